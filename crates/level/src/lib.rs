@@ -1,0 +1,1 @@
+//! Reads the solids of Tiled maps and LDtk projects as boxes.
