@@ -1,1 +1,52 @@
-//! Reads the solids of Tiled maps and LDtk projects as boxes.
+//! Reads [Tiled](https://www.mapeditor.org) maps and [LDtk](https://ldtk.io) projects as boxes.
+//!
+//! An [`Import`] says, through [`Selector`]s, which parts of a file are solid, one-way, sensors or
+//! spawn points. Reading a file with it gives a [`Level`]. Units are pixels and y points down.
+//! Images are never opened.
+//!
+//! ```
+//! use jostle_level::{Import, Selector};
+//!
+//! let level = Import::new()
+//!     .one_way(Selector::class("plank"))
+//!     .spawn(Selector::name("hero"))
+//!     .read("tests/fixtures/cave.tmx")?;
+//!
+//! // No solids were asked for, so the layer that is plainly solid was picked.
+//! assert_eq!(level.picked(), [Selector::layer("Ground")]);
+//! assert_eq!(level.spawn_points()[0].position, [24.0, 48.0]);
+//! for piece in level.pieces() {
+//!     println!("{:?} at {:?}, {:?} in size", piece.role, piece.min, piece.size);
+//! }
+//! # Ok::<(), jostle_level::Error>(())
+//! ```
+
+mod choices;
+mod collect;
+mod error;
+mod files;
+mod format;
+mod import;
+mod ldtk;
+mod level;
+mod limits;
+mod map;
+mod merge;
+mod number;
+mod pick;
+mod rules;
+mod selector;
+mod skipped;
+mod source;
+mod tiled;
+mod vocabulary;
+
+pub use error::Error;
+pub use format::is_level;
+pub use import::Import;
+pub use level::{Bounds, Level, Piece, Role, SpawnPoint};
+pub use selector::{ParseSelectorError, Selector};
+/// The value of a custom property.
+pub use serde_json::Value;
+pub use skipped::{ShapeKind, Skipped};
+pub use source::Source;

@@ -1,0 +1,128 @@
+//! The entry point: read a file, settle the selectors, collect the boxes.
+
+use std::path::Path;
+
+use crate::collect::collect;
+use crate::format::Format;
+use crate::map::Map;
+use crate::pick::pick;
+use crate::rules::Rules;
+use crate::{Error, Level, Selector, choices, files, ldtk, tiled};
+
+/// Says what to take from a level file. One import can read many files.
+///
+/// Each selector method may be called many times. What is selected more than once takes one role:
+/// sensor before one-way, and one-way before solid.
+///
+/// ```
+/// use jostle_level::{Import, Selector};
+///
+/// let import = Import::new().solid(Selector::layer("Ground"));
+/// let merged = import.read("tests/fixtures/cave.tmx")?;
+/// let breakable = import.unmerged(Selector::property("breakable")).read("tests/fixtures/cave.tmx")?;
+/// assert!(breakable.pieces().len() > merged.pieces().len());
+/// # Ok::<(), jostle_level::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Import {
+    rules: Rules,
+    level: Option<String>,
+}
+
+impl Import {
+    /// An import of whatever is plainly solid, and nothing else.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Selects solids. Without any, they are picked from the file: see [`Level::picked`].
+    pub fn solid(mut self, selector: Selector) -> Self {
+        self.rules.solid.push(selector);
+        self
+    }
+
+    /// Selects one-way platforms.
+    pub fn one_way(mut self, selector: Selector) -> Self {
+        self.rules.one_way.push(selector);
+        self
+    }
+
+    /// Selects sensors.
+    pub fn sensor(mut self, selector: Selector) -> Self {
+        self.rules.sensor.push(selector);
+        self
+    }
+
+    /// Selects spawn points. A solid selector no longer takes them.
+    pub fn spawn(mut self, selector: Selector) -> Self {
+        self.rules.spawn.push(selector);
+        self
+    }
+
+    /// Selects tiles that each stay a piece of their own. They are solid unless given another role.
+    pub fn unmerged(mut self, selector: Selector) -> Self {
+        self.rules.unmerged.push(selector);
+        self
+    }
+
+    /// Reads one level of an LDtk project, with its top left corner at the origin.
+    ///
+    /// In a project of several worlds, `World/Level` names a level and `World` all of its levels.
+    pub fn level(mut self, name: impl Into<String>) -> Self {
+        self.level = Some(name.into());
+        self
+    }
+
+    /// Reads a Tiled map or an LDtk project, and the files that it refers to.
+    ///
+    /// # Errors
+    ///
+    /// If a file is unreadable, malformed or past a limit, if a selector or the level name matches
+    /// nothing, or if solids are neither selected nor plain to see.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Level, Error> {
+        let path = path.as_ref();
+        let map = self.load(path)?;
+        let mut rules = self.rules_as_spelled_in(&map, path)?;
+        let picked = if rules.solid.is_empty() { pick(&map) } else { Vec::new() };
+        rules.solid.extend_from_slice(&picked);
+        if rules.solid.is_empty() && rules.one_way.is_empty() && rules.unmerged.is_empty() {
+            return Err(Error::NoSolids { path: path.to_owned(), choices: offered(&map) });
+        }
+        let level = collect(&map, &rules).map_err(|fault| fault.in_file(path))?;
+        Ok(Level { picked, ..level })
+    }
+
+    fn load(&self, path: &Path) -> Result<Map, Error> {
+        let text = files::read(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
+        let level = self.level.as_deref();
+        let project = match (Format::of(&text).map_err(|fault| fault.in_file(path))?, level) {
+            (Format::Tiled, None) => return tiled::read(path, &text).map_err(|fault| fault.in_file(path)),
+            (Format::Tiled, Some(name)) => {
+                let message = format!("there is no level `{name}`: only LDtk projects have levels");
+                return Err(Error::Invalid { path: path.to_owned(), message });
+            }
+            (Format::LdtkProject, _) => ldtk::Project::parse(&text),
+            (Format::LdtkLevel, _) => ldtk::Project::parse_lone_level(&text),
+        };
+        ldtk::read(path, &project.map_err(|fault| fault.in_file(path))?, level)
+    }
+
+    fn rules_as_spelled_in(&self, map: &Map, path: &Path) -> Result<Rules, Error> {
+        let mut known = choices::of_map(map);
+        known.extend(map.defined_elsewhere.iter().cloned());
+        let mut rules = self.rules.clone();
+        for selector in rules.selectors_mut() {
+            *selector = choices::find(&known, selector).cloned().ok_or_else(|| Error::NoMatch {
+                path: path.to_owned(),
+                selector: selector.clone(),
+                choices: offered(map),
+            })?;
+        }
+        Ok(rules)
+    }
+}
+
+fn offered(map: &Map) -> Vec<Selector> {
+    choices::of_map(map).into_iter().collect()
+}

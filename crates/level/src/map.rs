@@ -1,0 +1,139 @@
+//! The one model that every format is read into.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::level::{add, scale};
+use crate::source::Label;
+use crate::{Bounds, Selector, ShapeKind};
+
+/// A rectangle thinner than this is a slip of the mouse.
+const THINNEST: f64 = 0.001;
+
+pub(crate) struct Map {
+    pub(crate) tile_size: [f64; 2],
+    /// What [`Cell::tile`] indexes.
+    pub(crate) tiles: Vec<Tile>,
+    pub(crate) layers: Vec<Layer>,
+    /// When only part of a project is read, the selectors that its other levels may answer to.
+    pub(crate) defined_elsewhere: Vec<Selector>,
+}
+
+impl Map {
+    /// Each tile that a layer uses, and in how many cells.
+    pub(crate) fn tiles_of(&self, layer: &Layer) -> Vec<(&Tile, usize)> {
+        let mut counts = BTreeMap::new();
+        for run in layer.cells.chunk_by(|a, b| a.tile == b.tile) {
+            *counts.entry(run[0].tile).or_default() += run.len();
+        }
+        counts.into_iter().map(|(tile, count)| (&self.tiles[tile as usize], count)).collect()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Layer {
+    pub(crate) label: Arc<Label>,
+    /// Its other names: its path, and the groups around it.
+    pub(crate) aliases: Vec<Arc<str>>,
+    pub(crate) level: Option<Arc<str>>,
+    /// Its own offset plus those of its groups and its level.
+    pub(crate) offset: [f64; 2],
+    pub(crate) cell_size: [f64; 2],
+    /// How many cells it has room for, empty ones included.
+    pub(crate) capacity: u64,
+    /// An IntGrid layer stands for its values. Any tiles on it are their decoration.
+    pub(crate) is_int_grid: bool,
+    /// Only the non-empty ones.
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) objects: Vec<Object>,
+}
+
+impl Layer {
+    /// A cell's box, before the layer's offset.
+    pub(crate) fn cell_bounds(&self, cell: &Cell) -> Bounds {
+        Bounds::new(scale(cell.at.map(f64::from), self.cell_size), self.cell_size)
+    }
+}
+
+pub(crate) struct Cell {
+    pub(crate) at: [i32; 2],
+    /// An index into [`Map::tiles`]. Tiles that their tileset says nothing about share one.
+    pub(crate) tile: u32,
+    pub(crate) id: u32,
+    pub(crate) flip: Flip,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Flip {
+    pub(crate) diagonal: bool,
+    /// Horizontal, then vertical.
+    pub(crate) mirror: [bool; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Tile {
+    pub(crate) label: Arc<Label>,
+    /// Set if this is an IntGrid value and not a picture.
+    pub(crate) value: Option<u32>,
+    pub(crate) size: [f64; 2],
+    pub(crate) offset: [f64; 2],
+    /// Its collision shapes from its top left corner, or why each is no box.
+    pub(crate) shapes: Vec<Result<Bounds, ShapeKind>>,
+}
+
+impl Tile {
+    pub(crate) fn has_boxes(&self) -> bool {
+        self.shapes.iter().any(Result::is_ok)
+    }
+
+    /// Where one of its shapes lies when the tile, flipped, stands on the bottom left of a cell.
+    pub(crate) fn place(&self, mut shape: Bounds, flip: Flip, cell: Bounds) -> Bounds {
+        let mut size = self.size;
+        if flip.diagonal {
+            size.reverse();
+            shape.min.reverse();
+            shape.max.reverse();
+        }
+        for axis in [0, 1].into_iter().filter(|&axis| flip.mirror[axis]) {
+            (shape.min[axis], shape.max[axis]) = (size[axis] - shape.max[axis], size[axis] - shape.min[axis]);
+        }
+        shape.moved(add([cell.min[0], cell.max[1] - size[1]], self.offset))
+    }
+}
+
+pub(crate) struct Object {
+    pub(crate) label: Arc<Label>,
+    pub(crate) id: Option<u32>,
+    pub(crate) tile_id: Option<u32>,
+    pub(crate) outline: Outline,
+}
+
+pub(crate) struct Outline {
+    /// `None` is a rectangle.
+    pub(crate) kind: Option<ShapeKind>,
+    pub(crate) position: [f64; 2],
+    /// Where `position` lies in the box: (0, 0) is its top left and (1, 1) its bottom right.
+    pub(crate) pivot: [f64; 2],
+    pub(crate) size: [f64; 2],
+    pub(crate) rotation: f64,
+}
+
+impl Outline {
+    pub(crate) fn min(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.position[axis] - self.pivot[axis] * self.size[axis])
+    }
+
+    /// Why it is not a box, if it is not.
+    pub(crate) fn flaw(&self) -> Option<ShapeKind> {
+        self.kind.or(self.frame_flaw())
+    }
+
+    /// Why the rectangle around it is not a box, if it is not.
+    pub(crate) fn frame_flaw(&self) -> Option<ShapeKind> {
+        if self.rotation % 360.0 != 0.0 {
+            Some(ShapeKind::RotatedRectangle)
+        } else {
+            self.size.iter().any(|&side| side < THINNEST).then_some(ShapeKind::EmptyRectangle)
+        }
+    }
+}

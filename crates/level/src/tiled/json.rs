@@ -1,0 +1,125 @@
+//! The parts of Tiled's JSON that come in more than one form.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Deserialize;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+
+use super::document::{Data, Tile};
+use crate::number::Whole;
+use crate::source::Properties;
+
+pub(super) fn properties<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Properties, D::Error> {
+    #[derive(Deserialize)]
+    struct Property {
+        name: String,
+        #[serde(default)]
+        r#type: Value,
+        #[serde(default)]
+        value: Value,
+    }
+
+    Ok(match Collection::<Property, Value>::deserialize(deserializer)? {
+        Collection::List(list) => list.into_iter().map(|it| (it.name, plain(&it.r#type, it.value))).collect(),
+        Collection::Keyed(properties) => properties,
+    })
+}
+
+/// Strips the type that each item of a list is wrapped with.
+fn plain(r#type: &Value, value: Value) -> Value {
+    match value {
+        Value::Array(items) if r#type == "list" => {
+            items.iter().map(|item| plain(&item["type"], item["value"].clone())).collect()
+        }
+        value => value,
+    }
+}
+
+pub(super) fn tiles<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Tile>, D::Error> {
+    match Collection::<Tile, Tile>::deserialize(deserializer)? {
+        Collection::List(tiles) => Ok(tiles),
+        Collection::Keyed(tiles) => {
+            tiles.into_iter().map(|(id, tile)| Ok(Tile { id: tile_id(&id)?, ..tile })).collect()
+        }
+    }
+}
+
+pub(super) fn tile_properties<'de, D>(deserializer: D) -> Result<Vec<(u32, Properties)>, D::Error>
+where
+    D: Deserializer<'de>,
+{
+    match Collection::<Properties, Properties>::deserialize(deserializer)? {
+        Collection::List(tiles) => Ok((0..).zip(tiles).collect()),
+        Collection::Keyed(tiles) => tiles.into_iter().map(|(id, set)| Ok((tile_id(&id)?.0, set))).collect(),
+    }
+}
+
+fn tile_id<E: de::Error>(key: &str) -> Result<Whole<u32>, E> {
+    key.parse().map_err(E::custom)
+}
+
+/// Tiled 1.2 turned several objects into lists. An untagged enum would lose the line of an error.
+enum Collection<L, K> {
+    List(Vec<L>),
+    Keyed(BTreeMap<String, K>),
+}
+
+impl<'de, L: Deserialize<'de>, K: Deserialize<'de>> Deserialize<'de> for Collection<L, K> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(CollectionVisitor(PhantomData))
+    }
+}
+
+struct CollectionVisitor<L, K>(PhantomData<(L, K)>);
+
+impl<'de, L: Deserialize<'de>, K: Deserialize<'de>> Visitor<'de> for CollectionVisitor<L, K> {
+    type Value = Collection<L, K>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an array or an object")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Collection::List(Vec::new()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Collection::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Self::Value, A::Error> {
+        BTreeMap::deserialize(MapAccessDeserializer::new(entries)).map(Collection::Keyed)
+    }
+}
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(DataVisitor)
+    }
+}
+
+struct DataVisitor;
+
+impl<'de> Visitor<'de> for DataVisitor {
+    type Value = Data;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an array of tile ids or a base64 string")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+        Ok(Data::Text(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Data, A::Error> {
+        let mut gids = Vec::new();
+        while let Some(Whole(gid)) = items.next_element()? {
+            gids.push(gid);
+        }
+        Ok(Data::Gids(gids))
+    }
+}

@@ -1,0 +1,180 @@
+//! Tilesets: what each tile is called, and the shapes that it carries.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::gids::Gid;
+use super::object::{Templates, class_of, outline};
+use super::{document, parse, xml};
+use crate::Bounds;
+use crate::error::{Result, Within, bail};
+use crate::files::{self, References};
+use crate::level::{add, scale};
+use crate::map::Tile;
+use crate::number::Real;
+use crate::source::Label;
+
+/// A tileset whose tiles are in [`Assets::tiles`].
+pub(super) struct Tileset {
+    described: BTreeMap<u32, u32>,
+    /// Stands for each tile that the file says nothing about.
+    plain: u32,
+    /// Which point of a tile object its position gives.
+    pub(super) pivot: [f64; 2],
+}
+
+impl Tileset {
+    pub(super) fn tile(&self, id: u32) -> u32 {
+        self.described.get(&id).copied().unwrap_or(self.plain)
+    }
+}
+
+/// The tilesets of one file, each with its first global id, in order.
+pub(super) struct Palette(Vec<(u32, Rc<Tileset>)>);
+
+impl Palette {
+    /// The tileset that a global id falls in, and the id within it.
+    pub(super) fn find(&self, gid: Gid) -> (&Tileset, u32) {
+        // The first entry starts at zero, so there is always one.
+        let (first, tileset) = &self.0[self.0.partition_point(|(first, _)| *first <= gid.number()) - 1];
+        (tileset, gid.number() - first)
+    }
+}
+
+/// The tilesets and templates of a map. Each file is read once.
+pub(super) struct Assets {
+    pub(super) tiles: Vec<Tile>,
+    pub(super) templates: Templates,
+    pub(super) references: References,
+    by_path: HashMap<PathBuf, Rc<Tileset>>,
+    grid: [f64; 2],
+}
+
+impl Assets {
+    pub(super) fn new(grid: [f64; 2]) -> Self {
+        Self {
+            tiles: vec![Tile::default()],
+            templates: Templates::default(),
+            references: References::new(),
+            by_path: HashMap::new(),
+            grid,
+        }
+    }
+
+    /// Loads the tilesets that the file `from` lists.
+    pub(super) fn palette(&mut self, from: &Path, listed: Vec<document::Tileset>) -> Result<Palette> {
+        // A tile of no tileset still fills its cell.
+        let nowhere = Tileset { described: BTreeMap::new(), plain: 0, pivot: pivot("") };
+        let mut entries = vec![(0, Rc::new(nowhere))];
+        for written in listed {
+            let first = written.firstgid.map_or(1, |gid| gid.0);
+            let tileset = match &written.source {
+                // Built into the editor, and only there to be looked at.
+                Some(source) if source.starts_with(":/") || source.starts_with("qrc:") => continue,
+                Some(source) => self.external(files::resolve(from, source))?,
+                None => self.add(from, written)?,
+            };
+            entries.push((first, tileset));
+        }
+        entries.sort_by_key(|(first, _)| *first);
+        Ok(Palette(entries))
+    }
+
+    fn external(&mut self, path: PathBuf) -> Result<Rc<Tileset>> {
+        if let Some(known) = self.by_path.get(&path) {
+            return Ok(Rc::clone(known));
+        }
+        let written = self.references.load(&path, |text| {
+            let written = parse(text, xml::tileset_file)?;
+            if written.source.is_some() {
+                bail!("a tileset file cannot refer to another tileset");
+            } else if written.tilewidth.is_none() && written.tiles.is_empty() {
+                bail!("not a tileset: it has neither `tilewidth` nor tiles");
+            }
+            Ok(written)
+        });
+        let tileset = self.add(&path, written.within(|| "tileset")?)?;
+        self.by_path.insert(path, Rc::clone(&tileset));
+        Ok(tileset)
+    }
+
+    fn add(&mut self, file: &Path, mut written: document::Tileset) -> Result<Rc<Tileset>> {
+        let mut by_id: BTreeMap<_, _> = written.tiles.drain(..).map(|tile| (tile.id.0, tile)).collect();
+        for (id, properties) in written.tileproperties.drain(..) {
+            by_id.entry(id).or_default().properties.extend(properties);
+        }
+        let name = Arc::from(written.name.as_str());
+        let mut add = |tile| self.add_tile(file, &written, &name, tile);
+        let plain = add(document::Tile::default())?;
+        let described = by_id
+            .into_iter()
+            .map(|(id, tile)| Ok((id, add(tile).within(|| format!("tile {id} of tileset `{name}`"))?)))
+            .collect::<Result<_>>()?;
+        Ok(Rc::new(Tileset { described, plain, pivot: pivot(&written.objectalignment) }))
+    }
+
+    fn add_tile(
+        &mut self,
+        file: &Path,
+        tileset: &document::Tileset,
+        tileset_name: &Arc<str>,
+        tile: document::Tile,
+    ) -> Result<u32> {
+        let first_given =
+            |sides: [Option<Real>; 3]| sides.into_iter().flatten().map(|it| it.0).find(|&it| it >= 1.0);
+        let native = [
+            first_given([tile.width, tile.imagewidth, tileset.tilewidth]).unwrap_or(self.grid[0]),
+            first_given([tile.height, tile.imageheight, tileset.tileheight]).unwrap_or(self.grid[1]),
+        ];
+        let (size, zoom) = drawn_size_and_zoom(tileset, native, self.grid);
+        let margin = [0, 1].map(|axis| (size[axis] - native[axis] * zoom[axis]) / 2.0);
+
+        let mut shapes = Vec::new();
+        for object in tile.objectgroup.iter().flat_map(|group| &group.objects) {
+            let template = self.templates.of(object, file, &mut self.references)?;
+            let mut shape = outline(object, template.as_deref());
+            shape.size = scale(shape.size, zoom);
+            let min = add(scale(shape.position, zoom), margin);
+            shapes.push(shape.flaw().map_or(Ok(Bounds::new(min, shape.size)), Err));
+        }
+        let label = Arc::new(Label {
+            class: class_of(&tile.class, &tile.r#type).unwrap_or_default().to_owned(),
+            tileset: Some(Arc::clone(tileset_name)),
+            properties: tile.properties,
+            ..Label::default()
+        });
+        let offset = scale([tileset.tileoffset.x.0, tileset.tileoffset.y.0], zoom);
+        self.tiles.push(Tile { label, value: None, size, offset, shapes });
+        Ok(self.tiles.len() as u32 - 1)
+    }
+}
+
+/// A tileset may ask for its tiles to be stretched or fitted to the map's grid.
+fn drawn_size_and_zoom(
+    tileset: &document::Tileset,
+    native: [f64; 2],
+    grid: [f64; 2],
+) -> ([f64; 2], [f64; 2]) {
+    let stretch = [0, 1].map(|axis| grid[axis] / native[axis]);
+    match (tileset.tilerendersize.as_str(), tileset.fillmode.as_str()) {
+        ("grid", "preserve-aspect-fit") => (grid, [stretch[0].min(stretch[1]); 2]),
+        ("grid", _) => (grid, stretch),
+        _ => (native, [1.0; 2]),
+    }
+}
+
+fn pivot(alignment: &str) -> [f64; 2] {
+    match alignment {
+        "topleft" => [0.0, 0.0],
+        "top" => [0.5, 0.0],
+        "topright" => [1.0, 0.0],
+        "left" => [0.0, 0.5],
+        "center" => [0.5, 0.5],
+        "right" => [1.0, 0.5],
+        "bottom" => [0.5, 1.0],
+        "bottomright" => [1.0, 1.0],
+        _ => [0.0, 1.0],
+    }
+}

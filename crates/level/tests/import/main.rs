@@ -1,0 +1,9 @@
+//! Imports of small files, each written out by its test.
+
+mod bad_input;
+mod ldtk;
+mod merging;
+mod picking;
+mod roles;
+mod support;
+mod tiled;

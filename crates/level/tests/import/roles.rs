@@ -1,0 +1,56 @@
+use jostle_level::{Bounds, Import, Role, Selector};
+
+use crate::support::*;
+
+#[test]
+fn a_one_way_tile_is_not_also_solid() {
+    let level = solid("layer:Ground").one_way(selector("class:plank")).read(CAVE).unwrap();
+    let plank = [32.0, 16.0, 32.0, 16.0];
+    assert_eq!(boxes(&level, Role::OneWay), [plank]);
+    assert!(!solids(&level).contains(&plank));
+    assert_eq!(level.bounds(), Some(Bounds { min: [0.0, 0.0], max: [128.0, 64.0] }));
+}
+
+#[test]
+fn unmerged_tiles_each_know_their_cell() {
+    let level = Import::new().unmerged(selector("property:breakable")).read(CAVE).unwrap();
+    let breakable = level.pieces().iter().filter(|piece| piece.source.tile_id() == Some(2));
+    assert_eq!(Vec::from_iter(breakable.filter_map(|piece| piece.source.cell())), [[5, 1], [5, 2]]);
+}
+
+#[test]
+fn unmerged_keeps_the_role_that_another_selector_gave() {
+    let import = Import::new().sensor(selector("class:plank")).unmerged(selector("class:plank"));
+    assert_eq!(boxes(&import.read(CAVE).unwrap(), Role::Sensor).len(), 2);
+}
+
+#[test]
+fn a_spawn_point_is_neither_solid_nor_skipped() {
+    let level = solid("layer:Things").spawn(selector("layer:Things")).read(CAVE).unwrap();
+    assert!(level.pieces().is_empty() && level.skipped().is_empty());
+    assert_eq!(Vec::from_iter(level.spawn_points().iter().map(|it| it.name.as_str())), ["hero", "exit"]);
+}
+
+#[test]
+fn names_match_exactly_before_they_ignore_case() {
+    let map = tmx(&(layer("Rock", "1,0") + &layer("rock", "0,1") + &layer("Ice", "1,1")));
+    assert_eq!(solids(&read(&solid("layer:rock"), &map)), [[10.0, 0.0, 10.0, 10.0]]);
+    assert_eq!(solids(&read(&solid("layer:ICE"), &map)), [[0.0, 0.0, 20.0, 10.0]]);
+    assert_refused(read_files(&solid("layer:ROCK"), &[("map", &map)]), &["`layer:Rock`, `layer:rock`"]);
+}
+
+#[test]
+fn a_selector_that_matches_nothing_lists_those_that_do() {
+    let naming = ["`layer:Sky`", "`layer:Ground`", "`property:breakable`", "`class:exit`", "`name:hero`"];
+    assert_refused(solid("layer:Sky").read(CAVE), &naming);
+}
+
+#[test]
+fn selectors_print_as_they_parse() {
+    for text in ["shapes", "layer:A b", "layer:A=2", "property:a:b", "class:C", "name:N"] {
+        assert_eq!(selector(text).to_string(), text);
+    }
+    for text in ["", "Ground", "layer", "shapes:A", "tile:1"] {
+        assert!(text.parse::<Selector>().is_err(), "{text}");
+    }
+}
