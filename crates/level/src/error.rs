@@ -83,7 +83,7 @@ impl Fault {
 
 impl From<serde_json::Error> for Fault {
     fn from(error: serde_json::Error) -> Self {
-        Self::new(error)
+        if error.is_data() { Self::new(error) } else { Self(format!("malformed JSON: {error}")) }
     }
 }
 

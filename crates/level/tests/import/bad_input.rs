@@ -19,6 +19,7 @@ fn other_orientations_are_refused_by_name() {
 #[test]
 fn other_files_are_refused() {
     refuses("", &["empty"]);
+    refuses("{\n,}", &["malformed JSON", "line 2"]);
     refuses("<tileset/>", &["<tileset>"]);
     refuses(r#"{"format": 1}"#, &["scene"]);
     assert_refused(Import::new().read("nowhere.tmx"), &["nowhere.tmx"]);
