@@ -1,0 +1,26 @@
+//! A uniform grid over boxes: which pairs meet, and what lies in an area or along a path.
+//!
+//! There is no cell size to pick. Boxes of about the same width and height share a *layer* whose cells
+//! fit them, and a layer's cells wrap around a table as large as its population. So specks beside
+//! mountains, long thin floors and far-flung clusters all cost time and memory in step with their number.
+//!
+//! ```
+//! use jostle_broadphase::Grid;
+//! use jostle_math::Aabb;
+//!
+//! let mut grid = Grid::new();
+//! grid.insert(0, Aabb::from_corner([-5e5, -1.0], [1e6, 1.0])?);
+//! grid.insert(1, Aabb::from_corner([0, 0], [1, 1])?);
+//! grid.insert(2, Aabb::from_corner([0, 5], [1, 1])?);
+//!
+//! assert_eq!(grid.pairs().to_vec(), [[0, 1]]);
+//! # Ok::<(), jostle_math::RangeError>(())
+//! ```
+
+mod grid;
+mod layer;
+mod pairs;
+mod tier;
+
+pub use grid::Grid;
+pub use pairs::Pairs;

@@ -1,0 +1,167 @@
+//! What happens when two boxes overlap, or are about to. All of it reads the Minkowski difference.
+
+use crate::{Aabb, Axis, Length, Side, Vector};
+
+/// A move along one axis that ends an overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Push {
+    /// Which way to move.
+    pub towards: Side,
+    /// How far; above zero.
+    pub distance: Length,
+}
+
+impl Push {
+    /// The push as a displacement.
+    pub fn to_vector(self) -> Vector {
+        Vector::towards(self.towards, self.distance)
+    }
+}
+
+/// The part of a move during which two boxes' ranges overlap on one axis, as fractions of the move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crossing {
+    /// When the ranges start to overlap; negative if they did from the start.
+    pub enter: f64,
+    /// When they stop.
+    pub exit: f64,
+    /// Whether the first box comes at the second with its positive side.
+    pub positive: bool,
+}
+
+/// When and where one box hits another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// The fraction of the move at which they meet.
+    pub time: f64,
+    /// The face of the moving box that hits.
+    pub side: Side,
+    /// Whether they meet exactly corner to corner, which counts as a hit on y.
+    pub corner: bool,
+}
+
+impl Impact {
+    /// The hit that a crossing on x and one on y amount to, if they share any time.
+    ///
+    /// It is on the axis whose ranges are the later to overlap. [`Aabb::sweep`] applies this to a
+    /// straight move; call it yourself for a path of another shape.
+    #[inline]
+    pub fn of([x, y]: [Crossing; 2]) -> Option<Self> {
+        let impact = Self::on_later_axis([x, y]);
+        (impact.time < x.exit && impact.time < y.exit).then_some(impact)
+    }
+
+    #[inline]
+    fn on_later_axis([x, y]: [Crossing; 2]) -> Self {
+        let (axis, later) = if x.enter > y.enter { (Axis::X, x) } else { (Axis::Y, y) };
+        let time = if later.enter > 0.0 { later.enter } else { 0.0 };
+        Self { time, side: Side::new(axis, later.positive), corner: x.enter == y.enter }
+    }
+
+    /// A key that sorts hits in the order in which they count: by time, then faces before corners.
+    #[inline]
+    pub fn order(self) -> u64 {
+        // The bits of a float that is not negative sort as the float does.
+        (self.time.to_bits() << 1) | u64::from(self.corner)
+    }
+}
+
+impl Aabb {
+    /// The box centred on the difference of the two centres, with the two sizes added.
+    ///
+    /// The two overlap exactly when the origin is strictly inside it.
+    ///
+    /// ```
+    /// # use jostle_math::Aabb;
+    /// let a = Aabb::from_center([5, 1], [2, 2])?;
+    /// let b = Aabb::from_center([2, 1], [4, 6])?;
+    /// assert_eq!(a.minkowski_difference(b), Aabb::from_center([3, 0], [6, 8])?);
+    /// # Ok::<(), jostle_math::RangeError>(())
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn minkowski_difference(self, other: Self) -> Self {
+        Self { min: self.min - other.max, max: self.max - other.min }
+    }
+
+    /// The shortest move of this box, along one axis, that takes it out of `other`; `None` if they do
+    /// not overlap. Ties go `-x`, `+x`, `-y`, `+y`.
+    ///
+    /// ```
+    /// # use jostle_math::{Aabb, Vector};
+    /// let wall = Aabb::from_corner([0, 0], [10, 10])?;
+    /// let push = Aabb::from_corner([9.4, 8.5], [1, 1])?.shortest_push(wall).unwrap();
+    /// assert_eq!(push.to_vector(), Vector::new([0.6, 0.0])?);
+    /// # Ok::<(), jostle_math::RangeError>(())
+    /// ```
+    pub fn shortest_push(self, other: Self) -> Option<Push> {
+        let Self { min, max } = self.minkowski_difference(other);
+        let out = |towards: Side| {
+            let distance = if towards.is_positive() { -min[towards.axis()] } else { max[towards.axis()] };
+            Push { towards, distance }
+        };
+        let shortest = Side::ALL.into_iter().map(out).min_by_key(|push| push.distance);
+        shortest.filter(|push| push.distance > Length::ZERO)
+    }
+
+    /// The face with which this box ran into `other`, given that they overlap now; `None` if they do not.
+    ///
+    /// `relative_velocity` is this box's velocity less the other's. On each axis, the depth from the side
+    /// of approach over the speed tells how long the ranges have overlapped, and the axis with the shorter
+    /// time was hit. Equal times go to y. With no speed at all, the [shortest push](Self::shortest_push)
+    /// decides.
+    ///
+    /// ```
+    /// # use jostle_math::{Aabb, Side, Vector};
+    /// let ledge = Aabb::from_corner([2.0, -5.0], [5.0, 5.1])?;
+    /// let runner = Aabb::from_corner([1.5, 0.0], [1, 1])?;
+    /// // The shortest way out is up, but it came from the left.
+    /// assert_eq!(runner.hit_side(ledge, Vector::new([1.5, 0.0])?), Some(Side::PosX));
+    /// # Ok::<(), jostle_math::RangeError>(())
+    /// ```
+    pub fn hit_side(self, other: Self, relative_velocity: Vector) -> Option<Side> {
+        let push = self.shortest_push(other)?;
+        if relative_velocity == Vector::ZERO {
+            return Some(push.towards.opposite());
+        }
+        Some(Impact::on_later_axis(self.crossings(other, relative_velocity, false)?).side)
+    }
+
+    /// The first overlap with `other` as this box moves `by` relative to it.
+    ///
+    /// Sliding along a face, or arriving at one as the move ends, is no hit. Boxes that overlap from the
+    /// start hit at time 0, on their [`hit_side`](Self::hit_side).
+    pub fn sweep(self, other: Self, by: Vector) -> Option<Impact> {
+        if let Some(side) = self.hit_side(other, by) {
+            return Some(Impact { time: 0.0, side, corner: false });
+        }
+        Impact::of(self.crossings(other, by, false)?).filter(|impact| impact.time < 1.0)
+    }
+
+    /// Where the segment from `from` to `from + by` first reaches this box, edges and ends included.
+    ///
+    /// The side is that of the segment's tip, so the face of the box is its opposite.
+    pub fn ray(self, from: Vector, by: Vector) -> Option<Impact> {
+        let crossings = Self::at(from).crossings(self, by, true)?;
+        let impact = Impact::on_later_axis(crossings);
+        (impact.time <= 1.0 && crossings.iter().all(|on| impact.time <= on.exit)).then_some(impact)
+    }
+
+    /// `None` if the boxes stay apart on an axis along which nothing moves.
+    fn crossings(self, other: Self, by: Vector, edges_count: bool) -> Option<[Crossing; 2]> {
+        let Self { min, max } = self.minkowski_difference(other);
+        let on = |axis| {
+            let (min, max, by): (Length, Length, Length) = (min[axis], max[axis], by[axis]);
+            if by == Length::ZERO {
+                let depth = max.min(-min);
+                let always = Crossing { enter: f64::NEG_INFINITY, exit: f64::INFINITY, positive: max <= -min };
+                return (depth > Length::ZERO || (edges_count && depth == Length::ZERO)).then_some(always);
+            }
+            let positive = by > Length::ZERO;
+            let (near, far) = if positive { (max, min) } else { (min, max) };
+            Some(Crossing { enter: (-near).ratio(by), exit: (-far).ratio(by), positive })
+        };
+        Some([on(Axis::X)?, on(Axis::Y)?])
+    }
+}

@@ -1,0 +1,33 @@
+use glam::{DVec2, Vec2};
+
+/// Two coordinates in whatever form the caller has them: a glam vector, an array or a tuple.
+///
+/// A vector from another version of glam gets here through its `to_array`.
+pub trait Xy {
+    /// Widens both coordinates, which loses nothing.
+    fn to_dvec2(self) -> DVec2;
+}
+
+impl Xy for DVec2 {
+    fn to_dvec2(self) -> DVec2 {
+        self
+    }
+}
+
+impl Xy for Vec2 {
+    fn to_dvec2(self) -> DVec2 {
+        self.to_array().to_dvec2()
+    }
+}
+
+impl<T: Into<f64>> Xy for [T; 2] {
+    fn to_dvec2(self) -> DVec2 {
+        self.map(Into::into).into()
+    }
+}
+
+impl<T: Into<f64>> Xy for (T, T) {
+    fn to_dvec2(self) -> DVec2 {
+        [self.0, self.1].to_dvec2()
+    }
+}
