@@ -1,0 +1,198 @@
+//! Carrying out commands that call bodies by name.
+
+use jostle::{BodyId, Filter, World};
+use serde::{Deserialize, Serialize};
+
+use crate::json::{Answer, Body, Command, Cue, Query, Reference};
+use crate::script::Script;
+use crate::waiting::Waiting;
+use crate::{Names, Refusal, ScriptError};
+
+/// All of a running scene that is not in its world: the names of the bodies, and what is left of the script.
+///
+/// Saved in a self-describing format such as JSON, it goes on with a restored world from that world's tick.
+///
+/// ```
+/// use jostle::World;
+/// use jostle_scene::Director;
+///
+/// let (mut world, mut director) = (World::builder().build()?, Director::default());
+/// let spawn = r#"{"do": "spawn", "body": {"name": "hero", "min": [0, 0], "size": [1, 2]}}"#;
+/// director.apply(&mut world, &serde_json::from_str(spawn)?)?;
+///
+/// let look = r#"{"do": "overlap", "min": [-5, -5], "size": [10, 10]}"#;
+/// let answer = director.apply(&mut world, &serde_json::from_str(look)?)?;
+/// assert_eq!(serde_json::to_string(&answer)?, r#"["hero"]"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Director {
+    names: Names,
+    waiting: Waiting,
+    script: Script,
+}
+
+impl Director {
+    /// A director with this script, who knows no names yet.
+    pub fn new(script: Vec<Cue>) -> Self {
+        Self { script: script.into(), ..Self::default() }
+    }
+
+    /// The names of the bodies.
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// The cues that have not had their last tick, in their original order.
+    pub fn script(&self) -> impl Iterator<Item = &Cue> {
+        self.script.cues()
+    }
+
+    /// Names a body, or renames it.
+    ///
+    /// # Errors
+    /// If the body is not in the world, or another there has the name.
+    pub fn name(&mut self, world: &mut World, id: BodyId, name: &str) -> Result<(), Refusal> {
+        world.body(id)?;
+        self.names.check_free(world, name, Some(id))?;
+        self.names.insert(id, name);
+        self.announce(world, &name.into())
+    }
+
+    /// Applies the script's commands for the world's next tick. Call it once before each step.
+    ///
+    /// Gives the answers of the queries, moves and resizes among them, in order.
+    ///
+    /// # Errors
+    /// At the first command that fails. Those before it have been applied.
+    pub fn cue(&mut self, world: &mut World) -> Result<Vec<Answer>, ScriptError> {
+        self.names.sweep(world);
+        let tick = world.tick().next();
+        let mut answers = Vec::new();
+        for command in self.script.advance_to(tick) {
+            let failed =
+                |cause| ScriptError { tick, command: command.verb(), body: command.subject(), cause };
+            let answer = self.carry_out(world, &command).map_err(failed)?;
+            answers.extend(answer.filter(|answer| !matches!(answer, Answer::Spawned(_))));
+        }
+        Ok(answers)
+    }
+
+    /// Carries out one command now. An edit with nothing to tell gives `None`.
+    ///
+    /// # Errors
+    /// If it refers to a body that is neither in the world nor to come from the script, if it gives a name
+    /// that is taken, or if the world refuses it.
+    pub fn apply(&mut self, world: &mut World, command: &Command) -> Result<Option<Answer>, Refusal> {
+        match command.references().find(|body| !self.knows(world, body)) {
+            Some(body) => Err(Refusal::NoSuchBody(body.clone())),
+            None => self.carry_out(world, command),
+        }
+    }
+
+    pub(crate) fn knows(&self, world: &World, body: &Reference) -> bool {
+        self.names.find(world, body).is_some() || self.script.may_define(body)
+    }
+
+    /// Each body whose `chase` or `ignore` is held back, with that key and the body that it waits for.
+    pub(crate) fn awaited(&self) -> impl Iterator<Item = (BodyId, &'static str, &Reference)> {
+        self.waiting.iter()
+    }
+
+    fn carry_out(&mut self, world: &mut World, command: &Command) -> Result<Option<Answer>, Refusal> {
+        use jostle::Command as To;
+        let id =
+            |body: &Reference| self.names.find(world, body).ok_or_else(|| Refusal::NoSuchBody(body.clone()));
+        let filter = |query: &Query| -> Filter { query.to_filter(|body| self.names.find(world, body)) };
+        let xy = |pair: &[f64; 2]| jostle::DVec2::from(*pair);
+
+        let command = match command {
+            Command::Spawn { body } => {
+                let id = self.spawn(world, body)?;
+                return Ok(Some(Answer::Spawned(self.names.refer(id))));
+            }
+            Command::Set { body, keys } => return self.set(world, id(body)?, keys).map(|()| None),
+            Command::Remove { body } => {
+                let body = id(body)?;
+                self.waiting.release(body);
+                To::Remove { body }
+            }
+            Command::SetVelocity { body, velocity } => {
+                To::SetVelocity { body: id(body)?, velocity: *velocity }
+            }
+            Command::Impulse { body, impulse } => To::Impulse { body: id(body)?, impulse: xy(impulse) },
+            Command::Teleport { body, min } => To::Teleport { body: id(body)?, min: xy(min) },
+            Command::MoveTo { body, min } => To::MoveTo { body: id(body)?, min: xy(min) },
+            Command::Move { body, by } => To::Move { body: id(body)?, by: xy(by) },
+            Command::TestMove { body, by } => To::TestMove { body: id(body)?, by: xy(by) },
+            Command::Resize { body, size, anchor } => {
+                To::Resize { body: id(body)?, size: xy(size), anchor: *anchor }
+            }
+            Command::DropThrough { body } => To::DropThrough { body: id(body)? },
+            Command::SetGravity { gravity } => To::SetGravity { gravity: xy(gravity) },
+            Command::Ray { from, to, query } => To::Ray { from: xy(from), to: xy(to), filter: filter(query) },
+            Command::RayAll { from, to, query } => {
+                To::RayAll { from: xy(from), to: xy(to), filter: filter(query) }
+            }
+            Command::Cast { min, size, by, query } => {
+                To::Cast { min: xy(min), size: xy(size), by: xy(by), filter: filter(query) }
+            }
+            Command::CastAll { min, size, by, query } => {
+                To::CastAll { min: xy(min), size: xy(size), by: xy(by), filter: filter(query) }
+            }
+            Command::Overlap { min, size, query } => {
+                To::Overlap { min: xy(min), size: xy(size), filter: filter(query) }
+            }
+            Command::Point { at, query } => To::Point { at: xy(at), filter: filter(query) },
+        };
+        Ok(Answer::new(&world.apply(command)?, &self.names))
+    }
+
+    pub(crate) fn spawn(&mut self, world: &mut World, keys: &Body) -> Result<BodyId, Refusal> {
+        if let Some(name) = keys.new_name() {
+            self.names.check_free(world, name, None)?;
+        }
+        let id = world.spawn(keys.to_body(|body| self.names.find(world, body))?)?;
+        self.note(world, id, keys)?;
+        self.announce(world, &id.into())?;
+        Ok(id)
+    }
+
+    fn set(&mut self, world: &mut World, id: BodyId, keys: &Body) -> Result<(), Refusal> {
+        if let Some(name) = keys.new_name() {
+            self.names.check_free(world, name, Some(id))?;
+        }
+        let to = keys.over(world.body(id)?.to_body(), |body| self.names.find(world, body))?;
+        world.set(id, |body| *body = to)?;
+        self.note(world, id, keys)
+    }
+
+    /// Keeps those of a body's keys that the world could not take: its name, and links to absent bodies.
+    fn note(&mut self, world: &mut World, id: BodyId, keys: &Body) -> Result<(), Refusal> {
+        self.waiting.update(id, keys, |body| self.names.find(world, body).is_none());
+        match &keys.name {
+            Some(Some(name)) => self.name(world, id, name)?,
+            Some(None) => self.names.remove(id),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Completes the links that waited for this body.
+    fn announce(&mut self, world: &mut World, arrival: &Reference) -> Result<(), Refusal> {
+        if self.waiting.is_empty() {
+            return Ok(());
+        }
+        for waiter in self.waiting.waiters(arrival) {
+            let keys = self.waiting.release(waiter);
+            if world.contains(waiter) {
+                self.set(world, waiter, &keys).map_err(|refusal| match refusal {
+                    Refusal::World(cause) => Refusal::Link { waiter: self.names.refer(waiter), cause },
+                    other => other,
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! What commands give back.
+
+use jostle::Side;
+use serde::{Deserialize, Serialize};
+
+use super::Reference;
+use super::form::Spell;
+use crate::Names;
+
+/// The JSON form of [`jostle::Answer`]: the bare value, with no tag. An empty list reads back as `Hits`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Answer {
+    /// The new body.
+    Spawned(Reference),
+    /// Whether there was room.
+    Room(bool),
+    /// The first hit, or `null`.
+    Hit(Option<Hit>),
+    /// Every hit, in order.
+    Hits(Vec<Hit>),
+    /// The bodies found, sorted.
+    Bodies(Vec<Reference>),
+}
+
+impl Answer {
+    /// The answer with its bodies called by name; `None` if it has nothing to tell.
+    pub fn new(answer: &jostle::Answer, names: &Names) -> Option<Self> {
+        let hit = |hit| Hit::new(hit, names);
+        Some(match answer {
+            jostle::Answer::Spawned(id) => Self::Spawned(names.refer(*id)),
+            jostle::Answer::Room(room) => Self::Room(*room),
+            jostle::Answer::Hit(first) => Self::Hit(first.as_ref().map(hit)),
+            jostle::Answer::Hits(all) => Self::Hits(all.iter().map(hit).collect()),
+            jostle::Answer::Bodies(ids) => {
+                let mut bodies: Vec<_> = ids.iter().map(|&id| names.refer(id)).collect();
+                bodies.sort();
+                Self::Bodies(bodies)
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The JSON form of [`jostle::Hit`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The body that was hit.
+    pub body: Reference,
+    /// Its `user`.
+    pub user: u64,
+    /// Its face that was hit.
+    #[serde(with = "Spell")]
+    pub side: Side,
+    /// How far along the move, from 0 to 1.
+    #[serde(with = "Spell")]
+    pub fraction: f64,
+    /// Where.
+    #[serde(with = "Spell")]
+    pub point: [f64; 2],
+}
+
+impl Hit {
+    /// The hit with its body called by name.
+    pub fn new(hit: &jostle::Hit, names: &Names) -> Self {
+        let jostle::Hit { body, user, side, fraction, point, .. } = *hit;
+        Self { body: names.refer(body), user, side, fraction, point: point.into() }
+    }
+}

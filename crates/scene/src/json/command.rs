@@ -1,0 +1,175 @@
+//! Commands, and their places in a script.
+
+use jostle::{BodyId, Filter, Side, Tick};
+use serde::Serialize;
+
+use super::form::Spell;
+use super::{Body, Reference};
+
+/// The JSON form of [`jostle::Command`]: an object whose `do` is the variant's name in snake case.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "do", rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are those of `jostle::Command`")]
+#[rustfmt::skip]
+pub enum Command {
+    /// Adds a body.
+    Spawn { body: Box<Body> },
+    /// Removes a body.
+    Remove { body: Reference },
+    /// Changes the keys that are given, which stand beside `body`.
+    Set { body: Reference, #[serde(flatten)] keys: Box<Body> },
+    /// Sets the velocity; a component that is `null` is left alone.
+    SetVelocity { body: Reference, velocity: [Option<f64>; 2] },
+    /// Adds momentum.
+    Impulse { body: Reference, impulse: [f64; 2] },
+    /// Puts a body somewhere else, meeting nothing on the way.
+    Teleport { body: Reference, min: [f64; 2] },
+    /// Sends a kinematic body to a place by the end of the next step.
+    MoveTo { body: Reference, min: [f64; 2] },
+    /// Moves a body now, sliding along what it meets. Answers its hits.
+    Move { body: Reference, by: [f64; 2] },
+    /// Answers what `move` would, and moves nothing.
+    TestMove { body: Reference, by: [f64; 2] },
+    /// Changes the size while one side stays put. Answers whether there was room.
+    Resize { body: Reference, size: [f64; 2], #[serde(with = "Spell")] anchor: Side },
+    /// Lets a body fall through the one-way bodies that it stands on.
+    DropThrough { body: Reference },
+    /// Changes the world's gravity.
+    SetGravity { gravity: [f64; 2] },
+    /// Answers the first hit along a segment.
+    Ray { from: [f64; 2], to: [f64; 2], #[serde(flatten)] query: Query },
+    /// Answers every hit along a segment.
+    RayAll { from: [f64; 2], to: [f64; 2], #[serde(flatten)] query: Query },
+    /// Answers the first hit of a moving box.
+    Cast { min: [f64; 2], size: [f64; 2], by: [f64; 2], #[serde(flatten)] query: Query },
+    /// Answers every hit of a moving box.
+    CastAll { min: [f64; 2], size: [f64; 2], by: [f64; 2], #[serde(flatten)] query: Query },
+    /// Answers the bodies that share area with a box.
+    Overlap { min: [f64; 2], size: [f64; 2], #[serde(flatten)] query: Query },
+    /// Answers the bodies at a point.
+    Point { at: [f64; 2], #[serde(flatten)] query: Query },
+}
+
+impl Command {
+    /// Its `do`.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Spawn { .. } => "spawn",
+            Self::Remove { .. } => "remove",
+            Self::Set { .. } => "set",
+            Self::SetVelocity { .. } => "set_velocity",
+            Self::Impulse { .. } => "impulse",
+            Self::Teleport { .. } => "teleport",
+            Self::MoveTo { .. } => "move_to",
+            Self::Move { .. } => "move",
+            Self::TestMove { .. } => "test_move",
+            Self::Resize { .. } => "resize",
+            Self::DropThrough { .. } => "drop_through",
+            Self::SetGravity { .. } => "set_gravity",
+            Self::Ray { .. } => "ray",
+            Self::RayAll { .. } => "ray_all",
+            Self::Cast { .. } => "cast",
+            Self::CastAll { .. } => "cast_all",
+            Self::Overlap { .. } => "overlap",
+            Self::Point { .. } => "point",
+        }
+    }
+
+    /// The body that it acts on, or the name of the one that it spawns.
+    pub(crate) fn subject(&self) -> Option<Reference> {
+        self.body().cloned().or_else(|| self.keys()?.new_name().map(Reference::from))
+    }
+
+    /// Every body that it counts on.
+    pub(crate) fn references(&self) -> impl Iterator<Item = &Reference> {
+        let linked = self.keys().into_iter().flat_map(Body::references);
+        self.body().into_iter().chain(linked).chain(self.query().and_then(|query| query.ignore.as_ref()))
+    }
+
+    pub(crate) fn keys(&self) -> Option<&Body> {
+        match self {
+            Self::Spawn { body: keys } | Self::Set { keys, .. } => Some(keys),
+            _ => None,
+        }
+    }
+
+    fn body(&self) -> Option<&Reference> {
+        match self {
+            Self::Remove { body }
+            | Self::Set { body, .. }
+            | Self::SetVelocity { body, .. }
+            | Self::Impulse { body, .. }
+            | Self::Teleport { body, .. }
+            | Self::MoveTo { body, .. }
+            | Self::Move { body, .. }
+            | Self::TestMove { body, .. }
+            | Self::Resize { body, .. }
+            | Self::DropThrough { body } => Some(body),
+            _ => None,
+        }
+    }
+
+    fn query(&self) -> Option<&Query> {
+        match self {
+            Self::Ray { query, .. }
+            | Self::RayAll { query, .. }
+            | Self::Cast { query, .. }
+            | Self::CastAll { query, .. }
+            | Self::Overlap { query, .. }
+            | Self::Point { query, .. } => Some(query),
+            _ => None,
+        }
+    }
+}
+
+/// The keys that every query takes: the JSON form of [`Filter`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Query {
+    /// The layers to look at; all of them if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mask: Option<u32>,
+    /// A body to look past.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ignore: Option<Reference>,
+    /// Whether sensors count.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sensors: bool,
+}
+
+impl Query {
+    pub(crate) fn to_filter(&self, find: impl Fn(&Reference) -> Option<BodyId>) -> Filter {
+        let mut filter = Filter::default();
+        filter.mask = self.mask.unwrap_or(filter.mask);
+        filter.ignore = self.ignore.as_ref().and_then(find);
+        filter.sensors = self.sensors;
+        filter
+    }
+}
+
+/// One entry of a script: a command, with `tick` and `until` among its keys.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Cue {
+    /// The command applies just before this step.
+    #[serde(with = "Spell")]
+    pub tick: Tick,
+    /// It applies again before each later step, up to and including this one.
+    #[serde(with = "Spell", skip_serializing_if = "Option::is_none")]
+    pub until: Option<Tick>,
+    /// What to do.
+    #[serde(flatten)]
+    pub command: Command,
+}
+
+impl Cue {
+    /// A command that applies once.
+    pub fn new(tick: Tick, command: Command) -> Self {
+        Self { tick, until: None, command }
+    }
+
+    pub(crate) fn last_tick(&self) -> Tick {
+        self.until.unwrap_or(self.tick)
+    }
+}

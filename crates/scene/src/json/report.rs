@@ -1,0 +1,93 @@
+//! What there is to tell after a step.
+
+use jostle::{BodyRef, EventKind, Side};
+use serde::{Deserialize, Serialize};
+
+use super::Reference;
+use super::form::Spell;
+use crate::Names;
+
+/// The JSON form of [`jostle::Event`]. Keys that mean nothing for its kind are left out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    #[serde(with = "Spell")]
+    pub kind: EventKind,
+    /// To whom.
+    pub body: Reference,
+    /// With whom; `null` for `left`.
+    pub other: Option<Reference>,
+    /// The face of `body`; `null` for `left`.
+    #[serde(with = "Spell")]
+    pub side: Option<Side>,
+    /// The `user` of `body`.
+    pub user: u64,
+    /// The `user` of `other`, or 0.
+    pub other_user: u64,
+    /// On `begin` and `ongoing`, the speed at which the two were closing.
+    #[serde(default, with = "Spell", skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f64>,
+    /// On `begin` and `ongoing`, the momentum that `body` took through that face. It is a vector, as the key
+    /// is in a command.
+    #[serde(default, with = "Spell", skip_serializing_if = "Option::is_none")]
+    pub impulse: Option<[f64; 2]>,
+    /// On `enter`, the fraction of the tick at which it happened.
+    #[serde(default, with = "Spell", skip_serializing_if = "Option::is_none")]
+    pub fraction: Option<f64>,
+}
+
+impl Event {
+    /// The event with its bodies called by name.
+    pub fn new(event: &jostle::Event, names: &Names) -> Self {
+        let pressed = event.side.filter(|_| matches!(event.kind, EventKind::Begin | EventKind::Ongoing));
+        Self {
+            kind: event.kind,
+            body: names.refer(event.body),
+            other: event.other.map(|id| names.refer(id)),
+            side: event.side,
+            user: event.user,
+            other_user: event.other_user,
+            speed: pressed.map(|_| event.speed),
+            impulse: pressed.map(|side| (side.opposite().normal() * event.impulse).into()),
+            fraction: (event.kind == EventKind::Enter).then_some(event.fraction),
+        }
+    }
+}
+
+/// Where a body is, and what the last step did to it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// Its name or, failing that, its id.
+    pub name: Reference,
+    /// The corner with the smallest coordinates.
+    #[serde(with = "Spell")]
+    pub min: [f64; 2],
+    /// Width and height.
+    #[serde(with = "Spell")]
+    pub size: [f64; 2],
+    /// Units a second.
+    #[serde(with = "Spell")]
+    pub velocity: [f64; 2],
+    /// What it moved, less what it wanted to.
+    #[serde(with = "Spell")]
+    pub push: [f64; 2],
+    /// Its sides that touch a body that blocks it.
+    #[serde(with = "Spell")]
+    pub touching: Vec<Side>,
+}
+
+impl BodyState {
+    /// The state of `body` now.
+    pub fn new(body: &BodyRef<'_>, names: &Names) -> Self {
+        Self {
+            name: names.refer(body.id()),
+            min: body.min().into(),
+            size: body.size().into(),
+            velocity: body.velocity().into(),
+            push: body.push().into(),
+            touching: body.touching().iter().collect(),
+        }
+    }
+}

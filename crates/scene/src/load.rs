@@ -1,0 +1,168 @@
+//! From the text of a scene file to a world.
+//!
+//! The file is first skimmed for its outline. Each body is then read and spawned on its own, so that a large
+//! scene is never in memory twice, and whatever the world refuses can be traced to its line.
+
+use std::fmt;
+
+use jostle::World;
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::json::{Body, Bounds, Cue, Form, Keys, Reference};
+use crate::source::Source;
+use crate::{Director, FORMAT, LoadError, Refusal, Scene};
+
+/// The most bodies in a scene, and the most commands in its script.
+const MAX_ITEMS: usize = 1 << 23;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Outline<'a> {
+    format: Form<u64>,
+    #[serde(default, borrow, deserialize_with = "given")]
+    tick_rate: Option<&'a RawValue>,
+    #[serde(default, borrow, deserialize_with = "given")]
+    gravity: Option<&'a RawValue>,
+    #[serde(borrow)]
+    bounds: Option<&'a RawValue>,
+    #[serde(default, borrow)]
+    bodies: Items<'a>,
+    #[serde(default, borrow)]
+    script: Items<'a>,
+}
+
+pub(crate) fn scene(text: &str) -> Result<Scene, LoadError> {
+    let source = Source(text.trim_start_matches('\u{feff}'));
+    let outline = outline(source)?;
+    let mut world = empty_world(source, &outline)?;
+
+    let cues = outline.script.0.iter().enumerate();
+    let cues = cues.map(|(index, text)| source.parse(text, format_args!("script[{index}]")));
+    let mut director = Director::new(cues.collect::<Result<Vec<Cue>, _>>()?);
+
+    for (index, text) in outline.bodies.0.iter().enumerate() {
+        let body: Body = source.parse(text, format_args!("bodies[{index}]"))?;
+        director.spawn(&mut world, &body).map_err(|refusal| {
+            let key = key_at_fault(&body, &refusal).map(|key| format!(".{key}")).unwrap_or_default();
+            source.error(text, format_args!("bodies[{index}]{key}"), refusal)
+        })?;
+    }
+
+    let scene = Scene { world, director };
+    check_references(source, &outline, &scene)?;
+    Ok(scene)
+}
+
+fn outline(source: Source<'_>) -> Result<Outline<'_>, LoadError> {
+    #[derive(Deserialize)]
+    struct Version {
+        format: Form<u64>,
+    }
+
+    let text = source.0;
+    match text.trim_start() {
+        "" => return Err(LoadError::new("the file is empty")),
+        rest if !rest.starts_with('{') => return Err(source.error(rest, "", "a scene is a JSON object")),
+        _ => {}
+    }
+    let outline = source.parse::<Outline>(text, "");
+    // Another format may have keys that this one lacks, and then the version is the news.
+    let format = match &outline {
+        Ok(outline) => outline.format.0,
+        Err(_) => serde_json::from_str(text).map_or(FORMAT, |version: Version| version.format.0),
+    };
+    if format != FORMAT {
+        return Err(LoadError::new(format_args!(
+            "the scene is in format {format}, and this version of jostle reads only format {FORMAT}"
+        )));
+    }
+    outline
+}
+
+fn empty_world(source: Source<'_>, outline: &Outline<'_>) -> Result<World, LoadError> {
+    // Each setting is tried as it is added, so that a refusal has one place.
+    let mut builder = World::builder();
+    let settings =
+        [("tick_rate", outline.tick_rate), ("gravity", outline.gravity), ("bounds", outline.bounds)];
+    for (key, value) in settings {
+        let Some(text) = value.map(RawValue::get) else { continue };
+        builder = match key {
+            "tick_rate" => builder.tick_rate(source.parse::<Form<f64>>(text, key)?.0),
+            "gravity" => builder.gravity(source.parse::<Form<[f64; 2]>>(text, key)?.0),
+            _ => source.parse(text, key).map(|Bounds { min, size }| builder.bounds(min, size))?,
+        };
+        builder.clone().build().map_err(|error| source.error(text, key, error))?;
+    }
+    builder.build().map_err(LoadError::new)
+}
+
+/// The key of `body` that a refusal speaks of.
+fn key_at_fault(body: &Body, refusal: &Refusal) -> Option<&'static str> {
+    use jostle::Error::{OutOfRange, WrongKind};
+    match refusal {
+        Refusal::NameTaken(_) => Some("name"),
+        Refusal::World(OutOfRange { name, .. } | WrongKind { name, .. }) => {
+            name.split([' ', '(', ')', '.']).find_map(|word| body.given().find(|&key| key == word))
+        }
+        _ => None,
+    }
+}
+
+/// Refuses any mention of a body that is neither in the world nor to come from the script.
+fn check_references(source: Source<'_>, outline: &Outline<'_>, scene: &Scene) -> Result<(), LoadError> {
+    let Scene { world, director } = scene;
+    let unknown = |body: &Reference| !director.knows(world, body);
+    let cause = |body: &Reference| format!("the scene never defines a body {body}");
+
+    if let Some((waiter, key, target)) = director.awaited().find(|(_, _, target)| unknown(target)) {
+        let index = waiter.get() as usize - 1;
+        return Err(source.error(
+            outline.bodies.0[index],
+            format_args!("bodies[{index}].{key}"),
+            cause(target),
+        ));
+    }
+    for (index, cue) in director.script().enumerate() {
+        if let Some(body) = cue.command.references().find(|body| unknown(body)) {
+            return Err(source.error(outline.script.0[index], format_args!("script[{index}]"), cause(body)));
+        }
+    }
+    Ok(())
+}
+
+/// Keeps `null` as a value, to be refused: it is what JavaScript writes for NaN.
+fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(deserializer).map(Some)
+}
+
+/// The text of each item of a list.
+#[derive(Default)]
+struct Items<'a>(Vec<&'a str>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Items<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Items::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Items<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(item) = list.next_element::<&RawValue>()? {
+            if self.0.len() == MAX_ITEMS {
+                return Err(de::Error::custom(format_args!(
+                    "the list passes the limit of {MAX_ITEMS} items"
+                )));
+            }
+            self.0.push(item.get());
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,8 @@
+//! Scenes from their text to their last tick.
+
+mod bad_input;
+mod reading;
+mod scripts;
+mod stress;
+mod support;
+mod writing;
