@@ -2,7 +2,7 @@
 //!
 //! An [`Import`] says, through [`Selector`]s, which parts of a file are solid, one-way, sensors or
 //! spawn points. Reading a file with it gives a [`Level`]. Units are pixels and y points down.
-//! Images are never opened.
+//! Images are never opened. [`Level::spawn`] puts a level into a [`jostle::World`].
 //!
 //! ```
 //! use jostle_level::{Import, Selector};
@@ -35,9 +35,11 @@ mod merge;
 mod number;
 mod pick;
 mod rules;
+mod scatter;
 mod selector;
 mod skipped;
 mod source;
+mod spawn;
 mod tiled;
 mod vocabulary;
 
@@ -45,8 +47,10 @@ pub use error::Error;
 pub use format::is_level;
 pub use import::Import;
 pub use level::{Bounds, Level, Piece, Role, SpawnPoint};
+pub use scatter::NoRoom;
 pub use selector::{ParseSelectorError, Selector};
 /// The value of a custom property.
 pub use serde_json::Value;
 pub use skipped::{ShapeKind, Skipped};
 pub use source::Source;
+pub use spawn::Spawned;

@@ -5,5 +5,6 @@ mod ldtk;
 mod merging;
 mod picking;
 mod roles;
+mod spawning;
 mod support;
 mod tiled;
