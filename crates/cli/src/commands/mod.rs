@@ -1,0 +1,5 @@
+//! One module for each subcommand, with its `Args` and its `main`.
+
+pub(crate) mod bench;
+pub(crate) mod import;
+pub(crate) mod run;

@@ -1,0 +1,85 @@
+//! A run as a GIF.
+
+use std::io::Write;
+
+use anyhow::Result;
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use jostle::World;
+use jostle_scene::Scene;
+use jostle_scene::json::Answer;
+
+use super::camera::Camera;
+use super::canvas;
+use super::palette::{self, UNCHANGED};
+use crate::output::Output;
+use crate::recorder::Recorder;
+
+/// Frames besides the first.
+const MAX_FRAMES: u64 = 200;
+const MAX_FRAMES_A_SECOND: f64 = 30.0;
+/// Hundredths of a second for which the end shows before the loop starts again.
+const LAST_DELAY: u16 = 150;
+
+/// Draws every few ticks, from a camera that frames the first.
+pub(crate) struct Animation {
+    encoder: Encoder<Output>,
+    camera: Camera,
+    ticks_a_frame: u64,
+    ticks_since_frame: u64,
+    /// Hundredths of a second a frame.
+    delay: u16,
+    /// All the pixels of the latest frame.
+    shown: Vec<u8>,
+    /// The latest frame, held back because its delay grows for as long as nothing moves.
+    pending: Frame<'static>,
+}
+
+impl Animation {
+    pub(crate) fn start(output: Output, pixels: u16, world: &World, ticks: u64) -> Result<Self> {
+        let camera = Camera::framing(world, pixels);
+        let mut encoder = Encoder::new(output, camera.size[0], camera.size[1], &palette::bytes())?;
+        encoder.set_repeat(Repeat::Infinite)?;
+
+        let smooth = (world.tick_rate() / MAX_FRAMES_A_SECOND).ceil() as u64;
+        let ticks_a_frame = ticks.div_ceil(MAX_FRAMES).max(smooth).max(1);
+        // Real time, unless that would be a slide show.
+        let delay = (100.0 * ticks_a_frame as f64 / world.tick_rate()).round().min(10.0) as u16;
+
+        let shown = canvas::draw(world, &camera);
+        let pending = frame(&camera, shown.clone(), delay);
+        Ok(Self { encoder, camera, ticks_a_frame, ticks_since_frame: 0, delay, shown, pending })
+    }
+
+    fn add_frame(&mut self, world: &World) -> Result<()> {
+        self.ticks_since_frame = 0;
+        let pixels = canvas::draw(world, &self.camera);
+        if pixels == self.shown {
+            self.pending.delay += self.delay;
+            return Ok(());
+        }
+        let changes =
+            pixels.iter().zip(&self.shown).map(|(&new, &old)| if new == old { UNCHANGED } else { new });
+        self.encoder.write_frame(&self.pending)?;
+        self.pending = frame(&self.camera, changes.collect(), self.delay);
+        self.shown = pixels;
+        Ok(())
+    }
+}
+
+fn frame(camera: &Camera, pixels: Vec<u8>, delay: u16) -> Frame<'static> {
+    let whole = Frame::from_indexed_pixels(camera.size[0], camera.size[1], pixels, Some(UNCHANGED));
+    Frame { delay, dispose: DisposalMethod::Keep, ..whole }
+}
+
+impl Recorder for Animation {
+    fn tick(&mut self, scene: &Scene, _: &[Answer]) -> Result<()> {
+        self.ticks_since_frame += 1;
+        if self.ticks_since_frame == self.ticks_a_frame { self.add_frame(&scene.world) } else { Ok(()) }
+    }
+
+    fn finish(mut self: Box<Self>, scene: &Scene) -> Result<()> {
+        self.add_frame(&scene.world)?;
+        self.encoder.write_frame(&Frame { delay: LAST_DELAY, ..self.pending })?;
+        Ok(self.encoder.into_inner()?.flush()?)
+    }
+}

@@ -1,0 +1,10 @@
+//! `--png` and `--gif`.
+
+mod animation;
+mod camera;
+mod canvas;
+mod palette;
+mod picture;
+
+pub(crate) use animation::Animation;
+pub(crate) use picture::Picture;

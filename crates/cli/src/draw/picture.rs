@@ -1,0 +1,31 @@
+//! The final state as a PNG.
+
+use std::io::Write;
+
+use anyhow::Result;
+use jostle_scene::Scene;
+
+use super::camera::Camera;
+use super::{canvas, palette};
+use crate::output::Output;
+use crate::recorder::Recorder;
+
+pub(crate) struct Picture {
+    pub(crate) output: Output,
+    pub(crate) pixels: u16,
+}
+
+impl Recorder for Picture {
+    fn finish(mut self: Box<Self>, scene: &Scene) -> Result<()> {
+        let camera = Camera::framing(&scene.world, self.pixels);
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, camera.size[0].into(), camera.size[1].into());
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette::bytes());
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&canvas::draw(&scene.world, &camera))?;
+        writer.finish()?;
+        self.output.write_all(&file)?;
+        Ok(self.output.flush()?)
+    }
+}

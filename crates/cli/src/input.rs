@@ -1,0 +1,62 @@
+//! What there is to run: a scene file, a map or a stress scene.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::{Args, value_parser};
+use jostle::World;
+use jostle_scene::{Scene, stress};
+
+use crate::map::MapOptions;
+
+pub(crate) const DEFAULT_BODIES: u32 = 10_000;
+pub(crate) const MAX_BODIES: i64 = 4_000_000;
+
+#[derive(Args)]
+pub(crate) struct Input {
+    /// A scene file, a Tiled or LDtk map, or `stress:NAME` (gas, horde, pile, level, mixed or bullets)
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// Moving boxes in a stress scene [default: 10000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_BODIES))]
+    bodies: Option<u32>,
+    /// Chooses the random numbers of a stress scene or of --drop
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    map: MapOptions,
+}
+
+impl Input {
+    pub(crate) fn load(&self) -> Result<Scene> {
+        let file = self.file.display();
+        let no_map_flags = || {
+            ensure!(
+                self.map == MapOptions::default(),
+                "{file} is not a map: it takes no --drop, --level or selector"
+            );
+            Ok(())
+        };
+        if let Some(name) = self.file.to_str().and_then(|file| file.strip_prefix("stress:")) {
+            no_map_flags()?;
+            return stress_scene(name, self.bodies.unwrap_or(DEFAULT_BODIES), self.seed);
+        }
+        ensure!(
+            self.bodies.is_none(),
+            "--bodies is for stress scenes, and {file} is a file; maps take --drop"
+        );
+        if jostle_level::is_level(&self.file) {
+            return self.map.load(&self.file, self.seed);
+        }
+        let scene = Scene::read(&self.file)?;
+        no_map_flags()?;
+        Ok(scene)
+    }
+}
+
+pub(crate) fn stress_scene(name: &str, bodies: u32, seed: u64) -> Result<Scene> {
+    let names = || stress::ALL.map(|(name, _)| name).join(", ");
+    let recipe =
+        stress::named(name).ok_or_else(|| anyhow!("{name:?} is not a stress scene: use {}", names()))?;
+    Ok(recipe(bodies, seed).build(World::builder())?.into())
+}

@@ -1,0 +1,62 @@
+//! The `jostle` command.
+
+mod commands;
+mod draw;
+mod input;
+mod log;
+mod map;
+mod output;
+mod recorder;
+mod report;
+mod runner;
+mod terminal;
+mod trace;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{bench, import, run};
+
+/// A deterministic 2D physics world for axis-aligned boxes.
+#[derive(Parser)]
+#[command(
+    name = "jostle",
+    version,
+    after_help = "\
+Examples:
+  jostle bench                                     Time the six stress scenes
+  jostle run stress:pile --gif pile.gif            Watch one of them
+  jostle run scene.json --ticks 120 --log a.jsonl  Run a scene, and log each tick
+  jostle run level.tmx --drop 500 --png a.png      Drop boxes into a Tiled or LDtk level
+  jostle import level.tmx > scene.json             Turn a level into a scene"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scene file, a Tiled or LDtk map, or a stress scene
+    Run(Box<run::Args>),
+    /// Print a Tiled or LDtk map as a scene file
+    Import(import::Args),
+    /// Time the stress scenes
+    Bench(bench::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Run(args) => run::main(&args),
+        Command::Import(args) => import::main(&args),
+        Command::Bench(args) => bench::main(&args),
+    };
+    match result {
+        Err(error) if !terminal::is_closed_pipe(&error) => {
+            terminal::note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

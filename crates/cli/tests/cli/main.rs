@@ -1,0 +1,8 @@
+//! The `jostle` binary, run as a user runs it.
+
+mod bench;
+mod files;
+mod maps;
+mod pictures;
+mod run;
+mod support;
