@@ -120,7 +120,11 @@ impl Grid {
 
     /// Visits each box that meets `area`, until `visit` breaks.
     #[inline]
-    pub fn try_search<B>(&self, area: Aabb, mut visit: impl FnMut(u32, Aabb) -> ControlFlow<B>) -> ControlFlow<B> {
+    pub fn try_search<B>(
+        &self,
+        area: Aabb,
+        mut visit: impl FnMut(u32, Aabb) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         for tier in &self.tiers {
             for layer in &tier.layers {
                 tier.search(layer, &area, &mut visit)?;

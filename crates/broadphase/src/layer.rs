@@ -56,7 +56,8 @@ impl Layer {
     pub(crate) fn new(census: &Census, first_entry: usize, first_slot: usize) -> Self {
         let mean = census.total.map(|total| (total / census.count as f64) as u64);
         let shift = mean.map(|mean| (mean + 1).next_power_of_two().ilog2());
-        let [columns, rows] = Axis::BOTH.map(|axis| (census.bounds.size()[axis].steps() >> shift[axis]) as u64 + 1);
+        let [columns, rows] =
+            Axis::BOTH.map(|axis| (census.bounds.size()[axis].steps() >> shift[axis]) as u64 + 1);
         let cells = columns.saturating_mul(rows);
         let most = (census.count as u64 * 3).next_power_of_two().max(LEAST_SLOTS);
         let (slots, stride) = if cells <= most {

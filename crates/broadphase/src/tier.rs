@@ -156,7 +156,8 @@ impl Tier {
 
 /// A box around all that `from` covers between two fractions of its move, with room for rounding.
 fn part_of_path(from: Aabb, by: Vector, times: [f64; 2]) -> Aabb {
-    let at = |time: f64| from.shifted(Vector::from_fn(|axis| Length::nearest(by[axis].steps() as f64 * time)));
+    let at =
+        |time: f64| from.shifted(Vector::from_fn(|axis| Length::nearest(by[axis].steps() as f64 * time)));
     at(times[0]).hull(at(times[1])).grown(Vector::splat(Length::STEP * 2))
 }
 

@@ -117,7 +117,11 @@ fn the_order_of_pairs_is_the_same_on_any_thread_count() {
     let mut grid = Grid::new();
     grid.rebuild((0..20_000).map(|_| Aabb::from_corner([rng.u32(..300), rng.u32(..300)], [2, 2]).unwrap()));
     let mut on = |threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| grid.pairs().to_vec())
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| grid.pairs().to_vec())
     };
     let alone = on(1);
     assert!(alone.len() > 10_000);

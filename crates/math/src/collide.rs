@@ -155,7 +155,8 @@ impl Aabb {
             let (min, max, by): (Length, Length, Length) = (min[axis], max[axis], by[axis]);
             if by == Length::ZERO {
                 let depth = max.min(-min);
-                let always = Crossing { enter: f64::NEG_INFINITY, exit: f64::INFINITY, positive: max <= -min };
+                let always =
+                    Crossing { enter: f64::NEG_INFINITY, exit: f64::INFINITY, positive: max <= -min };
                 return (depth > Length::ZERO || (edges_count && depth == Length::ZERO)).then_some(always);
             }
             let positive = by > Length::ZERO;

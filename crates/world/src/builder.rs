@@ -1,0 +1,89 @@
+use std::sync::Arc;
+
+use jostle_math::{Aabb, DVec2, Xy};
+use rayon::ThreadPoolBuilder;
+
+use crate::crew::Threads;
+use crate::settings::Settings;
+use crate::state::State;
+use crate::{Error, World, limits};
+
+const MOST_THREADS: f64 = 1024.0;
+
+/// Sets up a [`World`].
+///
+/// ```
+/// // Pixels, with y down.
+/// let world = jostle::World::builder().gravity([0, 900]).tick_rate(120).threads(2).build()?;
+/// # Ok::<(), jostle::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct WorldBuilder {
+    gravity: DVec2,
+    tick_rate: f64,
+    bounds: Option<[DVec2; 2]>,
+    threads: Option<usize>,
+    sleep: bool,
+}
+
+impl Default for WorldBuilder {
+    fn default() -> Self {
+        Self { gravity: DVec2::ZERO, tick_rate: 60.0, bounds: None, threads: None, sleep: true }
+    }
+}
+
+impl WorldBuilder {
+    /// Units a second, squared. The default is none.
+    pub fn gravity(self, gravity: impl Xy) -> Self {
+        Self { gravity: gravity.to_dvec2(), ..self }
+    }
+
+    /// Steps a second, from 0.001 to 1e6. The default is 60.
+    pub fn tick_rate(self, tick_rate: impl Into<f64>) -> Self {
+        Self { tick_rate: tick_rate.into(), ..self }
+    }
+
+    /// A moving body wholly outside this box is removed, with a [`Left`](crate::EventKind::Left) event.
+    /// With or without bounds, so is one that goes past ±1e9.
+    pub fn bounds(self, min: impl Xy, size: impl Xy) -> Self {
+        Self { bounds: Some([min.to_dvec2(), size.to_dvec2()]), ..self }
+    }
+
+    /// Gives the world threads of its own, from 1 to 1,024; with 1 it steps on the calling thread.
+    ///
+    /// By default it uses the rayon pool that [`World::step`] is called in, or else the global one.
+    /// Results are the same either way.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Whether what rests is left out of the step, as it is by default. Results are the same either way.
+    pub fn sleep(self, sleep: bool) -> Self {
+        Self { sleep, ..self }
+    }
+
+    /// Makes the world, empty and at tick 0.
+    ///
+    /// # Errors
+    /// If a number is out of range, or the threads cannot start.
+    pub fn build(self) -> Result<World, Error> {
+        let bounds = self.bounds.map(checked_bounds).transpose()?;
+        let settings = Settings::new(self.gravity, self.tick_rate, bounds)?;
+        let threads = self.threads.map_or(Ok(Threads::Ambient), start_threads)?;
+        Ok(World::from_state(State::new(settings), threads, self.sleep))
+    }
+}
+
+fn checked_bounds([min, size]: [DVec2; 2]) -> Result<Aabb, Error> {
+    limits::placed(min, limits::size(size)?).map_err(|error| error.renamed("bounds"))
+}
+
+pub(crate) fn start_threads(threads: usize) -> Result<Threads, Error> {
+    limits::number("threads", threads as f64, 1.0, MOST_THREADS)?;
+    if threads == 1 {
+        return Ok(Threads::Caller);
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("jostle-{index}"));
+    pool.build().map(|pool| Threads::Own(Arc::new(pool))).map_err(|error| Error::Threads(error.to_string()))
+}

@@ -1,0 +1,101 @@
+//! Every edit and query as a value, for scripts, recordings, channels and the wire.
+
+use jostle_math::{DVec2, Side};
+
+use crate::{Body, BodyId, Error, Filter, Hit, World};
+
+/// A call on a [`World`], as data. Each variant does what the method of its name does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are the arguments of the linked methods")]
+pub enum Command {
+    /// [`World::spawn`]; answers [`Answer::Spawned`].
+    Spawn { body: Body },
+    /// [`World::remove`].
+    Remove { body: BodyId },
+    /// [`World::set`], with the whole new description.
+    Set { body: BodyId, to: Body },
+    /// [`World::set_velocity`]; a component that is `None` is left alone.
+    SetVelocity { body: BodyId, velocity: [Option<f64>; 2] },
+    /// [`World::impulse`].
+    Impulse { body: BodyId, impulse: DVec2 },
+    /// [`World::teleport`].
+    Teleport { body: BodyId, min: DVec2 },
+    /// [`World::move_to`].
+    MoveTo { body: BodyId, min: DVec2 },
+    /// [`World::move_by`]; answers [`Answer::Hits`].
+    Move { body: BodyId, by: DVec2 },
+    /// [`World::test_move`]; answers [`Answer::Hits`].
+    TestMove { body: BodyId, by: DVec2 },
+    /// [`World::resize`]; answers [`Answer::Room`].
+    Resize { body: BodyId, size: DVec2, anchor: Side },
+    /// [`World::drop_through`].
+    DropThrough { body: BodyId },
+    /// [`World::set_gravity`].
+    SetGravity { gravity: DVec2 },
+    /// [`World::ray`]; answers [`Answer::Hit`].
+    Ray { from: DVec2, to: DVec2, filter: Filter },
+    /// [`World::ray_all`]; answers [`Answer::Hits`].
+    RayAll { from: DVec2, to: DVec2, filter: Filter },
+    /// [`World::cast`]; answers [`Answer::Hit`].
+    Cast { min: DVec2, size: DVec2, by: DVec2, filter: Filter },
+    /// [`World::cast_all`]; answers [`Answer::Hits`].
+    CastAll { min: DVec2, size: DVec2, by: DVec2, filter: Filter },
+    /// [`World::overlap`]; answers [`Answer::Bodies`].
+    Overlap { min: DVec2, size: DVec2, filter: Filter },
+    /// [`World::point`]; answers [`Answer::Bodies`].
+    Point { at: DVec2, filter: Filter },
+}
+
+/// What a [`Command`] gives back.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// The edit was made, and has nothing to tell.
+    Done,
+    /// The new body.
+    Spawned(BodyId),
+    /// Whether there was room.
+    Room(bool),
+    /// The first hit, if any.
+    Hit(Option<Hit>),
+    /// Every hit, in order.
+    Hits(Vec<Hit>),
+    /// The bodies found, in spawn order.
+    Bodies(Vec<BodyId>),
+}
+
+impl World {
+    /// Carries out a command.
+    ///
+    /// # Errors
+    /// Those of the method that it stands for.
+    pub fn apply(&mut self, command: Command) -> Result<Answer, Error> {
+        let done = |()| Answer::Done;
+        match command {
+            Command::Spawn { body } => self.spawn(body).map(Answer::Spawned),
+            Command::Remove { body } => self.remove(body).map(done),
+            Command::Set { body, to } => self.set(body, |body| *body = to).map(done),
+            Command::SetVelocity { body, velocity } => self.set_velocity_parts(body, velocity).map(done),
+            Command::Impulse { body, impulse } => self.impulse(body, impulse).map(done),
+            Command::Teleport { body, min } => self.teleport(body, min).map(done),
+            Command::MoveTo { body, min } => self.move_to(body, min).map(done),
+            Command::Move { body, by } => self.move_by(body, by).map(|moved| Answer::Hits(moved.hits)),
+            Command::TestMove { body, by } => self.test_move(body, by).map(|moved| Answer::Hits(moved.hits)),
+            Command::Resize { body, size, anchor } => match self.resize(body, size, anchor) {
+                Err(Error::NoRoom { .. }) => Ok(Answer::Room(false)),
+                resized => resized.map(|()| Answer::Room(true)),
+            },
+            Command::DropThrough { body } => self.drop_through(body).map(done),
+            Command::SetGravity { gravity } => self.set_gravity(gravity).map(done),
+            Command::Ray { from, to, filter } => self.ray(from, to, filter).map(Answer::Hit),
+            Command::RayAll { from, to, filter } => self.ray_all(from, to, filter).map(Answer::Hits),
+            Command::Cast { min, size, by, filter } => self.cast(min, size, by, filter).map(Answer::Hit),
+            Command::CastAll { min, size, by, filter } => {
+                self.cast_all(min, size, by, filter).map(Answer::Hits)
+            }
+            Command::Overlap { min, size, filter } => self.overlap(min, size, filter).map(Answer::Bodies),
+            Command::Point { at, filter } => self.point(at, filter).map(Answer::Bodies),
+        }
+    }
+}

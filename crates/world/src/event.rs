@@ -1,0 +1,66 @@
+//! What a step reports.
+
+use std::fmt;
+
+use jostle_math::Side;
+
+use crate::BodyId;
+
+/// What happened in an [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The first tick of a contact: a hit during the tick, or faces that touch at its end.
+    Begin,
+    /// Each later tick of a contact.
+    Ongoing,
+    /// The first tick without a contact, be it that either body was removed.
+    End,
+    /// The first tick of sharing area with something detected.
+    Enter,
+    /// Each later tick that ends with them sharing area.
+    Inside,
+    /// They no longer share area. It comes in the same tick as `Enter` if one passed right through.
+    Exit,
+    /// Each tick in which the body has no room, and so overlaps the kinematic body `other`.
+    Crushed,
+    /// The body left the world's bounds, and was removed.
+    Left,
+}
+
+impl EventKind {
+    /// The name in lower case.
+    pub const fn as_str(self) -> &'static str {
+        ["begin", "ongoing", "end", "enter", "inside", "exit", "crushed", "left"][self as usize]
+    }
+}
+
+impl fmt::Display for EventKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// Something that happened in the last step, told from the view of a body that has its events on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// To whom. It may have been removed since.
+    pub body: BodyId,
+    /// With whom; `None` for `Left`.
+    pub other: Option<BodyId>,
+    /// The face of `body` that touches, or with which it entered; `None` for `Left`.
+    pub side: Option<Side>,
+    /// The `user` of `body`.
+    pub user: u64,
+    /// The `user` of `other`, or 0.
+    pub other_user: u64,
+    /// On `Begin` and `Ongoing`, the speed at which the two were closing; else 0.
+    pub speed: f64,
+    /// On `Begin` and `Ongoing`, the momentum that passed between the two faces in this tick; else 0.
+    pub impulse: f64,
+    /// On `Enter`, the fraction of the tick at which it happened; else 0.
+    pub fraction: f64,
+}

@@ -1,0 +1,29 @@
+//! Comparisons that give the same bits on every target. `f64::min` and its kin may pick either zero.
+
+#[inline]
+pub(crate) fn lesser(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+#[inline]
+pub(crate) fn greater(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
+#[inline]
+pub(crate) fn clamped(value: f64, least: f64, most: f64) -> f64 {
+    lesser(greater(value, least), most)
+}
+
+/// The mean of two values by weight, which is exactly their value if they are equal.
+#[inline]
+pub(crate) fn weighted_mean((a, a_weight): (f64, f64), (b, b_weight): (f64, f64)) -> f64 {
+    // Starting from the heavier keeps the error small in momentum too, and treats a mirror image alike.
+    if a_weight == b_weight {
+        (a + b) / 2.0
+    } else if a_weight > b_weight {
+        a + (b - a) * (b_weight / (a_weight + b_weight))
+    } else {
+        b + (a - b) * (a_weight / (a_weight + b_weight))
+    }
+}

@@ -1,0 +1,131 @@
+//! Moves one body at once, while all others stand still.
+
+use jostle_math::{Aabb, Axis, DVec2, Impact, Length, Vector, Xy};
+
+use crate::nudge::{Nudge, Obstacle};
+use crate::path::Path;
+use crate::query::hit_order;
+use crate::state::{Meeting, State};
+use crate::store::{Record, Relation};
+use crate::{BodyId, Error, Hit, Kind, World, limits};
+
+/// Where a [move](World::move_by) ends, and what it ran into.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// The body's `min` after the move.
+    pub min: DVec2,
+    /// What stopped it, in order: at most one body on each axis.
+    pub hits: Vec<Hit>,
+}
+
+impl World {
+    /// Moves a body now, sliding along what it meets, by the rules of one-way bodies and the nudge.
+    ///
+    /// It pushes nothing and keeps its velocity. Sensors that it crosses report in the next step.
+    ///
+    /// ```
+    /// use jostle::{Body, Side, World};
+    ///
+    /// let mut world = World::builder().build()?;
+    /// world.spawn(Body::fixed([-50, -1], [100, 1]))?;
+    /// let hero = world.spawn(Body::dynamic([0, 1], [1, 1]))?;
+    ///
+    /// let moved = world.move_by(hero, [10, -5])?;
+    /// assert_eq!(moved.min, [10.0, 0.0].into());
+    /// assert_eq!(moved.hits[0].side, Side::PosY);
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it does not exist or is static, or would end out of range.
+    pub fn move_by(&mut self, id: BodyId, by: impl Xy) -> Result<Moved, Error> {
+        let place = self.place(id)?;
+        let (path, moved) = self.plan_move(id, by.to_dvec2())?;
+        let State { bodies, meetings, .. } = &mut self.state;
+        let record = &bodies[place];
+        bodies.search(path.start.swept(path.moved), |_, other| {
+            if record.relation(other, &bodies.traits) == Relation::Detecting
+                && let Some(impact) = path.sweep(&Path::straight(other.aabb, Vector::ZERO))
+            {
+                meetings.crossed.extend(Meeting::new(record, impact.side, other, &bodies.traits));
+            }
+        });
+        if let Some(mover) = bodies.mover(place) {
+            bodies.relocate(mover, path.end());
+        }
+        Ok(moved)
+    }
+
+    /// What [`move_by`](Self::move_by) would do, without doing it.
+    ///
+    /// # Errors
+    /// As for `move_by`.
+    pub fn test_move(&self, id: BodyId, by: impl Xy) -> Result<Moved, Error> {
+        self.plan_move(id, by.to_dvec2()).map(|(_, moved)| moved)
+    }
+
+    fn plan_move(&self, id: BodyId, by: DVec2) -> Result<(Path, Moved), Error> {
+        let (record, by) = (self.record(id)?, limits::offset("by", by)?);
+        if record.kind == Kind::Static {
+            return Err(Error::WrongKind { name: "move", kind: record.kind });
+        }
+        let State { bodies, settings, .. } = &self.state;
+        let traits = &bodies.traits[record.traits];
+        // Stairs can lift it as far as it travels.
+        let travel = Vector::splat(by[Axis::X].abs().max(by[Axis::Y].abs()));
+        let reach = record.aabb.swept(by).grown(traits.nudge + travel.lowest(traits.nudge * 8));
+
+        // A kinematic body that is moved this way is a character, so walls stop it too.
+        let mut near: Vec<&Record> = Vec::new();
+        bodies.search(reach, |_, other| {
+            let blocks =
+                record.meets(other, &bodies.traits) && !traits.sensor && !bodies.traits[other.traits].sensor;
+            near.extend((blocks && !record.aabb.overlaps(other.aabb)).then_some(other));
+        });
+        let first_hit = |path: &Path| {
+            let hits = near.iter().filter_map(|&other| {
+                let impact = path.sweep(&Path::straight(other.aabb, Vector::ZERO))?;
+                let stops =
+                    bodies.traits[other.traits].stops(impact.side) && traits.stops(impact.side.opposite());
+                stops.then_some((impact, other))
+            });
+            hits.min_by_key(hit_order)
+        };
+        let hit = |path: &Path, (impact, other): (Impact, &Record)| {
+            Hit::new(other, impact, (path.start.min + path.progress(impact.time)).to_dvec2())
+        };
+
+        let (mut path, mut hits) = (Path::straight(record.aabb, by), Vec::new());
+        while let Some((impact, other)) = first_hit(&path) {
+            let (axis, gap) = (impact.side.axis(), record.aabb.gap(impact.side, other.aabb));
+            path.moved[axis] = Vector::towards(impact.side, gap)[axis];
+            hits.retain(|earlier: &Hit| earlier.side.axis() != axis);
+            hits.push(hit(&path, (impact, other)));
+        }
+
+        let obstacle = |other: &&Record| Obstacle { aabb: other.aabb, traits: &bodies.traits[other.traits] };
+        let obstacles: Vec<_> = near.iter().map(obstacle).collect();
+        let nudge = Nudge {
+            path,
+            allowance: traits.nudge,
+            down: traits.down(settings),
+            reach,
+            obstacles: &obstacles,
+        };
+        if let Some((moved, side)) = Axis::BOTH.into_iter().find_map(|axis| nudge.past(axis)) {
+            path.moved = moved;
+            hits.retain(|hit| hit.side != side.opposite());
+            let rest = Path::straight(path.end(), Vector::towards(side, (by - moved).along(side)));
+            if let Some((impact, other)) = first_hit(&rest).filter(|_| rest.moved.along(side) > Length::ZERO)
+            {
+                hits.push(Hit {
+                    fraction: moved.along(side).ratio(by.along(side)),
+                    ..hit(&rest, (impact, other))
+                });
+            }
+        }
+        let end: Aabb = limits::in_range(path.end())?;
+        Ok((path, Moved { min: end.min.to_dvec2(), hits }))
+    }
+}

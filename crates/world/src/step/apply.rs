@@ -1,0 +1,61 @@
+//! Writes each mover's solved move and velocity back. No two chunks touch the same body.
+
+use jostle_math::DVec2;
+use rayon::prelude::*;
+
+use super::CHUNK;
+use super::group::Groups;
+use crate::BodyId;
+use crate::crew::Crew;
+use crate::limits::EVERYWHERE;
+use crate::settings::Settings;
+use crate::store::Bodies;
+
+/// The movers that left the bounds. They stay until the step ends, so that indices hold.
+#[derive(Debug, Default)]
+pub(super) struct Departures {
+    pub(super) ids: Vec<BodyId>,
+    chunks: Vec<Vec<BodyId>>,
+}
+
+pub(super) fn apply(
+    crew: &Crew,
+    settings: &Settings,
+    groups: &Groups,
+    bodies: &mut Bodies,
+    departures: &mut Departures,
+) {
+    let bounds = settings.bounds.unwrap_or(EVERYWHERE);
+    departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
+    let chunks =
+        (bodies.movers.par_chunks_mut(CHUNK), groups.seats.par_chunks(CHUNK), &mut departures.chunks);
+    crew.each(chunks.into_par_iter(), |_, (records, seats, departed)| {
+        for (record, seat) in records.iter_mut().zip(seats) {
+            (record.moved, record.velocity) = match groups.batches().get(seat.batch as usize) {
+                Some(batch) => batch.outcomes[seat.member as usize],
+                None if record.arriving => (record.free_move(), DVec2::ZERO),
+                None => (record.free_move(), record.velocity),
+            };
+            record.arriving = false;
+            record.aabb = record.aabb.shifted(record.moved.get());
+            let well_within = bounds.contains(record.aabb);
+            if !well_within && !(bounds.overlaps(record.aabb) && EVERYWHERE.contains(record.aabb)) {
+                departed.push(record.id);
+            }
+        }
+    });
+    departures.ids.extend(departures.chunks.iter_mut().flat_map(|chunk| chunk.drain(..)));
+    departures.ids.sort_unstable();
+    crew.count("bodies", bodies.movers.len());
+}
+
+impl Departures {
+    pub(super) fn remove_from(&mut self, bodies: &mut Bodies) {
+        for id in self.ids.drain(..) {
+            if let Some(place) = bodies.place(id) {
+                let record = bodies.take(place);
+                bodies.traits.release(record.traits);
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What kinematic bodies and conveyors impose: riders go along, and what is in the way gets room to yield.
+
+use jostle_math::{Aabb, Length, Side, Vector};
+use rustc_hash::FxHashMap;
+
+use super::intend::{Intents, margin};
+use super::pair::Candidates;
+use super::shove::{self, Reaches};
+use crate::Kind;
+use crate::crew::Crew;
+use crate::settings::Settings;
+use crate::store::{Bodies, Place, Record, Stride};
+
+pub(super) fn carry(
+    crew: &Crew,
+    settings: &Settings,
+    bodies: &mut Bodies,
+    intents: &mut Intents,
+    candidates: &mut Candidates,
+) {
+    if intents.drivers.is_empty() && bodies.statics.carriers == 0 {
+        return;
+    }
+    let riders = riders(settings, bodies, intents, candidates);
+    lend(settings, bodies, &riders);
+    let mut reaches = Widening { settings, intents };
+    for &Rider { mover, .. } in &riders {
+        let record = &bodies.movers[mover as usize];
+        let area =
+            record.aabb.swept(record.free_move().get()).grown(margin(record, &bodies.traits[record.traits]));
+        reaches.widen(bodies, mover, area);
+    }
+
+    let mut shoves = std::mem::take(&mut reaches.intents.shoved);
+    for &driver in &reaches.intents.drivers {
+        let travel = bodies.movers[driver as usize].wanted.get();
+        if travel != Vector::ZERO {
+            shoves.insert(driver, Side::ALL.map(|side| travel.along(side).max(Length::ZERO)));
+        }
+    }
+    shove::pass_on(bodies, &mut reaches, &mut shoves);
+    crew.count("riders", riders.len());
+    crew.count("shoved", shoves.len());
+    intents.shoved = shoves;
+    candidates.refresh(crew, settings, bodies, intents);
+}
+
+/// A mover that stands on a carrier, or on another rider.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rider {
+    down: Side,
+    /// Whatever it stands on sorts before it.
+    height: Length,
+    mover: u32,
+}
+
+/// The side of `rider` that stands on `floor`, if it does.
+fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Record) -> Option<Side> {
+    let (down, floor_traits) = (bodies.traits[rider.traits].down(settings)?, &bodies.traits[floor.traits]);
+    let stands = rider.kind == Kind::Dynamic
+        && rider.aabb.touching(floor.aabb) == Some(down)
+        && rider.blocks(floor, &bodies.traits)
+        && floor_traits.stops(down)
+        && (floor.kind != Kind::Dynamic || floor_traits.down(settings) == Some(down));
+    stands.then_some(down)
+}
+
+/// Everything that may be carried somewhere, lowest first.
+fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &Candidates) -> Vec<Rider> {
+    let goes = |record: &&Record| {
+        let traits = &bodies.traits[record.traits];
+        traits.is_carrier()
+            && (record.wanted != Stride::ZERO || traits.surface_velocity != jostle_math::DVec2::ZERO)
+    };
+    let mut floors: Vec<_> =
+        intents.drivers.iter().map(|&mover| &bodies.movers[mover as usize]).filter(goes).collect();
+    if bodies.statics.carriers > 0 {
+        // A link that no longer holds can only name some other conveyor, which does no harm.
+        let mut keys: Vec<_> = candidates.all().flat_map(|links| &links.walls).map(|wall| wall.key).collect();
+        keys.retain(|&key| bodies.statics.records.get(key as usize).is_some_and(|wall| goes(&wall)));
+        keys.sort_unstable();
+        keys.dedup();
+        floors.extend(keys.into_iter().map(|key| &bodies[Place::Static(key)]));
+    }
+
+    let mut found = FxHashMap::default();
+    while let Some(floor) = floors.pop() {
+        bodies.rooms.grid.search(floor.aabb, |mover, _| {
+            let record = &bodies.movers[mover as usize];
+            if let Some(down) = stands_on(settings, bodies, record, floor) {
+                let height = (record.aabb.min + record.aabb.max).along(down.opposite());
+                floors.extend(found.insert(mover, Rider { down, height, mover }).is_none().then_some(record));
+            }
+        });
+    }
+    let mut riders: Vec<_> = found.into_values().collect();
+    riders.sort_unstable();
+    riders
+}
+
+/// Gives each rider the move of the carrier that rises fastest, and then has the longest contact with it.
+fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider]) {
+    let mut offers: Vec<(Vector, Length)> = Vec::new();
+    for &Rider { mover, down, .. } in riders {
+        let (rider, along) = (&bodies.movers[mover as usize], down.axis().other());
+        offers.clear();
+        bodies.search(rider.aabb, |_, floor| {
+            let traits = &bodies.traits[floor.traits];
+            if (traits.is_carrier() || floor.lent != Stride::ZERO)
+                && stands_on(settings, bodies, rider, floor).is_some()
+            {
+                let mut offer =
+                    if floor.kind == Kind::Dynamic { floor.lent.get() } else { floor.wanted.get() };
+                offer[along] += settings.distance(traits.surface_velocity[along]);
+                // Floors that move alike are one floor.
+                let length = rider.aabb.shared(floor.aabb, along);
+                match offers.iter_mut().find(|(known, _)| *known == offer) {
+                    Some((_, total)) => *total += length,
+                    None => offers.push((offer, length)),
+                }
+            }
+        });
+        let best = offers
+            .iter()
+            .max_by_key(|&&(offer, length)| (-offer.along(down), length, offer[along].abs(), offer));
+        bodies.movers[mover as usize].lent = best.map_or(Stride::ZERO, |&(offer, _)| Stride::new(offer));
+    }
+}
+
+struct Widening<'a> {
+    settings: &'a Settings,
+    intents: &'a mut Intents,
+}
+
+impl Reaches for Widening<'_> {
+    fn get(&self, _: &Bodies, mover: u32) -> Aabb {
+        self.intents.reaches[mover as usize]
+    }
+
+    fn widen(&mut self, bodies: &mut Bodies, mover: u32, area: Aabb) {
+        let reach = &mut self.intents.reaches[mover as usize];
+        *reach = reach.hull(area);
+        bodies.make_room(mover, *reach);
+        self.intents.catch_up(self.settings, bodies);
+    }
+}

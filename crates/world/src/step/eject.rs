@@ -1,0 +1,28 @@
+//! The way out of static bodies.
+
+use jostle_math::{Length, Side, Vector};
+
+use crate::limits::EVERYWHERE;
+use crate::store::{Bodies, Place, Record};
+
+/// The shortest push, on one axis, that frees `record` from every static body; zero if it is in none.
+pub(super) fn way_out(bodies: &Bodies, record: &Record) -> Vector {
+    // Always extending the shortest try keeps the search from running the length of a tiled floor.
+    let mut tries = Side::ALL.map(|towards| Some((Length::ZERO, towards)));
+    while let Some((distance, towards)) = tries.into_iter().flatten().min() {
+        let push = Vector::towards(towards, distance);
+        let pushed = Record { aabb: record.aabb.shifted(push), ..*record };
+        let mut further = Length::ZERO;
+        bodies.statics.grid.search(pushed.aabb, |key, wall| {
+            if pushed.is_inside(&bodies[Place::Static(key)], &bodies.traits) {
+                further = further.max(-pushed.aabb.gap(towards.opposite(), wall));
+            }
+        });
+        let in_range = EVERYWHERE.contains(pushed.aabb);
+        if in_range && further == Length::ZERO {
+            return push;
+        }
+        tries[towards as usize] = in_range.then_some((distance + further, towards));
+    }
+    Vector::ZERO
+}

@@ -1,0 +1,112 @@
+//! Lays out a heap of bodies that were put on one spot. Pair by pair, 10,000 would be 50 million overlaps.
+
+use jostle_broadphase::Grid;
+use jostle_math::Axis::{X, Y};
+use jostle_math::{Aabb, Axis, Length, Vector};
+use rustc_hash::FxHashSet;
+
+use crate::Kind;
+use crate::limits::EVERYWHERE;
+use crate::store::{Bodies, Record};
+
+/// More bodies than this over one point are a heap.
+const HEAP: usize = 8;
+/// Walls can fold a heap back onto itself, so it is laid out up to this many times in a step.
+const ROUNDS: usize = 4;
+
+pub(super) fn spread(bodies: &mut Bodies, stuck: &[u32], shift: &mut impl FnMut(&mut Bodies, u32, Vector)) {
+    if stuck.len() <= HEAP {
+        return;
+    }
+    let sort = |bodies: &Bodies, movers: &mut [u32]| {
+        let record = |mover: u32| &bodies.movers[mover as usize];
+        movers.sort_unstable_by(|&a, &b| record(a).canonical_order(record(b), &bodies.traits));
+    };
+    let (mut seeds, mut placed) = (stuck.to_vec(), FxHashSet::default());
+    for _ in 0..ROUNDS {
+        sort(bodies, &mut seeds);
+        placed.clear();
+        for &seed in &seeds {
+            if placed.contains(&seed) {
+                continue;
+            }
+            let (spot, mut heap) = heap_at(bodies, &bodies.movers[seed as usize]);
+            heap.retain(|mover| !placed.contains(mover));
+            if heap.len() > HEAP {
+                sort(bodies, &mut heap);
+                for (&mover, by) in heap.iter().zip(lay_out(bodies, &heap, spot)) {
+                    shift(bodies, mover, by);
+                }
+                placed.extend(heap);
+            }
+        }
+        if placed.is_empty() {
+            return;
+        }
+    }
+}
+
+/// The middle of `seed`, and the unsettled bodies over that point which are `seed` or inside it.
+fn heap_at(bodies: &Bodies, seed: &Record) -> (Vector, Vec<u32>) {
+    let (spot, mut heap) = (seed.aabb.min + seed.aabb.size() / 2, Vec::new());
+    bodies.rooms.grid.search(Aabb::at(spot), |mover, _| {
+        let other = &bodies.movers[mover as usize];
+        let in_heap = other.id == seed.id || seed.is_inside(other, &bodies.traits);
+        heap.extend((in_heap && other.unsettled && other.aabb.overlaps(Aabb::at(spot))).then_some(mover));
+    });
+    (spot, heap)
+}
+
+/// The move of each body towards its place in a square around `spot`, as far as others let it go.
+fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
+    let records = || heap.iter().map(|&mover| &bodies.movers[mover as usize]);
+    let places = shelve(records().map(|record| record.aabb.size()).collect());
+    let extent = places.iter().fold(Vector::ZERO, |extent, place| extent.highest(place.max));
+    let origin = spot - extent / 2;
+    let area =
+        records().fold(Aabb { min: origin, max: origin + extent }, |area, record| area.hull(record.aabb));
+
+    let mut obstacles: Vec<&Record> = Vec::new();
+    bodies.search(area, |_, other| {
+        obstacles.extend((other.kind != Kind::Dynamic || !other.unsettled).then_some(other))
+    });
+    let mut grid = Grid::new();
+    grid.rebuild(obstacles.iter().map(|obstacle| obstacle.aabb));
+
+    let slide = |record: &Record, from: Aabb, axis: Axis, to: Length| {
+        let to = to.clamp(EVERYWHERE.min[axis], EVERYWHERE.max[axis] - from.size()[axis]);
+        let side = jostle_math::Side::new(axis, to > from.min[axis]);
+        let mut distance = (to - from.min[axis]).abs();
+        grid.search(from.swept(Vector::towards(side, distance)), |key, aabb| {
+            let (other, gap) = (obstacles[key as usize], from.gap(side, aabb));
+            let ahead = gap >= Length::ZERO && from.shared(aabb, axis.other()) > Length::ZERO;
+            if ahead && record.blocks(other, &bodies.traits) && bodies.traits[other.traits].stops(side) {
+                distance = distance.min(gap);
+            }
+        });
+        from.shifted(Vector::towards(side, distance))
+    };
+    let travel = |(record, place): (&Record, Aabb)| {
+        let end = Axis::BOTH
+            .into_iter()
+            .fold(record.aabb, |at, axis| slide(record, at, axis, (origin + place.min)[axis]));
+        end.min - record.aabb.min
+    };
+    records().zip(places).map(travel).collect()
+}
+
+/// Packs boxes into rows, from the origin, about as wide in all as they are high.
+fn shelve(sizes: Vec<Vector>) -> Vec<Aabb> {
+    let area: f64 = sizes.iter().map(|size| size[X].steps() as f64 * size[Y].steps() as f64).sum();
+    let width = Length::nearest(area.sqrt()).min(Length::MAX);
+    let (mut min, mut top) = (Vector::ZERO, Length::ZERO);
+    let place = |size: Vector| {
+        if min[X] >= width {
+            (min[X], min[Y]) = (Length::ZERO, top);
+        }
+        let place = Aabb { min, max: min + size };
+        (min[X], top) = (place.max[X], top.max(place.max[Y]).min(Length::MAX));
+        place
+    };
+    sizes.into_iter().map(place).collect()
+}

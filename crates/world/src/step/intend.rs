@@ -1,0 +1,156 @@
+//! Gravity and steering: what each mover wants, and how far it might get.
+
+use jostle_math::{Aabb, Axis, DVec2, Length, Vector};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::CHUNK;
+use crate::crew::Crew;
+use crate::float::clamped;
+use crate::settings::Settings;
+use crate::store::{Bodies, Record, Stride, Traits, TraitsTable};
+use crate::{BodyId, Chase, Kind, Target};
+
+/// The share of its size by which a body can be pushed beyond where it was going, in one tick.
+const MARGIN: i64 = 8;
+
+#[derive(Debug, Default)]
+pub(super) struct Intents {
+    /// For each mover, the box that it stays in during this step. Only bodies whose reaches meet can affect
+    /// each other.
+    pub(super) reaches: Vec<Aabb>,
+    /// The movers that kinematic bodies may push, and how far towards each side.
+    pub(super) shoved: FxHashMap<u32, [Length; 4]>,
+    /// The kinematic movers.
+    pub(super) drivers: Vec<u32>,
+    /// Where each body that is being chased is.
+    quarries: FxHashMap<BodyId, Aabb>,
+    notes: Vec<Notes>,
+}
+
+/// What a chunk found.
+#[derive(Debug, Default)]
+struct Notes {
+    strays: Vec<u32>,
+    drivers: Vec<u32>,
+}
+
+pub(super) fn intend(crew: &Crew, settings: &Settings, bodies: &mut Bodies, intents: &mut Intents) {
+    let Intents { reaches, shoved, drivers, quarries, notes } = intents;
+    shoved.clear();
+    quarries.clear();
+    quarries.extend(bodies.traits.quarries().filter_map(|id| Some((id, bodies.get(id)?.aabb))));
+    reaches.resize(bodies.movers.len(), Aabb::default());
+    notes.resize_with(bodies.movers.len().div_ceil(CHUNK), Notes::default);
+
+    let forces = Forces { settings, table: &bodies.traits, quarries };
+    let chunks = (bodies.movers.par_chunks_mut(CHUNK), reaches.par_chunks_mut(CHUNK), notes.par_iter_mut());
+    crew.each(chunks.into_par_iter(), |chunk, (records, reaches, notes)| {
+        let rooms = &bodies.rooms.boxes[chunk * CHUNK..];
+        let movers = (chunk * CHUNK) as u32..;
+        for (((record, reach), room), mover) in records.iter_mut().zip(reaches).zip(rooms).zip(movers) {
+            *reach = forces.act_on(record);
+            if !room.contains(*reach) {
+                notes.strays.push(mover);
+            }
+            if record.kind == Kind::Kinematic {
+                notes.drivers.push(mover);
+            }
+        }
+    });
+
+    drivers.clear();
+    for notes in notes {
+        notes.strays.drain(..).for_each(|mover| bodies.rooms.mark_stale(mover));
+        drivers.append(&mut notes.drivers);
+    }
+    crew.count("bodies", bodies.movers.len());
+}
+
+impl Intents {
+    /// Does the same for the movers that have woken since.
+    pub(super) fn catch_up(&mut self, settings: &Settings, bodies: &mut Bodies) {
+        let forces = Forces { settings, table: &bodies.traits, quarries: &self.quarries };
+        for (mover, record) in (0..).zip(&mut bodies.movers).skip(self.reaches.len()) {
+            self.reaches.push(forces.act_on(record));
+            self.drivers.extend((record.kind == Kind::Kinematic).then_some(mover));
+        }
+    }
+}
+
+/// How far beyond its own move a dynamic body may be pushed or nudged.
+#[inline]
+pub(super) fn margin(record: &Record, traits: &Traits) -> Vector {
+    let size = record.aabb.size();
+    size / MARGIN + traits.nudge.lowest(size / 2)
+}
+
+struct Forces<'a> {
+    settings: &'a Settings,
+    table: &'a TraitsTable,
+    quarries: &'a FxHashMap<BodyId, Aabb>,
+}
+
+impl Forces<'_> {
+    /// Changes the body's velocity, and returns its reach.
+    #[inline]
+    fn act_on(&self, record: &mut Record) -> Aabb {
+        let (settings, traits) = (self.settings, &self.table[record.traits]);
+        let coasting = settings.travel(record.velocity);
+        let mut velocity = record.velocity;
+        if record.kind == Kind::Dynamic {
+            velocity += settings.gravity_per_tick * traits.gravity_scale;
+        }
+        if !record.arriving {
+            velocity = self.steered(velocity, record.aabb, traits);
+        }
+        record.velocity = velocity.map(|speed| settings.limited(speed));
+        let wanted = settings.travel(record.velocity);
+        (record.wanted, record.lent) = (Stride::new(wanted), Stride::ZERO);
+        if record.kind == Kind::Kinematic {
+            return record.aabb.swept(wanted);
+        }
+
+        // It may be pushed as it was in the last tick. Without room for that, a crowd that steers against a
+        // heavy body would hold it back for ever.
+        let (moved, margin) = (record.moved.get(), margin(record, traits));
+        Aabb {
+            min: record.aabb.min + wanted.lowest(coasting).lowest(moved).lowest(Vector::ZERO) - margin,
+            max: record.aabb.max + wanted.highest(coasting).highest(moved).highest(Vector::ZERO) + margin,
+        }
+    }
+
+    #[inline]
+    fn steered(&self, mut velocity: DVec2, aabb: Aabb, traits: &Traits) -> DVec2 {
+        if let Some(chase) = &traits.chase {
+            velocity = self.chasing(velocity, aabb, chase);
+        }
+        if traits.damping != 0.0 {
+            velocity /= 1.0 + traits.damping / self.settings.tick_rate;
+        }
+        if let Some(cap) = traits.max_speed {
+            velocity = Axis::BOTH.map(|axis| clamped(velocity[axis], -cap[axis], cap[axis])).into();
+        }
+        velocity
+    }
+
+    #[inline]
+    fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase) -> DVec2 {
+        let target = match chase.target {
+            Target::Point(point) => Vector::new(point).ok().map(Aabb::at),
+            Target::Body(id) => self.quarries.get(&id).copied(),
+        };
+        let Some(target) = target else { return velocity };
+        // Twice the way from centre to centre, which is exact wherever the two are.
+        let way = (target.min + target.max) - (aabb.min + aabb.max);
+        let way = DVec2::from(Axis::BOTH.map(|axis| way[axis].steps() as f64));
+        let desired = if way == DVec2::ZERO { way } else { way / length(way) * chase.speed };
+        let Some(acceleration) = chase.acceleration else { return desired };
+        let (turn, most) = (desired - velocity, acceleration / self.settings.tick_rate);
+        if length(turn) <= most { desired } else { velocity + turn / length(turn) * most }
+    }
+}
+
+fn length(vector: DVec2) -> f64 {
+    (vector.x * vector.x + vector.y * vector.y).sqrt()
+}

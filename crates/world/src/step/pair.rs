@@ -1,0 +1,214 @@
+//! Keeps the list of bodies whose rooms meet. Most ticks change little of it.
+
+use jostle_math::{Aabb, Axis, Vector};
+use rayon::prelude::*;
+
+use super::CHUNK;
+use super::intend::Intents;
+use crate::Kind;
+use crate::crew::Crew;
+use crate::settings::Settings;
+use crate::store::{Bodies, Pairing, Place, Record, Relation};
+
+/// A room holds about this many ticks of travel.
+const FORESIGHT: i64 = 12;
+/// Patching one stray costs about as much as this many bodies do in a rebuild.
+const STRAY_COST: usize = 3;
+const STRAYS_IN_CHUNK: usize = 128;
+
+/// Bodies that are near each other and not strangers, sorted by what they are to each other.
+#[derive(Debug, Default)]
+pub(super) struct Links {
+    /// Two dynamic movers that block each other.
+    pub(super) pairs: Vec<[u32; 2]>,
+    /// A dynamic mover, and a static body that blocks it.
+    pub(super) walls: Vec<WallLink>,
+    /// A dynamic mover, and a kinematic one that blocks it.
+    pub(super) drivers: Vec<[u32; 2]>,
+    /// A mover, and a static or awake body; one detects the other.
+    pub(super) detections: Vec<(u32, Place)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WallLink {
+    pub(super) mover: u32,
+    pub(super) key: u32,
+    pub(super) aabb: Aabb,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Candidates {
+    /// From the last rebuild. A link holds while its movers are [`Pairing::Original`].
+    pub(super) original: Vec<Found>,
+    /// For movers that have strayed since.
+    pub(super) patched: Links,
+    pub(super) rebuilds: usize,
+    patches: Vec<Found>,
+    strays_since_rebuild: usize,
+}
+
+/// What one chunk found.
+#[derive(Debug, Default)]
+pub(super) struct Found {
+    pub(super) links: Links,
+    sleepers: Vec<u32>,
+}
+
+pub(super) fn pair(
+    crew: &Crew,
+    settings: &Settings,
+    bodies: &mut Bodies,
+    intents: &mut Intents,
+    candidates: &mut Candidates,
+) {
+    let rebuilds = candidates.rebuilds;
+    crew.count("strays", bodies.rooms.stale.len());
+    candidates.refresh(crew, settings, bodies, intents);
+    crew.count("rebuilt", candidates.rebuilds - rebuilds);
+    crew.count("candidates", candidates.all().map(|links| links.pairs.len() + links.walls.len()).sum());
+}
+
+impl Candidates {
+    /// Every list, with the links of strays that no longer hold.
+    pub(super) fn all(&self) -> impl Iterator<Item = &Links> {
+        self.original.iter().map(|found| &found.links).chain([&self.patched])
+    }
+
+    /// Gives each stale mover a new room and new links, and wakes the sleepers that it comes near.
+    pub(super) fn refresh(
+        &mut self,
+        crew: &Crew,
+        settings: &Settings,
+        bodies: &mut Bodies,
+        intents: &mut Intents,
+    ) {
+        while !bodies.rooms.stale.is_empty() {
+            self.strays_since_rebuild += bodies.rooms.stale.len();
+            if self.strays_since_rebuild * STRAY_COST > bodies.movers.len() {
+                self.rebuild(crew, bodies, &intents.reaches);
+            } else {
+                self.patch(crew, bodies, &intents.reaches);
+            }
+            let found = self.original.iter_mut().chain(&mut self.patches);
+            bodies.wake_each(found.flat_map(|found| found.sleepers.drain(..)));
+            intents.catch_up(settings, bodies);
+        }
+    }
+
+    fn rebuild(&mut self, crew: &Crew, bodies: &mut Bodies, reaches: &[Aabb]) {
+        let rooms = &mut bodies.rooms;
+        crew.each(rooms.boxes.par_chunks_mut(CHUNK), |chunk, boxes| {
+            let movers = bodies.movers[chunk * CHUNK..].iter().zip(&reaches[chunk * CHUNK..]);
+            boxes.iter_mut().zip(movers).for_each(|(room, (record, &reach))| *room = room_for(record, reach));
+        });
+        rooms.stale.clear();
+        rooms.pairing.truncate(rooms.boxes.len());
+        rooms.pairing.fill(Pairing::Original);
+        let mut grid = std::mem::take(&mut rooms.grid);
+        grid.rebuild(rooms.boxes.iter().copied());
+
+        let (pairs, movers) = (grid.pairs(), bodies.movers.len());
+        self.original.resize_with(pairs.parts().max(movers.div_ceil(CHUNK)), Found::default);
+        crew.each(self.original.par_iter_mut(), |chunk, found| {
+            found.links.clear();
+            pairs.visit_part(chunk, |[a, b]| found.links.link_movers(bodies, a, b));
+            for mover in chunk * CHUNK..movers.min((chunk + 1) * CHUNK) {
+                found.look_at_shelves(bodies, mover as u32);
+            }
+        });
+        bodies.rooms.grid = grid;
+        self.patched.clear();
+        self.strays_since_rebuild = 0;
+        self.rebuilds += 1;
+    }
+
+    fn patch(&mut self, crew: &Crew, bodies: &mut Bodies, reaches: &[Aabb]) {
+        let rooms = &mut bodies.rooms;
+        self.patched.retain(|mover| rooms.pairing[mover as usize] != Pairing::Stale);
+        let exists = |mover: &&u32| (**mover as usize) < bodies.movers.len();
+        rooms.grid.extend(rooms.stale.iter().filter(exists).map(|&mover| {
+            let index = mover as usize;
+            rooms.boxes[index] = room_for(&bodies.movers[index], reaches[index]);
+            (mover, rooms.boxes[index])
+        }));
+
+        let rooms = &bodies.rooms;
+        let chunks = rooms.stale.len().div_ceil(STRAYS_IN_CHUNK);
+        self.patches.resize_with(self.patches.len().max(chunks), Found::default);
+        crew.each(rooms.stale.par_chunks(STRAYS_IN_CHUNK).zip(&mut self.patches), |_, (strays, found)| {
+            for &stray in strays.iter().filter(exists) {
+                rooms.grid.search(rooms.boxes[stray as usize], |other, _| {
+                    // Two strays find each other, and one of them is enough.
+                    if other > stray || rooms.pairing[other as usize] != Pairing::Stale {
+                        found.links.link_movers(bodies, stray, other);
+                    }
+                });
+                found.look_at_shelves(bodies, stray);
+            }
+        });
+        self.patches.iter_mut().for_each(|found| self.patched.append(&mut found.links));
+        for stray in bodies.rooms.stale.drain(..) {
+            bodies.rooms.pairing[stray as usize] = Pairing::Patched;
+        }
+    }
+}
+
+/// The reach, stretched the way that the body is going and padded for a change of course.
+#[inline]
+fn room_for(record: &Record, reach: Aabb) -> Aabb {
+    let (moved, size) = (record.moved.get(), record.aabb.size());
+    let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
+    let ahead = (moved * FORESIGHT).lowest(size).highest(-size);
+    let padding = (Vector::splat(pace * 2).lowest(size / 4)).highest(size / 16);
+    // A body that outruns its own size leaves any room at once.
+    let outruns = pace > size[Axis::X].max(size[Axis::Y]);
+    if outruns { reach } else { reach.swept(ahead).grown(padding) }
+}
+
+impl Found {
+    #[inline]
+    fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
+        let (record, room) = (&bodies.movers[mover as usize], bodies.rooms.boxes[mover as usize]);
+        bodies.statics.grid.search(room, |key, aabb| {
+            match record.relation(&bodies[Place::Static(key)], &bodies.traits) {
+                Relation::Blocking => self.links.walls.push(WallLink { mover, key, aabb }),
+                Relation::Detecting => self.links.detections.push((mover, Place::Static(key))),
+                Relation::Strangers => {}
+            }
+        });
+        bodies.sleepers_near(record, room, |key| self.sleepers.push(key));
+    }
+}
+
+impl Links {
+    pub(super) fn clear(&mut self) {
+        self.retain(|_| false);
+    }
+
+    #[inline]
+    fn link_movers(&mut self, bodies: &Bodies, a: u32, b: u32) {
+        let (first, second) = (&bodies.movers[a as usize], &bodies.movers[b as usize]);
+        match (first.relation(second, &bodies.traits), first.kind, second.kind) {
+            (Relation::Blocking, Kind::Dynamic, Kind::Dynamic) => self.pairs.push([a, b]),
+            (Relation::Blocking, Kind::Dynamic, _) => self.drivers.push([a, b]),
+            (Relation::Blocking, ..) => self.drivers.push([b, a]),
+            (Relation::Detecting, ..) => self.detections.push((a, Place::Awake(b))),
+            (Relation::Strangers, ..) => {}
+        }
+    }
+
+    /// Keeps the links of which every mover `holds`.
+    fn retain(&mut self, holds: impl Fn(u32) -> bool) {
+        self.pairs.retain(|&[a, b]| holds(a) && holds(b));
+        self.walls.retain(|wall| holds(wall.mover));
+        self.drivers.retain(|&[a, b]| holds(a) && holds(b));
+        self.detections.retain(|&(a, other)| holds(a) && other.mover().is_none_or(&holds));
+    }
+
+    fn append(&mut self, other: &mut Self) {
+        self.pairs.append(&mut other.pairs);
+        self.walls.append(&mut other.walls);
+        self.drivers.append(&mut other.drivers);
+        self.detections.append(&mut other.detections);
+    }
+}

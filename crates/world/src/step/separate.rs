@@ -1,0 +1,200 @@
+//! Frees the bodies that start inside others. This is a move of its own, and gives no velocity.
+
+use std::ops::ControlFlow;
+
+use jostle_math::{Aabb, Axis, Length, Side, Vector};
+use rustc_hash::FxHashMap;
+
+use super::shove::{self, Reaches, Shoves};
+use super::{eject, heap};
+use crate::crew::Crew;
+use crate::limits::MAX_MOVE;
+use crate::settings::Settings;
+use crate::solver::{Batch, Context, Parting, Solvers};
+use crate::store::{Bodies, Place};
+use crate::{BodyId, Kind};
+
+pub(super) fn separate(
+    crew: &Crew,
+    settings: &Settings,
+    bodies: &mut Bodies,
+    solvers: &Solvers,
+    ejections: &mut FxHashMap<BodyId, Vector>,
+) {
+    ejections.clear();
+    if bodies.unsettled.is_empty() {
+        return;
+    }
+    crew.count("checked", bodies.unsettled.len());
+    let stuck = still_stuck(bodies);
+    crew.count("overlapping", stuck.len());
+
+    let mut shift = |bodies: &mut Bodies, mover: u32, by: Vector| {
+        let record = &bodies.movers[mover as usize];
+        if by != Vector::ZERO {
+            *ejections.entry(record.id).or_default() += by;
+            bodies.relocate(mover, record.aabb.shifted(by));
+        }
+    };
+    for &mover in &stuck {
+        let push = eject::way_out(bodies, &bodies.movers[mover as usize]);
+        shift(bodies, mover, push);
+    }
+    heap::spread(bodies, &stuck, &mut shift);
+
+    // Each pair parts along its shortest push. One that has no room there tries the other axis.
+    let mut overlaps = overlaps(bodies, &stuck);
+    for _ in Axis::BOTH {
+        for (mover, by) in part(crew, settings, bodies, solvers, &overlaps) {
+            shift(bodies, mover, by);
+        }
+        overlaps
+            .retain(|overlap| bodies[overlap.other].kind == Kind::Dynamic && overlap.is_no_better(bodies));
+        overlaps.iter_mut().for_each(|overlap| *overlap = overlap.along(overlap.axis.other(), bodies));
+    }
+    still_stuck(bodies);
+}
+
+/// Settles each unsettled body that is inside nothing, and returns the others.
+fn still_stuck(bodies: &mut Bodies) -> Vec<u32> {
+    let unsettled = std::mem::take(&mut bodies.unsettled);
+    let mut movers: Vec<_> = unsettled.into_iter().filter_map(|id| bodies.place(id)?.mover()).collect();
+    movers.sort_unstable();
+    movers.dedup();
+    movers.retain(|&mover| {
+        let record = &bodies.movers[mover as usize];
+        let found = bodies.try_search(record.aabb, |_, other| {
+            if record.is_inside(other, &bodies.traits) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        let stuck = record.kind == Kind::Dynamic && found.is_break();
+        bodies.unsettled.extend(stuck.then_some(record.id));
+        bodies.movers[mover as usize].unsettled = stuck;
+        stuck
+    });
+    movers
+}
+
+/// A dynamic mover inside another mover.
+#[derive(Clone, Copy)]
+struct Overlap {
+    mover: u32,
+    other: Place,
+    axis: Axis,
+    depth: Length,
+}
+
+impl Overlap {
+    fn depth_along(&self, axis: Axis, bodies: &Bodies) -> Length {
+        let difference =
+            bodies.movers[self.mover as usize].aabb.minkowski_difference(bodies[self.other].aabb);
+        difference.max[axis].min(-difference.min[axis])
+    }
+
+    fn along(self, axis: Axis, bodies: &Bodies) -> Self {
+        Self { axis, depth: self.depth_along(axis, bodies), ..self }
+    }
+
+    fn is_no_better(&self, bodies: &Bodies) -> bool {
+        self.depth_along(self.axis, bodies) >= self.depth
+            && self.depth_along(self.axis.other(), bodies) > Length::ZERO
+    }
+}
+
+fn overlaps(bodies: &Bodies, stuck: &[u32]) -> Vec<Overlap> {
+    let mut overlaps = Vec::new();
+    for &mover in stuck {
+        let record = &bodies.movers[mover as usize];
+        bodies.search(record.aabb, |place, other| {
+            let Some(index) = place.mover() else { return };
+            let found_by_other = other.unsettled && index < mover;
+            if !found_by_other && record.is_inside(other, &bodies.traits) {
+                let push = record.aabb.shortest_push(other.aabb);
+                overlaps.extend(push.map(|push| Overlap {
+                    mover,
+                    other: place,
+                    axis: push.towards.axis(),
+                    depth: push.distance,
+                }));
+            }
+        });
+    }
+    overlaps
+}
+
+/// The moves that undo `overlaps` as far as there is room, and cause no new ones.
+fn part(
+    crew: &Crew,
+    settings: &Settings,
+    bodies: &mut Bodies,
+    solvers: &Solvers,
+    overlaps: &[Overlap],
+) -> Vec<(u32, Vector)> {
+    if overlaps.is_empty() {
+        return Vec::new();
+    }
+    let (mut shoves, mut reaches) = (Shoves::default(), Widened::default());
+    for overlap in overlaps {
+        let ends = [Place::Awake(overlap.mover), overlap.other];
+        for [own, other] in [ends, [ends[1], ends[0]]] {
+            let Some(mover) = own.mover().filter(|_| bodies[own].kind == Kind::Dynamic) else { continue };
+            for way in [false, true].map(|positive| Side::new(overlap.axis, positive)) {
+                if -bodies[own].aabb.gap(way.opposite(), bodies[other].aabb) == overlap.depth {
+                    let shove = &mut shoves.entry(mover).or_default()[way as usize];
+                    *shove = overlap.depth.min(MAX_MOVE).max(*shove);
+                }
+            }
+        }
+    }
+    shove::pass_on(bodies, &mut reaches, &mut shoves);
+
+    let mut batch = Batch::default();
+    let members: FxHashMap<_, _> = shoves.keys().copied().zip(0..).collect();
+    batch.movers.extend(shoves.keys());
+    let reaches: Vec<_> = (0..bodies.movers.len() as u32).map(|mover| reaches.get(bodies, mover)).collect();
+    for (member, &mover) in (0..).zip(&batch.movers) {
+        let (record, reach) = (&bodies.movers[mover as usize], reaches[mover as usize]);
+        bodies.statics.grid.search(reach, |key, _| {
+            let wall = Place::Static(key);
+            batch.walls.extend(record.blocks(&bodies[wall], &bodies.traits).then_some((member, wall)));
+        });
+        bodies.rooms.grid.search(reach, |other, _| {
+            if record.blocks(&bodies.movers[other as usize], &bodies.traits)
+                && reach.meets(reaches[other as usize])
+            {
+                match members.get(&other) {
+                    Some(&other) => batch.pairs.extend((member < other).then_some([member, other])),
+                    None => batch.walls.push((member, Place::Awake(other))),
+                }
+            }
+        });
+    }
+    batch.partings.extend(overlaps.iter().filter_map(|overlap| {
+        Some(Parting {
+            members: [members[&overlap.mover], *members.get(&overlap.other.mover()?)?],
+            axis: overlap.axis,
+        })
+    }));
+
+    let context = Context { crew, settings, bodies, reaches: &reaches, shoved: &shoves };
+    solvers.with(|solver| solver.part(context, &mut batch));
+    batch.movers.into_iter().zip(batch.outcomes.iter().map(|(moved, _)| moved.get())).collect()
+}
+
+/// While bodies part, those that nothing pushes stay where they are.
+#[derive(Default)]
+struct Widened(FxHashMap<u32, Aabb>);
+
+impl Reaches for Widened {
+    fn get(&self, bodies: &Bodies, mover: u32) -> Aabb {
+        self.0.get(&mover).copied().unwrap_or(bodies.movers[mover as usize].aabb)
+    }
+
+    fn widen(&mut self, bodies: &mut Bodies, mover: u32, area: Aabb) {
+        self.0.insert(mover, area);
+        bodies.make_room(mover, area);
+    }
+}

@@ -1,0 +1,70 @@
+//! Widens the reaches of the bodies that a push may travel through.
+
+use std::collections::BinaryHeap;
+
+use jostle_math::{Aabb, Length, Side, Vector};
+use rustc_hash::FxHashMap;
+
+use crate::Kind;
+use crate::store::Bodies;
+
+/// How far each mover may be made to go towards each side.
+pub(super) type Shoves = FxHashMap<u32, [Length; 4]>;
+
+/// The reach of each mover, including those that wake on the way.
+pub(super) trait Reaches {
+    fn get(&self, bodies: &Bodies, mover: u32) -> Aabb;
+    /// Makes a mover's reach hold `area`, and its room too.
+    fn widen(&mut self, bodies: &mut Bodies, mover: u32, area: Aabb);
+}
+
+/// Passes `shoves` on from body to body, less the gaps between them, until nothing more is in the way.
+///
+/// Shoves and reaches only grow, so the result is the same in whatever order this goes. Taking the longest
+/// shove first visits most bodies once.
+pub(super) fn pass_on(bodies: &mut Bodies, reaches: &mut impl Reaches, shoves: &mut Shoves) {
+    let longest = |shove: &[Length; 4]| shove.iter().copied().max().unwrap_or_default();
+    let mut waiting: BinaryHeap<_> = shoves.iter().map(|(&mover, shove)| (longest(shove), mover)).collect();
+    let (mut near, mut last) = (Vec::new(), None);
+    while let Some((priority, mover)) = waiting.pop() {
+        if last.replace((priority, mover)) == Some((priority, mover)) {
+            continue;
+        }
+        let aabb = bodies.movers[mover as usize].aabb;
+        let ends = Side::ALL.map(|side| aabb.shifted(Vector::towards(side, shoves[&mover][side as usize])));
+        reaches.widen(bodies, mover, ends.into_iter().fold(aabb, Aabb::hull));
+
+        let reach = reaches.get(bodies, mover);
+        bodies.rooms.grid.search(reach, |other, _| {
+            let blocks = bodies.movers[mover as usize].blocks(&bodies.movers[other as usize], &bodies.traits);
+            near.extend((blocks && reaches.get(bodies, other).meets(reach)).then_some(other));
+        });
+        // Its wider reach may also have brought it into the way of another.
+        for (from, to) in near.drain(..).flat_map(|other| [(mover, other), (other, mover)]) {
+            if relay(bodies, shoves, from, to) {
+                waiting.push((longest(&shoves[&to]), to));
+                last = None;
+            }
+        }
+    }
+}
+
+/// Whether `to` must go further than was known.
+fn relay(bodies: &Bodies, shoves: &mut Shoves, from: u32, to: u32) -> bool {
+    let (pusher, pushed) = (&bodies.movers[from as usize], &bodies.movers[to as usize]);
+    let Some(&shove) = shoves.get(&from).filter(|_| pushed.kind == Kind::Dynamic) else { return false };
+    let mut grew = false;
+    for side in Side::ALL {
+        let gap = pusher.aabb.gap(side, pushed.aabb);
+        let passed_on = shove[side as usize] - gap;
+        if gap >= Length::ZERO
+            && passed_on > Length::ZERO
+            && bodies.traits[pusher.traits].stops(side.opposite())
+        {
+            let known = &mut shoves.entry(to).or_default()[side as usize];
+            grew |= passed_on > *known;
+            *known = passed_on.max(*known);
+        }
+    }
+    grew
+}

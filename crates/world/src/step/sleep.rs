@@ -1,0 +1,76 @@
+//! Shelves the islands that a step left exactly as they were. The next step would do the same, and so on
+//! until something comes near, so skipping them changes no result.
+
+use super::apply::Departures;
+use super::pair::Candidates;
+use crate::Tick;
+use crate::crew::Crew;
+use crate::store::{Bodies, Pairing, Record, Stride};
+use crate::union_find::UnionFind;
+
+/// Ticks between looks. It keeps the cost of looking low, and that of waking too often.
+const INTERVAL: u64 = 16;
+
+#[derive(Debug, Default)]
+pub(super) struct Drowsy {
+    /// The movers that were standing still as this step began, if it is one that looks.
+    before: Vec<(u32, Record)>,
+    islands: UnionFind,
+    /// By an island's root: how many of its bodies the step left alone.
+    unchanged: Vec<usize>,
+}
+
+impl Drowsy {
+    pub(super) fn watch(&mut self, bodies: &Bodies, tick: Tick, may_sleep: bool) {
+        self.before.clear();
+        if may_sleep && tick.0.is_multiple_of(INTERVAL) {
+            // What is carried or chases a body depends on things that would not wake it.
+            let restful = |record: &Record| {
+                (record.moved, record.lent) == (Stride::ZERO, Stride::ZERO)
+                    && !record.unsettled
+                    && bodies.traits[record.traits].quarry().is_none()
+            };
+            self.before
+                .extend((0..).zip(bodies.movers.iter().copied()).filter(|(_, record)| restful(record)));
+        }
+    }
+}
+
+pub(super) fn sleep(
+    crew: &Crew,
+    bodies: &mut Bodies,
+    candidates: &Candidates,
+    departures: &Departures,
+    drowsy: &mut Drowsy,
+) {
+    let Drowsy { before, islands, unchanged } = drowsy;
+    before.retain(|(mover, record)| {
+        bodies.movers[*mover as usize] == *record && departures.ids.binary_search(&record.id).is_err()
+    });
+    if !before.is_empty() {
+        find_islands(bodies, candidates, islands);
+        unchanged.clear();
+        unchanged.resize(bodies.movers.len(), 0);
+        before.iter().for_each(|&(mover, _)| unchanged[islands.root(mover)] += 1);
+        let all_unchanged = |&mover: &u32| {
+            let root = islands.root(mover);
+            unchanged[root] == islands.size(root)
+        };
+        bodies
+            .put_to_sleep(&before.iter().map(|&(mover, _)| mover).filter(all_unchanged).collect::<Vec<_>>());
+    }
+    crew.count("asleep", bodies.sleepers.records.len());
+}
+
+/// Joins all movers that are not strangers and whose rooms meet.
+fn find_islands(bodies: &Bodies, candidates: &Candidates, islands: &mut UnionFind) {
+    islands.reset(bodies.movers.len());
+    for (index, links) in candidates.all().enumerate() {
+        let holds = |&mover: &u32| {
+            index == candidates.original.len() || bodies.rooms.pairing[mover as usize] == Pairing::Original
+        };
+        let detections = links.detections.iter().filter_map(|&(a, other)| Some([a, other.mover()?]));
+        let all = links.pairs.iter().chain(&links.drivers).copied().chain(detections);
+        all.filter(|pair| pair.iter().all(holds)).for_each(|[a, b]| islands.join(a, b));
+    }
+}

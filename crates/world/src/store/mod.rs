@@ -1,0 +1,234 @@
+//! Where bodies live. Each is in one of three places: static, asleep, or among the movers.
+
+mod record;
+mod rooms;
+mod search;
+mod shelf;
+mod traits;
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use jostle_math::Aabb;
+pub(crate) use record::{Record, Relation, Stride};
+pub(crate) use rooms::{Pairing, Rooms};
+use rustc_hash::FxHashMap;
+pub(crate) use shelf::Shelf;
+pub(crate) use traits::{Traits, TraitsKey, TraitsTable};
+
+use crate::{BodyId, Kind};
+
+/// Where a body is kept just now. It never decides a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Static(u32),
+    Asleep(u32),
+    Awake(u32),
+}
+
+impl Place {
+    pub(crate) fn mover(self) -> Option<u32> {
+        if let Self::Awake(mover) = self { Some(mover) } else { None }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Bodies {
+    pub(crate) traits: TraitsTable,
+    /// Shared with copies of the world until one of them edits it.
+    pub(crate) statics: Arc<Shelf>,
+    /// Filed under their rooms. No mover's room meets that of a sleeper that it could notice.
+    pub(crate) sleepers: Arc<Shelf>,
+    /// The bodies that a step works on, dynamic and kinematic, roughly in cell order.
+    pub(crate) movers: Vec<Record>,
+    pub(crate) rooms: Rooms,
+    /// Every body that is `unsettled`, and perhaps some that are gone.
+    pub(crate) unsettled: Vec<BodyId>,
+    /// How many movers were added out of cell order.
+    pub(crate) newcomers: usize,
+    indices: FxHashMap<BodyId, u32>,
+}
+
+impl Bodies {
+    pub(crate) fn len(&self) -> usize {
+        self.statics.records.len() + self.sleepers.records.len() + self.movers.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Record> {
+        let shelved = self.statics.records.iter().chain(&self.sleepers.records);
+        shelved.map(|(_, record)| record).chain(&self.movers)
+    }
+
+    pub(crate) fn place(&self, id: BodyId) -> Option<Place> {
+        (self.indices.get(&id).copied().map(Place::Awake))
+            .or_else(|| self.sleepers.key(id).map(Place::Asleep))
+            .or_else(|| self.statics.key(id).map(Place::Static))
+    }
+
+    pub(crate) fn get(&self, id: BodyId) -> Option<&Record> {
+        self.place(id).map(|place| &self[place])
+    }
+
+    /// Puts a body in the world. Its traits are already acquired.
+    pub(crate) fn insert(&mut self, mut record: Record) {
+        record.unsettled = false;
+        self.wake_around(&record, record.aabb);
+        if record.kind == Kind::Static {
+            Arc::make_mut(&mut self.statics).extend([(record, record.aabb)], &self.traits);
+            self.forget_walls_near(record.aabb);
+        } else {
+            self.add_mover(record, record.aabb);
+        }
+        self.unsettle_around(&record);
+    }
+
+    /// Takes a body out of the world. Its traits are still to be released.
+    pub(crate) fn take(&mut self, place: Place) -> Record {
+        match place {
+            Place::Static(key) => {
+                let (record, aabb) = Arc::make_mut(&mut self.statics).take(key, &self.traits);
+                self.wake_around(&record, aabb);
+                self.forget_walls_near(aabb);
+                record
+            }
+            Place::Asleep(key) => {
+                let mover = self.wake(key);
+                self.remove_mover(mover).0
+            }
+            Place::Awake(mover) => self.remove_mover(mover).0,
+        }
+    }
+
+    /// The body's index among the movers, after waking it if need be; `None` if it is static.
+    pub(crate) fn mover(&mut self, place: Place) -> Option<u32> {
+        match place {
+            Place::Static(_) => None,
+            Place::Asleep(key) => Some(self.wake(key)),
+            Place::Awake(mover) => Some(mover),
+        }
+    }
+
+    /// Gives a mover another box.
+    pub(crate) fn relocate(&mut self, mover: u32, aabb: Aabb) {
+        self.movers[mover as usize].aabb = aabb;
+        self.make_room(mover, aabb);
+    }
+
+    /// Sees to it that a mover's room holds `area`, which holds the mover.
+    pub(crate) fn make_room(&mut self, mover: u32, area: Aabb) {
+        if !self.rooms.boxes[mover as usize].contains(area) {
+            self.rooms.set(mover, area);
+            self.wake_around(&self.movers[mover as usize].clone(), area);
+        }
+    }
+
+    pub(crate) fn unsettle(&mut self, mover: u32) {
+        let record = &mut self.movers[mover as usize];
+        if !std::mem::replace(&mut record.unsettled, true) {
+            self.unsettled.push(record.id);
+        }
+    }
+
+    /// Has the next step check a body that was put somewhere, or the dynamic bodies that it was put on.
+    pub(crate) fn unsettle_around(&mut self, record: &Record) {
+        let mut movers = Vec::new();
+        if record.kind == Kind::Dynamic {
+            return self.unsettle(self.indices[&record.id]);
+        }
+        self.rooms.grid.search(record.aabb, |mover, _| {
+            movers.extend(self.movers[mover as usize].is_inside(record, &self.traits).then_some(mover));
+        });
+        movers.into_iter().for_each(|mover| self.unsettle(mover));
+    }
+
+    /// Wakes a sleeper, and with it every other that it might affect.
+    pub(crate) fn wake(&mut self, key: u32) -> u32 {
+        let first = self.movers.len();
+        self.unshelve(key);
+        let (mut next, mut found) = (first, Vec::new());
+        while let Some(record) = self.movers.get(next) {
+            self.sleepers_near(record, self.rooms.boxes[next], |key| found.push(key));
+            found.drain(..).for_each(|key| self.unshelve(key));
+            next += 1;
+        }
+        first as u32
+    }
+
+    /// Wakes those of `keys` that are still asleep.
+    pub(crate) fn wake_each(&mut self, keys: impl IntoIterator<Item = u32>) {
+        for key in keys {
+            if self.sleepers.records.contains(key as usize) {
+                self.wake(key);
+            }
+        }
+    }
+
+    fn wake_around(&mut self, record: &Record, area: Aabb) {
+        let mut found = Vec::new();
+        self.sleepers_near(record, area, |key| found.push(key));
+        self.wake_each(found);
+    }
+
+    pub(crate) fn wake_all(&mut self) {
+        self.wake_each(self.sleepers.grid.keys().collect::<Vec<_>>());
+    }
+
+    /// Shelves movers, given in rising order, which no other mover's room may be near.
+    pub(crate) fn put_to_sleep(&mut self, movers: &[u32]) {
+        let sleepy: Vec<_> = movers.iter().rev().map(|&mover| self.remove_mover(mover)).collect();
+        let sleepers = Arc::make_mut(&mut self.sleepers);
+        sleepers.extend(sleepy, &self.traits);
+        sleepers.grid.tidy();
+    }
+
+    /// Renumbers the movers in cell order, so that neighbours in the world are neighbours in memory.
+    pub(crate) fn sort_movers(&mut self) {
+        self.rooms.grid.tidy();
+        let in_order = self.rooms.grid.keys().map(|mover| mover as usize);
+        (self.movers, self.rooms.boxes) = in_order.map(|i| (self.movers[i], self.rooms.boxes[i])).unzip();
+        self.indices.extend(self.movers.iter().map(|record| record.id).zip(0..));
+        self.rooms.renumbered();
+        self.newcomers = 0;
+    }
+
+    fn unshelve(&mut self, key: u32) {
+        let (record, room) = Arc::make_mut(&mut self.sleepers).take(key, &self.traits);
+        self.add_mover(record, room);
+    }
+
+    fn add_mover(&mut self, record: Record, room: Aabb) {
+        self.indices.insert(record.id, self.movers.len() as u32);
+        self.movers.push(record);
+        self.rooms.push(room);
+        self.newcomers += 1;
+    }
+
+    fn remove_mover(&mut self, mover: u32) -> (Record, Aabb) {
+        let record = self.movers.swap_remove(mover as usize);
+        self.indices.remove(&record.id);
+        if let Some(last) = self.movers.get(mover as usize) {
+            self.indices.insert(last.id, mover);
+        }
+        (record, self.rooms.swap_remove(mover))
+    }
+
+    /// The movers here have cached which static bodies are near them.
+    fn forget_walls_near(&mut self, area: Aabb) {
+        let mut near = Vec::new();
+        self.rooms.grid.search(area, |mover, _| near.push(mover));
+        near.into_iter().for_each(|mover| self.rooms.mark_stale(mover));
+    }
+}
+
+impl Index<Place> for Bodies {
+    type Output = Record;
+
+    #[inline]
+    fn index(&self, place: Place) -> &Record {
+        match place {
+            Place::Static(key) => &self.statics.records[key as usize],
+            Place::Asleep(key) => &self.sleepers.records[key as usize],
+            Place::Awake(mover) => &self.movers[mover as usize],
+        }
+    }
+}

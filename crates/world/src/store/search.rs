@@ -1,0 +1,62 @@
+//! Looks for bodies in all three places at once.
+
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+
+use jostle_broadphase::Grid;
+use jostle_math::{Aabb, Vector};
+
+use super::{Bodies, Place, Record, Relation};
+
+impl Bodies {
+    fn grids(&self) -> [(&Grid, fn(u32) -> Place); 3] {
+        [
+            (&self.statics.grid, Place::Static),
+            (&self.sleepers.grid, Place::Asleep),
+            (&self.rooms.grid, Place::Awake),
+        ]
+    }
+
+    /// Visits each body whose box meets `area`, in no fixed order, until `visit` breaks.
+    pub(crate) fn try_search<'a, B>(
+        &'a self,
+        area: Aabb,
+        mut visit: impl FnMut(Place, &'a Record) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        self.grids().into_iter().try_for_each(|(grid, place)| {
+            grid.try_search(area, |key, _| {
+                let record = &self[place(key)];
+                if record.aabb.meets(area) { visit(place(key), record) } else { ControlFlow::Continue(()) }
+            })
+        })
+    }
+
+    pub(crate) fn search<'a>(&'a self, area: Aabb, mut visit: impl FnMut(Place, &'a Record)) {
+        _ = self.try_search::<Infallible>(area, |place, record| {
+            visit(place, record);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// As [`Grid::search_along`].
+    pub(crate) fn search_along<'a>(
+        &'a self,
+        from: Aabb,
+        by: Vector,
+        mut visit: impl FnMut(&'a Record) -> f64,
+    ) {
+        for (grid, place) in self.grids() {
+            grid.search_along(from, by, |key, _| visit(&self[place(key)]));
+        }
+    }
+
+    /// Visits the sleepers that would notice `record` somewhere in `area`.
+    #[inline]
+    pub(crate) fn sleepers_near(&self, record: &Record, area: Aabb, mut visit: impl FnMut(u32)) {
+        self.sleepers.grid.search(area, |key, _| {
+            if record.relation(&self[Place::Asleep(key)], &self.traits) != Relation::Strangers {
+                visit(key);
+            }
+        });
+    }
+}

@@ -1,0 +1,241 @@
+//! The properties that many bodies have in common, stored once.
+
+use std::ops::Index;
+
+use jostle_math::Axis::{X, Y};
+use jostle_math::{DVec2, Length, Side, Vector};
+use rustc_hash::FxHashMap;
+use slab::Slab;
+
+use crate::limits::{self, HUGE, MAX_MOVE};
+use crate::settings::Settings;
+use crate::state::digest;
+use crate::{Body, BodyId, Chase, Error, Kind, Target};
+
+/// A [`Body`] less its place, velocity, mass and `user`, checked and rounded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Traits {
+    pub(crate) kind: Kind,
+    pub(crate) restitution: f64,
+    pub(crate) friction: f64,
+    pub(crate) gravity_scale: f64,
+    pub(crate) damping: f64,
+    pub(crate) max_speed: Option<DVec2>,
+    pub(crate) chase: Option<Chase>,
+    pub(crate) pushable: bool,
+    pub(crate) layer: u32,
+    pub(crate) mask: u32,
+    pub(crate) ignore: Option<BodyId>,
+    pub(crate) sensor: bool,
+    pub(crate) detect: u32,
+    pub(crate) one_way: Option<Side>,
+    pub(crate) carry: bool,
+    pub(crate) surface_velocity: DVec2,
+    pub(crate) down: Option<Side>,
+    pub(crate) nudge: Vector,
+    pub(crate) events: bool,
+}
+
+/// Traits as plain numbers, equal exactly when the traits are.
+pub(crate) type Words = [u64; 19];
+
+impl Traits {
+    pub(crate) fn of(body: &Body, settings: &Settings) -> Result<Self, Error> {
+        let kind = body.kind;
+        let misplaced = [
+            ("one_way", kind == Kind::Dynamic && body.one_way.is_some()),
+            ("surface_velocity", kind == Kind::Dynamic && body.surface_velocity != DVec2::ZERO),
+        ];
+        let traits = Self {
+            kind,
+            restitution: limits::number("restitution", body.restitution, 0.0, 1.0)?,
+            friction: limits::number("friction", body.friction, 0.0, HUGE)?,
+            gravity_scale: limits::number("gravity_scale", body.gravity_scale, -HUGE, HUGE)?,
+            damping: limits::number("damping", body.damping, 0.0, HUGE)?,
+            max_speed: body.max_speed.map(|speed| limits::pair("max_speed", speed, 0.0, HUGE)).transpose()?,
+            chase: body.chase.map(|chase| checked_chase(chase, settings)).transpose()?,
+            pushable: body.pushable,
+            layer: body.layer,
+            mask: body.mask,
+            ignore: body.ignore,
+            sensor: body.sensor,
+            detect: body.detect,
+            one_way: body.one_way,
+            carry: body.carry,
+            surface_velocity: settings.checked_velocity("surface_velocity", body.surface_velocity)?,
+            down: body.down,
+            nudge: limits::vector("nudge", body.nudge, 0.0, MAX_MOVE.to_f64())?,
+            events: body.events,
+        };
+        match misplaced.into_iter().find(|&(_, is_misplaced)| is_misplaced) {
+            Some((name, _)) => Err(Error::WrongKind { name, kind }),
+            None => Ok(traits),
+        }
+    }
+
+    /// A body of these traits, with no size yet.
+    pub(crate) fn to_body(self) -> Body {
+        Body {
+            restitution: self.restitution,
+            friction: self.friction,
+            gravity_scale: self.gravity_scale,
+            damping: self.damping,
+            max_speed: self.max_speed,
+            chase: self.chase,
+            pushable: self.pushable,
+            layer: self.layer,
+            mask: self.mask,
+            ignore: self.ignore,
+            sensor: self.sensor,
+            detect: self.detect,
+            one_way: self.one_way,
+            carry: self.carry,
+            surface_velocity: self.surface_velocity,
+            down: self.down,
+            nudge: self.nudge.to_dvec2(),
+            events: self.events,
+            ..Body::new(self.kind, DVec2::ZERO, DVec2::ZERO)
+        }
+    }
+
+    /// The body that it follows.
+    pub(crate) fn quarry(&self) -> Option<BodyId> {
+        match self.chase?.target {
+            Target::Body(id) => Some(id),
+            Target::Point(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn down(&self, settings: &Settings) -> Option<Side> {
+        self.down.or(settings.down)
+    }
+
+    #[inline]
+    pub(crate) fn masks_admit(&self, other: &Self) -> bool {
+        self.mask & other.layer != 0 && other.mask & self.layer != 0
+    }
+
+    /// Whether what stands on it moves with it.
+    #[inline]
+    pub(crate) fn is_carrier(&self) -> bool {
+        match self.kind {
+            Kind::Kinematic => self.carry,
+            Kind::Static => self.surface_velocity != DVec2::ZERO,
+            Kind::Dynamic => false,
+        }
+    }
+
+    /// Whether it would block a body that comes at it with `side`.
+    #[inline]
+    pub(crate) fn stops(&self, side: Side) -> bool {
+        self.one_way.is_none_or(|face| face == side.opposite())
+    }
+
+    /// Ids come last, so that an order by these words depends on spawn order as little as it can.
+    pub(crate) fn words(&self) -> Words {
+        let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
+        let length = |length: Length| length.steps() as u64;
+        let absent = -1.0;
+        let flags = [self.pushable, self.sensor, self.carry, self.events].map(u64::from);
+        let small = [self.kind as u64, side(self.one_way), side(self.down)].into_iter().chain(flags);
+        let max_speed = self.max_speed.unwrap_or(DVec2::splat(absent));
+        let aim = match self.chase.map(|chase| chase.target) {
+            Some(Target::Point(point)) => point,
+            _ => DVec2::ZERO,
+        };
+        [
+            small.fold(0, |word, byte| (word << 8) | byte),
+            (u64::from(self.layer) << 32) | u64::from(self.mask),
+            u64::from(self.detect),
+            self.restitution.to_bits(),
+            self.friction.to_bits(),
+            self.gravity_scale.to_bits(),
+            self.damping.to_bits(),
+            max_speed.x.to_bits(),
+            max_speed.y.to_bits(),
+            self.surface_velocity.x.to_bits(),
+            self.surface_velocity.y.to_bits(),
+            length(self.nudge[X]),
+            length(self.nudge[Y]),
+            self.chase.map_or(absent, |chase| chase.speed).to_bits(),
+            self.chase.and_then(|chase| chase.acceleration).unwrap_or(absent).to_bits(),
+            aim.x.to_bits(),
+            aim.y.to_bits(),
+            self.quarry().map_or(0, BodyId::get),
+            self.ignore.map_or(0, BodyId::get),
+        ]
+    }
+}
+
+fn checked_chase(chase: Chase, settings: &Settings) -> Result<Chase, Error> {
+    let acceleration = |value| limits::number("chase.acceleration", value, 0.0, HUGE);
+    Ok(Chase {
+        target: match chase.target {
+            Target::Point(point) => Target::Point(limits::point("chase.target", point)?.to_dvec2()),
+            body @ Target::Body(_) => body,
+        },
+        speed: limits::number("chase.speed", chase.speed, 0.0, settings.speed_limit)?,
+        acceleration: chase.acceleration.map(acceleration).transpose()?,
+    })
+}
+
+/// A key of the [`TraitsTable`]. Its value never decides a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TraitsKey(u32);
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    traits: Traits,
+    digest: u64,
+    users: usize,
+}
+
+/// Each distinct set of traits that is in use. A crowd of one sort costs four bytes a body, and its traits
+/// stay in the cache.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TraitsTable {
+    entries: Slab<Entry>,
+    keys: FxHashMap<Words, TraitsKey>,
+    /// How many entries chase a body.
+    hunters: usize,
+}
+
+impl TraitsTable {
+    pub(crate) fn acquire(&mut self, traits: Traits) -> TraitsKey {
+        let key = *self.keys.entry(traits.words()).or_insert_with_key(|&words| {
+            self.hunters += usize::from(traits.quarry().is_some());
+            TraitsKey(self.entries.insert(Entry { traits, digest: digest(words), users: 0 }) as u32)
+        });
+        self.entries[key.0 as usize].users += 1;
+        key
+    }
+
+    pub(crate) fn release(&mut self, key: TraitsKey) {
+        let entry = &mut self.entries[key.0 as usize];
+        entry.users -= 1;
+        if entry.users == 0 {
+            let traits = self.entries.remove(key.0 as usize).traits;
+            self.keys.remove(&traits.words());
+            self.hunters -= usize::from(traits.quarry().is_some());
+        }
+    }
+
+    /// The bodies that are being chased.
+    pub(crate) fn quarries(&self) -> impl Iterator<Item = BodyId> {
+        self.entries.iter().filter_map(|(_, entry)| entry.traits.quarry()).take(self.hunters)
+    }
+
+    pub(crate) fn digest(&self, key: TraitsKey) -> u64 {
+        self.entries[key.0 as usize].digest
+    }
+}
+
+impl Index<TraitsKey> for TraitsTable {
+    type Output = Traits;
+
+    #[inline]
+    fn index(&self, key: TraitsKey) -> &Traits {
+        &self.entries[key.0 as usize].traits
+    }
+}

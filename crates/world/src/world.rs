@@ -1,0 +1,162 @@
+//! The world, and reading it. Its edits, queries and step each have a module of their own.
+
+use std::fmt;
+
+use jostle_math::{Aabb, DVec2};
+
+use crate::crew::Threads;
+use crate::state::State;
+use crate::step::Scratch;
+use crate::store::{Place, Record, Stride};
+use crate::{BodyId, BodyRef, Error, Event, Profile, Tick, WorldBuilder};
+
+/// Boxes, and the rules that move them one fixed tick at a time.
+///
+/// Edit it, call [`step`](Self::step), then read bodies and [`events`](Self::events). Whatever takes
+/// `&self` can be called from many threads at once. A clone has the same future as the original.
+pub struct World {
+    pub(crate) state: State,
+    pub(crate) events: Vec<Event>,
+    pub(crate) profile: Profile,
+    pub(crate) scratch: Box<Scratch>,
+    pub(crate) threads: Threads,
+    pub(crate) sleep: bool,
+}
+
+impl World {
+    /// Starts setting up a world.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::default()
+    }
+
+    pub(crate) fn from_state(state: State, threads: Threads, sleep: bool) -> Self {
+        Self {
+            state,
+            events: Vec::new(),
+            profile: Profile::default(),
+            scratch: Box::default(),
+            threads,
+            sleep,
+        }
+    }
+
+    /// The last step that was taken.
+    pub fn tick(&self) -> Tick {
+        self.state.tick
+    }
+
+    /// Steps a second.
+    pub fn tick_rate(&self) -> f64 {
+        self.state.settings.tick_rate
+    }
+
+    /// Units a second, squared.
+    pub fn gravity(&self) -> DVec2 {
+        self.state.settings.gravity
+    }
+
+    /// The box outside which bodies are removed.
+    pub fn bounds(&self) -> Option<Aabb> {
+        self.state.settings.bounds
+    }
+
+    /// The number of bodies, of all kinds.
+    pub fn len(&self) -> usize {
+        self.state.bodies.len()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number of bodies that the next step will work on: those neither static nor asleep.
+    pub fn awake(&self) -> usize {
+        self.state.bodies.movers.len()
+    }
+
+    /// Whether the body exists.
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.state.bodies.place(id).is_some()
+    }
+
+    /// Looks at a body.
+    ///
+    /// # Errors
+    /// If it does not exist.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>, Error> {
+        self.record(id).map(|record| BodyRef::new(&self.state, record))
+    }
+
+    /// Every body, in spawn order. Each call sorts them.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> {
+        self.in_spawn_order(self.state.bodies.iter())
+    }
+
+    /// The bodies that the last step moved, in spawn order. [`BodyRef::previous_min`] tells from where.
+    pub fn moved(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> {
+        let State { bodies, ejections, .. } = &self.state;
+        let moved = |record: &&Record| record.moved != Stride::ZERO || ejections.contains_key(&record.id);
+        self.in_spawn_order(bodies.movers.iter().filter(moved))
+    }
+
+    /// What happened in the last step: contacts, detections, crushes and departures, in that order, and
+    /// each of those by the ids of the pair.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Where the last step's time went.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// A hash of all that decides the world's future, the same on every machine. It costs a pass over the
+    /// bodies that are awake.
+    pub fn hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    /// Turns [sleep](WorldBuilder::sleep) on or off.
+    pub fn set_sleep(&mut self, sleep: bool) {
+        self.sleep = sleep;
+        if !sleep {
+            self.state.bodies.wake_all();
+        }
+    }
+
+    pub(crate) fn place(&self, id: BodyId) -> Result<Place, Error> {
+        self.state.bodies.place(id).ok_or(Error::NoSuchBody(id))
+    }
+
+    pub(crate) fn record(&self, id: BodyId) -> Result<&Record, Error> {
+        self.place(id).map(|place| &self.state.bodies[place])
+    }
+
+    fn in_spawn_order<'a>(
+        &'a self,
+        records: impl Iterator<Item = &'a Record>,
+    ) -> impl ExactSizeIterator<Item = BodyRef<'a>> {
+        let mut records: Vec<_> = records.map(|record| (record.id, record)).collect();
+        records.sort_unstable_by_key(|&(id, _)| id);
+        records.into_iter().map(|(_, record)| BodyRef::new(&self.state, record))
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut state = self.state.clone();
+        // The cached pairs are scratch, and stay behind.
+        state.bodies.rooms.renumbered();
+        Self { events: self.events.clone(), ..Self::from_state(state, self.threads.clone(), self.sleep) }
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("tick", &self.tick())
+            .field("bodies", &self.len())
+            .finish_non_exhaustive()
+    }
+}
