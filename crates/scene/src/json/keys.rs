@@ -81,7 +81,10 @@ macro_rules! keys {
                 Self::known().zip([$(self.$key.is_some()),*]).filter_map(|(key, given)| given.then_some(key))
             }
 
-            fn read<'de, A: serde::de::MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+            fn read<'de, A>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error>
+            where
+                A: serde::de::MapAccess<'de>,
+            {
                 $(if key == stringify!($key) {
                     if self.$key.is_some() {
                         return Err(serde::de::Error::custom(format_args!("duplicate key `{key}`")));

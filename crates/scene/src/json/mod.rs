@@ -7,7 +7,8 @@
 //! ```
 //! use jostle_scene::json::Command;
 //!
-//! let jump: Command = serde_json::from_str(r#"{"do": "set_velocity", "body": "hero", "velocity": [null, 12]}"#)?;
+//! let text = r#"{"do": "set_velocity", "body": "hero", "velocity": [null, 12]}"#;
+//! let jump: Command = serde_json::from_str(text)?;
 //! assert_eq!(jump, Command::SetVelocity { body: "hero".into(), velocity: [None, Some(12.0)] });
 //! # Ok::<(), serde_json::Error>(())
 //! ```
