@@ -1,0 +1,16 @@
+//! The rules of two games, with no window: each takes one tick's input and steps its world.
+//!
+//! Neither has any collision code. To play them:
+//!
+//! ```sh
+//! cargo run --release -p jostle-games -- platformer
+//! cargo run --release -p jostle-games -- horde
+//! ```
+
+pub mod horde;
+pub mod platformer;
+
+/// Runs each recipe of the guide as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guide.md")]
+struct Guide;

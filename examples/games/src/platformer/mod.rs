@@ -1,0 +1,131 @@
+//! A platformer on a Tiled map: collect every coin. Units are pixels, and y points down.
+
+mod hero;
+mod machine;
+mod map;
+mod thing;
+
+use std::path::Path;
+
+use jostle::{BodyRef, EventKind, Side, World, WorldBuilder};
+
+use hero::Hero;
+use machine::Machine;
+pub use thing::Thing;
+
+/// The map that comes with the game.
+pub const QUARRY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/quarry.tmx");
+
+const GRAVITY: f64 = 1200.0;
+
+/// The buttons that are held during a tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Input {
+    /// From -1, left, to 1, right.
+    pub run: f64,
+    /// Jumps, and higher for as long as it is held. With `crouch`, drops through a ledge.
+    pub jump: bool,
+    /// Crouches.
+    pub crouch: bool,
+}
+
+/// Why a map cannot be played.
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    /// The file cannot be imported.
+    #[error(transparent)]
+    Level(#[from] jostle_level::Error),
+    /// The world refused something in it.
+    #[error(transparent)]
+    World(#[from] jostle::Error),
+    /// There is nobody to play.
+    #[error("the map has no object of class `hero` on its `Actors` layer")]
+    NoHero,
+}
+
+/// A game in progress.
+#[derive(Clone, Debug)]
+pub struct Platformer {
+    world: World,
+    hero: Hero,
+    machines: Vec<Machine>,
+    coins_left: usize,
+    deaths: u32,
+}
+
+impl Platformer {
+    /// Starts a game on a map with the layers and classes of [`QUARRY`].
+    ///
+    /// # Errors
+    /// If the map cannot be read, or lacks one of them.
+    pub fn load(path: impl AsRef<Path>, builder: WorldBuilder) -> Result<Self, LoadError> {
+        let mut world = builder.gravity([0.0, GRAVITY]).build()?;
+        let (hero, machines) = map::spawn(path.as_ref(), &mut world)?;
+        let coins_left = world.bodies().filter(|body| Thing::of(body.user()) == Thing::Coin).count();
+        Ok(Self { world, hero, machines, coins_left, deaths: 0 })
+    }
+
+    /// Plays one tick.
+    ///
+    /// # Errors
+    /// If the world refuses an edit, as for a lift that travels out of its range.
+    pub fn tick(&mut self, input: Input) -> Result<(), jostle::Error> {
+        self.hero.control(&mut self.world, input)?;
+        for machine in &self.machines {
+            machine.drive(&mut self.world)?;
+        }
+        self.world.step();
+        self.react()
+    }
+
+    fn react(&mut self) -> Result<(), jostle::Error> {
+        // The events borrow the world, and reacting edits it.
+        for event in self.world.events().to_vec() {
+            let Some(other) = event.other else { continue };
+            match (Thing::of(event.user), event.kind, Thing::of(event.other_user)) {
+                (Thing::Hero, EventKind::Enter, Thing::Coin) => {
+                    self.world.remove(other)?;
+                    self.coins_left -= 1;
+                }
+                (Thing::Hero, EventKind::Begin, Thing::Brick) if event.side == Some(Side::NegY) => {
+                    self.world.remove(other)?;
+                }
+                (Thing::Hero, EventKind::Crushed, _) => {
+                    self.hero.respawn(&mut self.world)?;
+                    self.deaths += 1;
+                }
+                // Two machines may crush one crate in the same tick.
+                (Thing::Crate, EventKind::Crushed, _) if self.world.contains(event.body) => {
+                    self.world.remove(event.body)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Every body. [`Thing::of`] tells what each one is.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The player's body.
+    pub fn hero(&self) -> BodyRef<'_> {
+        self.world.body(self.hero.id).expect("the hero is never removed")
+    }
+
+    /// The way that the hero last ran: -1 or 1.
+    pub fn facing(&self) -> f64 {
+        self.hero.facing
+    }
+
+    /// The game is won at 0.
+    pub fn coins_left(&self) -> usize {
+        self.coins_left
+    }
+
+    /// How often the hero was crushed.
+    pub fn deaths(&self) -> u32 {
+        self.deaths
+    }
+}

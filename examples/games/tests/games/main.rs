@@ -1,0 +1,4 @@
+//! Both games, played by scripts with no window.
+
+mod horde;
+mod platformer;
