@@ -1,0 +1,77 @@
+//! What sleepers, a large world and events add to the cost of the same work.
+
+use std::f64::consts::TAU;
+use std::time::Duration;
+
+use jostle::{Body, DVec2, Filter, World};
+use jostle_benches::{SEED, Table, Target, best_of_rounds, build, mean_step, run, sized, sleepless, time};
+use jostle_scene::stress;
+
+const RAY_LENGTH: f64 = 20.0;
+
+fn main() {
+    let caption = "\
+        resting: a step of 100 awake bodies, alone and beside 100,000 at rest.\n\
+        ray: a ray among 1,000 bodies, and among 100,000 at the same density.\n\
+        events: a step of a horde of 10,000, with events off and on.";
+    let mut table = Table::new("features", caption, ["base", "loaded", "ratio", "target"]);
+    table.row("resting", || cells(resting(), Target::AtMost(3.0)));
+    table.row("ray", || cells(ray(), Target::AtMost(2.0)));
+    table.row("events", || cells(events(), Target::AtMost(2.0)));
+}
+
+fn cells([base, loaded]: [Duration; 2], target: Target) -> [String; 4] {
+    let ratio = loaded.div_duration_f64(base);
+    [format!("{base:.2?}"), format!("{loaded:.2?}"), format!("{ratio:.2}"), target.verdict(ratio)]
+}
+
+fn resting() -> [Duration; 2] {
+    let mut worlds = [0, sized(100_000)].map(gas_beside_stacks);
+    best_of_rounds(|| worlds.each_mut().map(|world| mean_step(world, sized(10_000))))
+}
+
+/// A room of 100 weightless boxes, and outside it `crates` more that have had time to fall asleep.
+fn gas_beside_stacks(crates: u32) -> World {
+    const STACK: u32 = 10;
+    let mut scene = stress::gas(100, SEED);
+    scene.gravity = DVec2::new(0.0, -10.0);
+    scene.bodies.iter_mut().for_each(|body| body.gravity_scale = 0.0);
+    scene.bodies.push(Body::fixed([100, -1], [crates + 1, 1]));
+    let stacked = |index| Body::dynamic([100 + index / STACK * 2, index % STACK], [1, 1]);
+    scene.bodies.extend((0..crates).map(stacked));
+    let mut world = build(&scene, World::builder());
+    run(&mut world, 60);
+    world
+}
+
+fn ray() -> [Duration; 2] {
+    let count = sized(100_000);
+    let ranges = [1000, 100_000].map(|movers| shooting_range(sized(movers), count));
+    best_of_rounds(|| {
+        ranges.each_ref().map(|(world, rays)| {
+            let cast = |&[from, to]: &[DVec2; 2]| world.ray(from, to, Filter::default()).expect("in range");
+            time(|| rays.iter().filter_map(cast).count()) / count
+        })
+    })
+}
+
+/// A gas, and rays from all over it, so that a large world pays for its cache misses.
+fn shooting_range(movers: u32, rays: u32) -> (World, Vec<[DVec2; 2]>) {
+    let mut world = build(&stress::gas(movers, SEED), sleepless());
+    world.step();
+    // The gas has a body in every 3 by 3 units. No ray reaches the walls.
+    let width = (3.0 * f64::from(movers).sqrt() - 2.0 * RAY_LENGTH).max(0.0);
+    let mut rng = fastrand::Rng::with_seed(SEED);
+    let ray = |_| {
+        let from = (DVec2::new(rng.f64(), rng.f64()) - 0.5) * width;
+        [from, from + DVec2::from_angle(rng.f64() * TAU) * RAY_LENGTH]
+    };
+    (world, (0..rays).map(ray).collect())
+}
+
+fn events() -> [Duration; 2] {
+    let quiet = stress::horde(sized(10_000), SEED);
+    let mut reporting = quiet.clone();
+    reporting.bodies.iter_mut().for_each(|body| body.events = true);
+    best_of_rounds(|| [&quiet, &reporting].map(|scene| mean_step(&mut build(scene, sleepless()), sized(600))))
+}
