@@ -1,0 +1,21 @@
+//! Judges an engine by where it left the bodies, and by nothing that it says about them.
+
+use std::iter::zip;
+
+use jostle::math::RangeError;
+use jostle::{Aabb, Axis, Body, DVec2, Kind, Length};
+use jostle_broadphase::Grid;
+
+/// The deepest overlap of a moving body with any other, when their smallest corners are at `mins`.
+pub fn deepest(bodies: &[Body], mins: &[DVec2]) -> Result<Length, RangeError> {
+    let boxes = zip(bodies, mins).map(|(body, &min)| Aabb::from_corner(min, body.size));
+    let boxes = boxes.collect::<Result<Vec<_>, _>>()?;
+    let mut grid = Grid::new();
+    grid.rebuild(boxes.iter().copied());
+
+    let pairs = grid.pairs().to_vec().into_iter().map(|pair| pair.map(|key| key as usize));
+    let moves = |pair: &[usize; 2]| pair.iter().any(|&index| bodies[index].kind != Kind::Static);
+    let depth =
+        |[a, b]: [usize; 2]| boxes[a].shared(boxes[b], Axis::X).min(boxes[a].shared(boxes[b], Axis::Y));
+    Ok(pairs.filter(moves).map(depth).fold(Length::ZERO, Length::max))
+}
