@@ -31,7 +31,7 @@ phases! {
     Intend "intend" [bodies];
     Pair "pair" [strays, rebuilt, candidates];
     Carry "carry" [riders, shoved];
-    Narrow "narrow" [pairs, walls];
+    Narrow "narrow" [pairs, walled];
     Group "group" [bodies, batches, largest];
     Solve "solve" [batches, rounds];
     Apply "apply" [bodies];

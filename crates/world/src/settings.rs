@@ -5,6 +5,7 @@ use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 use crate::Error;
 use crate::float::clamped;
 use crate::limits::{self, HUGE, MAX_MOVE};
+use crate::store::Stride;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Settings {
@@ -58,6 +59,15 @@ impl Settings {
     #[inline]
     pub(crate) fn travel(&self, velocity: DVec2) -> Vector {
         Vector::from_fn(|axis| self.distance(velocity[axis]))
+    }
+
+    /// [`travel`](Self::travel), for a velocity that is within the limit.
+    #[inline]
+    pub(crate) fn stride(&self, velocity: DVec2) -> Stride {
+        Stride::from_steps([
+            self.distance(velocity.x).steps() as i32,
+            self.distance(velocity.y).steps() as i32,
+        ])
     }
 
     /// The speed that covers `distance` in one tick.

@@ -1,8 +1,8 @@
 //! Restitution. Bounces apply one at a time on current velocities, or a hit on a seam would count twice.
 
-use super::exchange::{Exchange, Moment, Touches};
 use super::lane::Lane;
-use super::member::Problem;
+use super::problem::Problem;
+use super::touch::Moment;
 use crate::float::{clamped, greater, lesser};
 
 /// A bounce crosses this many bodies of a row in one tick, and goes on in the next.
@@ -12,11 +12,13 @@ const MOST_BOUNCES: u32 = 8;
 
 #[derive(Debug, Default)]
 pub(super) struct Bouncer {
+    /// The touches that have a bounce still to come.
+    pub(super) waiting: Vec<usize>,
     springs: Vec<Spring>,
     wave: Vec<(f64, usize)>,
 }
 
-/// A contact with restitution. Those of the lane come first, and then its braces.
+/// A touch with restitution.
 #[derive(Clone, Copy, Debug)]
 struct Spring {
     touch: usize,
@@ -25,30 +27,12 @@ struct Spring {
     bounces: u32,
 }
 
-impl Touches {
-    #[inline]
-    fn closing(&self, touch: usize, velocity: &[f64]) -> f64 {
-        match self.contacts.get(touch) {
-            Some(contact) => contact.closing(velocity),
-            None => self.braces[touch - self.contacts.len()].closing(velocity),
-        }
-    }
-
-    #[inline]
-    fn tally(&mut self, touch: usize) -> &mut super::exchange::Tally {
-        match touch.checked_sub(self.contacts.len()) {
-            None => &mut self.contacts[touch].tally,
-            Some(brace) => &mut self.braces[brace].tally,
-        }
-    }
-}
-
 impl Lane {
-    /// At the start of a tick this only marks the bounces to come: a body that left at once would keep the
+    /// At the start of a tick this only notes the bounces to come: a body that left at once would keep the
     /// speed that gravity has just given it, and climb.
     pub(super) fn bounce(&mut self, problem: &Problem, moment: Moment) {
         let mut bouncer = std::mem::take(&mut self.exchange.bouncer);
-        let Bouncer { springs, wave } = &mut bouncer;
+        let Bouncer { waiting, springs, wave } = &mut bouncer;
         self.find_springs(problem, springs);
         for _ in 0..if moment == Moment::End { WAVES } else { 0 } {
             wave.clear();
@@ -56,49 +40,42 @@ impl Lane {
             if wave.is_empty() {
                 break;
             }
-            // The hardest hit goes first, which a mirror image agrees with. Braces are in no fixed order,
-            // but those of one node that tie here are alike.
-            let touches = &self.exchange.now;
-            let place = |spring: &Spring| match spring.touch.checked_sub(touches.contacts.len()) {
-                None => (spring.touch, false),
-                Some(brace) => (usize::MAX, touches.braces[brace].positive),
-            };
+            // The hardest hit goes first, which a mirror image agrees with.
             wave.sort_unstable_by(|&(a_speed, a), &(b_speed, b)| {
                 let (a, b) = (&springs[a], &springs[b]);
                 (b_speed.total_cmp(&a_speed).then(b.restitution.total_cmp(&a.restitution)))
-                    .then_with(|| place(a).cmp(&place(b)))
-                    .then_with(|| self.wall_order(problem, a.touch).cmp(&self.wall_order(problem, b.touch)))
+                    .then_with(|| self.touch_order(problem, a.touch).cmp(&self.touch_order(problem, b.touch)))
             });
             for &(_, index) in wave.iter() {
                 if let Some(closing) = self.due(&springs[index]) {
                     springs[index].bounces += 1;
-                    self.rebound(problem, &springs[index], closing);
+                    let impulse = self.rebound(problem, &springs[index], closing);
+                    if let Some(tally) = self.exchange.now.tallies.get_mut(springs[index].touch) {
+                        tally.impulse += impulse;
+                    }
                 }
             }
         }
-        for spring in springs.iter().filter(|spring| spring.bounces == 0) {
-            self.exchange.now.tally(spring.touch).bouncing = self.due(spring).is_some();
-        }
+        let is_waiting = |spring: &&Spring| spring.bounces == 0 && self.due(spring).is_some();
+        waiting.extend(springs.iter().filter(is_waiting).map(|spring| spring.touch));
         self.exchange.bouncer = bouncer;
     }
 
-    fn wall_order(&self, problem: &Problem, touch: usize) -> Option<(jostle_math::Aabb, crate::BodyId)> {
-        let brace = self.exchange.now.braces.get(touch.checked_sub(self.exchange.now.contacts.len())?)?;
-        let wall = &problem.walls[self.stops[brace.stop as usize].wall as usize];
-        Some((wall.aabb, problem.bodies[wall.place].id))
+    /// Contacts are in order already. Braces are not, and go by their walls.
+    fn touch_order(&self, problem: &Problem, touch: usize) -> impl Ord {
+        let wall = self.exchange.now.brace(touch).map(|brace| self.wall(problem, brace.stop));
+        (wall.map(|wall| (wall.aabb, problem.bodies[wall.place].id)), touch)
     }
 
     fn find_springs(&self, problem: &Problem, springs: &mut Vec<Spring>) {
-        let Touches { contacts, braces } = &self.exchange.now;
         let member = |node| {
-            let traits = problem.traits(self.member(problem, node).traits);
+            let traits = self.traits(problem, node);
             (traits.restitution, traits.gravity_scale.abs())
         };
-        let wall = |stop: u32| {
-            (problem.traits(problem.walls[self.stops[stop as usize].wall as usize].traits).restitution, 0.0)
-        };
-        let pairs = contacts.iter().map(|contact| (member(contact.a), member(contact.b)));
-        let pairs = pairs.chain(braces.iter().map(|brace| (member(brace.node), wall(brace.stop))));
+        let wall = |stop| (problem.wall_traits(self.wall(problem, stop)).restitution, 0.0);
+        let pairs = self.exchange.now.contacts.iter().map(|&[a, b]| (member(a), member(b)));
+        let pairs =
+            pairs.chain(self.exchange.now.braces.iter().map(|brace| (member(brace.node), wall(brace.stop))));
         springs.clear();
         springs.extend(pairs.enumerate().filter_map(|(touch, (a, b))| {
             let (restitution, threshold) =
@@ -114,25 +91,24 @@ impl Lane {
         (closing > spring.threshold && spring.bounces < MOST_BOUNCES).then_some(closing)
     }
 
-    fn rebound(&mut self, problem: &Problem, spring: &Spring, closing: f64) {
-        let Self { exchange: Exchange { now, .. }, velocity, mass, member, .. } = self;
-        let restitution = spring.restitution;
-        let Some(contact) = now.contacts.get_mut(spring.touch) else {
-            let brace = &mut now.braces[spring.touch - now.contacts.len()];
+    /// Returns the impulse.
+    fn rebound(&mut self, problem: &Problem, spring: &Spring, closing: f64) -> f64 {
+        let (restitution, change) = (spring.restitution, (1.0 + spring.restitution) * closing);
+        if let Some(brace) = self.exchange.now.brace(spring.touch) {
             let node = brace.node as usize;
-            velocity[node] =
+            self.velocity[node] =
                 brace.wall_velocity + restitution * if brace.positive { -closing } else { closing };
-            brace.tally.impulse += (1.0 + restitution) * closing * mass[node];
-            return;
-        };
+            return change * self.mass[node];
+        }
 
-        let (a, b) = (contact.a as usize, contact.b as usize);
-        let (before, total, change) =
-            ([velocity[a], velocity[b]], mass[a] + mass[b], (1.0 + restitution) * closing);
-        let mut after = [before[0] - change * (mass[b] / total), before[1] + change * (mass[a] / total)];
+        let nodes = self.exchange.now.contacts[spring.touch];
+        let (a, b) = (nodes[0] as usize, nodes[1] as usize);
+        let (before, mass) = ([self.velocity[a], self.velocity[b]], [self.mass[a], self.mass[b]]);
+        let total = mass[0] + mass[1];
+        let mut after = [before[0] - change * (mass[1] / total), before[1] + change * (mass[0] / total)];
         // An unpushable body can be slowed to a stop and no more. The other bounces off it as off a wall.
         let held = |end: usize, speed: f64| {
-            let pushable = problem.members[member[[a, b][end]] as usize].pushable;
+            let pushable = self.traits(problem, nodes[end]).pushable;
             if pushable { speed } else { clamped(speed, lesser(before[end], 0.0), greater(before[end], 0.0)) }
         };
         if problem.any.unpushable
@@ -141,7 +117,7 @@ impl Lane {
             after[end] = held(end, after[end]);
             after[1 - end] = held(1 - end, after[end] + restitution * (after[end] - before[1 - end]));
         }
-        [velocity[a], velocity[b]] = after;
-        contact.tally.impulse += greater((before[0] - after[0]) * mass[a], (after[1] - before[1]) * mass[b]);
+        [self.velocity[a], self.velocity[b]] = after;
+        greater((before[0] - after[0]) * mass[0], (after[1] - before[1]) * mass[1])
     }
 }

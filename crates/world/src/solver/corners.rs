@@ -6,8 +6,9 @@
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Axis, Impact, Length, Side, Vector};
 
-use super::lane::{Edge, Lane, Stop};
-use super::member::Problem;
+use super::lane::{Lane, Stop};
+use super::link::{Edge, Links};
+use super::problem::Problem;
 use crate::path::Path;
 use crate::union_find::UnionFind;
 
@@ -45,7 +46,7 @@ struct Meeting {
 pub(super) fn path(problem: &Problem, lanes: &[Lane; 2], member: u32) -> Path {
     let node = |axis: Axis| lanes[axis].node[member as usize] as usize;
     Path {
-        start: problem.members[member as usize].aabb,
+        start: problem.record(member).aabb,
         pace: Vector::from_fn(|axis| lanes[axis].moves.pace[node(axis)]),
         moved: Vector::from_fn(|axis| lanes[axis].moves.moved[node(axis)]),
     }
@@ -53,7 +54,7 @@ pub(super) fn path(problem: &Problem, lanes: &[Lane; 2], member: u32) -> Path {
 
 impl Corners {
     /// Returns the number of rounds.
-    pub(super) fn resolve(&mut self, problem: &Problem, pairs: &[[u32; 2]], lanes: &mut [Lane; 2]) -> usize {
+    pub(super) fn resolve(&mut self, problem: &Problem, links: &Links, lanes: &mut [Lane; 2]) -> usize {
         for round in 1.. {
             let ([x_hits, y_hits], [x_arrivals, y_arrivals]) = (&mut self.hits, &mut self.arrivals);
             let sweeper = |axis| Sweeper { problem, lanes, lane: &lanes[axis] };
@@ -64,13 +65,13 @@ impl Corners {
                 return round;
             }
             if round <= CAREFUL_ROUNDS {
-                self.keep_earliest(problem.members.len());
+                self.keep_earliest(problem.movers.len());
             } else {
-                self.add_near_misses(problem, pairs, lanes);
+                self.add_near_misses(problem, links, lanes);
             }
             let changed = limit(problem, lanes, &self.hits);
-            problem.on_both(lanes, |lane, axis| {
-                if changed[axis] {
+            problem.on_both(lanes, |lane| {
+                if changed[lane.axis] {
                     lane.refit_moves(problem);
                 }
             });
@@ -92,10 +93,10 @@ impl Corners {
     }
 
     /// In the islands that still have hits, adds the pairs that a shorter move could bring to one.
-    fn add_near_misses(&mut self, problem: &Problem, pairs: &[[u32; 2]], lanes: &[Lane; 2]) {
-        let unsettled = problem.members.len() as u32;
-        self.islands.reset(problem.members.len() + 1);
-        pairs.iter().for_each(|&[a, b]| self.islands.join(a, b));
+    fn add_near_misses(&mut self, problem: &Problem, links: &Links, lanes: &[Lane; 2]) {
+        let unsettled = problem.movers.len() as u32;
+        self.islands.reset(problem.movers.len() + 1);
+        links.pairs().for_each(|[a, b]| self.islands.join(a, b));
         self.hits.iter().flatten().for_each(|hit| self.islands.join(hit.members[0], unsettled));
         for (lane, hits) in lanes.iter().zip(&mut self.hits) {
             let sweeper = Sweeper { problem, lanes, lane };
@@ -167,7 +168,7 @@ impl Sweeper<'_> {
             Watched::Edge(_) => true,
             Watched::Stop(index) => {
                 let wall = &self.problem.walls[self.lane.watched_stops[index].wall as usize];
-                self.problem.traits(wall.traits).stops(side)
+                self.problem.wall_traits(wall).stops(side)
             }
         };
         if let Some(impact) = a.sweep(&b).filter(|impact: &Impact| blocks(impact.side)) {

@@ -1,214 +1,133 @@
-//! Velocities: bodies that touch share momentum. This runs twice a tick, for the contacts that hold at its
-//! start and for those that the moves end in.
-//!
-//! All velocities are as the bodies store them, so a rider's is relative to its carrier.
+//! Velocities: bodies that touch share momentum. This runs for the contacts that hold at the start of a
+//! tick, and again for those that the moves end in.
 
-use jostle_math::{Axis, Length, Side};
-
-use super::lane::{Lane, Stop};
-use super::member::Problem;
+use super::bounce::Bouncer;
+use super::chain::Chains;
+use super::lane::Lane;
+use super::load::Loads;
 use super::pool::{Joint, Pool};
+use super::problem::Problem;
+use super::touch::{Moment, Touches, closing};
 use crate::float::{clamped, greater, lesser};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Moment {
-    Start,
-    End,
-}
-
-/// Two nodes that touch, `a` on the negative side.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Contact {
-    pub(super) a: u32,
-    pub(super) b: u32,
-    pub(super) tally: Tally,
-}
-
-/// A node that touches a wall.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Brace {
-    pub(super) node: u32,
-    /// An index into the lane's stops.
-    pub(super) stop: u32,
-    pub(super) positive: bool,
-    pub(super) wall_velocity: f64,
-    pub(super) tally: Tally,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
-    pub(super) closing: f64,
-    pub(super) impulse: f64,
-    /// It has a bounce still to come, and so takes no other part.
-    pub(super) bouncing: bool,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Touches {
-    pub(super) contacts: Vec<Contact>,
-    pub(super) braces: Vec<Brace>,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Exchange {
     pub(super) now: Touches,
     /// At the end of the tick, those of its start.
     pub(super) earlier: Touches,
+    /// By node, at the start of the tick.
+    pub(super) in_contact: Vec<bool>,
     /// Each node's velocity before the contacts pushed it.
     pub(super) before: Vec<f64>,
-    pub(super) bouncer: super::bounce::Bouncer,
-    pub(super) loads: super::load::Loads,
-    /// The velocities that walls allow.
-    low: Vec<f64>,
-    high: Vec<f64>,
-    /// Friction along this lane, at contacts of the other.
-    grips: Vec<Joint>,
+    /// Whether anything was closing, so that the touches bear loads which are yet to be worked out.
+    pub(super) is_loaded: bool,
+    pub(super) bouncer: Bouncer,
+    pub(super) loads: Loads,
+    /// Friction along this lane, at touches of the other.
+    pub(super) grips: Vec<Joint>,
+    /// Whether the tick has yet to move anything.
+    is_start: bool,
+    ranges: Ranges,
+    chains: Chains,
     pool: Pool,
 }
 
-impl Brace {
-    #[inline]
-    pub(super) fn closing(&self, velocity: &[f64]) -> f64 {
-        let (own, wall) = (velocity[self.node as usize], self.wall_velocity);
-        if self.positive { own - wall } else { wall - own }
-    }
+/// The velocities that walls allow each node.
+#[derive(Debug, Default)]
+pub(super) struct Ranges {
+    pub(super) low: Vec<f64>,
+    pub(super) high: Vec<f64>,
 }
 
-impl Contact {
-    #[inline]
-    pub(super) fn closing(&self, velocity: &[f64]) -> f64 {
-        velocity[self.a as usize] - velocity[self.b as usize]
+impl Exchange {
+    pub(super) fn forget(&mut self) {
+        self.now.clear();
     }
 }
 
 impl Lane {
     /// Changes velocities so that no contact closes.
     pub(super) fn exchange(&mut self, problem: &Problem, moment: Moment) {
-        self.find_touches(problem, moment);
-        let Touches { contacts, braces } = &self.exchange.now;
-        let mut tallies =
-            contacts.iter().map(|contact| contact.tally).chain(braces.iter().map(|brace| brace.tally));
-        if !tallies.any(|tally| tally.closing > 0.0) {
-            self.exchange.before.clone_from(&self.velocity);
-            return;
+        let mut touches = std::mem::take(&mut self.exchange.earlier);
+        self.find_touches(problem, moment, &mut touches);
+        if problem.any.events || self.is_rough {
+            touches.open_tallies(&self.velocity);
         }
-        if problem.any.restitution {
+        self.exchange.earlier = std::mem::replace(&mut self.exchange.now, touches);
+        self.exchange.is_start = moment == Moment::Start;
+        self.exchange.bouncer.waiting.clear();
+        self.exchange.is_loaded = self.exchange.now.closings(&self.velocity).any(|closing| closing > 0.0);
+        if self.exchange.is_loaded && problem.any.restitution {
             self.bounce(problem, moment);
         }
         self.exchange.before.clone_from(&self.velocity);
-        self.exchange.grips.clear();
-        self.find_ranges(problem);
-        self.clamp_to_ranges();
-
-        // What rests on a wall is settled by that alone, so a pile costs two passes.
-        let Exchange { now, pool, .. } = &mut self.exchange;
-        let closing = now
-            .contacts
-            .iter()
-            .filter(|contact| !contact.tally.bouncing && contact.closing(&self.velocity) > 0.0);
-        pool.trouble(closing.map(|contact| contact.a));
-        self.pool();
-        if problem.any.friction || problem.any.events {
+        if self.exchange.is_loaded {
+            self.is_idle = false;
+            self.exchange.grips.clear();
+            self.share_momentum(problem);
+        }
+        if problem.any.events {
             self.find_loads(problem);
         }
     }
 
-    fn find_touches(&mut self, problem: &Problem, moment: Moment) {
-        std::mem::swap(&mut self.exchange.now, &mut self.exchange.earlier);
-        let moved = &self.moves.moved;
-        let mut braces = std::mem::take(&mut self.exchange.now.braces);
-        braces.clear();
-        for (index, stop) in (0..).zip(&self.stops) {
-            let touches = match moment {
-                // A corner that it may be nudged past must not stop it first.
-                Moment::Start => stop.touching && !self.barely_catches(problem, stop, Length::ZERO),
-                Moment::End => stop.slack(moved) == Length::ZERO,
-            };
-            if touches {
-                let wall_velocity = self.wall_velocity(problem, stop, self.axis);
-                braces.push(Brace {
-                    node: stop.node,
-                    stop: index,
-                    positive: stop.positive,
-                    wall_velocity,
-                    tally: Tally::default(),
-                });
+    /// Solves the touches, and the grips if there are any, from the velocities before.
+    pub(super) fn share_momentum(&mut self, problem: &Problem) {
+        let Self { exchange, velocity, mass, member, .. } = self;
+        let Exchange { now, before, bouncer, grips, ranges, chains, pool, .. } = exchange;
+        // A touch that has a bounce still to come takes no part.
+        let rest = (!bouncer.waiting.is_empty()).then(|| now.without(&bouncer.waiting));
+        let touches = rest.as_ref().unwrap_or(now);
+        let is_held = |node: usize| !problem.traits(member[node]).pushable;
+        let find_walls = |ranges: &mut Ranges| {
+            ranges.of_walls(touches, before, problem.any.unpushable.then_some(&is_held))
+        };
+
+        let needs_pool = if grips.is_empty() {
+            // What rests on a wall is settled by that alone, so a pile costs two passes.
+            find_walls(ranges);
+            if !touches.braces.is_empty() || problem.any.unpushable {
+                ranges.propagate(&touches.contacts);
+                ranges.clamp(velocity);
+            }
+            touches.contacts.iter().any(|&contact| closing(contact, velocity) > 0.0)
+                && pool.trouble(chains.merge(&touches.contacts, mass, before, ranges, velocity))
+        } else {
+            pool.trouble(grips.iter().filter(|grip| grip.slides(velocity)).map(|grip| grip.a))
+        };
+        if needs_pool {
+            find_walls(ranges);
+            let contacts = if grips.is_empty() { chains.branched() } else { &touches.contacts };
+            pool.solve(contacts, grips, ranges, mass, before, velocity);
+            ranges.propagate(&touches.contacts);
+            ranges.clamp(velocity);
+        }
+        if self.exchange.is_start {
+            self.quicken(problem);
+        }
+    }
+
+    /// Derives the pace again from the velocities that changed.
+    fn quicken(&mut self, problem: &Problem) {
+        for (node, &velocity) in (0..).zip(&self.velocity) {
+            let record = problem.record(self.member[node as usize]);
+            if velocity != self.exchange.before[node as usize] || !self.exchange.grips.is_empty() {
+                let own = problem.settings.distance(problem.settings.limited(velocity));
+                self.moves.pace[node as usize] = own + record.lent.on(self.axis);
             }
         }
-        if moment == Moment::End {
-            self.board_carriers(problem, &braces);
-        }
-        braces.iter_mut().for_each(|brace| brace.tally.closing = brace.closing(&self.velocity));
-        self.exchange.now.braces = braces;
-
-        let (contacts, moved) = (&mut self.exchange.now.contacts, &self.moves.moved);
-        contacts.resize(self.edges.len(), Contact { a: 0, b: 0, tally: Tally::default() });
-        let mut count = 0;
-        for edge in &self.edges {
-            (contacts[count].a, contacts[count].b) = (edge.a, edge.b);
-            count += usize::from(
-                if moment == Moment::Start { edge.gap } else { edge.slack(moved) } == Length::ZERO,
-            );
-        }
-        contacts.truncate(count);
-        for contact in contacts {
-            contact.tally = Tally { closing: contact.closing(&self.velocity), ..Tally::default() };
-        }
     }
+}
 
-    /// The velocity of a wall's face along `axis`, as the member that it stops sees it.
-    #[inline]
-    fn wall_velocity(&self, problem: &Problem, stop: &Stop, axis: Axis) -> f64 {
-        let wall = &problem.walls[stop.wall as usize];
-        let traits = problem.traits(wall.traits);
-        let is_plain = !problem.is_kinematic(wall) && !traits.is_carrier();
-        if is_plain || self.carrier_side(problem, stop).is_some() {
-            return 0.0;
-        }
-        let surface = if axis == self.axis { 0.0 } else { traits.surface_velocity[axis] };
-        let own = problem.bodies[wall.place].velocity[axis] + surface;
-        let lent = problem.members[wall.member as usize].lent.get()[axis];
-        if lent != Length::ZERO && lent == wall.moved.get()[axis] {
-            return surface;
-        }
-        // A wall that a rider is carried into holds it back, but does not send it walking the other way.
-        clamped(own - problem.settings.speed(lent), lesser(own, 0.0), greater(own, 0.0))
-    }
-
-    /// The member's `down` side, if that is what the stop is on and the wall is a carrier.
-    fn carrier_side(&self, problem: &Problem, stop: &Stop) -> Option<Side> {
-        let wall = &problem.walls[stop.wall as usize];
-        let down = problem.traits(problem.members[wall.member as usize].traits).down(problem.settings);
-        down.filter(|&down| down == self.side(stop.positive) && problem.traits(wall.traits).is_carrier())
-    }
-
-    /// Makes the velocity of each body that has landed on a carrier relative to it.
-    fn board_carriers(&mut self, problem: &Problem, braces: &[Brace]) {
-        let mut landings = Vec::new();
-        for stop in braces.iter().map(|brace| &self.stops[brace.stop as usize]) {
-            let wall = &problem.walls[stop.wall as usize];
-            if let Some(down) = problem.is_kinematic(wall).then(|| self.carrier_side(problem, stop)).flatten()
-            {
-                let change = wall.moved.get() - problem.members[wall.member as usize].lent.get();
-                landings.push((stop.node, change.along(down), change[self.axis]));
-            }
-        }
-        // Of several, the one that rises fastest counts.
-        landings.sort_unstable();
-        landings.dedup_by_key(|&mut (node, ..)| node);
-        for (node, _, change) in landings {
-            self.velocity[node as usize] -= problem.settings.speed(change);
-        }
-    }
-
-    fn find_ranges(&mut self, problem: &Problem) {
-        let Exchange { now, before, low, high, pool, .. } = &mut self.exchange;
-        let nodes = self.velocity.len();
+impl Ranges {
+    /// What each node's own walls allow. One that `is_held` may also be slowed, but not pushed.
+    fn of_walls(&mut self, touches: &Touches, before: &[f64], is_held: Option<&impl Fn(usize) -> bool>) {
+        let Self { low, high } = self;
         for (range, unbounded) in [(&mut *low, f64::NEG_INFINITY), (&mut *high, f64::INFINITY)] {
             range.clear();
-            range.resize(nodes, unbounded);
+            range.resize(before.len(), unbounded);
         }
-        for brace in now.braces.iter().filter(|brace| !brace.tally.bouncing) {
+        for brace in &touches.braces {
             let node = brace.node as usize;
             if brace.positive {
                 high[node] = lesser(high[node], brace.wall_velocity);
@@ -216,97 +135,26 @@ impl Lane {
                 low[node] = greater(low[node], brace.wall_velocity);
             }
         }
-        if problem.any.unpushable {
-            for node in (0..nodes).filter(|&node| !problem.members[self.member[node] as usize].pushable) {
-                let own = clamped(before[node], low[node], high[node]);
-                (low[node], high[node]) =
-                    (greater(low[node], lesser(own, 0.0)), lesser(high[node], greater(own, 0.0)));
-            }
+        let Some(is_held) = is_held else { return };
+        for node in (0..before.len()).filter(|&node| is_held(node)) {
+            let own = clamped(before[node], low[node], high[node]);
+            (low[node], high[node]) =
+                (greater(low[node], lesser(own, 0.0)), lesser(high[node], greater(own, 0.0)));
         }
-        pool.set_walls(low, high);
-        if now.braces.is_empty() && !problem.any.unpushable {
-            return;
-        }
-        let firm = || {
-            now.contacts
-                .iter()
-                .filter(|contact| !contact.tally.bouncing)
-                .map(|contact| (contact.a as usize, contact.b as usize))
-        };
-        firm().for_each(|(a, b)| low[b] = greater(low[b], low[a]));
-        firm().rev().for_each(|(a, b)| high[a] = lesser(high[a], high[b]));
     }
 
-    fn clamp_to_ranges(&mut self) {
-        for ((velocity, &low), &high) in
-            self.velocity.iter_mut().zip(&self.exchange.low).zip(&self.exchange.high)
-        {
+    fn propagate(&mut self, contacts: &[[u32; 2]]) {
+        let (low, high) = (self.low.as_mut_slice(), self.high.as_mut_slice());
+        for (&[a, b], &[c, d]) in contacts.iter().zip(contacts.iter().rev()) {
+            low[b as usize] = greater(low[b as usize], low[a as usize]);
+            high[c as usize] = lesser(high[c as usize], high[d as usize]);
+        }
+    }
+
+    fn clamp(&self, velocity: &mut [f64]) {
+        for ((velocity, &low), &high) in velocity.iter_mut().zip(&self.low).zip(&self.high) {
             // Squeezed between two walls, it goes with the slower.
             *velocity = if low <= high { clamped(*velocity, low, high) } else { clamped(0.0, high, low) };
         }
     }
-
-    /// Solves, from the velocities before, each group of touching nodes that has a troubled one.
-    fn pool(&mut self) {
-        let Exchange { now, before, grips, pool, .. } = &mut self.exchange;
-        let contacts = now.contacts.iter().filter(|contact| !contact.tally.bouncing);
-        if pool.solve(
-            contacts.map(|contact| [contact.a, contact.b]),
-            grips,
-            &self.mass,
-            before,
-            &mut self.velocity,
-        ) {
-            self.clamp_to_ranges();
-        }
-    }
-
-    /// Lists the friction along the other lane at this one's contacts.
-    fn find_grips(&self, problem: &Problem, along: &Lane, grips: &mut Vec<Joint>) {
-        let friction = |node| problem.traits(self.member(problem, node).traits).friction;
-        let node_along = |node: u32| along.node[self.member[node as usize] as usize];
-        for contact in self.exchange.now.contacts.iter().filter(|contact| contact.tally.impulse > 0.0) {
-            let most = (friction(contact.a) * friction(contact.b)).sqrt() * contact.tally.impulse;
-            grips.extend(
-                (most > 0.0).then(|| Joint::grip(node_along(contact.a), node_along(contact.b), most)),
-            );
-        }
-        for brace in self.exchange.now.braces.iter().filter(|brace| brace.tally.impulse > 0.0) {
-            let stop = &self.stops[brace.stop as usize];
-            let wall_friction = problem.traits(problem.walls[stop.wall as usize].traits).friction;
-            let most = (friction(brace.node) * wall_friction).sqrt() * brace.tally.impulse;
-            let velocity = || self.wall_velocity(problem, stop, along.axis);
-            grips.extend((most > 0.0).then(|| Joint::wall_grip(node_along(brace.node), velocity(), most)));
-        }
-    }
-}
-
-/// Friction: solves each lane again where it slides along a contact that the other has loaded.
-pub(super) fn rub(problem: &Problem, lanes: &mut [Lane; 2]) {
-    if !problem.any.friction {
-        return;
-    }
-    let mut grips = lanes.each_mut().map(|lane| std::mem::take(&mut lane.exchange.grips));
-    let ([x_grips, y_grips], [x, y]) = (&mut grips, &*lanes);
-    let find = |across: &Lane, along: &Lane, grips: &mut Vec<Joint>| {
-        grips.clear();
-        // With nothing moving along it, nothing can slide.
-        if along.velocity.iter().any(|&velocity| velocity != 0.0)
-            || across.exchange.now.braces.iter().any(|brace| {
-                across.wall_velocity(problem, &across.stops[brace.stop as usize], along.axis) != 0.0
-            })
-        {
-            across.find_grips(problem, along, grips);
-        }
-    };
-    problem.both(|| find(y, x, x_grips), || find(x, y, y_grips));
-    lanes.iter_mut().zip(grips).for_each(|(lane, grips)| lane.exchange.grips = grips);
-
-    problem.on_both(lanes, |lane, _| {
-        let Exchange { grips, pool, .. } = &mut lane.exchange;
-        if pool.trouble(grips.iter().filter(|grip| grip.slides(&lane.velocity)).map(|grip| grip.a)) {
-            lane.find_ranges(problem);
-            lane.pool();
-        }
-    });
 }

@@ -7,50 +7,64 @@
 //! island to another. So an island's result is the same in any batch, on any thread, in any world.
 
 mod bounce;
+mod chain;
 mod corners;
 mod exchange;
+mod friction;
 mod lane;
+mod link;
 mod load;
-mod member;
+mod merge;
 mod moves;
 mod outcome;
 mod pool;
+mod problem;
 mod rank;
 mod slip;
+mod touch;
 
 use std::sync::{Mutex, PoisonError};
 
-use jostle_math::{Aabb, Axis, DVec2, Length, Side};
-use rustc_hash::FxHashMap;
+use jostle_math::{Axis, DVec2, Side};
 
 use self::corners::Corners;
-use self::exchange::Moment;
 use self::lane::Lane;
-use self::member::{Member, Problem, Wall};
-use crate::crew::Crew;
-use crate::settings::Settings;
+pub(crate) use self::link::Links;
+use self::problem::Problem;
+pub(crate) use self::problem::{Context, Wall};
+use self::touch::Moment;
 use crate::state::Meeting;
-use crate::store::{Bodies, Place, Stride};
+use crate::store::{Place, Stride};
 
-/// With fewer bodies than this, the two lanes are not worth a thread each.
-const LANES_IN_PARALLEL_FROM: usize = 600;
+/// A batch has at most this many bodies, unless it is one island.
+pub(crate) const BATCH: usize = 256;
 
 /// Whole islands, and what solving them gave.
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
     /// The dynamic movers. An index into this is a *member*.
     pub(crate) movers: Vec<u32>,
-    /// Members that are within reach of each other.
-    pub(crate) pairs: Vec<[u32; 2]>,
-    /// A member, and a body within its reach that it cannot move.
-    pub(crate) walls: Vec<(u32, Place)>,
-    pub(crate) partings: Vec<Parting>,
+    /// Between members.
+    pub(crate) links: Links,
+    pub(crate) outcome: Outcome,
+}
 
-    /// Each member's move and velocity.
-    pub(crate) outcomes: Vec<(Stride, DVec2)>,
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    /// By axis, and then by member.
+    motions: [Vec<(i32, f64)>; 2],
     pub(crate) contacts: Vec<Meeting>,
     pub(crate) crushes: Vec<Crush>,
     pub(crate) rounds: usize,
+}
+
+impl Outcome {
+    /// A member's move and velocity.
+    #[inline]
+    pub(crate) fn motion(&self, member: u32) -> (Stride, DVec2) {
+        let (x, y) = (self.motions[0][member as usize], self.motions[1][member as usize]);
+        (Stride::from_steps([x.0, y.0]), DVec2::new(x.1, y.1))
+    }
 }
 
 /// Two overlapping members that are to be pushed apart.
@@ -68,26 +82,6 @@ pub(crate) struct Crush {
     pub(crate) by: Place,
 }
 
-impl Batch {
-    pub(crate) fn clear(&mut self) {
-        self.movers.clear();
-        self.pairs.clear();
-        self.walls.clear();
-        self.contacts.clear();
-        self.crushes.clear();
-    }
-}
-
-/// What a solver may read of the world.
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
-    pub(crate) crew: &'a Crew<'a>,
-    pub(crate) settings: &'a Settings,
-    pub(crate) bodies: &'a Bodies,
-    pub(crate) reaches: &'a [Aabb],
-    pub(crate) shoved: &'a FxHashMap<u32, [Length; 4]>,
-}
-
 /// Solvers that are not in use. There are about as many as threads, so their buffers stay in the cache.
 #[derive(Debug, Default)]
 #[expect(clippy::vec_box, reason = "a solver is large, and is moved in and out under the lock")]
@@ -102,49 +96,58 @@ impl Solvers {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Solver {
-    members: Vec<Member>,
-    walls: Vec<Wall>,
+    /// The caller lists the batch's walls here.
+    pub(crate) walls: Vec<Wall>,
     lanes: [Lane; 2],
     corners: Corners,
 }
 
+impl Default for Solver {
+    fn default() -> Self {
+        Self { walls: Vec::new(), lanes: Axis::BOTH.map(Lane::new), corners: Corners::default() }
+    }
+}
+
 impl Solver {
     /// Takes the batch through one tick.
-    pub(crate) fn step(&mut self, context: Context, batch: &mut Batch) {
-        let Self { members, walls, lanes, corners } = self;
-        let problem = &Problem::gather(context, batch, false, members, walls);
+    pub(crate) fn step(&mut self, context: Context, Batch { movers, links, outcome }: &mut Batch) {
+        let Self { walls, lanes, corners } = self;
+        let problem = &Problem::new(context, movers, walls);
+        outcome.contacts.clear();
 
-        problem.on_both(lanes, |lane, axis| {
-            lane.lay_out(problem, batch, axis);
-            lane.exchange(problem, Moment::Start);
-        });
-        exchange::rub(problem, lanes);
-        problem.on_both(lanes, |lane, _| {
-            lane.set_pace(problem);
-            lane.solve_moves(problem);
-        });
-        batch.rounds = corners.resolve(problem, &batch.pairs, lanes);
-        outcome::note_crushes(problem, lanes, batch);
-        slip::past_corners(problem, lanes, batch);
-        problem.on_both(lanes, |lane, _| lane.exchange(problem, Moment::End));
-        exchange::rub(problem, lanes);
+        problem.on_both(lanes, |lane| lane.lay_out(problem, links));
+        // Merging moves shares momentum too, less exactly, and a crowd makes do with that.
+        if movers.len() <= BATCH || friction::may_act(lanes) {
+            problem.on_both(lanes, |lane| lane.exchange(problem, Moment::Start));
+            friction::rub(problem, lanes);
+        }
+        problem.on_both(lanes, |lane| lane.solve_moves(problem));
+        outcome.rounds = corners.resolve(problem, links, lanes);
+        outcome::note_crushes(problem, lanes, &mut outcome.crushes);
+        slip::past_corners(problem, links, lanes, &mut outcome.contacts);
+        problem.on_both(lanes, |lane| lane.exchange(problem, Moment::End));
+        friction::rub(problem, lanes);
 
-        outcome::note_contacts(problem, lanes, &mut batch.contacts);
-        outcome::note_motion(problem, lanes, batch);
+        outcome::note_contacts(problem, lanes, &mut outcome.contacts);
+        outcome::note_motions(problem, lanes, &mut outcome.motions);
     }
 
-    /// Only undoes overlaps: nothing has a velocity.
-    pub(crate) fn part(&mut self, context: Context, batch: &mut Batch) {
-        let Self { members, walls, lanes, corners } = self;
-        let problem = &Problem::gather(context, batch, true, members, walls);
-        problem.on_both(lanes, |lane, axis| {
-            lane.lay_out(problem, batch, axis);
-            lane.set_pace(problem);
+    /// Only undoes overlaps: those of `partings`, and those with walls.
+    pub(crate) fn part(
+        &mut self,
+        context: Context,
+        Batch { movers, links, outcome }: &mut Batch,
+        partings: &[Parting],
+    ) {
+        let Self { walls, lanes, corners } = self;
+        let problem = &Problem { parting: Some(partings), ..Problem::new(context, movers, walls) };
+        problem.on_both(lanes, |lane| {
+            lane.lay_out(problem, links);
             lane.solve_moves(problem);
         });
-        corners.resolve(problem, &batch.pairs, lanes);
-        outcome::note_motion(problem, lanes, batch);
+        corners.resolve(problem, links, lanes);
+        outcome::note_motions(problem, lanes, &mut outcome.motions);
     }
 }

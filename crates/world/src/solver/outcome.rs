@@ -1,39 +1,47 @@
 //! Reads the results out of the lanes.
 
-use jostle_math::{Axis, DVec2, Length, Vector};
+use jostle_math::Length;
 
+use super::Crush;
 use super::corners::path;
-use super::exchange::{Brace, Contact, Tally};
 use super::lane::Lane;
-use super::member::Problem;
-use super::{Batch, Crush};
+use super::problem::Problem;
+use super::touch::{Tally, Touches};
 use crate::float::greater;
 use crate::state::Meeting;
-use crate::store::Stride;
 
-pub(super) fn note_motion(problem: &Problem, lanes: &[Lane; 2], batch: &mut Batch) {
-    batch.outcomes.clear();
-    batch.outcomes.extend((0..problem.members.len()).map(|member| {
-        let node = |axis: Axis| lanes[axis].node[member] as usize;
-        let moved = Vector::from_fn(|axis| lanes[axis].moves.moved[node(axis)]);
-        let velocity = Axis::BOTH.map(|axis| problem.settings.limited(lanes[axis].velocity[node(axis)]));
-        (Stride::new(moved), DVec2::from(velocity))
-    }));
+pub(super) fn note_motions(
+    problem: &Problem,
+    [x, y]: &[Lane; 2],
+    [x_motions, y_motions]: &mut [Vec<(i32, f64)>; 2],
+) {
+    let note = |lane: &Lane, motions: &mut Vec<_>| {
+        motions.clear();
+        motions.extend(lane.node.iter().map(|&node| {
+            (
+                lane.moves.moved[node as usize].steps() as i32,
+                problem.settings.limited(lane.velocity[node as usize]),
+            )
+        }));
+    };
+    problem.both(|| note(x, x_motions), || note(y, y_motions));
 }
 
 /// Notes the members that a wall has run into or over, and those that are still inside one.
-pub(super) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], batch: &mut Batch) {
+pub(super) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], crushes: &mut Vec<Crush>) {
+    crushes.clear();
     for lane in lanes {
-        for stop in &lane.stops {
+        for stop in
+            lane.stops.iter().filter(|stop| stop.inside || stop.slack(&lane.moves.moved) < Length::ZERO)
+        {
             let wall = &problem.walls[stop.wall as usize];
-            let overrun = stop.slack(&lane.moves.moved) < Length::ZERO;
-            if overrun || (stop.touching && problem.members[wall.member as usize].aabb.overlaps(wall.aabb)) {
-                let (own, other) =
-                    (path(problem, lanes, wall.member).end(), wall.aabb.shifted(wall.moved.get()));
-                if own.overlaps(other) || (overrun && own.shared(other, lane.axis.other()) > Length::ZERO) {
-                    let mover = problem.members[wall.member as usize].mover;
-                    batch.crushes.push(Crush { mover, side: lane.side(stop.positive), by: wall.place });
-                }
+            let (own, overrun) =
+                (path(problem, lanes, wall.member).end(), stop.slack(&lane.moves.moved) < Length::ZERO);
+            if own.overlaps(wall.end())
+                || (overrun && own.shared(wall.end(), lane.axis.other()) > Length::ZERO)
+            {
+                let mover = problem.movers[wall.member as usize];
+                crushes.push(Crush { mover, side: lane.side(stop.positive), by: wall.place });
             }
         }
     }
@@ -48,32 +56,34 @@ pub(super) fn note_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut
     for lane in lanes {
         let (earlier, now) = (&lane.exchange.earlier, &lane.exchange.now);
         let end = |member| path(problem, lanes, member).end();
-        let mut note = |meeting: Option<Meeting>, tally: Tally, touches: &dyn Fn() -> bool| {
-            let hit = tally.closing > 0.0 || tally.impulse > 0.0;
-            let meeting = meeting.filter(|_| hit || touches());
-            meetings.extend(meeting.map(|meeting| Meeting {
-                speed: greater(0.0, tally.closing),
-                impulse: tally.impulse,
-                ..meeting
-            }));
+        let mut note = |meeting: Option<Meeting>, Tally { closing, impulse }, touches: &dyn Fn() -> bool| {
+            let meeting = meeting.filter(|_| closing > 0.0 || impulse > 0.0 || touches());
+            meetings.extend(meeting.map(|meeting| Meeting { speed: closing, impulse, ..meeting }));
         };
 
-        let key = |contact: &Contact| ((contact.a, contact.b), contact.tally);
-        for ((a, b), tally) in joined(earlier.contacts.iter().map(key), now.contacts.iter().map(key)) {
-            let [a, b] = [a, b].map(|node| lane.member[node as usize]);
+        for ([a, b], tally) in joined(contacts(earlier), contacts(now)) {
+            let (a, b) = (lane.member[a as usize], lane.member[b as usize]);
             let meeting = Meeting::new(problem.record(a), lane.side(true), problem.record(b), table);
             note(meeting, tally, &|| end(a).touching(end(b)) == Some(lane.side(true)));
         }
-        let key = |brace: &Brace| (brace.stop, brace.tally);
-        for (stop, tally) in joined(earlier.braces.iter().map(key), now.braces.iter().map(key)) {
-            let stop = &lane.stops[stop as usize];
-            let (wall, side) = (&problem.walls[stop.wall as usize], lane.side(stop.positive));
+        for (stop, tally) in joined(braces(earlier), braces(now)) {
+            let (wall, side) = (lane.wall(problem, stop), lane.side(lane.stops[stop as usize].positive));
             let meeting = Meeting::new(problem.record(wall.member), side, &problem.bodies[wall.place], table);
-            note(meeting, tally, &|| {
-                end(wall.member).touching(wall.aabb.shifted(wall.moved.get())) == Some(side)
-            });
+            note(meeting, tally, &|| end(wall.member).touching(wall.end()) == Some(side));
         }
     }
+}
+
+fn contacts(touches: &Touches) -> impl Iterator<Item = ([u32; 2], Tally)> {
+    touches.contacts.iter().copied().zip(touches.tallies.iter().copied())
+}
+
+fn braces(touches: &Touches) -> impl Iterator<Item = (u32, Tally)> {
+    touches
+        .braces
+        .iter()
+        .map(|brace| brace.stop)
+        .zip(touches.tallies[touches.contacts.len()..].iter().copied())
 }
 
 /// Merges two lists that are sorted by key, adding up the tallies of a key that is in both.
@@ -88,7 +98,6 @@ fn joined<K: Copy + Ord>(
         let sum = |sum: Tally, (_, tally): (K, Tally)| Tally {
             closing: greater(sum.closing, tally.closing),
             impulse: sum.impulse + tally.impulse,
-            bouncing: false,
         };
         Some((key, tallies.into_iter().flatten().fold(Tally::default(), sum)))
     })

@@ -6,6 +6,7 @@
 //! The two alternate until nothing is released; a crowd stops sooner. Wherever it stops, momentum is kept
 //! and energy has not grown.
 
+use super::exchange::Ranges;
 use super::rank::counting_sort;
 use crate::float::{clamped, weighted_mean};
 use crate::union_find::UnionFind;
@@ -13,8 +14,7 @@ use crate::union_find::UnionFind;
 /// A group with more nodes than this is a crowd.
 const GROUP: usize = 24;
 const GROUP_RELEASES: usize = 48;
-const CROWD_RELEASES: usize = 1;
-const CROWD_RELEASES_WITH_FRICTION: usize = 4;
+const CROWD_RELEASES: usize = 4;
 /// Friction may change its mind for this many passes. Pooling goes on to its end.
 const PASSES: usize = 64;
 /// A flow is past its limit only by more than the rounding of the sum that gave it.
@@ -51,6 +51,13 @@ impl Joint {
         Self { a, b, least: 0.0, most: f64::INFINITY, flow: 0.0, pooled: false }
     }
 
+    /// The contacts of a node with the walls that it touches.
+    fn braces(node: u32, walls: &Ranges) -> impl Iterator<Item = Self> {
+        let above = Self { flow: walls.high[node as usize], ..Self::contact([node, WALL]) };
+        let below = Self { flow: walls.low[node as usize], least: f64::NEG_INFINITY, most: 0.0, ..above };
+        [below, above].into_iter().filter(|joint| joint.flow.is_finite())
+    }
+
     fn is_grip(&self) -> bool {
         self.least.is_finite() && self.most.is_finite()
     }
@@ -77,8 +84,7 @@ struct Leaf {
 #[derive(Debug, Default)]
 pub(super) struct Pool {
     troubled: Vec<u32>,
-    /// The joints to walls that stop a node directly.
-    walls: Vec<Joint>,
+
     groups: UnionFind,
     /// By a group's root.
     labels: Vec<u32>,
@@ -105,34 +111,19 @@ impl Pool {
         !self.troubled.is_empty()
     }
 
-    /// Takes the velocities that each node's own walls allow.
-    pub(super) fn set_walls(&mut self, low: &[f64], high: &[f64]) {
-        self.walls.clear();
-        for (node, (&low, &high)) in (0..).zip(low.iter().zip(high)) {
-            let wall = Joint::contact([node, WALL]);
-            if low.is_finite() {
-                self.walls.push(Joint { flow: low, least: f64::NEG_INFINITY, most: 0.0, ..wall });
-            }
-            if high.is_finite() {
-                self.walls.push(Joint { flow: high, ..wall });
-            }
-        }
-    }
-
-    /// Returns whether it had anything to do.
+    /// Solves, from the velocities `before`, each group that has a troubled node. `walls` is what each node's
+    /// own walls allow.
     pub(super) fn solve(
         &mut self,
-        contacts: impl Iterator<Item = [u32; 2]> + Clone,
+        contacts: &[[u32; 2]],
         grips: &mut [Joint],
+        walls: &Ranges,
         mass: &[f64],
         before: &[f64],
         velocity: &mut [f64],
-    ) -> bool {
-        if self.troubled.is_empty() {
-            return false;
-        }
+    ) {
         grips.sort_unstable_by_key(|grip| (grip.a, grip.b, grip.most.to_bits(), grip.flow.to_bits()));
-        self.sort_into_groups(contacts, grips, mass.len());
+        self.sort_into_groups(contacts, grips, walls);
 
         let Self { joints, members, blocks, .. } = self;
         blocks.nodes.resize(mass.len(), Node::default());
@@ -155,16 +146,11 @@ impl Pool {
                 velocity[node as usize] = blocks.nodes[root].velocity;
             }
         }
-        true
     }
 
-    fn sort_into_groups(
-        &mut self,
-        contacts: impl Iterator<Item = [u32; 2]> + Clone,
-        grips: &[Joint],
-        nodes: usize,
-    ) {
-        let Self { troubled, walls, groups, labels, joints, members, spare, .. } = self;
+    fn sort_into_groups(&mut self, contacts: &[[u32; 2]], grips: &[Joint], walls: &Ranges) {
+        let Self { troubled, groups, labels, joints, members, spare, .. } = self;
+        let (contacts, nodes) = (contacts.iter().copied(), walls.low.len());
         groups.reset(nodes);
         let between_nodes = grips.iter().filter(|grip| grip.b != WALL).map(|grip| [grip.a, grip.b]);
         contacts.clone().chain(between_nodes).for_each(|[a, b]| groups.join(a, b));
@@ -184,7 +170,8 @@ impl Pool {
             labels[node as usize] = label;
             members.extend((label != u32::MAX).then_some((label, node)));
         }
-        let all = contacts.map(Joint::contact).chain(walls.iter().copied()).chain(grips.iter().copied());
+        let braces = members.iter().flat_map(|&(_, node)| Joint::braces(node, walls));
+        let all = contacts.map(Joint::contact).chain(braces).chain(grips.iter().copied());
         joints.clear();
         joints.extend(
             all.map(|joint| (labels[joint.a as usize], joint)).filter(|&(label, _)| label != u32::MAX),
@@ -240,7 +227,7 @@ impl Group<'_> {
         let releases = match self.members.len() {
             _ if self.joints.len() == 1 => 0,
             ..=GROUP => GROUP_RELEASES,
-            _ if has_friction => CROWD_RELEASES_WITH_FRICTION,
+
             _ => CROWD_RELEASES,
         };
         self.restart();

@@ -1,15 +1,15 @@
 //! Nudges members past the corners that they caught. They go one at a time, as two may want the same room.
 
-use jostle_math::{Aabb, Axis, Length, Side};
+use jostle_math::{Axis, Length, Side};
 
-use super::Batch;
 use super::corners::path;
-use super::lane::{Edge, Lane, Stop};
-use super::member::Problem;
+use super::lane::{Lane, Stop};
+use super::link::{Edge, Links};
+use super::problem::Problem;
 use crate::nudge::{Nudge, Obstacle};
 use crate::state::Meeting;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 enum Neighbour {
     Member(u32),
     Wall(u32),
@@ -20,25 +20,29 @@ impl Lane {
     #[inline]
     pub(super) fn barely_catches(&self, problem: &Problem, stop: &Stop, slid: Length) -> bool {
         let wall = &problem.walls[stop.wall as usize];
-        let (member, across) = (&problem.members[wall.member as usize], self.axis.other());
-        let traits = problem.traits(member.traits);
-        let difference = member.aabb.minkowski_difference(wall.aabb);
-        difference.max[across].min(-difference.min[across]) <= traits.nudge[across] + slid
-            && traits.down(problem.settings) != Some(self.side(stop.positive))
+        let (across, traits) = (self.axis.other(), problem.traits(wall.member));
+        let difference = problem.record(wall.member).aabb.minkowski_difference(wall.aabb);
+        traits.down(problem.settings) != Some(self.side(stop.positive))
+            && difference.max[across].min(-difference.min[across]) <= traits.nudge[across] + slid
     }
 }
 
-pub(super) fn past_corners(problem: &Problem, lanes: &mut [Lane; 2], batch: &mut Batch) {
+pub(super) fn past_corners(
+    problem: &Problem,
+    links: &Links,
+    lanes: &mut [Lane; 2],
+    contacts: &mut Vec<Meeting>,
+) {
     let mut caught = Vec::new();
     for lane in lanes.iter() {
         let (moves, across) = (&lane.moves, &lanes[lane.axis.other()]);
-        for stop in lane.stops.iter().filter(|stop| stop.slack(&moves.moved) == Length::ZERO) {
+        let stopped =
+            |stop: &&Stop| stop.slack(&moves.moved) == Length::ZERO && stop.slack(&moves.pace) < Length::ZERO;
+        for stop in lane.stops.iter().filter(stopped) {
             let wall = &problem.walls[stop.wall as usize];
             let moved_across = across.moves.moved[across.node[wall.member as usize] as usize];
-            let slid = moved_across.abs() + wall.moved.get()[across.axis].abs();
-            if stop.slack(&moves.pace) < Length::ZERO && lane.barely_catches(problem, stop, slid) {
-                caught.push(lanes[Axis::X].node[wall.member as usize]);
-            }
+            let slid = moved_across.abs() + wall.moved.on(across.axis).abs();
+            caught.extend(lane.barely_catches(problem, stop, slid).then_some(wall.member));
         }
     }
     if caught.is_empty() {
@@ -47,20 +51,15 @@ pub(super) fn past_corners(problem: &Problem, lanes: &mut [Lane; 2], batch: &mut
     caught.sort_unstable();
     caught.dedup();
 
-    let mut neighbours = Vec::new();
-    let mut note = |member: u32, neighbour| {
-        let node = lanes[Axis::X].node[member as usize];
-        neighbours.extend(caught.binary_search(&node).is_ok().then_some((node, neighbour)));
-    };
-    for &[a, b] in &batch.pairs {
-        note(a, Neighbour::Member(b));
-        note(b, Neighbour::Member(a));
-    }
-    (0..).zip(problem.walls).for_each(|(index, wall)| note(wall.member, Neighbour::Wall(index)));
-    neighbours.sort_unstable();
+    let pairs = links.pairs().flat_map(|[a, b]| [(a, Neighbour::Member(b)), (b, Neighbour::Member(a))]);
+    let walls = (0..).zip(problem.walls).map(|(index, wall)| (wall.member, Neighbour::Wall(index)));
+    let mut neighbours: Vec<_> =
+        pairs.chain(walls).filter(|(member, _)| caught.binary_search(member).is_ok()).collect();
+    neighbours.sort_unstable_by(|a, b| {
+        problem.record(a.0).canonical_order(problem.record(b.0), &problem.bodies.traits)
+    });
     for around in neighbours.chunk_by(|a, b| a.0 == b.0) {
-        let member = lanes[Axis::X].member[around[0].0 as usize];
-        slip(problem, lanes, member, around.iter().map(|&(_, neighbour)| neighbour), &mut batch.contacts);
+        slip(problem, lanes, around[0].0, around.iter().map(|&(_, neighbour)| neighbour), contacts);
     }
     lanes.iter_mut().for_each(Lane::sort_new_edges);
 }
@@ -73,23 +72,21 @@ fn slip(
     contacts: &mut Vec<Meeting>,
 ) {
     let obstacle = |neighbour| match neighbour {
-        Neighbour::Member(other) => Obstacle {
-            aabb: path(problem, lanes, other).end(),
-            traits: problem.traits(problem.members[other as usize].traits),
-        },
+        Neighbour::Member(other) => {
+            Obstacle { aabb: path(problem, lanes, other).end(), traits: problem.traits(other) }
+        }
         Neighbour::Wall(index) => {
             let wall = &problem.walls[index as usize];
-            Obstacle { aabb: wall.aabb.shifted(wall.moved.get()), traits: problem.traits(wall.traits) }
+            Obstacle { aabb: wall.end(), traits: problem.wall_traits(wall) }
         }
     };
     let obstacles: Vec<_> = neighbours.clone().map(obstacle).collect();
-    let body = &problem.members[member as usize];
-    let traits = problem.traits(body.traits);
+    let (body, traits) = (problem.record(member), problem.traits(member));
     let nudge = Nudge {
         path: path(problem, lanes, member),
         allowance: traits.nudge,
         down: traits.down(problem.settings),
-        reach: Aabb { min: body.aabb.min + body.limits[0].get(), max: body.aabb.max + body.limits[1].get() },
+        reach: problem.reach(member),
         obstacles: &obstacles,
     };
     let Some((moved, freed)) = Axis::BOTH.into_iter().find_map(|axis| nudge.past(axis)) else { return };
@@ -110,7 +107,7 @@ fn slip(
             Neighbour::Member(other) => problem.record(other),
             Neighbour::Wall(index) => &problem.bodies[problem.walls[index as usize].place],
         };
-        contacts.extend(Meeting::new(problem.record(member), side, other, &problem.bodies.traits));
+        contacts.extend(Meeting::new(body, side, other, &problem.bodies.traits));
     }
 }
 

@@ -31,8 +31,8 @@ pub(super) fn apply(
         (bodies.movers.par_chunks_mut(CHUNK), groups.seats.par_chunks(CHUNK), &mut departures.chunks);
     crew.each(chunks.into_par_iter(), |_, (records, seats, departed)| {
         for (record, seat) in records.iter_mut().zip(seats) {
-            (record.moved, record.velocity) = match groups.batches().get(seat.batch as usize) {
-                Some(batch) => batch.outcomes[seat.member as usize],
+            (record.moved, record.velocity) = match groups.all().get(seat.batch as usize) {
+                Some(group) => group.batch.outcome.motion(seat.member),
                 None if record.arriving => (record.free_move(), DVec2::ZERO),
                 None => (record.free_move(), record.velocity),
             };

@@ -75,9 +75,9 @@ fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &
     let mut floors: Vec<_> =
         intents.drivers.iter().map(|&mover| &bodies.movers[mover as usize]).filter(goes).collect();
     if bodies.statics.carriers > 0 {
-        // A link that no longer holds can only name some other conveyor, which does no harm.
-        let mut keys: Vec<_> = candidates.all().flat_map(|links| &links.walls).map(|wall| wall.key).collect();
-        keys.retain(|&key| bodies.statics.records.get(key as usize).is_some_and(|wall| goes(&wall)));
+        let walls = (0..bodies.movers.len() as u32).flat_map(|mover| candidates.walls_of(bodies, mover));
+        let mut keys: Vec<_> =
+            walls.filter(|wall| bodies.traits[wall.traits].is_carrier()).map(|wall| wall.key).collect();
         keys.sort_unstable();
         keys.dedup();
         floors.extend(keys.into_iter().map(|key| &bodies[Place::Static(key)]));

@@ -1,14 +1,12 @@
-//! Finds the islands that need solving, and packs them into batches.
+//! Packs the islands that need solving into batches.
 
 use super::narrow::Near;
 use crate::crew::Crew;
-use crate::solver::Batch;
-use crate::store::{Bodies, Place};
-use crate::union_find::UnionFind;
+use crate::solver::{BATCH, Batch};
 
-/// A batch takes islands until it has this many bodies. An island's result does not depend on its batch.
-const BATCH: usize = 256;
 const NONE: u32 = u32::MAX;
+/// Set in an island's size if it needs solving.
+const TROUBLED: u32 = 1 << 31;
 
 /// Where a mover is among the batches.
 #[derive(Clone, Copy, Debug)]
@@ -18,88 +16,120 @@ pub(super) struct Seat {
 }
 
 #[derive(Debug, Default)]
+pub(super) struct Group {
+    pub(super) batch: Batch,
+    /// The members that have a static body within reach.
+    pub(super) walled: Vec<u32>,
+    /// A member, and a kinematic mover within its reach.
+    pub(super) drivers: Vec<[u32; 2]>,
+}
+
+#[derive(Debug, Default)]
 pub(super) struct Groups {
     /// Those past `used` are spare.
-    batches: Vec<Batch>,
+    groups: Vec<Group>,
     used: usize,
     /// By mover; in no batch if nothing is in its way.
     pub(super) seats: Vec<Seat>,
-    islands: UnionFind,
+    roots: Vec<u32>,
     /// By an island's root.
-    batch_of: Vec<u32>,
+    sizes: Vec<u32>,
+    to_seat: Vec<u32>,
 }
 
-pub(super) fn group(crew: &Crew, bodies: &Bodies, near: &Near, groups: &mut Groups) {
-    groups.reset(bodies.movers.len());
-    for &[a, b] in near.links().flat_map(|links| &links.pairs) {
-        groups.islands.join(a, b);
-    }
-    groups.open_batches(near.chunks.iter().flat_map(|chunk| &chunk.troubled).copied());
+pub(super) fn group(crew: &Crew, near: &mut Near, groups: &mut Groups) {
+    groups.measure_islands(near);
     groups.seat_movers();
 
-    let Groups { batches, seats, .. } = groups;
-    for links in near.links() {
-        for &[a, b] in &links.pairs {
-            let (a, b) = (seats[a as usize], seats[b as usize]);
-            if let Some(batch) = batches.get_mut(a.batch as usize) {
-                batch.pairs.push([a.member, b.member]);
+    let (seats, all) = (groups.seats.as_slice(), groups.groups.as_mut_slice());
+    for chunk in &near.chunks {
+        for (list, edges) in chunk.links.lists().iter().enumerate() {
+            for mut edge in edges.iter().copied() {
+                let (a, b) = (seats[edge.a as usize], seats[edge.b as usize]);
+                if let Some(group) = all.get_mut(a.batch as usize) {
+                    (edge.a, edge.b) = (a.member, b.member);
+                    group.batch.links.list_mut(list).push(edge);
+                }
             }
         }
-        let walls = links.walls.iter().map(|wall| (wall.mover, Place::Static(wall.key)));
-        for (mover, wall) in walls.chain(links.drivers.iter().map(|&[a, b]| (a, Place::Awake(b)))) {
+        for seat in chunk.walled.iter().map(|&mover| seats[mover as usize]) {
+            all[seat.batch as usize].walled.push(seat.member);
+        }
+        for &[mover, driver] in &chunk.neighbours.drivers {
             let seat = seats[mover as usize];
-            batches[seat.batch as usize].walls.push((seat.member, wall));
+            all[seat.batch as usize].drivers.push([seat.member, driver]);
         }
     }
 
-    let sizes = groups.batches().iter().map(|batch| batch.movers.len());
+    let sizes = groups.all().iter().map(|group| group.batch.movers.len());
     crew.count("bodies", sizes.clone().sum());
     crew.count("batches", groups.used);
     crew.count("largest", sizes.max().unwrap_or(0));
 }
 
 impl Groups {
-    pub(super) fn batches(&self) -> &[Batch] {
-        &self.batches[..self.used]
+    pub(super) fn all(&self) -> &[Group] {
+        &self.groups[..self.used]
     }
 
-    pub(super) fn batches_mut(&mut self) -> &mut [Batch] {
-        &mut self.batches[..self.used]
+    pub(super) fn all_mut(&mut self) -> &mut [Group] {
+        &mut self.groups[..self.used]
     }
 
-    fn reset(&mut self, movers: usize) {
-        self.batches_mut().iter_mut().for_each(Batch::clear);
-        self.used = 0;
-        self.islands.reset(movers);
-        self.batch_of.clear();
-        self.batch_of.resize(movers, NONE);
-    }
-
-    fn open_batches(&mut self, troubled: impl Iterator<Item = u32>) {
-        let mut load = BATCH;
-        for mover in troubled {
-            let root = self.islands.root(mover);
-            if self.batch_of[root] != NONE {
-                continue;
-            }
-            if load + self.islands.size(root) > BATCH {
-                (self.used, load) = (self.used + 1, 0);
-            }
-            load += self.islands.size(root);
-            self.batch_of[root] = self.used as u32 - 1;
+    /// Lists the movers of the troubled islands.
+    fn measure_islands(&mut self, near: &mut Near) {
+        near.islands.flatten(&mut self.roots);
+        self.sizes.clear();
+        self.sizes.resize(self.roots.len(), 0);
+        let sizes = self.sizes.as_mut_slice();
+        for (&root, troubled) in self.roots.iter().zip(&mut near.troubled) {
+            sizes[root as usize] = (sizes[root as usize] + 1) | (u32::from(*troubled.get_mut()) * TROUBLED);
         }
-        self.batches.resize_with(self.batches.len().max(self.used), Batch::default);
+        self.to_seat.resize(self.roots.len(), 0);
+        let (to_seat, mut count) = (self.to_seat.as_mut_slice(), 0);
+        for (mover, &root) in (0..).zip(&self.roots) {
+            to_seat[count] = mover;
+            count += usize::from(sizes[root as usize] >= TROUBLED);
+        }
+        self.to_seat.truncate(count);
     }
 
+    /// An island's root comes before its other movers, and picks the batch for them all.
     fn seat_movers(&mut self) {
         self.seats.clear();
-        self.seats.extend((0..self.batch_of.len() as u32).map(|mover| {
-            let batch = self.batch_of[self.islands.root(mover)];
-            let member = self.batches.get_mut(batch as usize).map_or(NONE, |batch| {
-                batch.movers.push(mover);
-                batch.movers.len() as u32 - 1
-            });
-            Seat { batch, member }
-        }));
+        self.seats.resize(self.roots.len(), Seat { batch: NONE, member: NONE });
+        self.used = 0;
+        let (mut filling, mut load) = (NONE, BATCH);
+        for index in 0..self.to_seat.len() {
+            let mover = self.to_seat[index];
+            let root = self.roots[mover as usize] as usize;
+            let (is_root, size) = (root == mover as usize, (self.sizes[root] & !TROUBLED) as usize);
+            let (mut batch, added) =
+                std::hint::select_unpredictable(is_root, (filling, size), (self.seats[root].batch, 0));
+            if added > BATCH {
+                batch = self.open_batch();
+            } else if load + added > BATCH {
+                (filling, load) = (self.open_batch(), added);
+                batch = filling;
+            } else {
+                load += added;
+            }
+            let movers = &mut self.groups[batch as usize].batch.movers;
+            self.seats[mover as usize] = Seat { batch, member: movers.len() as u32 };
+            movers.push(mover);
+        }
+    }
+
+    fn open_batch(&mut self) -> u32 {
+        if self.used == self.groups.len() {
+            self.groups.push(Group::default());
+        }
+        let Group { batch, walled, drivers } = &mut self.groups[self.used];
+        batch.movers.clear();
+        batch.links.clear();
+        walled.clear();
+        drivers.clear();
+        self.used += 1;
+        self.used as u32 - 1
     }
 }

@@ -8,11 +8,12 @@ use super::CHUNK;
 use crate::crew::Crew;
 use crate::float::clamped;
 use crate::settings::Settings;
+use crate::solver::Context;
 use crate::store::{Bodies, Record, Stride, Traits, TraitsTable};
 use crate::{BodyId, Chase, Kind, Target};
 
 /// The share of its size by which a body can be pushed beyond where it was going, in one tick.
-const MARGIN: i64 = 8;
+const MARGIN: u64 = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Intents {
@@ -68,6 +69,15 @@ pub(super) fn intend(crew: &Crew, settings: &Settings, bodies: &mut Bodies, inte
 }
 
 impl Intents {
+    pub(super) fn context<'a>(
+        &'a self,
+        crew: &'a Crew,
+        settings: &'a Settings,
+        bodies: &'a Bodies,
+    ) -> Context<'a> {
+        Context { crew, settings, bodies, reaches: &self.reaches, shoved: &self.shoved }
+    }
+
     /// Does the same for the movers that have woken since.
     pub(super) fn catch_up(&mut self, settings: &Settings, bodies: &mut Bodies) {
         let forces = Forces { settings, table: &bodies.traits, quarries: &self.quarries };
@@ -82,7 +92,9 @@ impl Intents {
 #[inline]
 pub(super) fn margin(record: &Record, traits: &Traits) -> Vector {
     let size = record.aabb.size();
-    size / MARGIN + traits.nudge.lowest(size / 2)
+    let share =
+        |parts: u64| Vector::from_fn(|axis| Length::from_steps((size[axis].steps() as u64 / parts) as i64));
+    share(MARGIN) + traits.nudge.lowest(share(2))
 }
 
 struct Forces<'a> {
@@ -93,30 +105,32 @@ struct Forces<'a> {
 
 impl Forces<'_> {
     /// Changes the body's velocity, and returns its reach.
-    #[inline]
+    #[inline(always)]
     fn act_on(&self, record: &mut Record) -> Aabb {
         let (settings, traits) = (self.settings, &self.table[record.traits]);
-        let coasting = settings.travel(record.velocity);
+        // It may be pushed as it was in the last tick. Without room for that, a crowd that steers against a
+        // heavy body would hold it back for ever.
+        let moved = record.moved.get();
+        let (mut least, mut most) = (moved.lowest(Vector::ZERO), moved.highest(Vector::ZERO));
         let mut velocity = record.velocity;
         if record.kind == Kind::Dynamic {
             velocity += settings.gravity_per_tick * traits.gravity_scale;
         }
-        if !record.arriving {
+        if traits.is_steered() && !record.arriving {
+            let coasting = settings.travel(record.velocity);
+            (least, most) = (least.lowest(coasting), most.highest(coasting));
             velocity = self.steered(velocity, record.aabb, traits);
         }
-        record.velocity = velocity.map(|speed| settings.limited(speed));
-        let wanted = settings.travel(record.velocity);
-        (record.wanted, record.lent) = (Stride::new(wanted), Stride::ZERO);
+        record.velocity = DVec2::new(settings.limited(velocity.x), settings.limited(velocity.y));
+        (record.wanted, record.lent) = (settings.stride(record.velocity), Stride::ZERO);
+        let wanted = record.wanted.get();
         if record.kind == Kind::Kinematic {
             return record.aabb.swept(wanted);
         }
-
-        // It may be pushed as it was in the last tick. Without room for that, a crowd that steers against a
-        // heavy body would hold it back for ever.
-        let (moved, margin) = (record.moved.get(), margin(record, traits));
+        let margin = margin(record, traits);
         Aabb {
-            min: record.aabb.min + wanted.lowest(coasting).lowest(moved).lowest(Vector::ZERO) - margin,
-            max: record.aabb.max + wanted.highest(coasting).highest(moved).highest(Vector::ZERO) + margin,
+            min: record.aabb.min + least.lowest(wanted) - margin,
+            max: record.aabb.max + most.highest(wanted) + margin,
         }
     }
 
@@ -136,14 +150,18 @@ impl Forces<'_> {
 
     #[inline]
     fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase) -> DVec2 {
-        let target = match chase.target {
-            Target::Point(point) => Vector::new(point).ok().map(Aabb::at),
-            Target::Body(id) => self.quarries.get(&id).copied(),
+        let doubled_target = match chase.target {
+            Target::Point(point) => {
+                Vector::from_fn(|axis| Length::nearest(point[axis] * Length::UNIT.steps() as f64)) * 2
+            }
+            Target::Body(id) => match self.quarries.get(&id) {
+                Some(quarry) => quarry.min + quarry.max,
+                None => return velocity,
+            },
         };
-        let Some(target) = target else { return velocity };
         // Twice the way from centre to centre, which is exact wherever the two are.
-        let way = (target.min + target.max) - (aabb.min + aabb.max);
-        let way = DVec2::from(Axis::BOTH.map(|axis| way[axis].steps() as f64));
+        let way = doubled_target - (aabb.min + aabb.max);
+        let way = DVec2::new(way[Axis::X].steps() as f64, way[Axis::Y].steps() as f64);
         let desired = if way == DVec2::ZERO { way } else { way / length(way) * chase.speed };
         let Some(acceleration) = chase.acceleration else { return desired };
         let (turn, most) = (desired - velocity, acceleration / self.settings.tick_rate);

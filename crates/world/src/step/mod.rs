@@ -6,6 +6,7 @@ mod eject;
 mod group;
 mod heap;
 mod intend;
+mod islands;
 mod narrow;
 mod pair;
 mod report;
@@ -68,9 +69,12 @@ fn step(
     phases.run(Phase::Intend, |crew| intend::intend(crew, settings, bodies, intents));
     phases.run(Phase::Pair, |crew| pair::pair(crew, settings, bodies, intents, candidates));
     phases.run(Phase::Carry, |crew| carry::carry(crew, settings, bodies, intents, candidates));
-    phases.run(Phase::Narrow, |crew| narrow::narrow(crew, bodies, intents, candidates, near));
-    phases.run(Phase::Group, |crew| group::group(crew, bodies, near, groups));
-    phases.run(Phase::Solve, |crew| solve::solve(crew, settings, bodies, intents, solvers, groups));
+    phases
+        .run(Phase::Narrow, |crew| narrow::narrow(intents.context(crew, settings, bodies), candidates, near));
+    phases.run(Phase::Group, |crew| group::group(crew, near, groups));
+    phases.run(Phase::Solve, |crew| {
+        solve::solve(intents.context(crew, settings, bodies), candidates, solvers, groups)
+    });
     phases.run(Phase::Apply, |crew| apply::apply(crew, settings, groups, bodies, departures));
     phases
         .run(Phase::Report, |crew| reporter.report(crew, near, groups, departures, bodies, meetings, events));

@@ -1,72 +1,98 @@
-//! Picks, from the bodies whose rooms meet, those whose reaches do.
+//! Picks, from the bodies whose rooms meet, those whose reaches do, and joins them into islands.
 
-use jostle_math::Aabb;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
 use rayon::prelude::*;
 
-use super::intend::Intents;
-use super::pair::{Candidates, Links};
-use crate::crew::Crew;
-use crate::store::{Bodies, Pairing, Place};
+use super::CHUNK;
+use super::islands::Islands;
+use super::pair::{Candidates, Neighbours};
+use crate::solver::{Context, Links};
+use crate::store::{Pairing, Place};
 
-/// Exactly the bodies that can affect each other in this step, in no fixed order.
+/// Exactly the movers that can affect each other in this step, in no fixed order.
 #[derive(Debug, Default)]
 pub(super) struct Near {
     pub(super) chunks: Vec<NearChunk>,
+    pub(super) islands: Islands,
+    /// By mover: whether its free move may run into something. An island with no such mover needs no solving.
+    pub(super) troubled: Vec<AtomicBool>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct NearChunk {
     pub(super) links: Links,
-    /// Movers whose free moves may run into something. An island with none of them needs no solving.
-    pub(super) troubled: Vec<u32>,
+    pub(super) neighbours: Neighbours,
+    /// The chunk's movers that have a static body within reach.
+    pub(super) walled: Vec<u32>,
 }
 
-pub(super) fn narrow(
-    crew: &Crew,
-    bodies: &Bodies,
-    intents: &Intents,
-    candidates: &Candidates,
-    near: &mut Near,
-) {
-    near.chunks.resize_with(candidates.original.len() + 1, NearChunk::default);
-    crew.each(near.chunks.par_iter_mut(), |index, chunk| match candidates.original.get(index) {
-        Some(found) => {
-            let holds = |mover: u32| bodies.rooms.pairing[mover as usize] == Pairing::Original;
-            chunk.pick(&found.links, holds, bodies, &intents.reaches);
+pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near) {
+    let Context { crew, bodies, .. } = context;
+    let Near { chunks, islands, troubled } = near;
+    let movers = bodies.movers.len();
+    islands.reset(movers);
+    troubled.clear();
+    troubled.resize_with(movers, AtomicBool::default);
+    chunks.resize_with(candidates.original.len().max(movers.div_ceil(CHUNK)) + 1, NearChunk::default);
+
+    // The patched links come first, as they take the longest.
+    crew.each(chunks.par_iter_mut(), |index, chunk| {
+        let is_original = |mover: u32| bodies.rooms.pairing[mover as usize] == Pairing::Original;
+        let block = index.checked_sub(1);
+        match block.map(|block| candidates.original.get(block)) {
+            None => chunk.pick(context, &candidates.patched, |_| true),
+            Some(Some(found)) => chunk.pick(context, &found.neighbours, is_original),
+            Some(None) => chunk.neighbours.clear(),
         }
-        None => chunk.pick(&candidates.patched, |_| true, bodies, &intents.reaches),
+        chunk.walled.clear();
+        for mover in block.map_or(0..0, |block| block * CHUNK..movers.min((block + 1) * CHUNK)) {
+            let walls = candidates.walls_of(bodies, mover as u32);
+            chunk.walled.extend(
+                walls.iter().any(|wall| wall.aabb.meets(context.reaches[mover])).then_some(mover as u32),
+            );
+        }
+        chunk.link(context, islands, troubled);
     });
-    crew.count("pairs", near.links().map(|links| links.pairs.len()).sum());
-    crew.count("walls", near.links().map(|links| links.walls.len() + links.drivers.len()).sum());
-}
-
-impl Near {
-    pub(super) fn links(&self) -> impl Iterator<Item = &Links> + Clone {
-        self.chunks.iter().map(|chunk| &chunk.links)
-    }
+    crew.count("pairs", chunks.iter().map(|chunk| chunk.links.len()).sum());
+    crew.count("walled", chunks.iter().map(|chunk| chunk.walled.len()).sum());
 }
 
 impl NearChunk {
-    fn pick(&mut self, from: &Links, holds: impl Fn(u32) -> bool, bodies: &Bodies, reaches: &[Aabb]) {
-        let reach = |mover: u32| reaches[mover as usize];
-        let meet = |&[a, b]: &[u32; 2]| holds(a) && holds(b) && reach(a).meets(reach(b));
-        let Self { links, troubled } = self;
-        keep(&mut links.pairs, &from.pairs, meet);
-        keep(&mut links.drivers, &from.drivers, meet);
-        keep(&mut links.walls, &from.walls, |wall| holds(wall.mover) && reach(wall.mover).meets(wall.aabb));
-        keep(&mut links.detections, &from.detections, |&(mover, other)| match other {
+    fn pick(
+        &mut self,
+        Context { bodies, reaches, .. }: Context,
+        from: &Neighbours,
+        holds: impl Fn(u32) -> bool,
+    ) {
+        let meet =
+            |&[a, b]: &[u32; 2]| holds(a) && holds(b) && reaches[a as usize].meets(reaches[b as usize]);
+        keep(&mut self.neighbours.pairs, &from.pairs, meet);
+        keep(&mut self.neighbours.drivers, &from.drivers, meet);
+        keep(&mut self.neighbours.detections, &from.detections, |&(mover, other)| match other {
             Place::Awake(other) => meet(&[mover, other]),
-            shelved => holds(mover) && reach(mover).meets(bodies[shelved].aabb),
+            shelved => holds(mover) && reaches[mover as usize].meets(bodies[shelved].aabb),
         });
+    }
 
-        let swept = |mover: u32| {
-            let record = &bodies.movers[mover as usize];
-            record.aabb.swept(record.free_move().get())
-        };
-        troubled.clear();
-        troubled.extend(links.pairs.iter().filter(|&&[a, b]| swept(a).meets(swept(b))).map(|pair| pair[0]));
-        troubled.extend(links.walls.iter().map(|wall| wall.mover));
-        troubled.extend(links.drivers.iter().map(|pair| pair[0]));
+    fn link(&mut self, context: Context, islands: &Islands, troubled: &[AtomicBool]) {
+        let Neighbours { pairs, drivers, .. } = &self.neighbours;
+        // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
+        // than it saves.
+        let is_dense = pairs.len() > CHUNK;
+        self.links.clear();
+        for &[a, b] in pairs {
+            let (first, second) = (context.outline(a), context.outline(b));
+            self.links.add([a, b], &first, &second);
+            if is_dense || first.may_meet(&second) {
+                troubled[a as usize].store(true, Relaxed);
+            }
+        }
+        pairs.iter().for_each(|&[a, b]| islands.join(a, b));
+        for mover in drivers.iter().map(|pair| &pair[0]).chain(&self.walled) {
+            troubled[*mover as usize].store(true, Relaxed);
+        }
     }
 }
 
@@ -75,9 +101,9 @@ impl NearChunk {
 fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], passes: impl Fn(&T) -> bool) {
     kept.clear();
     kept.extend_from_slice(from);
-    let mut count = 0;
+    let (slots, mut count) = (kept.as_mut_slice(), 0);
     for item in from {
-        kept[count] = *item;
+        slots[count] = *item;
         count += usize::from(passes(item));
     }
     kept.truncate(count);

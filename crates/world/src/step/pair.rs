@@ -1,5 +1,7 @@
 //! Keeps the list of bodies whose rooms meet. Most ticks change little of it.
 
+use std::ops::Range;
+
 use jostle_math::{Aabb, Axis, Vector};
 use rayon::prelude::*;
 
@@ -8,7 +10,7 @@ use super::intend::Intents;
 use crate::Kind;
 use crate::crew::Crew;
 use crate::settings::Settings;
-use crate::store::{Bodies, Pairing, Place, Record, Relation};
+use crate::store::{Bodies, Pairing, Place, Record, Relation, TraitsKey};
 
 /// A room holds about this many ticks of travel.
 const FORESIGHT: i64 = 12;
@@ -18,21 +20,21 @@ const STRAYS_IN_CHUNK: usize = 128;
 
 /// Bodies that are near each other and not strangers, sorted by what they are to each other.
 #[derive(Debug, Default)]
-pub(super) struct Links {
+pub(super) struct Neighbours {
     /// Two dynamic movers that block each other.
     pub(super) pairs: Vec<[u32; 2]>,
-    /// A dynamic mover, and a static body that blocks it.
-    pub(super) walls: Vec<WallLink>,
+
     /// A dynamic mover, and a kinematic one that blocks it.
     pub(super) drivers: Vec<[u32; 2]>,
     /// A mover, and a static or awake body; one detects the other.
     pub(super) detections: Vec<(u32, Place)>,
 }
 
+/// A static body that blocks a mover, and is in its room.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct WallLink {
-    pub(super) mover: u32,
+pub(super) struct NearWall {
     pub(super) key: u32,
+    pub(super) traits: TraitsKey,
     pub(super) aabb: Aabb,
 }
 
@@ -41,7 +43,10 @@ pub(super) struct Candidates {
     /// From the last rebuild. A link holds while its movers are [`Pairing::Original`].
     pub(super) original: Vec<Found>,
     /// For movers that have strayed since.
-    pub(super) patched: Links,
+    pub(super) patched: Neighbours,
+    patched_walls: Vec<NearWall>,
+    /// By mover, if it is patched.
+    patched_spans: Vec<Range<u32>>,
     pub(super) rebuilds: usize,
     patches: Vec<Found>,
     strays_since_rebuild: usize,
@@ -50,7 +55,11 @@ pub(super) struct Candidates {
 /// What one chunk found.
 #[derive(Debug, Default)]
 pub(super) struct Found {
-    pub(super) links: Links,
+    pub(super) neighbours: Neighbours,
+    /// Those of each of its movers in turn.
+    walls: Vec<NearWall>,
+    /// Where each mover's walls start, and then where the last one's end.
+    wall_starts: Vec<u32>,
     sleepers: Vec<u32>,
 }
 
@@ -65,13 +74,24 @@ pub(super) fn pair(
     crew.count("strays", bodies.rooms.stale.len());
     candidates.refresh(crew, settings, bodies, intents);
     crew.count("rebuilt", candidates.rebuilds - rebuilds);
-    crew.count("candidates", candidates.all().map(|links| links.pairs.len() + links.walls.len()).sum());
+    crew.count("candidates", candidates.all().map(|neighbours| neighbours.pairs.len()).sum());
 }
 
 impl Candidates {
     /// Every list, with the links of strays that no longer hold.
-    pub(super) fn all(&self) -> impl Iterator<Item = &Links> {
-        self.original.iter().map(|found| &found.links).chain([&self.patched])
+    pub(super) fn all(&self) -> impl Iterator<Item = &Neighbours> {
+        self.original.iter().map(|found| &found.neighbours).chain([&self.patched])
+    }
+
+    #[inline]
+    pub(super) fn walls_of(&self, bodies: &Bodies, mover: u32) -> &[NearWall] {
+        let mover = mover as usize;
+        if bodies.rooms.pairing[mover] == Pairing::Original {
+            self.original[mover / CHUNK].walls_of(mover % CHUNK)
+        } else {
+            let span = &self.patched_spans[mover];
+            &self.patched_walls[span.start as usize..span.end as usize]
+        }
     }
 
     /// Gives each stale mover a new room and new links, and wakes the sleepers that it comes near.
@@ -110,14 +130,15 @@ impl Candidates {
         let (pairs, movers) = (grid.pairs(), bodies.movers.len());
         self.original.resize_with(pairs.parts().max(movers.div_ceil(CHUNK)), Found::default);
         crew.each(self.original.par_iter_mut(), |chunk, found| {
-            found.links.clear();
-            pairs.visit_part(chunk, |[a, b]| found.links.link_movers(bodies, a, b));
+            found.clear();
+            pairs.visit_part(chunk, |[a, b]| found.neighbours.link_movers(bodies, a, b));
             for mover in chunk * CHUNK..movers.min((chunk + 1) * CHUNK) {
                 found.look_at_shelves(bodies, mover as u32);
             }
         });
         bodies.rooms.grid = grid;
         self.patched.clear();
+        self.patched_walls.clear();
         self.strays_since_rebuild = 0;
         self.rebuilds += 1;
     }
@@ -125,8 +146,10 @@ impl Candidates {
     fn patch(&mut self, crew: &Crew, bodies: &mut Bodies, reaches: &[Aabb]) {
         let rooms = &mut bodies.rooms;
         self.patched.retain(|mover| rooms.pairing[mover as usize] != Pairing::Stale);
-        let exists = |mover: &&u32| (**mover as usize) < bodies.movers.len();
-        rooms.grid.extend(rooms.stale.iter().filter(exists).map(|&mover| {
+        let movers = bodies.movers.len();
+        let gone = rooms.stale.extract_if(.., |&mut mover| mover as usize >= movers);
+        gone.for_each(|mover| rooms.pairing[mover as usize] = Pairing::Patched);
+        rooms.grid.extend(rooms.stale.iter().map(|&mover| {
             let index = mover as usize;
             rooms.boxes[index] = room_for(&bodies.movers[index], reaches[index]);
             (mover, rooms.boxes[index])
@@ -136,17 +159,26 @@ impl Candidates {
         let chunks = rooms.stale.len().div_ceil(STRAYS_IN_CHUNK);
         self.patches.resize_with(self.patches.len().max(chunks), Found::default);
         crew.each(rooms.stale.par_chunks(STRAYS_IN_CHUNK).zip(&mut self.patches), |_, (strays, found)| {
-            for &stray in strays.iter().filter(exists) {
+            found.clear();
+            for &stray in strays {
                 rooms.grid.search(rooms.boxes[stray as usize], |other, _| {
                     // Two strays find each other, and one of them is enough.
                     if other > stray || rooms.pairing[other as usize] != Pairing::Stale {
-                        found.links.link_movers(bodies, stray, other);
+                        found.neighbours.link_movers(bodies, stray, other);
                     }
                 });
                 found.look_at_shelves(bodies, stray);
             }
         });
-        self.patches.iter_mut().for_each(|found| self.patched.append(&mut found.links));
+        self.patched_spans.resize(movers, 0..0);
+        for (strays, found) in rooms.stale.chunks(STRAYS_IN_CHUNK).zip(&mut self.patches) {
+            let offset = self.patched_walls.len() as u32;
+            self.patched.append(&mut found.neighbours);
+            self.patched_walls.append(&mut found.walls);
+            for (&stray, span) in strays.iter().zip(found.wall_starts.windows(2)) {
+                self.patched_spans[stray as usize] = offset + span[0]..offset + span[1];
+            }
+        }
         for stray in bodies.rooms.stale.drain(..) {
             bodies.rooms.pairing[stray as usize] = Pairing::Patched;
         }
@@ -166,21 +198,35 @@ fn room_for(record: &Record, reach: Aabb) -> Aabb {
 }
 
 impl Found {
+    fn clear(&mut self) {
+        self.neighbours.clear();
+        self.walls.clear();
+        self.wall_starts.clear();
+        self.wall_starts.push(0);
+    }
+
+    #[inline]
+    fn walls_of(&self, index: usize) -> &[NearWall] {
+        &self.walls[self.wall_starts[index] as usize..self.wall_starts[index + 1] as usize]
+    }
+
     #[inline]
     fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
         let (record, room) = (&bodies.movers[mover as usize], bodies.rooms.boxes[mover as usize]);
         bodies.statics.grid.search(room, |key, aabb| {
-            match record.relation(&bodies[Place::Static(key)], &bodies.traits) {
-                Relation::Blocking => self.links.walls.push(WallLink { mover, key, aabb }),
-                Relation::Detecting => self.links.detections.push((mover, Place::Static(key))),
+            let other = &bodies[Place::Static(key)];
+            match record.relation(other, &bodies.traits) {
+                Relation::Blocking => self.walls.push(NearWall { key, traits: other.traits, aabb }),
+                Relation::Detecting => self.neighbours.detections.push((mover, Place::Static(key))),
                 Relation::Strangers => {}
             }
         });
+        self.wall_starts.push(self.walls.len() as u32);
         bodies.sleepers_near(record, room, |key| self.sleepers.push(key));
     }
 }
 
-impl Links {
+impl Neighbours {
     pub(super) fn clear(&mut self) {
         self.retain(|_| false);
     }
@@ -200,14 +246,14 @@ impl Links {
     /// Keeps the links of which every mover `holds`.
     fn retain(&mut self, holds: impl Fn(u32) -> bool) {
         self.pairs.retain(|&[a, b]| holds(a) && holds(b));
-        self.walls.retain(|wall| holds(wall.mover));
+
         self.drivers.retain(|&[a, b]| holds(a) && holds(b));
         self.detections.retain(|&(a, other)| holds(a) && other.mover().is_none_or(&holds));
     }
 
     fn append(&mut self, other: &mut Self) {
         self.pairs.append(&mut other.pairs);
-        self.walls.append(&mut other.walls);
+
         self.drivers.append(&mut other.drivers);
         self.detections.append(&mut other.detections);
     }

@@ -29,11 +29,11 @@ impl Reporter {
         events: &mut Vec<Event>,
     ) {
         events.clear();
-        self.found.extend(groups.batches().iter().flat_map(|batch| &batch.contacts));
+        self.found.extend(groups.all().iter().flat_map(|group| &group.batch.outcome.contacts));
         self.compare(bodies, &mut meetings.contacts, |before, now| tell_of_contact(before, now, events));
 
         self.found.append(&mut meetings.crossed);
-        let detections = near.links().flat_map(|links| &links.detections);
+        let detections = near.chunks.iter().flat_map(|chunk| &chunk.neighbours.detections);
         self.found
             .extend(detections.filter_map(|&(mover, other)| detect(bodies, Place::Awake(mover), other)));
         self.compare(bodies, &mut meetings.insides, |before, now| tell_of_detection(before, now, events));
@@ -140,7 +140,8 @@ fn tell_of_detection(before: Option<&Meeting>, now: Option<&Meeting>, events: &m
 
 /// Reports who has no room, and has the next step try to free them.
 fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut Vec<Event>) {
-    let mut crushes: Vec<_> = groups.batches().iter().flat_map(|batch| &batch.crushes).copied().collect();
+    let mut crushes: Vec<_> =
+        groups.all().iter().flat_map(|group| &group.batch.outcome.crushes).copied().collect();
     crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
     for crush in crushes {
         let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);

@@ -10,8 +10,8 @@ use super::{eject, heap};
 use crate::crew::Crew;
 use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
-use crate::solver::{Batch, Context, Parting, Solvers};
-use crate::store::{Bodies, Place};
+use crate::solver::{Batch, Context, Parting, Solvers, Wall};
+use crate::store::{Bodies, Place, Stride};
 use crate::{BodyId, Kind};
 
 pub(super) fn separate(
@@ -151,37 +151,45 @@ fn part(
     }
     shove::pass_on(bodies, &mut reaches, &mut shoves);
 
-    let mut batch = Batch::default();
-    let members: FxHashMap<_, _> = shoves.keys().copied().zip(0..).collect();
-    batch.movers.extend(shoves.keys());
     let reaches: Vec<_> = (0..bodies.movers.len() as u32).map(|mover| reaches.get(bodies, mover)).collect();
+    let context = Context { crew, settings, bodies, reaches: &reaches, shoved: &shoves };
+    let mut batch = Batch { movers: shoves.keys().copied().collect(), ..Batch::default() };
+    let members: FxHashMap<_, _> = batch.movers.iter().copied().zip(0..).collect();
+    let parting = |overlap: &Overlap| {
+        let members = [members[&overlap.mover], *members.get(&overlap.other.mover()?)?];
+        Some(Parting { members, axis: overlap.axis })
+    };
+    let partings: Vec<_> = overlaps.iter().filter_map(parting).collect();
+    solvers.with(|solver| {
+        link(context, &members, &mut batch, &mut solver.walls);
+        solver.part(context, &mut batch, &partings);
+    });
+    (0..).zip(&batch.movers).map(|(member, &mover)| (mover, batch.outcome.motion(member).0.get())).collect()
+}
+
+/// Finds what is within each member's reach. Whatever is not a member stands still.
+fn link(context: Context, members: &FxHashMap<u32, u32>, batch: &mut Batch, walls: &mut Vec<Wall>) {
+    let Context { bodies, reaches, .. } = context;
+    walls.clear();
     for (member, &mover) in (0..).zip(&batch.movers) {
         let (record, reach) = (&bodies.movers[mover as usize], reaches[mover as usize]);
+        let blocks = |place: Place| record.blocks(&bodies[place], &bodies.traits);
+        let wall = |place| Wall { moved: Stride::ZERO, ..Wall::new(bodies, member, place) };
         bodies.statics.grid.search(reach, |key, _| {
-            let wall = Place::Static(key);
-            batch.walls.extend(record.blocks(&bodies[wall], &bodies.traits).then_some((member, wall)));
+            walls.extend(Some(Place::Static(key)).filter(|&it| blocks(it)).map(wall))
         });
         bodies.rooms.grid.search(reach, |other, _| {
-            if record.blocks(&bodies.movers[other as usize], &bodies.traits)
-                && reach.meets(reaches[other as usize])
-            {
+            if blocks(Place::Awake(other)) && reach.meets(reaches[other as usize]) {
                 match members.get(&other) {
-                    Some(&other) => batch.pairs.extend((member < other).then_some([member, other])),
-                    None => batch.walls.push((member, Place::Awake(other))),
+                    Some(&fellow) if member < fellow => {
+                        batch.links.add([member, fellow], &context.outline(mover), &context.outline(other));
+                    }
+                    Some(_) => {}
+                    None => walls.push(wall(Place::Awake(other))),
                 }
             }
         });
     }
-    batch.partings.extend(overlaps.iter().filter_map(|overlap| {
-        Some(Parting {
-            members: [members[&overlap.mover], *members.get(&overlap.other.mover()?)?],
-            axis: overlap.axis,
-        })
-    }));
-
-    let context = Context { crew, settings, bodies, reaches: &reaches, shoved: &shoves };
-    solvers.with(|solver| solver.part(context, &mut batch));
-    batch.movers.into_iter().zip(batch.outcomes.iter().map(|(moved, _)| moved.get())).collect()
 }
 
 /// While bodies part, those that nothing pushes stay where they are.

@@ -4,6 +4,7 @@ mod record;
 mod rooms;
 mod search;
 mod shelf;
+mod table;
 mod traits;
 
 use std::ops::Index;
@@ -14,7 +15,8 @@ pub(crate) use record::{Record, Relation, Stride};
 pub(crate) use rooms::{Pairing, Rooms};
 use rustc_hash::FxHashMap;
 pub(crate) use shelf::Shelf;
-pub(crate) use traits::{Traits, TraitsKey, TraitsTable};
+pub(crate) use table::{Features, TraitsKey, TraitsTable};
+pub(crate) use traits::Traits;
 
 use crate::{BodyId, Kind};
 

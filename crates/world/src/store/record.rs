@@ -20,12 +20,23 @@ impl Stride {
     /// Cuts `travel` to the speed limit.
     #[inline]
     pub(crate) fn new(travel: Vector) -> Self {
-        Self(Axis::BOTH.map(|axis| travel[axis].clamp(-MAX_MOVE, MAX_MOVE).steps() as i32))
+        let on = |axis| travel[axis].max(-MAX_MOVE).min(MAX_MOVE).steps() as i32;
+        Self([on(X), on(Y)])
+    }
+
+    #[inline]
+    pub(crate) fn from_steps(steps: [i32; 2]) -> Self {
+        Self(steps)
+    }
+
+    #[inline]
+    pub(crate) fn on(self, axis: Axis) -> Length {
+        Length::from_steps(self.0[axis].into())
     }
 
     #[inline]
     pub(crate) fn get(self) -> Vector {
-        Vector::from_fn(|axis| Length::from_steps(self.0[axis].into()))
+        Vector::from_fn(|axis| self.on(axis))
     }
 }
 
@@ -109,6 +120,7 @@ impl Record {
     }
 
     /// Orders bodies by place, then by their other properties, and by id only if they are alike in all.
+    #[inline]
     pub(crate) fn canonical_order(&self, other: &Self, table: &TraitsTable) -> Ordering {
         let rest = |body: &Self| {
             let numbers = [body.mass, body.velocity.x, body.velocity.y].map(f64::to_bits);

@@ -1,15 +1,11 @@
-//! The properties that many bodies have in common, stored once.
-
-use std::ops::Index;
+//! The properties that many bodies have in common.
 
 use jostle_math::Axis::{X, Y};
 use jostle_math::{DVec2, Length, Side, Vector};
-use rustc_hash::FxHashMap;
-use slab::Slab;
 
 use crate::limits::{self, HUGE, MAX_MOVE};
 use crate::settings::Settings;
-use crate::state::digest;
+
 use crate::{Body, BodyId, Chase, Error, Kind, Target};
 
 /// A [`Body`] less its place, velocity, mass and `user`, checked and rounded.
@@ -112,6 +108,11 @@ impl Traits {
     }
 
     #[inline]
+    pub(crate) fn is_steered(&self) -> bool {
+        self.chase.is_some() | (self.damping != 0.0) | self.max_speed.is_some()
+    }
+
+    #[inline]
     pub(crate) fn masks_admit(&self, other: &Self) -> bool {
         self.mask & other.layer != 0 && other.mask & self.layer != 0
     }
@@ -124,6 +125,11 @@ impl Traits {
             Kind::Static => self.surface_velocity != DVec2::ZERO,
             Kind::Dynamic => false,
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_plain_wall(&self) -> bool {
+        self.kind == Kind::Static && self.one_way.is_none() && !self.is_carrier()
     }
 
     /// Whether it would block a body that comes at it with `side`.
@@ -178,64 +184,4 @@ fn checked_chase(chase: Chase, settings: &Settings) -> Result<Chase, Error> {
         speed: limits::number("chase.speed", chase.speed, 0.0, settings.speed_limit)?,
         acceleration: chase.acceleration.map(acceleration).transpose()?,
     })
-}
-
-/// A key of the [`TraitsTable`]. Its value never decides a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct TraitsKey(u32);
-
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    traits: Traits,
-    digest: u64,
-    users: usize,
-}
-
-/// Each distinct set of traits that is in use. A crowd of one sort costs four bytes a body, and its traits
-/// stay in the cache.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct TraitsTable {
-    entries: Slab<Entry>,
-    keys: FxHashMap<Words, TraitsKey>,
-    /// How many entries chase a body.
-    hunters: usize,
-}
-
-impl TraitsTable {
-    pub(crate) fn acquire(&mut self, traits: Traits) -> TraitsKey {
-        let key = *self.keys.entry(traits.words()).or_insert_with_key(|&words| {
-            self.hunters += usize::from(traits.quarry().is_some());
-            TraitsKey(self.entries.insert(Entry { traits, digest: digest(words), users: 0 }) as u32)
-        });
-        self.entries[key.0 as usize].users += 1;
-        key
-    }
-
-    pub(crate) fn release(&mut self, key: TraitsKey) {
-        let entry = &mut self.entries[key.0 as usize];
-        entry.users -= 1;
-        if entry.users == 0 {
-            let traits = self.entries.remove(key.0 as usize).traits;
-            self.keys.remove(&traits.words());
-            self.hunters -= usize::from(traits.quarry().is_some());
-        }
-    }
-
-    /// The bodies that are being chased.
-    pub(crate) fn quarries(&self) -> impl Iterator<Item = BodyId> {
-        self.entries.iter().filter_map(|(_, entry)| entry.traits.quarry()).take(self.hunters)
-    }
-
-    pub(crate) fn digest(&self, key: TraitsKey) -> u64 {
-        self.entries[key.0 as usize].digest
-    }
-}
-
-impl Index<TraitsKey> for TraitsTable {
-    type Output = Traits;
-
-    #[inline]
-    fn index(&self, key: TraitsKey) -> &Traits {
-        &self.entries[key.0 as usize].traits
-    }
 }

@@ -1,0 +1,52 @@
+//! Coulomb friction: what presses on one lane grips along the other.
+
+use super::lane::Lane;
+use super::pool::Joint;
+use super::problem::Problem;
+
+/// Friction takes a push on one axis and a slide on the other.
+pub(super) fn may_act(lanes: &[Lane; 2]) -> bool {
+    lanes.iter().all(|lane| lane.is_rough && !lane.is_idle)
+}
+
+/// Solves each lane again where it slides along a touch that the other has loaded.
+pub(super) fn rub(problem: &Problem, lanes: &mut [Lane; 2]) {
+    if !may_act(lanes) {
+        return;
+    }
+    problem.on_both(lanes, |lane| lane.find_loads(problem));
+    let mut grips = lanes.each_mut().map(|lane| std::mem::take(&mut lane.exchange.grips));
+    let ([x_grips, y_grips], [x, y]) = (&mut grips, &*lanes);
+    problem.both(|| y.find_grips(problem, x, x_grips), || x.find_grips(problem, y, y_grips));
+    lanes.iter_mut().zip(grips).for_each(|(lane, grips)| lane.exchange.grips = grips);
+    problem.on_both(lanes, |lane| {
+        if !lane.exchange.grips.is_empty() {
+            lane.share_momentum(problem);
+        }
+    });
+}
+
+impl Lane {
+    /// Lists the friction `along` the other lane at this one's touches.
+    fn find_grips(&self, problem: &Problem, along: &Lane, grips: &mut Vec<Joint>) {
+        let friction = |node| self.traits(problem, node).friction;
+        let node_along = |node: u32| along.node[self.member[node as usize] as usize];
+        let touches = &self.exchange.now;
+        grips.clear();
+        for (touch, tally) in touches.tallies.iter().enumerate().filter(|(_, tally)| tally.impulse > 0.0) {
+            let most = |a: f64, b: f64| Some((a * b).sqrt() * tally.impulse).filter(|&most| most > 0.0);
+            grips.extend(match touches.brace(touch) {
+                None => {
+                    let [a, b] = touches.contacts[touch];
+                    most(friction(a), friction(b)).map(|most| Joint::grip(node_along(a), node_along(b), most))
+                }
+                Some(brace) => {
+                    let wall_friction = problem.wall_traits(self.wall(problem, brace.stop)).friction;
+                    let velocity = self.wall_velocity(problem, &self.stops[brace.stop as usize], along.axis);
+                    most(friction(brace.node), wall_friction)
+                        .map(|most| Joint::wall_grip(node_along(brace.node), velocity, most))
+                }
+            });
+        }
+    }
+}

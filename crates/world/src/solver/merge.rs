@@ -1,0 +1,108 @@
+//! Merges nodes whose moves would collide into blocks, each of which moves by its mean.
+
+use jostle_math::Length;
+
+use super::link::Edge;
+use crate::float::weighted_mean;
+
+#[derive(Debug, Default)]
+pub(super) struct Blocks {
+    /// Each node's parent in its block, and how much further than that it moves.
+    links: Vec<(u32, i32)>,
+    /// By root.
+    blocks: Vec<Block>,
+    /// The edges that the first pass left between two blocks.
+    open: Vec<Edge>,
+}
+
+/// The lengths are those of its root.
+#[derive(Clone, Copy, Debug)]
+struct Block {
+    mass: f64,
+    /// In steps.
+    mean: f64,
+    low: Length,
+    high: Length,
+}
+
+impl Blocks {
+    /// Makes one pass forward and one back. What that leaves colliding is for the caller to shrink.
+    pub(super) fn merge(
+        &mut self,
+        edges: &[Edge],
+        mass: &[f64],
+        pace: &[Length],
+        [low, high]: [&[Length]; 2],
+        moved: &mut [Length],
+    ) {
+        self.links.clear();
+        self.links.extend((0..mass.len() as u32).map(|node| (node, 0)));
+        self.blocks.clear();
+        let nodes = mass.iter().zip(pace).zip(low.iter().zip(high));
+        self.blocks.extend(nodes.map(|((&mass, pace), (&low, &high))| Block {
+            mass,
+            mean: pace.steps() as f64,
+            low,
+            high,
+        }));
+
+        let mut forest = Forest { links: &mut self.links, blocks: &mut self.blocks, moved };
+        self.open.clear();
+        self.open.extend(edges.iter().filter(|edge| forest.merge_across(edge)));
+        for edge in self.open.iter().rev() {
+            forest.merge_across(edge);
+        }
+        for node in 0..mass.len() {
+            let (root, offset) = forest.root(node as u32);
+            forest.moved[node] = forest.moved[root] + offset;
+        }
+    }
+}
+
+struct Forest<'a> {
+    links: &'a mut [(u32, i32)],
+    blocks: &'a mut [Block],
+    moved: &'a mut [Length],
+}
+
+impl Forest<'_> {
+    /// Two nodes of a block are within their ranges, so the offset between them fits.
+    #[inline(always)]
+    fn root(&mut self, node: u32) -> (usize, Length) {
+        let (parent, near) = self.links[node as usize];
+        let (mut root, far) = self.links[parent as usize];
+        let mut offset = near + far;
+        while let (parent, further) = self.links[root as usize]
+            && parent != root
+        {
+            (root, offset) = (parent, offset + further);
+        }
+        self.links[node as usize] = (root, offset);
+        (root as usize, Length::from_steps(offset.into()))
+    }
+
+    /// Returns whether the edge is still between two blocks.
+    #[inline(always)]
+    fn merge_across(&mut self, edge: &Edge) -> bool {
+        let ((a, a_offset), (b, b_offset)) = (self.root(edge.a), self.root(edge.b));
+        // With the edge closed, root `b` moves this much further than root `a`.
+        let further = a_offset - b_offset - edge.gap;
+        if (a == b) | (self.moved[a] + further <= self.moved[b]) {
+            return a != b;
+        }
+        // The heavier stays the root, which keeps the trees flat.
+        let heavier = self.blocks[a].mass >= self.blocks[b].mass;
+        let (root, child, further) =
+            std::hint::select_unpredictable(heavier, (a, b, further), (b, a, -further));
+        let (first, second) = (self.blocks[root], self.blocks[child]);
+        let (low, high) = (first.low.max(second.low - further), first.high.min(second.high - further));
+        if low <= high {
+            let mean =
+                weighted_mean((first.mean, first.mass), (second.mean - further.steps() as f64, second.mass));
+            self.blocks[root] = Block { mass: first.mass + second.mass, mean, low, high };
+            self.moved[root] = low.max(high.min(Length::nearest(mean)));
+            self.links[child] = (root as u32, further.steps() as i32);
+        }
+        false
+    }
+}

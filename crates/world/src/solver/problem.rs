@@ -1,0 +1,118 @@
+//! What the two lanes of a batch share, and only read.
+
+use jostle_math::{Aabb, Axis, Length, Vector};
+use rustc_hash::FxHashMap;
+
+use super::lane::Lane;
+use super::link::Outline;
+use crate::crew::Crew;
+use crate::limits::{EVERYWHERE, MAX_MOVE};
+use crate::settings::Settings;
+use crate::store::{Bodies, Features, Place, Record, Stride, Traits, TraitsKey};
+
+/// With fewer bodies than this, the two lanes are not worth a thread each.
+const LANES_IN_PARALLEL_FROM: usize = 400;
+
+/// What a solver may read of the world.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) crew: &'a Crew<'a>,
+    pub(crate) settings: &'a Settings,
+    pub(crate) bodies: &'a Bodies,
+    pub(crate) reaches: &'a [Aabb],
+    pub(crate) shoved: &'a FxHashMap<u32, [Length; 4]>,
+}
+
+impl Context<'_> {
+    #[inline]
+    pub(crate) fn outline(&self, mover: u32) -> Outline {
+        let shoved = !self.shoved.is_empty() && self.shoved.contains_key(&mover);
+        Outline::of(&self.bodies.movers[mover as usize], shoved.then(|| self.reaches[mover as usize]))
+    }
+}
+
+/// A body within one member's reach, which that member cannot move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wall {
+    pub(crate) aabb: Aabb,
+    pub(crate) moved: Stride,
+    pub(crate) member: u32,
+    pub(crate) traits: TraitsKey,
+    pub(crate) place: Place,
+    /// Static, solid on all sides and no conveyor, as nearly all are.
+    pub(crate) is_plain: bool,
+}
+
+impl Wall {
+    pub(crate) fn new(bodies: &Bodies, member: u32, place: Place) -> Self {
+        let Record { aabb, wanted, traits, .. } = bodies[place];
+        Self { aabb, moved: wanted, member, traits, place, is_plain: bodies.traits[traits].is_plain_wall() }
+    }
+
+    #[inline]
+    pub(super) fn end(&self) -> Aabb {
+        self.aabb.shifted(self.moved.get())
+    }
+}
+
+pub(super) struct Problem<'a> {
+    /// The mover that each *member* is.
+    pub(super) movers: &'a [u32],
+    pub(super) walls: &'a [Wall],
+    /// Overlaps that are to be undone. If there are any, nothing has a velocity.
+    pub(super) parting: Option<&'a [super::Parting]>,
+    pub(super) settings: &'a Settings,
+    pub(super) bodies: &'a Bodies,
+    /// What any body of the world has. It only skips work that would change nothing.
+    pub(super) any: Features,
+    pub(super) context: Context<'a>,
+}
+
+impl<'a> Problem<'a> {
+    pub(super) fn new(context: Context<'a>, movers: &'a [u32], walls: &'a [Wall]) -> Self {
+        let Context { settings, bodies, .. } = context;
+        Self { movers, walls, parting: None, settings, bodies, any: bodies.traits.features(), context }
+    }
+
+    pub(super) fn on_both(&self, [x, y]: &mut [Lane; 2], work: impl Fn(&mut Lane) + Sync) {
+        self.both(|| work(x), || work(y));
+    }
+
+    pub(super) fn both(&self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+        self.context.crew.both(self.movers.len() >= LANES_IN_PARALLEL_FROM, first, second);
+    }
+
+    #[inline]
+    pub(super) fn record(&self, member: u32) -> &'a Record {
+        &self.bodies.movers[self.movers[member as usize] as usize]
+    }
+
+    #[inline]
+    pub(super) fn traits(&self, member: u32) -> &'a Traits {
+        &self.bodies.traits[self.record(member).traits]
+    }
+
+    #[inline]
+    pub(super) fn wall_traits(&self, wall: &Wall) -> &'a Traits {
+        &self.bodies.traits[wall.traits]
+    }
+
+    /// The least and most that a member may move along `axis`.
+    #[inline]
+    pub(super) fn limits(&self, member: u32, axis: Axis) -> [Length; 2] {
+        let (aabb, reach) =
+            (&self.record(member).aabb, &self.context.reaches[self.movers[member as usize] as usize]);
+        let (mut min, mut max) = (reach.min[axis], reach.max[axis]);
+        if self.parting.is_some() {
+            (min, max) = (min.max(EVERYWHERE.min[axis]), max.min(EVERYWHERE.max[axis]));
+        }
+        [(min - aabb.min[axis]).max(-MAX_MOVE), (max - aabb.max[axis]).min(MAX_MOVE)]
+    }
+
+    /// The box that a member stays in.
+    pub(super) fn reach(&self, member: u32) -> Aabb {
+        let aabb = self.record(member).aabb;
+        let limit = |end: usize| Vector::from_fn(|axis| self.limits(member, axis)[end]);
+        Aabb { min: aabb.min + limit(0), max: aabb.max + limit(1) }
+    }
+}

@@ -1,0 +1,195 @@
+//! Who touches whom along a lane, and how fast they are closing.
+//!
+//! All velocities are as the bodies store them, so a rider's is relative to its carrier.
+
+use jostle_math::{Axis, Length, Side};
+
+use super::lane::{Lane, Stop};
+use super::problem::Problem;
+use crate::float::{clamped, greater, lesser};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Moment {
+    Start,
+    End,
+}
+
+/// A node that touches a wall.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Brace {
+    pub(super) node: u32,
+    /// An index into the lane's stops.
+    pub(super) stop: u32,
+    pub(super) positive: bool,
+    pub(super) wall_velocity: f64,
+}
+
+impl Brace {
+    #[inline]
+    pub(super) fn closing(&self, velocity: &[f64]) -> f64 {
+        let (own, wall) = (velocity[self.node as usize], self.wall_velocity);
+        if self.positive { own - wall } else { wall - own }
+    }
+}
+
+#[inline]
+pub(super) fn closing([a, b]: [u32; 2], velocity: &[f64]) -> f64 {
+    velocity[a as usize] - velocity[b as usize]
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Tally {
+    pub(super) closing: f64,
+    pub(super) impulse: f64,
+}
+
+/// A *touch* is an index that runs through the contacts and then the braces.
+#[derive(Debug, Default)]
+pub(super) struct Touches {
+    /// Two nodes, the one on the negative side first.
+    pub(super) contacts: Vec<[u32; 2]>,
+    pub(super) braces: Vec<Brace>,
+    /// By touch; empty unless friction or events need them.
+    pub(super) tallies: Vec<Tally>,
+}
+
+impl Touches {
+    pub(super) fn clear(&mut self) {
+        self.contacts.clear();
+        self.braces.clear();
+        self.tallies.clear();
+    }
+
+    #[inline]
+    pub(super) fn brace(&self, touch: usize) -> Option<&Brace> {
+        self.braces.get(touch.checked_sub(self.contacts.len())?)
+    }
+
+    #[inline]
+    pub(super) fn closing(&self, touch: usize, velocity: &[f64]) -> f64 {
+        self.brace(touch)
+            .map_or_else(|| closing(self.contacts[touch], velocity), |brace| brace.closing(velocity))
+    }
+
+    /// How fast each touch is closing.
+    pub(super) fn closings(&self, velocity: &[f64]) -> impl Iterator<Item = f64> {
+        let contacts = self.contacts.iter().map(|&contact| closing(contact, velocity));
+        contacts.chain(self.braces.iter().map(|brace| brace.closing(velocity)))
+    }
+
+    pub(super) fn open_tallies(&mut self, velocity: &[f64]) {
+        let mut tallies = std::mem::take(&mut self.tallies);
+        tallies.extend(self.closings(velocity).map(|closing| Tally { closing, impulse: 0.0 }));
+        self.tallies = tallies;
+    }
+
+    /// Leaves out the touches in `sorted`, which is rising.
+    pub(super) fn without(&self, sorted: &[usize]) -> Self {
+        let kept = |touch: usize| sorted.binary_search(&touch).is_err();
+        let contacts = self.contacts.iter().enumerate().filter(|&(touch, _)| kept(touch));
+        let braces = (self.contacts.len()..).zip(&self.braces).filter(|&(touch, _)| kept(touch));
+        Self {
+            contacts: contacts.map(|(_, &contact)| contact).collect(),
+            braces: braces.map(|(_, &brace)| brace).collect(),
+            tallies: Vec::new(),
+        }
+    }
+}
+
+impl Lane {
+    pub(super) fn find_touches(&mut self, problem: &Problem, moment: Moment, touches: &mut Touches) {
+        touches.clear();
+        touches.contacts.resize(self.edges.len(), [0; 2]);
+        let (contacts, moved, mut count) = (touches.contacts.as_mut_slice(), self.moves.moved.as_slice(), 0);
+        for edge in &self.edges {
+            contacts[count] = [edge.a, edge.b];
+            count += usize::from(
+                if moment == Moment::Start { edge.gap } else { edge.slack(moved) } == Length::ZERO,
+            );
+        }
+        touches.contacts.truncate(count);
+
+        let in_contact = &mut self.exchange.in_contact;
+        if moment == Moment::Start {
+            in_contact.clear();
+            in_contact.resize(self.member.len(), false);
+            touches.contacts.as_flattened().iter().for_each(|&node| in_contact[node as usize] = true);
+        }
+        // A body that only touches walls loses nothing by waiting for the end of the tick, unless it has
+        // friction. Nor may a corner stop it before it has had the chance to be nudged past.
+        let counts_at_start = |stop: &Stop| {
+            let is_rough = || self.is_rough && self.traits(problem, stop.node).friction > 0.0;
+            (self.exchange.in_contact[stop.node as usize] || is_rough())
+                && stop.touching
+                && !self.barely_catches(problem, stop, Length::ZERO)
+        };
+        for (index, stop) in (0..).zip(&self.stops) {
+            if if moment == Moment::Start { counts_at_start(stop) } else { stop.slack(moved) == Length::ZERO }
+            {
+                // Nor may a corner that it has only just reached.
+                let spared =
+                    moment == Moment::End && !stop.touching && self.only_reaches_corner(problem, stop);
+                let wall_velocity = if spared {
+                    self.velocity[stop.node as usize]
+                } else {
+                    self.wall_velocity(problem, stop, self.axis)
+                };
+                touches.braces.push(Brace {
+                    node: stop.node,
+                    stop: index,
+                    positive: stop.positive,
+                    wall_velocity,
+                });
+            }
+        }
+        if moment == Moment::End && problem.any.kinematic {
+            self.board_carriers(problem, &touches.braces);
+        }
+    }
+
+    fn only_reaches_corner(&self, problem: &Problem, stop: &Stop) -> bool {
+        stop.slack(&self.moves.pace) == Length::ZERO && self.barely_catches(problem, stop, Length::ZERO)
+    }
+
+    /// The velocity of a wall's face along `axis`, as the member that it stops sees it.
+    #[inline]
+    pub(super) fn wall_velocity(&self, problem: &Problem, stop: &Stop, axis: Axis) -> f64 {
+        let wall = &problem.walls[stop.wall as usize];
+        if wall.is_plain || self.carrier_side(problem, stop).is_some() {
+            return 0.0;
+        }
+        let surface = if axis == self.axis { 0.0 } else { problem.wall_traits(wall).surface_velocity[axis] };
+        let own = problem.bodies[wall.place].velocity[axis] + surface;
+        let lent = problem.record(wall.member).lent.on(axis);
+        if lent != Length::ZERO && lent == wall.moved.on(axis) {
+            return surface;
+        }
+        // A wall that a rider is carried into holds it back, but does not send it walking the other way.
+        clamped(own - problem.settings.speed(lent), lesser(own, 0.0), greater(own, 0.0))
+    }
+
+    /// The member's `down` side, if that is what the stop is on and the wall is a carrier.
+    fn carrier_side(&self, problem: &Problem, stop: &Stop) -> Option<Side> {
+        let wall = &problem.walls[stop.wall as usize];
+        let down = problem.traits(wall.member).down(problem.settings);
+        down.filter(|&down| down == self.side(stop.positive) && problem.wall_traits(wall).is_carrier())
+    }
+
+    /// Makes the velocity of each body that has landed on a carrier relative to it.
+    fn board_carriers(&mut self, problem: &Problem, braces: &[Brace]) {
+        let mut landings = Vec::new();
+        for stop in braces.iter().map(|brace| &self.stops[brace.stop as usize]) {
+            let wall = &problem.walls[stop.wall as usize];
+            if let Some(down) = wall.place.mover().and_then(|_| self.carrier_side(problem, stop)) {
+                let change = wall.moved.get() - problem.record(wall.member).lent.get();
+                landings.push((stop.node, change.along(down), change[self.axis]));
+            }
+        }
+        // Of several, the one that rises fastest counts.
+        landings.sort_unstable();
+        landings.dedup_by_key(|&mut (node, ..)| node);
+        for (node, _, change) in landings {
+            self.velocity[node as usize] -= problem.settings.speed(change);
+        }
+    }
+}
