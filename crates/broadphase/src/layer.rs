@@ -55,11 +55,14 @@ pub(crate) struct Layer {
 impl Layer {
     pub(crate) fn new(census: &Census, first_entry: usize, first_slot: usize) -> Self {
         let mean = census.total.map(|total| (total / census.count as f64) as u64);
-        let shift = mean.map(|mean| (mean + 1).next_power_of_two().ilog2());
-        let [columns, rows] =
-            Axis::BOTH.map(|axis| (census.bounds.size()[axis].steps() >> shift[axis]) as u64 + 1);
-        let cells = columns.saturating_mul(rows);
         let most = (census.count as u64 * 3).next_power_of_two().max(LEAST_SLOTS);
+        let count = |shift: [u32; 2], axis| (census.bounds.size()[axis].steps() >> shift[axis]) as u64 + 1;
+        let cells = |shift| count(shift, X).saturating_mul(count(shift, Y));
+        // Cells up to a few times larger than the boxes are a small price for a table that does not wrap.
+        let [x, y] = mean.map(|mean| (mean + 1).next_power_of_two().ilog2());
+        let roomier = [[x, y], [x, y + 1], [x + 1, y + 1], [x + 1, y + 2]];
+        let shift = roomier.into_iter().find(|&shift| cells(shift) <= most).unwrap_or([x, y + 1]);
+        let (columns, cells) = (count(shift, X), cells(shift));
         let (slots, stride) = if cells <= most {
             (cells.next_power_of_two(), columns)
         } else {

@@ -30,7 +30,8 @@ impl<'a> Pairs<'a> {
 
     /// All the pairs, found in parallel, in an order that is the same on any number of threads.
     pub fn to_vec(self) -> Vec<[u32; 2]> {
-        let span = tracing::info_span!("pairs", parts = self.parts(), pairs = Empty).entered();
+        let span =
+            tracing::info_span!(target: "jostle", "pairs", parts = self.parts(), pairs = Empty).entered();
         let find = |part| {
             let mut found = Vec::with_capacity(PART);
             self.visit_part(part, |pair| found.push(pair));

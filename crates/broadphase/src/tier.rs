@@ -11,6 +11,8 @@ use crate::layer::{Census, Layer};
 pub(crate) const GONE: u32 = u32::MAX;
 /// A layer takes sizes within this many doublings of each other.
 const OCTAVES: u32 = 3;
+/// A box whose sides are within this many doublings of each other is filed as a square, so layers are few.
+const SQUARISH: u32 = 4;
 const CLASSES: usize = 24;
 
 #[derive(Clone, Debug, Default)]
@@ -164,13 +166,15 @@ fn part_of_path(from: Aabb, by: Vector, times: [f64; 2]) -> Aabb {
 impl Packer {
     /// Sorts `items` into layers by size, with the typical size in the middle of its layer's range.
     fn take_census(&mut self, items: &[(u32, Aabb)]) {
-        let phase = Axis::BOTH.map(|axis| (OCTAVES + 1 - typical_octave(items, axis) % OCTAVES) % OCTAVES);
+        let phase = (OCTAVES + 1 - typical_octave(items) % OCTAVES) % OCTAVES;
         let mut layer_of = [[u16::MAX; CLASSES]; CLASSES];
         self.censuses.clear();
         self.filed.clear();
         self.filed.extend(items.iter().map(|&(_, aabb)| {
-            let class = |axis| ((octave(aabb, axis) + phase[axis]) / OCTAVES) as usize;
-            let layer = &mut layer_of[class(X)][class(Y)];
+            let (x, y) = (octave(aabb, X), octave(aabb, Y));
+            let (x, y) = if x.abs_diff(y) <= SQUARISH { (x.max(y), x.max(y)) } else { (x, y) };
+            let class = |octave: u32| ((octave + phase) / OCTAVES) as usize;
+            let layer = &mut layer_of[class(x)][class(y)];
             if *layer == u16::MAX {
                 *layer = self.censuses.len() as u16;
                 self.censuses.push(Census::new(aabb));
@@ -187,9 +191,10 @@ fn octave(aabb: Aabb, axis: Axis) -> u32 {
 }
 
 /// The median of a sample.
-fn typical_octave(items: &[(u32, Aabb)], axis: Axis) -> u32 {
+fn typical_octave(items: &[(u32, Aabb)]) -> u32 {
     const SAMPLES: usize = 15;
-    let sample = |i| items.get(i * items.len() / SAMPLES).map_or(0, |&(_, aabb)| octave(aabb, axis));
+    let sample =
+        |i| items.get(i * items.len() / SAMPLES).map_or(0, |&(_, aabb)| octave(aabb, X).max(octave(aabb, Y)));
     let mut octaves: [u32; SAMPLES] = std::array::from_fn(sample);
     *octaves.select_nth_unstable(SAMPLES / 2).1
 }

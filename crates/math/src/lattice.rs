@@ -52,10 +52,14 @@ impl Length {
         Self(steps)
     }
 
-    /// Rounds a number of steps, halves away from zero, so that a mirror image rounds alike.
+    /// Rounds a number of steps that is within ±[`Length::MAX`]. Halves go to the even step, so a mirror
+    /// image rounds alike.
     #[inline]
     pub fn nearest(steps: f64) -> Self {
-        Self((steps + 0.5_f64.copysign(steps)) as i64)
+        // Adding this leaves no bits for a fraction, so the sum's low bits are the rounded number. It is several
+        // times as quick as a cast, which saturates.
+        const SHIFT: f64 = (3_u64 << 51) as f64;
+        Self(((steps + SHIFT).to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64))
     }
 
     /// The length in steps.

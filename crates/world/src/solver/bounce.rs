@@ -111,11 +111,15 @@ impl Lane {
             let pushable = self.traits(problem, nodes[end]).pushable;
             if pushable { speed } else { clamped(speed, lesser(before[end], 0.0), greater(before[end], 0.0)) }
         };
-        if problem.any.unpushable
-            && let Some(end) = (0..2).find(|&end| held(end, after[end]) != after[end])
-        {
-            after[end] = held(end, after[end]);
-            after[1 - end] = held(1 - end, after[end] + restitution * (after[end] - before[1 - end]));
+        let yielded = |end: usize| (held(end, after[end]) - before[end]).abs() * mass[end];
+        let stubborn = (0..2).filter(|&end| problem.any.unpushable && held(end, after[end]) != after[end]);
+        if let Some(end) = stubborn.min_by(|&a, &b| yielded(a).total_cmp(&yielded(b))) {
+            // The other gets at least the momentum that this one lost, so it is never pulled.
+            let (other, own) = (1 - end, held(end, after[end]));
+            let pushed = before[other] + (before[end] - own) * (mass[end] / mass[other]);
+            let bounced = own + restitution * (own - before[other]);
+            let further = if other == 1 { greater(pushed, bounced) } else { lesser(pushed, bounced) };
+            (after[end], after[other]) = (own, held(other, further));
         }
         [self.velocity[a], self.velocity[b]] = after;
         greater((before[0] - after[0]) * mass[0], (after[1] - before[1]) * mass[1])

@@ -6,9 +6,10 @@
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Axis, Impact, Length, Side, Vector};
 
-use super::lane::{Lane, Stop};
+use super::lane::Lane;
 use super::link::{Edge, Links};
 use super::problem::Problem;
+use super::wall::Stop;
 use crate::path::Path;
 use crate::union_find::UnionFind;
 

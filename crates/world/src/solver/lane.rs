@@ -3,32 +3,12 @@
 use jostle_math::{Axis, Length, Side};
 
 use super::exchange::Exchange;
-use super::link::{Edge, Links, Outline};
+use super::link::{Edge, Links};
 use super::moves::Moves;
-use super::problem::{Problem, Wall};
+use super::problem::Problem;
 use super::rank::Sorter;
+use super::wall::{Stop, Wall};
 use crate::store::{Record, Traits};
-
-/// A wall's limit on a node's move: at most `limit` if the wall is on its positive side, else at least.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Stop {
-    pub(super) node: u32,
-    pub(super) wall: u32,
-    pub(super) limit: Length,
-    pub(super) positive: bool,
-    /// Whether the two touch as the tick starts.
-    pub(super) touching: bool,
-    /// Whether the member begins inside the wall.
-    pub(super) inside: bool,
-}
-
-impl Stop {
-    #[inline]
-    pub(super) fn slack(&self, moved: &[Length]) -> Length {
-        let room = self.limit - moved[self.node as usize];
-        if self.positive { room } else { -room }
-    }
-}
 
 /// A *node* is a member's rank along the axis. Edges lead to higher ranks and are sorted, so one pass
 /// forward or back carries a limit through any chain of them.
@@ -94,7 +74,7 @@ impl Lane {
             self.edges.push(self.edge_between(problem, parting.members));
         }
         self.sorter.edges(&mut self.edges, self.member.len());
-        self.classify_walls(problem);
+        self.take_stops(problem);
         self.exchange.forget();
     }
 
@@ -112,7 +92,7 @@ impl Lane {
             is_rough = is_rough || (problem.any.friction && problem.traits(member).friction > 0.0);
             is_idle &= record.velocity[axis] == 0.0;
         }
-        (self.is_rough, self.is_idle) = (is_rough, is_idle && problem.walls.iter().all(|wall| wall.is_plain));
+        (self.is_rough, self.is_idle) = (is_rough, is_idle && !problem.walls.any_moves);
         if problem.parting.is_some() {
             self.moves.pace.fill(Length::ZERO);
         }
@@ -146,14 +126,20 @@ impl Lane {
     }
 
     /// The stop that keeps a member's `positive` or negative side out of one of its walls.
-    #[inline]
     pub(super) fn stop_at(&self, problem: &Problem, index: u32, positive: bool) -> Stop {
         let wall = &problem.walls[index as usize];
-        let (own, axis) = (&problem.record(wall.member).aabb, self.axis);
-        let distance =
-            if positive { wall.aabb.min[axis] - own.max[axis] } else { wall.aabb.max[axis] - own.min[axis] };
-        let (node, limit) = (self.node[wall.member as usize], wall.moved.on(axis) + distance);
-        Stop { node, wall: index, limit, positive, touching: distance == Length::ZERO, inside: false }
+        let (own, down) =
+            (&problem.record(wall.member).aabb, problem.traits(wall.member).down(problem.settings));
+        Stop {
+            node: self.node[wall.member as usize],
+            ..Stop::new(own, down, self.side(positive), wall, index)
+        }
+    }
+
+    /// Whether some node starts the tick against two others on its positive side, as none in a row does.
+    pub(super) fn forks(&self) -> bool {
+        let touching = || self.edges.iter().filter(|edge| edge.gap == Length::ZERO).map(|edge| edge.a);
+        touching().zip(touching().skip(1)).any(|(a, next)| a == next)
     }
 
     /// Merges the edges that were pushed since they were last in order.
@@ -161,43 +147,15 @@ impl Lane {
         self.sorter.new_edges(&mut self.edges);
     }
 
-    /// By the same rule as [`Links`].
-    fn classify_walls(&mut self, problem: &Problem) {
+    fn take_stops(&mut self, problem: &Problem) {
+        let ranked = |stop: &Stop| Stop { node: self.node[stop.node as usize], ..*stop };
         self.stops.clear();
+        self.stops.extend(problem.walls.certain(self.axis).iter().map(ranked));
         self.watched_stops.clear();
-        let (axis, across) = (self.axis, self.axis.other());
-        for (index, wall) in (0..).zip(problem.walls) {
-            let own = &problem.record(wall.member).aabb;
-            let (apart, beside) =
-                (own.shared(wall.aabb, axis) <= Length::ZERO, own.shared(wall.aabb, across) > Length::ZERO);
-            let positive = wall.aabb.min[axis] >= own.max[axis];
-            match (apart, beside) {
-                (true, true) if wall.is_plain || problem.wall_traits(wall).stops(self.side(positive)) => {
-                    let stop = self.stop_at(problem, index, positive);
-                    let stays_beside = || {
-                        let own = problem.context.outline(problem.movers[wall.member as usize]);
-                        own.stays_beside(&Outline::moving(wall.aabb, wall.moved.get()), across)
-                    };
-                    if stop.touching || stays_beside() { &mut self.stops } else { &mut self.watched_stops }
-                        .push(stop);
-                }
-                (true, false) if axis == Axis::X => {
-                    self.watched_stops.push(self.stop_at(problem, index, positive))
-                }
-                (false, true) => self.stops.extend(self.stop_inside(problem, index)),
-                _ => {}
-            }
+        self.watched_stops.extend(problem.walls.watched(self.axis).iter().map(ranked));
+        // A member that starts inside a wall leaves it while parting. Otherwise it only goes no deeper.
+        for stop in self.stops.iter_mut().filter(|stop| stop.inside && problem.parting.is_none()) {
+            (stop.limit, stop.touching) = (problem.walls[stop.wall as usize].moved.on(self.axis), true);
         }
-    }
-
-    /// For a member that starts inside a wall: the way out if it is parting, else no deeper.
-    #[cold]
-    fn stop_inside(&self, problem: &Problem, index: u32) -> Option<Stop> {
-        let wall = &problem.walls[index as usize];
-        let push = problem.record(wall.member).aabb.shortest_push(wall.aabb)?;
-        let stop = self.stop_at(problem, index, !push.towards.is_positive());
-        let held = Stop { limit: wall.moved.on(self.axis), touching: true, inside: true, ..stop };
-        let applies = push.towards.axis() == self.axis && problem.wall_traits(wall).one_way.is_none();
-        applies.then_some(if problem.parting.is_some() { stop } else { held })
     }
 }

@@ -41,7 +41,7 @@ impl Outline {
     }
 
     /// A body that is being shoved may end anywhere in its `reach`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(record: &Record, reach_if_shoved: Option<Aabb>) -> Self {
         let aabb = record.aabb;
         match reach_if_shoved {
@@ -56,9 +56,20 @@ impl Outline {
         swept(self).meets(swept(other))
     }
 
+    /// The axis on which the two are apart, x if on both, and whether they are certain not to get past each
+    /// other; `None` if they overlap.
+    #[inline(always)]
+    pub(super) fn bearing(&self, other: &Self) -> Option<(Axis, bool)> {
+        let (x, y) = (self.aabb.shared(other.aabb, X), self.aabb.shared(other.aabb, Y));
+        let (beside_on_x, beside_on_y) = (x > Length::ZERO, y > Length::ZERO);
+        let certain = (beside_on_x & ((y == Length::ZERO) | self.stays_beside(other, X)))
+            | (beside_on_y & ((x == Length::ZERO) | self.stays_beside(other, Y)));
+        (!(beside_on_x & beside_on_y)).then_some((Axis::BOTH[usize::from(beside_on_x)], certain))
+    }
+
     /// Whether their ranges on `axis` overlap for the whole tick.
-    #[inline]
-    pub(super) fn stays_beside(&self, other: &Self, axis: Axis) -> bool {
+    #[inline(always)]
+    fn stays_beside(&self, other: &Self, axis: Axis) -> bool {
         let reaches = |a: &Self, b: &Self| b.aabb.min[axis] + b.most[axis] < a.aabb.max[axis] + a.least[axis];
         reaches(self, other) & reaches(other, self)
     }
@@ -100,17 +111,19 @@ impl Links {
     }
 
     /// Files a pair. The list is picked by arithmetic, as no branch predictor could guess it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, [a, b]: [u32; 2], first: &Outline, second: &Outline) {
-        let gaps = [-first.aabb.shared(second.aabb, X), -first.aabb.shared(second.aabb, Y)];
-        if gaps[X].max(gaps[Y]) < Length::ZERO {
+        let (list, gap) = match first.bearing(second) {
+            Some((axis, certain)) => {
+                let (x, y) = (first.aabb.shared(second.aabb, X), first.aabb.shared(second.aabb, Y));
+                (axis as usize + 2 * usize::from(!certain), -std::hint::select_unpredictable(axis == X, x, y))
+            }
             // They overlap, and are kept from sinking deeper until there is room to part them.
-            let axis = first.aabb.shortest_push(second.aabb).map_or(X, |push| push.towards.axis());
-            return self.0[axis as usize].push(Edge { a, b, gap: Length::ZERO });
-        }
-        let axis = usize::from(gaps[X] < Length::ZERO);
-        let stays = [first.stays_beside(second, Y), first.stays_beside(second, X)][axis];
-        let certain = (gaps[1 - axis] < Length::ZERO) & ((gaps[axis] == Length::ZERO) | stays);
-        self.0[axis + 2 * usize::from(!certain)].push(Edge { a, b, gap: gaps[axis] });
+            None => (
+                first.aabb.shortest_push(second.aabb).map_or(X, |push| push.towards.axis()) as usize,
+                Length::ZERO,
+            ),
+        };
+        self.0[list].push(Edge { a, b, gap });
     }
 }

@@ -22,6 +22,7 @@ mod problem;
 mod rank;
 mod slip;
 mod touch;
+mod wall;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -30,9 +31,10 @@ use jostle_math::{Axis, DVec2, Side};
 use self::corners::Corners;
 use self::lane::Lane;
 pub(crate) use self::link::Links;
+pub(crate) use self::problem::Context;
 use self::problem::Problem;
-pub(crate) use self::problem::{Context, Wall};
 use self::touch::Moment;
+pub(crate) use self::wall::{Wall, Walls};
 use crate::state::Meeting;
 use crate::store::{Place, Stride};
 
@@ -99,14 +101,14 @@ impl Solvers {
 #[derive(Debug)]
 pub(crate) struct Solver {
     /// The caller lists the batch's walls here.
-    pub(crate) walls: Vec<Wall>,
+    pub(crate) walls: Walls,
     lanes: [Lane; 2],
     corners: Corners,
 }
 
 impl Default for Solver {
     fn default() -> Self {
-        Self { walls: Vec::new(), lanes: Axis::BOTH.map(Lane::new), corners: Corners::default() }
+        Self { walls: Walls::default(), lanes: Axis::BOTH.map(Lane::new), corners: Corners::default() }
     }
 }
 
@@ -119,7 +121,7 @@ impl Solver {
 
         problem.on_both(lanes, |lane| lane.lay_out(problem, links));
         // Merging moves shares momentum too, less exactly, and a crowd makes do with that.
-        if movers.len() <= BATCH || friction::may_act(lanes) {
+        if movers.len() <= BATCH || friction::may_act(lanes) || !lanes.iter().any(Lane::forks) {
             problem.on_both(lanes, |lane| lane.exchange(problem, Moment::Start));
             friction::rub(problem, lanes);
         }
@@ -127,6 +129,7 @@ impl Solver {
         outcome.rounds = corners.resolve(problem, links, lanes);
         outcome::note_crushes(problem, lanes, &mut outcome.crushes);
         slip::past_corners(problem, links, lanes, &mut outcome.contacts);
+        slip::spare_grazes(problem, lanes);
         problem.on_both(lanes, |lane| lane.exchange(problem, Moment::End));
         friction::rub(problem, lanes);
 

@@ -6,10 +6,11 @@
 
 use jostle_math::Length;
 
-use super::lane::{Lane, Stop};
+use super::lane::Lane;
 use super::link::Edge;
 use super::merge::Blocks;
 use super::problem::Problem;
+use super::wall::Stop;
 
 const ZERO: Length = Length::ZERO;
 
@@ -38,6 +39,7 @@ impl Lane {
     pub(super) fn solve_moves(&mut self, problem: &Problem) {
         self.moves.moved.clone_from(&self.moves.pace);
         self.confine(problem);
+        self.moves.clamp_to_ranges();
         let Moves { pace, moved, low, high, blocks, .. } = &mut self.moves;
         if self.edges.iter().any(|edge| edge.slack(moved) < ZERO) {
             blocks.merge(&self.edges, &self.mass, pace, [low, high], moved);
@@ -54,17 +56,24 @@ impl Lane {
                 [moves.low[node as usize], moves.high[node as usize]] = problem.limits(member, self.axis);
             }
             self.confine(problem);
-        } else {
-            for stop in &self.stops {
-                if stop.slack(&moves.moved) < ZERO {
-                    moves.moved[stop.node as usize] = stop.limit;
-                }
-            }
+        }
+        if problem.parting.is_some() {
+            self.moves.clamp_to_ranges();
+        }
+        // The same for an island whether or not a wall pushes in some other island of the batch.
+        let Moves { moved, anchor, .. } = &mut self.moves;
+        for stop in &self.stops {
+            let node = stop.node as usize;
+            moved[node] = if stop.positive {
+                moved[node].min(stop.limit.max(anchor[node]))
+            } else {
+                moved[node].max(stop.limit.min(anchor[node]))
+            };
         }
         self.moves.shrink(&self.edges);
     }
 
-    /// Narrows the ranges from each node's reach, finds the anchor, and clamps each move to its range.
+    /// Narrows the ranges from each node's reach, and finds the anchor.
     fn confine(&mut self, problem: &Problem) {
         if problem.any.unpushable {
             self.hold_unpushable(problem);
@@ -88,9 +97,6 @@ impl Lane {
         }
         if problem.parting.is_some() {
             moves.anchor_apart(edges);
-        }
-        for ((moved, &low), &high) in moves.moved.iter_mut().zip(&moves.low).zip(&moves.high) {
-            *moved = low.max(high.min(*moved));
         }
     }
 
@@ -133,6 +139,12 @@ impl Moves {
     pub(super) fn resize(&mut self, nodes: usize) {
         for column in [&mut self.pace, &mut self.low, &mut self.high, &mut self.anchor] {
             column.resize(nodes, ZERO);
+        }
+    }
+
+    fn clamp_to_ranges(&mut self) {
+        for ((moved, &low), &high) in self.moved.iter_mut().zip(&self.low).zip(&self.high) {
+            *moved = low.max(high.min(*moved));
         }
     }
 

@@ -72,6 +72,35 @@ pub(super) fn note_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut
             note(meeting, tally, &|| end(wall.member).touching(wall.end()) == Some(side));
         }
     }
+    note_loose_contacts(problem, lanes, meetings);
+}
+
+/// Notes the faces that end the tick together with no limit between them: those that began past each other,
+/// and grazed corners.
+fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<Meeting>) {
+    let (table, end) = (&problem.bodies.traits, |member| path(problem, lanes, member).end());
+    for lane in lanes {
+        let crossed = lane.watched_edges.iter().filter(|edge| edge.slack(&lane.moves.moved) < Length::ZERO);
+        let may_overlap = if problem.bodies.unsettled.is_empty() { &[] } else { lane.edges.as_slice() };
+        for edge in crossed.chain(may_overlap) {
+            let (a, b) = (lane.member[edge.a as usize], lane.member[edge.b as usize]);
+            let (first, second) = (problem.record(a), problem.record(b));
+            let side =
+                end(a).touching(end(b)).filter(|&side| first.aabb.gap(side, second.aabb) < Length::ZERO);
+            meetings.extend(side.and_then(|side| Meeting::new(first, side, second, table)));
+        }
+    }
+    let grazes = lanes.iter().flat_map(|lane| &lane.stops).filter(|stop| stop.grazing);
+    let grazed = grazes.map(|stop| (&problem.walls[stop.wall as usize], true));
+    for (wall, is_grazed) in problem.walls.iter().map(|wall| (wall, false)).chain(grazed) {
+        let body = problem.record(wall.member);
+        if let Some(side) = end(wall.member).touching(wall.end())
+            && (is_grazed || body.aabb.gap(side, wall.aabb) < Length::ZERO)
+            && problem.wall_traits(wall).stops(side)
+        {
+            meetings.extend(Meeting::new(body, side, &problem.bodies[wall.place], table));
+        }
+    }
 }
 
 fn contacts(touches: &Touches) -> impl Iterator<Item = ([u32; 2], Tally)> {

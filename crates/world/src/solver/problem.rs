@@ -5,10 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::lane::Lane;
 use super::link::Outline;
+use super::wall::{Wall, Walls};
 use crate::crew::Crew;
 use crate::limits::{EVERYWHERE, MAX_MOVE};
 use crate::settings::Settings;
-use crate::store::{Bodies, Features, Place, Record, Stride, Traits, TraitsKey};
+use crate::store::{Bodies, Features, Record, Traits};
 
 /// With fewer bodies than this, the two lanes are not worth a thread each.
 const LANES_IN_PARALLEL_FROM: usize = 400;
@@ -24,41 +25,17 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn outline(&self, mover: u32) -> Outline {
         let shoved = !self.shoved.is_empty() && self.shoved.contains_key(&mover);
         Outline::of(&self.bodies.movers[mover as usize], shoved.then(|| self.reaches[mover as usize]))
     }
 }
 
-/// A body within one member's reach, which that member cannot move.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Wall {
-    pub(crate) aabb: Aabb,
-    pub(crate) moved: Stride,
-    pub(crate) member: u32,
-    pub(crate) traits: TraitsKey,
-    pub(crate) place: Place,
-    /// Static, solid on all sides and no conveyor, as nearly all are.
-    pub(crate) is_plain: bool,
-}
-
-impl Wall {
-    pub(crate) fn new(bodies: &Bodies, member: u32, place: Place) -> Self {
-        let Record { aabb, wanted, traits, .. } = bodies[place];
-        Self { aabb, moved: wanted, member, traits, place, is_plain: bodies.traits[traits].is_plain_wall() }
-    }
-
-    #[inline]
-    pub(super) fn end(&self) -> Aabb {
-        self.aabb.shifted(self.moved.get())
-    }
-}
-
 pub(super) struct Problem<'a> {
     /// The mover that each *member* is.
     pub(super) movers: &'a [u32],
-    pub(super) walls: &'a [Wall],
+    pub(super) walls: &'a Walls,
     /// Overlaps that are to be undone. If there are any, nothing has a velocity.
     pub(super) parting: Option<&'a [super::Parting]>,
     pub(super) settings: &'a Settings,
@@ -69,7 +46,7 @@ pub(super) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub(super) fn new(context: Context<'a>, movers: &'a [u32], walls: &'a [Wall]) -> Self {
+    pub(super) fn new(context: Context<'a>, movers: &'a [u32], walls: &'a Walls) -> Self {
         let Context { settings, bodies, .. } = context;
         Self { movers, walls, parting: None, settings, bodies, any: bodies.traits.features(), context }
     }

@@ -3,9 +3,10 @@
 use jostle_math::{Axis, Length, Side};
 
 use super::corners::path;
-use super::lane::{Lane, Stop};
+use super::lane::Lane;
 use super::link::{Edge, Links};
 use super::problem::Problem;
+use super::wall::Stop;
 use crate::nudge::{Nudge, Obstacle};
 use crate::state::Meeting;
 
@@ -19,11 +20,13 @@ impl Lane {
     /// Whether the member has so little of the wall in its way, give or take `slid`, that a nudge may help.
     #[inline]
     pub(super) fn barely_catches(&self, problem: &Problem, stop: &Stop, slid: Length) -> bool {
+        if stop.is_down {
+            return false;
+        }
         let wall = &problem.walls[stop.wall as usize];
         let (across, traits) = (self.axis.other(), problem.traits(wall.member));
         let difference = problem.record(wall.member).aabb.minkowski_difference(wall.aabb);
-        traits.down(problem.settings) != Some(self.side(stop.positive))
-            && difference.max[across].min(-difference.min[across]) <= traits.nudge[across] + slid
+        difference.max[across].min(-difference.min[across]) <= traits.nudge[across] + slid
     }
 }
 
@@ -36,8 +39,11 @@ pub(super) fn past_corners(
     let mut caught = Vec::new();
     for lane in lanes.iter() {
         let (moves, across) = (&lane.moves, &lanes[lane.axis.other()]);
-        let stopped =
-            |stop: &&Stop| stop.slack(&moves.moved) == Length::ZERO && stop.slack(&moves.pace) < Length::ZERO;
+        let stopped = |stop: &&Stop| {
+            !stop.is_down
+                && stop.slack(&moves.moved) == Length::ZERO
+                && stop.slack(&moves.pace) < Length::ZERO
+        };
         for stop in lane.stops.iter().filter(stopped) {
             let wall = &problem.walls[stop.wall as usize];
             let moved_across = across.moves.moved[across.node[wall.member as usize] as usize];
@@ -52,7 +58,7 @@ pub(super) fn past_corners(
     caught.dedup();
 
     let pairs = links.pairs().flat_map(|[a, b]| [(a, Neighbour::Member(b)), (b, Neighbour::Member(a))]);
-    let walls = (0..).zip(problem.walls).map(|(index, wall)| (wall.member, Neighbour::Wall(index)));
+    let walls = (0..).zip(problem.walls.iter()).map(|(index, wall)| (wall.member, Neighbour::Wall(index)));
     let mut neighbours: Vec<_> =
         pairs.chain(walls).filter(|(member, _)| caught.binary_search(member).is_ok()).collect();
     neighbours.sort_unstable_by(|a, b| {
@@ -62,6 +68,23 @@ pub(super) fn past_corners(
         slip(problem, lanes, around[0].0, around.iter().map(|&(_, neighbour)| neighbour), contacts);
     }
     lanes.iter_mut().for_each(Lane::sort_new_edges);
+}
+
+/// A body whose move ends exactly at a corner was not stopped, and so not nudged. It keeps its velocity.
+pub(super) fn spare_grazes(problem: &Problem, lanes: &mut [Lane; 2]) {
+    for axis in Axis::BOTH {
+        for index in 0..lanes[axis].stops.len() {
+            let (lane, stop) = (&lanes[axis], &lanes[axis].stops[index]);
+            let arrives = stop.slack(&lane.moves.moved) == Length::ZERO && !stop.touching && !stop.is_down;
+            if arrives && stop.slack(&lane.moves.pace) >= Length::ZERO {
+                let wall = &problem.walls[stop.wall as usize];
+                let (traits, across) = (problem.traits(wall.member), axis.other());
+                let difference = path(problem, lanes, wall.member).end().minkowski_difference(wall.end());
+                lanes[axis].stops[index].grazing =
+                    difference.max[across].min(-difference.min[across]) <= traits.nudge[across];
+            }
+        }
+    }
 }
 
 fn slip(

@@ -2,10 +2,11 @@
 //!
 //! All velocities are as the bodies store them, so a rider's is relative to its carrier.
 
-use jostle_math::{Axis, Length, Side};
+use jostle_math::{Axis, Length};
 
-use super::lane::{Lane, Stop};
+use super::lane::Lane;
 use super::problem::Problem;
+use super::wall::Stop;
 use crate::float::{clamped, greater, lesser};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,16 +125,12 @@ impl Lane {
                 && !self.barely_catches(problem, stop, Length::ZERO)
         };
         for (index, stop) in (0..).zip(&self.stops) {
-            if if moment == Moment::Start { counts_at_start(stop) } else { stop.slack(moved) == Length::ZERO }
-            {
-                // Nor may a corner that it has only just reached.
-                let spared =
-                    moment == Moment::End && !stop.touching && self.only_reaches_corner(problem, stop);
-                let wall_velocity = if spared {
-                    self.velocity[stop.node as usize]
-                } else {
-                    self.wall_velocity(problem, stop, self.axis)
-                };
+            if if moment == Moment::Start {
+                counts_at_start(stop)
+            } else {
+                stop.slack(moved) == Length::ZERO && !stop.grazing
+            } {
+                let wall_velocity = self.wall_velocity(problem, stop, self.axis);
                 touches.braces.push(Brace {
                     node: stop.node,
                     stop: index,
@@ -142,20 +139,19 @@ impl Lane {
                 });
             }
         }
-        if moment == Moment::End && problem.any.kinematic {
+        if moment == Moment::End && problem.walls.any_moves {
             self.board_carriers(problem, &touches.braces);
         }
-    }
-
-    fn only_reaches_corner(&self, problem: &Problem, stop: &Stop) -> bool {
-        stop.slack(&self.moves.pace) == Length::ZERO && self.barely_catches(problem, stop, Length::ZERO)
     }
 
     /// The velocity of a wall's face along `axis`, as the member that it stops sees it.
     #[inline]
     pub(super) fn wall_velocity(&self, problem: &Problem, stop: &Stop, axis: Axis) -> f64 {
+        if !problem.walls.any_moves {
+            return 0.0;
+        }
         let wall = &problem.walls[stop.wall as usize];
-        if wall.is_plain || self.carrier_side(problem, stop).is_some() {
+        if stop.is_down && problem.wall_traits(wall).is_carrier() {
             return 0.0;
         }
         let surface = if axis == self.axis { 0.0 } else { problem.wall_traits(wall).surface_velocity[axis] };
@@ -168,21 +164,14 @@ impl Lane {
         clamped(own - problem.settings.speed(lent), lesser(own, 0.0), greater(own, 0.0))
     }
 
-    /// The member's `down` side, if that is what the stop is on and the wall is a carrier.
-    fn carrier_side(&self, problem: &Problem, stop: &Stop) -> Option<Side> {
-        let wall = &problem.walls[stop.wall as usize];
-        let down = problem.traits(wall.member).down(problem.settings);
-        down.filter(|&down| down == self.side(stop.positive) && problem.wall_traits(wall).is_carrier())
-    }
-
     /// Makes the velocity of each body that has landed on a carrier relative to it.
     fn board_carriers(&mut self, problem: &Problem, braces: &[Brace]) {
         let mut landings = Vec::new();
         for stop in braces.iter().map(|brace| &self.stops[brace.stop as usize]) {
             let wall = &problem.walls[stop.wall as usize];
-            if let Some(down) = wall.place.mover().and_then(|_| self.carrier_side(problem, stop)) {
+            if stop.is_down && wall.place.mover().is_some() && problem.wall_traits(wall).is_carrier() {
                 let change = wall.moved.get() - problem.record(wall.member).lent.get();
-                landings.push((stop.node, change.along(down), change[self.axis]));
+                landings.push((stop.node, change.along(self.side(stop.positive)), change[self.axis]));
             }
         }
         // Of several, the one that rises fastest counts.

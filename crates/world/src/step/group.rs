@@ -18,7 +18,7 @@ pub(super) struct Seat {
 #[derive(Debug, Default)]
 pub(super) struct Group {
     pub(super) batch: Batch,
-    /// The members that have a static body within reach.
+    /// The members that have a static body nearby.
     pub(super) walled: Vec<u32>,
     /// A member, and a kinematic mover within its reach.
     pub(super) drivers: Vec<[u32; 2]>,
@@ -52,7 +52,7 @@ pub(super) fn group(crew: &Crew, near: &mut Near, groups: &mut Groups) {
                 }
             }
         }
-        for seat in chunk.walled.iter().map(|&mover| seats[mover as usize]) {
+        for seat in chunk.neighbours.walled.iter().map(|&mover| seats[mover as usize]) {
             all[seat.batch as usize].walled.push(seat.member);
         }
         for &[mover, driver] in &chunk.neighbours.drivers {

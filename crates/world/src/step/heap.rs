@@ -2,10 +2,11 @@
 
 use jostle_broadphase::Grid;
 use jostle_math::Axis::{X, Y};
-use jostle_math::{Aabb, Axis, Length, Vector};
+use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashSet;
 
 use crate::Kind;
+use crate::float::{greater, lesser};
 use crate::limits::EVERYWHERE;
 use crate::store::{Bodies, Record};
 
@@ -60,9 +61,10 @@ fn heap_at(bodies: &Bodies, seed: &Record) -> (Vector, Vec<u32>) {
 /// The move of each body towards its place in a square around `spot`, as far as others let it go.
 fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
     let records = || heap.iter().map(|&mover| &bodies.movers[mover as usize]);
-    let places = shelve(records().map(|record| record.aabb.size()).collect());
+    let space = space_around(bodies, &bodies.movers[heap[0] as usize], heap.len());
+    let places = shelve(records().map(|record| record.aabb.size()).collect(), space.size());
     let extent = places.iter().fold(Vector::ZERO, |extent, place| extent.highest(place.max));
-    let origin = spot - extent / 2;
+    let origin = (spot - extent / 2).lowest(space.max - extent).highest(space.min);
     let area =
         records().fold(Aabb { min: origin, max: origin + extent }, |area, record| area.hull(record.aabb));
 
@@ -75,7 +77,7 @@ fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
 
     let slide = |record: &Record, from: Aabb, axis: Axis, to: Length| {
         let to = to.clamp(EVERYWHERE.min[axis], EVERYWHERE.max[axis] - from.size()[axis]);
-        let side = jostle_math::Side::new(axis, to > from.min[axis]);
+        let side = Side::new(axis, to > from.min[axis]);
         let mut distance = (to - from.min[axis]).abs();
         grid.search(from.swept(Vector::towards(side, distance)), |key, aabb| {
             let (other, gap) = (obstacles[key as usize], from.gap(side, aabb));
@@ -95,13 +97,41 @@ fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
     records().zip(places).map(travel).collect()
 }
 
-/// Packs boxes into rows, from the origin, about as wide in all as they are high.
-fn shelve(sizes: Vec<Vector>) -> Vec<Aabb> {
+/// The box that ends, on each side of `record`, at the nearest wall, or where a row of `count` like it would.
+fn space_around(bodies: &Bodies, record: &Record, count: usize) -> Aabb {
+    let mut space = record.aabb;
+    for side in Side::ALL {
+        let size = record.aabb.size()[side.axis()];
+        let row = Length::from_steps(size.steps().saturating_mul(count as i64));
+        let mut free = row.min(-record.aabb.gap(side.opposite(), EVERYWHERE) - size);
+        bodies.search(record.aabb.swept(Vector::towards(side, free)), |_, other| {
+            let gap = record.aabb.gap(side, other.aabb);
+            let ahead =
+                gap >= Length::ZERO && record.aabb.shared(other.aabb, side.axis().other()) > Length::ZERO;
+            let is_wall = other.kind != Kind::Dynamic || !other.unsettled;
+            if ahead
+                && is_wall
+                && record.blocks(other, &bodies.traits)
+                && bodies.traits[other.traits].stops(side)
+            {
+                free = free.min(gap);
+            }
+        });
+        space = space.hull(record.aabb.shifted(Vector::towards(side, free)));
+    }
+    space
+}
+
+/// Packs boxes into rows, from the origin, as near to a square in all as fits in `space`.
+fn shelve(sizes: Vec<Vector>, space: Vector) -> Vec<Aabb> {
     let area: f64 = sizes.iter().map(|size| size[X].steps() as f64 * size[Y].steps() as f64).sum();
-    let width = Length::nearest(area.sqrt()).min(Length::MAX);
+    let width = Length::nearest(lesser(
+        greater(area.sqrt(), area / space[Y].steps() as f64),
+        space[X].steps() as f64,
+    ));
     let (mut min, mut top) = (Vector::ZERO, Length::ZERO);
     let place = |size: Vector| {
-        if min[X] >= width {
+        if min[X] >= width || min[X] + size[X] > space[X] {
             (min[X], min[Y]) = (Length::ZERO, top);
         }
         let place = Aabb { min, max: min + size };

@@ -134,7 +134,7 @@ impl Forces<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn steered(&self, mut velocity: DVec2, aabb: Aabb, traits: &Traits) -> DVec2 {
         if let Some(chase) = &traits.chase {
             velocity = self.chasing(velocity, aabb, chase);
@@ -148,7 +148,7 @@ impl Forces<'_> {
         velocity
     }
 
-    #[inline]
+    #[inline(always)]
     fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase) -> DVec2 {
         let doubled_target = match chase.target {
             Target::Point(point) => {

@@ -24,8 +24,6 @@ pub(super) struct Near {
 pub(super) struct NearChunk {
     pub(super) links: Links,
     pub(super) neighbours: Neighbours,
-    /// The chunk's movers that have a static body within reach.
-    pub(super) walled: Vec<u32>,
 }
 
 pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near) {
@@ -35,28 +33,18 @@ pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near)
     islands.reset(movers);
     troubled.clear();
     troubled.resize_with(movers, AtomicBool::default);
-    chunks.resize_with(candidates.original.len().max(movers.div_ceil(CHUNK)) + 1, NearChunk::default);
+    chunks.resize_with(if movers == 0 { 0 } else { candidates.original.len() + 1 }, NearChunk::default);
 
-    // The patched links come first, as they take the longest.
     crew.each(chunks.par_iter_mut(), |index, chunk| {
         let is_original = |mover: u32| bodies.rooms.pairing[mover as usize] == Pairing::Original;
-        let block = index.checked_sub(1);
-        match block.map(|block| candidates.original.get(block)) {
+        match index.checked_sub(1) {
             None => chunk.pick(context, &candidates.patched, |_| true),
-            Some(Some(found)) => chunk.pick(context, &found.neighbours, is_original),
-            Some(None) => chunk.neighbours.clear(),
-        }
-        chunk.walled.clear();
-        for mover in block.map_or(0..0, |block| block * CHUNK..movers.min((block + 1) * CHUNK)) {
-            let walls = candidates.walls_of(bodies, mover as u32);
-            chunk.walled.extend(
-                walls.iter().any(|wall| wall.aabb.meets(context.reaches[mover])).then_some(mover as u32),
-            );
+            Some(index) => chunk.pick(context, &candidates.original[index].neighbours, is_original),
         }
         chunk.link(context, islands, troubled);
     });
     crew.count("pairs", chunks.iter().map(|chunk| chunk.links.len()).sum());
-    crew.count("walled", chunks.iter().map(|chunk| chunk.walled.len()).sum());
+    crew.count("walled", chunks.iter().map(|chunk| chunk.neighbours.walled.len()).sum());
 }
 
 impl NearChunk {
@@ -66,9 +54,13 @@ impl NearChunk {
         from: &Neighbours,
         holds: impl Fn(u32) -> bool,
     ) {
-        let meet =
-            |&[a, b]: &[u32; 2]| holds(a) && holds(b) && reaches[a as usize].meets(reaches[b as usize]);
+        let meet = |&[a, b]: &[u32; 2]| {
+            // A link that no longer holds may name a mover that is gone.
+            let reach = |mover: u32| &reaches[(mover as usize).min(reaches.len() - 1)];
+            holds(a) & holds(b) & reach(a).meets(*reach(b))
+        };
         keep(&mut self.neighbours.pairs, &from.pairs, meet);
+        keep(&mut self.neighbours.walled, &from.walled, |&mover| holds(mover));
         keep(&mut self.neighbours.drivers, &from.drivers, meet);
         keep(&mut self.neighbours.detections, &from.detections, |&(mover, other)| match other {
             Place::Awake(other) => meet(&[mover, other]),
@@ -77,7 +69,7 @@ impl NearChunk {
     }
 
     fn link(&mut self, context: Context, islands: &Islands, troubled: &[AtomicBool]) {
-        let Neighbours { pairs, drivers, .. } = &self.neighbours;
+        let Neighbours { pairs, drivers, walled, .. } = &self.neighbours;
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
         // than it saves.
         let is_dense = pairs.len() > CHUNK;
@@ -90,7 +82,7 @@ impl NearChunk {
             }
         }
         pairs.iter().for_each(|&[a, b]| islands.join(a, b));
-        for mover in drivers.iter().map(|pair| &pair[0]).chain(&self.walled) {
+        for mover in drivers.iter().map(|pair| &pair[0]).chain(walled) {
             troubled[*mover as usize].store(true, Relaxed);
         }
     }

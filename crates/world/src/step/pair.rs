@@ -10,10 +10,10 @@ use super::intend::Intents;
 use crate::Kind;
 use crate::crew::Crew;
 use crate::settings::Settings;
-use crate::store::{Bodies, Pairing, Place, Record, Relation, TraitsKey};
+use crate::store::{Bodies, Pairing, Place, Record, Relation, TraitsKey, TraitsTable};
 
 /// A room holds about this many ticks of travel.
-const FORESIGHT: i64 = 12;
+const FORESIGHT: i64 = 20;
 /// Patching one stray costs about as much as this many bodies do in a rebuild.
 const STRAY_COST: usize = 3;
 const STRAYS_IN_CHUNK: usize = 128;
@@ -26,6 +26,8 @@ pub(super) struct Neighbours {
 
     /// A dynamic mover, and a kinematic one that blocks it.
     pub(super) drivers: Vec<[u32; 2]>,
+    /// The movers that have a [`NearWall`].
+    pub(super) walled: Vec<u32>,
     /// A mover, and a static or awake body; one detects the other.
     pub(super) detections: Vec<(u32, Place)>,
 }
@@ -119,7 +121,10 @@ impl Candidates {
         let rooms = &mut bodies.rooms;
         crew.each(rooms.boxes.par_chunks_mut(CHUNK), |chunk, boxes| {
             let movers = bodies.movers[chunk * CHUNK..].iter().zip(&reaches[chunk * CHUNK..]);
-            boxes.iter_mut().zip(movers).for_each(|(room, (record, &reach))| *room = room_for(record, reach));
+            boxes
+                .iter_mut()
+                .zip(movers)
+                .for_each(|(room, (record, &reach))| *room = room_for(record, &bodies.traits, reach));
         });
         rooms.stale.clear();
         rooms.pairing.truncate(rooms.boxes.len());
@@ -151,7 +156,7 @@ impl Candidates {
         gone.for_each(|mover| rooms.pairing[mover as usize] = Pairing::Patched);
         rooms.grid.extend(rooms.stale.iter().map(|&mover| {
             let index = mover as usize;
-            rooms.boxes[index] = room_for(&bodies.movers[index], reaches[index]);
+            rooms.boxes[index] = room_for(&bodies.movers[index], &bodies.traits, reaches[index]);
             (mover, rooms.boxes[index])
         }));
 
@@ -187,11 +192,13 @@ impl Candidates {
 
 /// The reach, stretched the way that the body is going and padded for a change of course.
 #[inline]
-fn room_for(record: &Record, reach: Aabb) -> Aabb {
-    let (moved, size) = (record.moved.get(), record.aabb.size());
+fn room_for(record: &Record, table: &TraitsTable, reach: Aabb) -> Aabb {
+    // What is steered wants to go on even when it is stuck, so its last move says more.
+    let moved = if table[record.traits].is_steered() { record.moved } else { record.free_move() };
+    let (moved, size) = (moved.get(), record.aabb.size());
     let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
-    let ahead = (moved * FORESIGHT).lowest(size).highest(-size);
-    let padding = (Vector::splat(pace * 2).lowest(size / 4)).highest(size / 16);
+    let ahead = (moved * FORESIGHT).lowest(size * 3 / 2).highest(-size * 3 / 2);
+    let padding = (Vector::splat(pace * 3).lowest(size / 4)).highest(size / 16);
     // A body that outruns its own size leaves any room at once.
     let outruns = pace > size[Axis::X].max(size[Axis::Y]);
     if outruns { reach } else { reach.swept(ahead).grown(padding) }
@@ -221,6 +228,9 @@ impl Found {
                 Relation::Strangers => {}
             }
         });
+        if self.wall_starts.last() != Some(&(self.walls.len() as u32)) {
+            self.neighbours.walled.push(mover);
+        }
         self.wall_starts.push(self.walls.len() as u32);
         bodies.sleepers_near(record, room, |key| self.sleepers.push(key));
     }
@@ -247,6 +257,7 @@ impl Neighbours {
     fn retain(&mut self, holds: impl Fn(u32) -> bool) {
         self.pairs.retain(|&[a, b]| holds(a) && holds(b));
 
+        self.walled.retain(|&mover| holds(mover));
         self.drivers.retain(|&[a, b]| holds(a) && holds(b));
         self.detections.retain(|&(a, other)| holds(a) && other.mover().is_none_or(&holds));
     }
@@ -254,6 +265,7 @@ impl Neighbours {
     fn append(&mut self, other: &mut Self) {
         self.pairs.append(&mut other.pairs);
 
+        self.walled.append(&mut other.walled);
         self.drivers.append(&mut other.drivers);
         self.detections.append(&mut other.detections);
     }

@@ -10,7 +10,7 @@ use super::{eject, heap};
 use crate::crew::Crew;
 use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
-use crate::solver::{Batch, Context, Parting, Solvers, Wall};
+use crate::solver::{Batch, Context, Parting, Solvers, Wall, Walls};
 use crate::store::{Bodies, Place, Stride};
 use crate::{BodyId, Kind};
 
@@ -168,15 +168,15 @@ fn part(
 }
 
 /// Finds what is within each member's reach. Whatever is not a member stands still.
-fn link(context: Context, members: &FxHashMap<u32, u32>, batch: &mut Batch, walls: &mut Vec<Wall>) {
+fn link(context: Context, members: &FxHashMap<u32, u32>, batch: &mut Batch, walls: &mut Walls) {
     let Context { bodies, reaches, .. } = context;
     walls.clear();
     for (member, &mover) in (0..).zip(&batch.movers) {
         let (record, reach) = (&bodies.movers[mover as usize], reaches[mover as usize]);
         let blocks = |place: Place| record.blocks(&bodies[place], &bodies.traits);
-        let wall = |place| Wall { moved: Stride::ZERO, ..Wall::new(bodies, member, place) };
+        let wall = |place| Wall { moved: Stride::ZERO, ..Wall::new(context, member, place) };
         bodies.statics.grid.search(reach, |key, _| {
-            walls.extend(Some(Place::Static(key)).filter(|&it| blocks(it)).map(wall))
+            walls.extend(context, mover, Some(Place::Static(key)).filter(|&it| blocks(it)).map(wall))
         });
         bodies.rooms.grid.search(reach, |other, _| {
             if blocks(Place::Awake(other)) && reach.meets(reaches[other as usize]) {
@@ -185,7 +185,7 @@ fn link(context: Context, members: &FxHashMap<u32, u32>, batch: &mut Batch, wall
                         batch.links.add([member, fellow], &context.outline(mover), &context.outline(other));
                     }
                     Some(_) => {}
-                    None => walls.push(wall(Place::Awake(other))),
+                    None => walls.extend(context, mover, [wall(Place::Awake(other))]),
                 }
             }
         });

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::group::{Group, Groups};
-use super::pair::Candidates;
-use crate::solver::{Context, Solvers, Wall};
+use super::pair::{Candidates, NearWall};
+use crate::solver::{Context, Solvers, Wall, Walls};
 use crate::store::{Place, Stride};
 
 pub(super) fn solve(context: Context, candidates: &Candidates, solvers: &Solvers, groups: &mut Groups) {
@@ -20,27 +20,27 @@ pub(super) fn solve(context: Context, candidates: &Candidates, solvers: &Solvers
         .count("rounds", groups.all().iter().map(|group| group.batch.outcome.rounds).max().unwrap_or(0));
 }
 
-fn list_walls(
-    Context { bodies, reaches, .. }: Context,
-    candidates: &Candidates,
-    group: &Group,
-    walls: &mut Vec<Wall>,
-) {
+fn list_walls(context: Context, candidates: &Candidates, group: &Group, walls: &mut Walls) {
     walls.clear();
     for &member in &group.walled {
         let mover = group.batch.movers[member as usize];
+        let reach = context.reaches[mover as usize];
         let within_reach =
-            candidates.walls_of(bodies, mover).iter().filter(|wall| wall.aabb.meets(reaches[mover as usize]));
-        walls.extend(within_reach.map(|wall| Wall {
-            aabb: wall.aabb,
+            candidates.walls_of(context.bodies, mover).iter().filter(|wall| wall.aabb.meets(reach));
+        let wall = |&NearWall { key, traits, aabb }| Wall {
+            aabb,
             moved: Stride::ZERO,
+            traits,
+            place: Place::Static(key),
             member,
-            traits: wall.traits,
-            place: Place::Static(wall.key),
-            is_plain: bodies.traits[wall.traits].is_plain_wall(),
-        }));
+        };
+        walls.extend(context, mover, within_reach.map(wall));
     }
-    walls.extend(
-        group.drivers.iter().map(|&[member, driver]| Wall::new(bodies, member, Place::Awake(driver))),
-    );
+    for &[member, driver] in &group.drivers {
+        walls.extend(
+            context,
+            group.batch.movers[member as usize],
+            [Wall::new(context, member, Place::Awake(driver))],
+        );
+    }
 }

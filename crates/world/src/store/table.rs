@@ -16,18 +16,16 @@ pub(crate) struct Features {
     pub(crate) restitution: bool,
     pub(crate) events: bool,
     pub(crate) unpushable: bool,
-    pub(crate) kinematic: bool,
 }
 
 /// What the table counts of its entries: the [`Features`], and then chasing a body.
-fn census(traits: &Traits) -> [bool; 6] {
+fn census(traits: &Traits) -> [bool; 5] {
     let dynamic = traits.kind == Kind::Dynamic;
     [
         dynamic && traits.friction > 0.0,
         traits.restitution > 0.0,
         traits.events,
         dynamic && !traits.pushable,
-        traits.kind == Kind::Kinematic,
         traits.quarry().is_some(),
     ]
 }
@@ -50,7 +48,7 @@ pub(crate) struct TraitsTable {
     entries: Slab<Entry>,
     keys: FxHashMap<Words, TraitsKey>,
     /// The sum of the entries' [`census`].
-    counts: [usize; 6],
+    counts: [usize; 5],
 }
 
 impl TraitsTable {
@@ -74,8 +72,8 @@ impl TraitsTable {
     }
 
     pub(crate) fn features(&self) -> Features {
-        let [friction, restitution, events, unpushable, kinematic, _] = self.counts.map(|count| count > 0);
-        Features { friction, restitution, events, unpushable, kinematic }
+        let [friction, restitution, events, unpushable, _] = self.counts.map(|count| count > 0);
+        Features { friction, restitution, events, unpushable }
     }
 
     /// The bodies that are being chased.

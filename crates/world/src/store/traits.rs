@@ -127,11 +127,6 @@ impl Traits {
         }
     }
 
-    #[inline]
-    pub(crate) fn is_plain_wall(&self) -> bool {
-        self.kind == Kind::Static && self.one_way.is_none() && !self.is_carrier()
-    }
-
     /// Whether it would block a body that comes at it with `side`.
     #[inline]
     pub(crate) fn stops(&self, side: Side) -> bool {

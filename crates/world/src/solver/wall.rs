@@ -1,0 +1,141 @@
+//! The bodies that members cannot move, and the limits that those set.
+
+use std::ops::Index;
+
+use jostle_math::Axis::{X, Y};
+use jostle_math::{Aabb, Axis, Length, Side};
+
+use super::link::Outline;
+use super::problem::Context;
+use crate::store::{Place, Stride, TraitsKey};
+
+/// A body within one member's reach, which that member cannot move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wall {
+    pub(crate) aabb: Aabb,
+    pub(crate) moved: Stride,
+    pub(crate) traits: TraitsKey,
+    pub(crate) place: Place,
+    pub(crate) member: u32,
+}
+
+impl Wall {
+    pub(crate) fn new(context: Context, member: u32, place: Place) -> Self {
+        let record = &context.bodies[place];
+        Self { aabb: record.aabb, moved: record.wanted, traits: record.traits, place, member }
+    }
+
+    #[inline]
+    pub(super) fn end(&self) -> Aabb {
+        self.aabb.shifted(self.moved.get())
+    }
+}
+
+/// A wall's limit on a node's move: at most `limit` if the wall is on its positive side, else at least.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stop {
+    /// Until a lane takes the stop over, the member.
+    pub(super) node: u32,
+    pub(super) wall: u32,
+    pub(super) limit: Length,
+    pub(super) positive: bool,
+    /// Whether the two touch as the tick starts.
+    pub(super) touching: bool,
+    /// Whether the member begins inside the wall.
+    pub(super) inside: bool,
+    /// Whether the member stands on it.
+    pub(super) is_down: bool,
+    /// Whether the member just arrives at a corner that it may be nudged past in the next tick.
+    pub(super) grazing: bool,
+}
+
+impl Stop {
+    /// The stop that keeps one `side` of a member out of a wall.
+    #[inline(always)]
+    pub(super) fn new(own: &Aabb, down: Option<Side>, side: Side, wall: &Wall, index: u32) -> Self {
+        let (axis, positive) = (side.axis(), side.is_positive());
+        let distances = [wall.aabb.max[axis] - own.min[axis], wall.aabb.min[axis] - own.max[axis]];
+        let distance = distances[usize::from(positive)];
+        let (limit, touching) = (wall.moved.on(axis) + distance, distance == Length::ZERO);
+        Self {
+            node: wall.member,
+            wall: index,
+            limit,
+            positive,
+            touching,
+            inside: false,
+            is_down: down == Some(side),
+            grazing: false,
+        }
+    }
+
+    #[inline]
+    pub(super) fn slack(&self, moved: &[Length]) -> Length {
+        let room = self.limit - moved[self.node as usize];
+        if self.positive { room } else { -room }
+    }
+}
+
+/// A batch's walls, and their stops, filed by the same rule as [`Links`](super::Links).
+#[derive(Debug, Default)]
+pub(crate) struct Walls {
+    all: Vec<Wall>,
+    stops: [Vec<Stop>; 4],
+    /// Whether any is kinematic or a conveyor.
+    pub(super) any_moves: bool,
+}
+
+impl Walls {
+    pub(crate) fn clear(&mut self) {
+        self.all.clear();
+        self.stops.iter_mut().for_each(Vec::clear);
+        self.any_moves = false;
+    }
+
+    /// Adds walls of the member that is `mover`.
+    #[inline]
+    pub(crate) fn extend(&mut self, context: Context, mover: u32, walls: impl IntoIterator<Item = Wall>) {
+        let (own, table) = (context.outline(mover), &context.bodies.traits);
+        let down = table[context.bodies.movers[mover as usize].traits].down(context.settings);
+        for wall in walls {
+            let (index, traits) = (self.all.len() as u32, &table[wall.traits]);
+            self.all.push(wall);
+            self.any_moves |= wall.place.mover().is_some() | traits.is_carrier();
+            let Some((axis, certain)) = own.bearing(&Outline::moving(wall.aabb, wall.moved.get())) else {
+                if let Some(push) = own.aabb.shortest_push(wall.aabb).filter(|_| traits.one_way.is_none()) {
+                    let stop = Stop::new(&own.aabb, down, push.towards.opposite(), &wall, index);
+                    self.stops[push.towards.axis() as usize].push(Stop { inside: true, ..stop });
+                }
+                continue;
+            };
+            let sides = [wall.aabb.min[X] >= own.aabb.max[X], wall.aabb.min[Y] >= own.aabb.max[Y]];
+            let side = Side::new(axis, sides[axis]);
+            // The sweep minds the face of a one-way body that is watched.
+            if !certain || traits.stops(side) {
+                self.stops[axis as usize + 2 * usize::from(!certain)]
+                    .push(Stop::new(&own.aabb, down, side, &wall, index));
+            }
+        }
+    }
+
+    pub(super) fn certain(&self, axis: Axis) -> &[Stop] {
+        &self.stops[axis as usize]
+    }
+
+    pub(super) fn watched(&self, axis: Axis) -> &[Stop] {
+        &self.stops[2 + axis as usize]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Wall> {
+        self.all.iter()
+    }
+}
+
+impl Index<usize> for Walls {
+    type Output = Wall;
+
+    #[inline]
+    fn index(&self, index: usize) -> &Wall {
+        &self.all[index]
+    }
+}
