@@ -37,6 +37,7 @@ mod profile;
 mod query;
 mod settings;
 mod solver;
+mod sort;
 mod state;
 mod step;
 mod store;

@@ -53,12 +53,13 @@ impl Meeting {
     /// `None` if neither listens.
     #[inline]
     pub(crate) fn new(body: &Record, side: Side, other: &Record, table: &TraitsTable) -> Option<Self> {
-        let (pair, side) =
-            if body.id < other.id { ([body, other], side) } else { ([other, body], side.opposite()) };
-        let listening = pair.map(|body| table[body.traits].events);
-        listening.contains(&true).then(|| Self {
-            ids: pair.map(|body| body.id),
-            users: pair.map(|body| body.user),
+        let is_first = body.id < other.id;
+        let (a, b, side) =
+            std::hint::select_unpredictable(is_first, (body, other, side), (other, body, side.opposite()));
+        let listening = [table[a.traits].events, table[b.traits].events];
+        (listening[0] | listening[1]).then_some(Self {
+            ids: [a.id, b.id],
+            users: [a.user, b.user],
             listening,
             side,
             inside: false,

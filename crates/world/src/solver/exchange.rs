@@ -3,9 +3,10 @@
 
 use super::bounce::Bouncer;
 use super::chain::Chains;
+use super::joint::Joint;
 use super::lane::Lane;
 use super::load::Loads;
-use super::pool::{Joint, Pool};
+use super::pool::Pool;
 use super::problem::Problem;
 use super::touch::{Moment, Touches, closing};
 use crate::float::{clamped, greater, lesser};

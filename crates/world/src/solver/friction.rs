@@ -1,7 +1,7 @@
 //! Coulomb friction: what presses on one lane grips along the other.
 
+use super::joint::Joint;
 use super::lane::Lane;
-use super::pool::Joint;
 use super::problem::Problem;
 
 /// Friction takes a push on one axis and a slide on the other.

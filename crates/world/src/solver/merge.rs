@@ -2,8 +2,12 @@
 
 use jostle_math::Length;
 
+use super::BATCH;
 use super::link::Edge;
 use crate::float::weighted_mean;
+
+/// Enough for a push to cross a small group.
+const WAVES: usize = 7;
 
 #[derive(Debug, Default)]
 pub(super) struct Blocks {
@@ -13,6 +17,8 @@ pub(super) struct Blocks {
     blocks: Vec<Block>,
     /// The edges that the first pass left between two blocks.
     open: Vec<Edge>,
+    /// The slack and index of each edge that collides.
+    wave: Vec<(Length, usize)>,
 }
 
 /// The lengths are those of its root.
@@ -47,6 +53,9 @@ impl Blocks {
         }));
 
         let mut forest = Forest { links: &mut self.links, blocks: &mut self.blocks, moved };
+        if mass.len() <= BATCH {
+            forest.merge_deepest_first(edges, &mut self.wave);
+        }
         self.open.clear();
         self.open.extend(edges.iter().filter(|edge| forest.merge_across(edge)));
         for edge in self.open.iter().rev() {
@@ -66,6 +75,26 @@ struct Forest<'a> {
 }
 
 impl Forest<'_> {
+    /// Merging in order of place would differ in a mirror image, and drag a body along that a deeper hit
+    /// would have cleared.
+    fn merge_deepest_first(&mut self, edges: &[Edge], wave: &mut Vec<(Length, usize)>) {
+        for _ in 0..WAVES {
+            wave.clear();
+            for (index, edge) in edges.iter().enumerate() {
+                let ((a, a_offset), (b, b_offset)) = (self.root(edge.a), self.root(edge.b));
+                let slack = edge.gap - (self.moved[a] + a_offset) + (self.moved[b] + b_offset);
+                wave.extend((slack < Length::ZERO && a != b).then_some((slack, index)));
+            }
+            if wave.is_empty() {
+                return;
+            }
+            wave.sort_unstable();
+            for &(_, index) in wave.iter() {
+                self.merge_across(&edges[index]);
+            }
+        }
+    }
+
     /// Two nodes of a block are within their ranges, so the offset between them fits.
     #[inline(always)]
     fn root(&mut self, node: u32) -> (usize, Length) {

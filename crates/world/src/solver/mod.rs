@@ -11,6 +11,7 @@ mod chain;
 mod corners;
 mod exchange;
 mod friction;
+mod joint;
 mod lane;
 mod link;
 mod load;
@@ -20,6 +21,7 @@ mod outcome;
 mod pool;
 mod problem;
 mod rank;
+mod release;
 mod slip;
 mod touch;
 mod wall;
@@ -55,7 +57,8 @@ pub(crate) struct Batch {
 pub(crate) struct Outcome {
     /// By axis, and then by member.
     motions: [Vec<(i32, f64)>; 2],
-    pub(crate) contacts: Vec<Meeting>,
+    /// In two lists, so that the lanes can fill them at once.
+    pub(crate) contacts: [Vec<Meeting>; 2],
     pub(crate) crushes: Vec<Crush>,
     pub(crate) rounds: usize,
 }
@@ -117,7 +120,7 @@ impl Solver {
     pub(crate) fn step(&mut self, context: Context, Batch { movers, links, outcome }: &mut Batch) {
         let Self { walls, lanes, corners } = self;
         let problem = &Problem::new(context, movers, walls);
-        outcome.contacts.clear();
+        outcome.contacts.iter_mut().for_each(Vec::clear);
 
         problem.on_both(lanes, |lane| lane.lay_out(problem, links));
         // Merging moves shares momentum too, less exactly, and a crowd makes do with that.
@@ -128,7 +131,7 @@ impl Solver {
         problem.on_both(lanes, |lane| lane.solve_moves(problem));
         outcome.rounds = corners.resolve(problem, links, lanes);
         outcome::note_crushes(problem, lanes, &mut outcome.crushes);
-        slip::past_corners(problem, links, lanes, &mut outcome.contacts);
+        slip::past_corners(problem, links, lanes, &mut outcome.contacts[0]);
         slip::spare_grazes(problem, lanes);
         problem.on_both(lanes, |lane| lane.exchange(problem, Moment::End));
         friction::rub(problem, lanes);

@@ -4,6 +4,7 @@ use jostle_math::Length;
 
 use super::Crush;
 use super::corners::path;
+use super::exchange::Exchange;
 use super::lane::Lane;
 use super::problem::Problem;
 use super::touch::{Tally, Touches};
@@ -48,31 +49,34 @@ pub(super) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], crushes: &mut V
 }
 
 /// Notes each pair that hit during the tick or touches at its end, if either listens.
-pub(super) fn note_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<Meeting>) {
-    if !problem.any.events {
-        return;
+pub(super) fn note_contacts(problem: &Problem, lanes: &[Lane; 2], [x, y]: &mut [Vec<Meeting>; 2]) {
+    if problem.any.events {
+        problem.both(
+            || note_touches(problem, lanes, &lanes[0], x),
+            || note_touches(problem, lanes, &lanes[1], y),
+        );
+        note_loose_contacts(problem, lanes, y);
     }
-    let table = &problem.bodies.traits;
-    for lane in lanes {
-        let (earlier, now) = (&lane.exchange.earlier, &lane.exchange.now);
-        let end = |member| path(problem, lanes, member).end();
-        let mut note = |meeting: Option<Meeting>, Tally { closing, impulse }, touches: &dyn Fn() -> bool| {
-            let meeting = meeting.filter(|_| closing > 0.0 || impulse > 0.0 || touches());
-            meetings.extend(meeting.map(|meeting| Meeting { speed: closing, impulse, ..meeting }));
-        };
+}
 
-        for ([a, b], tally) in joined(contacts(earlier), contacts(now)) {
-            let (a, b) = (lane.member[a as usize], lane.member[b as usize]);
-            let meeting = Meeting::new(problem.record(a), lane.side(true), problem.record(b), table);
-            note(meeting, tally, &|| end(a).touching(end(b)) == Some(lane.side(true)));
-        }
-        for (stop, tally) in joined(braces(earlier), braces(now)) {
-            let (wall, side) = (lane.wall(problem, stop), lane.side(lane.stops[stop as usize].positive));
-            let meeting = Meeting::new(problem.record(wall.member), side, &problem.bodies[wall.place], table);
-            note(meeting, tally, &|| end(wall.member).touching(wall.end()) == Some(side));
-        }
+fn note_touches(problem: &Problem, lanes: &[Lane; 2], lane: &Lane, meetings: &mut Vec<Meeting>) {
+    let (table, Exchange { earlier, now, .. }) = (&problem.bodies.traits, &lane.exchange);
+    let end = |member| path(problem, lanes, member).end();
+    let mut note = |meeting: Option<Meeting>, Tally { closing, impulse }, touches: &dyn Fn() -> bool| {
+        let meeting = meeting.filter(|_| closing > 0.0 || impulse > 0.0 || touches());
+        meetings.extend(meeting.map(|meeting| Meeting { speed: closing, impulse, ..meeting }));
+    };
+
+    for ([a, b], tally) in joined(contacts(earlier), contacts(now)) {
+        let (a, b) = (lane.member[a as usize], lane.member[b as usize]);
+        let meeting = Meeting::new(problem.record(a), lane.side(true), problem.record(b), table);
+        note(meeting, tally, &|| end(a).touching(end(b)) == Some(lane.side(true)));
     }
-    note_loose_contacts(problem, lanes, meetings);
+    for (stop, tally) in joined(braces(earlier), braces(now)) {
+        let (wall, side) = (lane.wall(problem, stop), lane.side(lane.stops[stop as usize].positive));
+        let meeting = Meeting::new(problem.record(wall.member), side, &problem.bodies[wall.place], table);
+        note(meeting, tally, &|| end(wall.member).touching(wall.end()) == Some(side));
+    }
 }
 
 /// Notes the faces that end the tick together with no limit between them: those that began past each other,
@@ -122,12 +126,14 @@ fn joined<K: Copy + Ord>(
 ) -> impl Iterator<Item = (K, Tally)> {
     let (mut first, mut second) = (first.peekable(), second.peekable());
     std::iter::from_fn(move || {
-        let key = [first.peek(), second.peek()].into_iter().flatten().map(|&(key, _)| key).min()?;
-        let tallies = [first.next_if(|next| next.0 == key), second.next_if(|next| next.0 == key)];
-        let sum = |sum: Tally, (_, tally): (K, Tally)| Tally {
-            closing: greater(sum.closing, tally.closing),
-            impulse: sum.impulse + tally.impulse,
+        let ((key, a), b) = match (first.peek(), second.peek()) {
+            (Some(a), Some(b)) if a.0 == b.0 => (first.next()?, second.next()?.1),
+            (Some(a), b) if b.is_none_or(|b| a.0 < b.0) => (first.next()?, Tally::default()),
+            _ => (second.next()?, Tally::default()),
         };
-        Some((key, tallies.into_iter().flatten().fold(Tally::default(), sum)))
+        Some((
+            key,
+            Tally { closing: greater(greater(0.0, a.closing), b.closing), impulse: a.impulse + b.impulse },
+        ))
     })
 }

@@ -4,6 +4,7 @@ use jostle_math::{Axis, Length};
 
 use super::link::{Edge, Links};
 use super::problem::Problem;
+use crate::sort::CountingSort;
 
 /// A comparison sort is quicker below this many.
 const FEW: usize = 32;
@@ -16,9 +17,9 @@ pub(super) struct Sorter {
     centres: Vec<(Length, u32)>,
     /// The leading bits of a centre, and then an index into `centres`.
     keys: Vec<u64>,
-    spare_keys: Vec<u64>,
-    spare_edges: Vec<Edge>,
-    counts: Vec<u32>,
+    key_sort: CountingSort<u64>,
+    edge_sort: CountingSort<Edge>,
+    new_edges: Vec<Edge>,
     /// How many of the lane's edges are in order.
     sorted: usize,
 }
@@ -96,7 +97,7 @@ impl Sorter {
         }
         for pass in 0..2 {
             let bucket = |key: &u64| (key >> (32 + pass * digit)) as usize & ((1 << digit) - 1);
-            counting_sort(&mut self.keys, &mut self.spare_keys, &mut self.counts, 1 << digit, bucket);
+            self.key_sort.sort(&mut self.keys, 1 << digit, bucket);
         }
     }
 
@@ -105,15 +106,15 @@ impl Sorter {
         if edges.len() < FEW {
             edges.sort_unstable_by_key(Edge::key);
         } else {
-            counting_sort(edges, &mut self.spare_edges, &mut self.counts, nodes, |edge| edge.b as usize);
-            counting_sort(edges, &mut self.spare_edges, &mut self.counts, nodes, |edge| edge.a as usize);
+            self.edge_sort.sort(edges, nodes, |edge| edge.b as usize);
+            self.edge_sort.sort(edges, nodes, |edge| edge.a as usize);
         }
         self.sorted = edges.len();
     }
 
     /// Merges in the few edges that were pushed since.
     pub(super) fn new_edges(&mut self, edges: &mut [Edge]) {
-        let new = &mut self.spare_edges;
+        let new = &mut self.new_edges;
         new.clear();
         new.extend_from_slice(&edges[self.sorted..]);
         new.sort_unstable_by_key(Edge::key);
@@ -125,31 +126,4 @@ impl Sorter {
         }
         self.sorted = edges.len();
     }
-}
-
-/// A stable sort by a small key.
-#[inline]
-pub(super) fn counting_sort<T: Copy>(
-    items: &mut Vec<T>,
-    spare: &mut Vec<T>,
-    counts: &mut Vec<u32>,
-    buckets: usize,
-    bucket: impl Fn(&T) -> usize,
-) {
-    let Some(&any) = items.first() else { return };
-    counts.clear();
-    counts.resize(buckets, 0);
-    spare.resize(items.len(), any);
-    let (counts, sorted) = (counts.as_mut_slice(), spare.as_mut_slice());
-    items.iter().for_each(|item| counts[bucket(item)] += 1);
-    let mut start = 0;
-    for count in counts.iter_mut() {
-        start += std::mem::replace(count, start);
-    }
-    for item in items.iter() {
-        let next = &mut counts[bucket(item)];
-        sorted[*next as usize] = *item;
-        *next += 1;
-    }
-    std::mem::swap(items, spare);
 }

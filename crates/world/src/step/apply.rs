@@ -38,8 +38,8 @@ pub(super) fn apply(
             };
             record.arriving = false;
             record.aabb = record.aabb.shifted(record.moved.get());
-            let well_within = bounds.contains(record.aabb);
-            if !well_within && !(bounds.overlaps(record.aabb) && EVERYWHERE.contains(record.aabb)) {
+            let straddles = || bounds.overlaps(record.aabb) && EVERYWHERE.contains(record.aabb);
+            if !(bounds.contains(record.aabb) || straddles()) {
                 departed.push(record.id);
             }
         }

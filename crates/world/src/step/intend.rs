@@ -81,7 +81,8 @@ impl Intents {
     /// Does the same for the movers that have woken since.
     pub(super) fn catch_up(&mut self, settings: &Settings, bodies: &mut Bodies) {
         let forces = Forces { settings, table: &bodies.traits, quarries: &self.quarries };
-        for (mover, record) in (0..).zip(&mut bodies.movers).skip(self.reaches.len()) {
+        let done = self.reaches.len();
+        for (mover, record) in (done as u32..).zip(&mut bodies.movers[done..]) {
             self.reaches.push(forces.act_on(record));
             self.drivers.extend((record.kind == Kind::Kinematic).then_some(mover));
         }

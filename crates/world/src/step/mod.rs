@@ -14,10 +14,22 @@ mod separate;
 mod shove;
 mod sleep;
 mod solve;
+mod tell;
 mod tidy;
 
 use tracing::info_span;
 
+use self::apply::{Departures, apply};
+use self::carry::carry;
+use self::group::{Groups, group};
+use self::intend::{Intents, intend};
+use self::narrow::{Near, narrow};
+use self::pair::{Candidates, pair};
+use self::report::Reporter;
+use self::separate::separate;
+use self::sleep::{Drowsy, sleep};
+use self::solve::solve;
+use self::tidy::tidy;
 use crate::crew::Crew;
 use crate::profile::{Phase, stopwatch};
 use crate::solver::Solvers;
@@ -30,14 +42,14 @@ const CHUNK: usize = 1024;
 /// Buffers and caches that one phase hands to the next. None of it decides a result.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    intents: intend::Intents,
-    candidates: pair::Candidates,
-    near: narrow::Near,
-    groups: group::Groups,
+    intents: Intents,
+    candidates: Candidates,
+    near: Near,
+    groups: Groups,
     solvers: Solvers,
-    departures: apply::Departures,
-    reporter: report::Reporter,
-    drowsy: sleep::Drowsy,
+    departures: Departures,
+    reporter: Reporter,
+    drowsy: Drowsy,
 }
 
 impl World {
@@ -60,25 +72,22 @@ fn step(
     may_sleep: bool,
     mut phases: Phases,
 ) {
+    use Phase::*;
     let State { settings, tick, bodies, meetings, ejections, .. } = state;
     let Scratch { intents, candidates, near, groups, solvers, departures, reporter, drowsy } = scratch;
 
-    phases.run(Phase::Tidy, |crew| tidy::tidy(crew, bodies, candidates));
+    phases.run(Tidy, |crew| tidy(crew, bodies, candidates));
     drowsy.watch(bodies, *tick, may_sleep);
-    phases.run(Phase::Separate, |crew| separate::separate(crew, settings, bodies, solvers, ejections));
-    phases.run(Phase::Intend, |crew| intend::intend(crew, settings, bodies, intents));
-    phases.run(Phase::Pair, |crew| pair::pair(crew, settings, bodies, intents, candidates));
-    phases.run(Phase::Carry, |crew| carry::carry(crew, settings, bodies, intents, candidates));
-    phases
-        .run(Phase::Narrow, |crew| narrow::narrow(intents.context(crew, settings, bodies), candidates, near));
-    phases.run(Phase::Group, |crew| group::group(crew, near, groups));
-    phases.run(Phase::Solve, |crew| {
-        solve::solve(intents.context(crew, settings, bodies), candidates, solvers, groups)
-    });
-    phases.run(Phase::Apply, |crew| apply::apply(crew, settings, groups, bodies, departures));
-    phases
-        .run(Phase::Report, |crew| reporter.report(crew, near, groups, departures, bodies, meetings, events));
-    phases.run(Phase::Sleep, |crew| sleep::sleep(crew, bodies, candidates, departures, drowsy));
+    phases.run(Separate, |crew| separate(crew, settings, bodies, solvers, ejections));
+    phases.run(Intend, |crew| intend(crew, settings, bodies, intents));
+    phases.run(Pair, |crew| pair(crew, settings, bodies, intents, candidates));
+    phases.run(Carry, |crew| carry(crew, settings, bodies, intents, candidates));
+    phases.run(Narrow, |crew| narrow(intents.context(crew, settings, bodies), candidates, near));
+    phases.run(Group, |crew| group(crew, near, groups));
+    phases.run(Solve, |crew| solve(intents.context(crew, settings, bodies), candidates, solvers, groups));
+    phases.run(Apply, |crew| apply(crew, settings, groups, bodies, departures));
+    phases.run(Report, |crew| reporter.report(crew, near, groups, departures, bodies, meetings, events));
+    phases.run(Sleep, |crew| sleep(crew, bodies, candidates, departures, drowsy));
     departures.remove_from(bodies);
 }
 

@@ -3,16 +3,19 @@
 use super::apply::Departures;
 use super::group::Groups;
 use super::narrow::Near;
+use super::tell::{alone, tell_of_contact, tell_of_crushes, tell_of_detection};
 use crate::crew::Crew;
 use crate::path::Path;
+use crate::sort::CountingSort;
 use crate::state::{Meeting, Meetings};
 use crate::store::{Bodies, Place, Record};
-use crate::{BodyId, Event, EventKind, Kind};
+use crate::{BodyId, Event, EventKind};
 
 #[derive(Debug, Default)]
 pub(super) struct Reporter {
     found: Vec<Meeting>,
     order: Vec<([BodyId; 2], u32)>,
+    sort: CountingSort<([BodyId; 2], u32)>,
     spare: Vec<Meeting>,
 }
 
@@ -29,7 +32,9 @@ impl Reporter {
         events: &mut Vec<Event>,
     ) {
         events.clear();
-        self.found.extend(groups.all().iter().flat_map(|group| &group.batch.outcome.contacts));
+        for contacts in groups.all().iter().flat_map(|group| &group.batch.outcome.contacts) {
+            self.found.extend_from_slice(contacts);
+        }
         self.compare(bodies, &mut meetings.contacts, |before, now| tell_of_contact(before, now, events));
 
         self.found.append(&mut meetings.crossed);
@@ -49,6 +54,19 @@ impl Reporter {
         crew.count("events", events.len());
     }
 
+    /// Lists what was found by its ids. Two sightings of one pair stay in the order in which they came.
+    fn put_in_order(&mut self) {
+        self.order.clear();
+        self.order.extend(self.found.iter().map(|meeting| meeting.ids).zip(0..));
+        let firsts = self.order.iter().map(|([first, _], _)| first.get());
+        let (Some(least), Some(most)) = (firsts.clone().min(), firsts.max()) else { return };
+        let buckets = self.order.len().next_power_of_two();
+        let shift = ((most - least).max(1).ilog2() + 1).saturating_sub(buckets.ilog2());
+        let bucket = |([first, _], _): &([BodyId; 2], u32)| ((first.get() - least) >> shift) as usize;
+        self.sort.sort(&mut self.order, buckets, bucket);
+        self.order.chunk_by_mut(|a, b| bucket(a) == bucket(b)).for_each(<[_]>::sort_unstable);
+    }
+
     /// Replaces `known` with what was found, and shows `tell` each pair as it was and as it is.
     fn compare(
         &mut self,
@@ -56,10 +74,8 @@ impl Reporter {
         known: &mut Vec<Meeting>,
         mut tell: impl FnMut(Option<&Meeting>, Option<&Meeting>),
     ) {
-        let Self { found, order, spare: now } = self;
-        order.clear();
-        order.extend(found.iter().map(|meeting| meeting.ids).zip(0..));
-        order.sort_unstable();
+        self.put_in_order();
+        let Self { found, order, spare: now, .. } = self;
         let mut found_now = order
             .chunk_by(|a, b| a.0 == b.0)
             .filter_map(|same| same.iter().map(|&(_, at)| found[at as usize]).reduce(Meeting::merged));
@@ -107,82 +123,4 @@ fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {
     let impact = path(a).sweep(&path(b))?;
     let meeting = Meeting::new(a, impact.side, b, &bodies.traits)?;
     Some(Meeting { inside: a.aabb.overlaps(b.aabb), fraction: impact.time, ..meeting })
-}
-
-fn tell_of_contact(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
-    for view in 0..2 {
-        let [before, now] = [before, now].map(|meeting| meeting.filter(|meeting| meeting.listening[view]));
-        let goes_on = before.zip(now).is_some_and(|(before, now)| before.side == now.side);
-        if let Some(before) = before.filter(|_| !goes_on) {
-            events.push(told(EventKind::End, before, view));
-        }
-        if let Some(now) = now {
-            let kind = if goes_on { EventKind::Ongoing } else { EventKind::Begin };
-            events.push(Event { speed: now.speed, impulse: now.impulse, ..told(kind, now, view) });
-        }
-    }
-}
-
-fn tell_of_detection(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
-    for view in 0..2 {
-        let [before, now] = [before, now].map(|meeting| meeting.filter(|meeting| meeting.listening[view]));
-        if let (None, Some(now)) = (before, now) {
-            events.push(Event { fraction: now.fraction, ..told(EventKind::Enter, now, view) });
-        }
-        let inside = now.is_some_and(|now| now.inside);
-        match before.or(now) {
-            Some(meeting) if !inside => events.push(told(EventKind::Exit, meeting, view)),
-            Some(meeting) if before.is_some() => events.push(told(EventKind::Inside, meeting, view)),
-            _ => {}
-        }
-    }
-}
-
-/// Reports who has no room, and has the next step try to free them.
-fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut Vec<Event>) {
-    let mut crushes: Vec<_> =
-        groups.all().iter().flat_map(|group| &group.batch.outcome.crushes).copied().collect();
-    crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
-    for crush in crushes {
-        let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);
-        if bodies.traits[body.traits].events && other.kind == Kind::Kinematic {
-            let side = Some(crush.side);
-            events.push(Event {
-                other: Some(other.id),
-                other_user: other.user,
-                side,
-                ..alone(EventKind::Crushed, body)
-            });
-        }
-        bodies.unsettle(crush.mover);
-    }
-}
-
-fn told(kind: EventKind, meeting: &Meeting, view: usize) -> Event {
-    Event {
-        kind,
-        body: meeting.ids[view],
-        other: Some(meeting.ids[1 - view]),
-        side: Some(if view == 0 { meeting.side } else { meeting.side.opposite() }),
-        user: meeting.users[view],
-        other_user: meeting.users[1 - view],
-        speed: 0.0,
-        impulse: 0.0,
-        fraction: 0.0,
-    }
-}
-
-fn alone(kind: EventKind, body: &Record) -> Event {
-    let (user, body) = (body.user, body.id);
-    Event {
-        kind,
-        body,
-        other: None,
-        side: None,
-        user,
-        other_user: 0,
-        speed: 0.0,
-        impulse: 0.0,
-        fraction: 0.0,
-    }
 }

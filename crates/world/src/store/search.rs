@@ -8,8 +8,11 @@ use jostle_math::{Aabb, Vector};
 
 use super::{Bodies, Place, Record, Relation};
 
+/// A grid, and the place that each of its keys stands for.
+type Keyed<'a> = (&'a Grid, fn(u32) -> Place);
+
 impl Bodies {
-    fn grids(&self) -> [(&Grid, fn(u32) -> Place); 3] {
+    fn grids(&self) -> [Keyed<'_>; 3] {
         [
             (&self.statics.grid, Place::Static),
             (&self.sleepers.grid, Place::Asleep),

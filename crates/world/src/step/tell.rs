@@ -1,0 +1,88 @@
+//! Words meetings as events, from the view of each body that listens.
+
+use super::group::Groups;
+use crate::state::Meeting;
+use crate::store::{Bodies, Record};
+use crate::{Event, EventKind, Kind};
+
+#[inline]
+pub(super) fn tell_of_contact(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
+    for view in 0..2 {
+        let listens = |meeting: &&Meeting| meeting.listening[view];
+        let (before, now) = (before.filter(listens), now.filter(listens));
+        let goes_on = before.zip(now).is_some_and(|(before, now)| before.side == now.side);
+        if let Some(before) = before.filter(|_| !goes_on) {
+            events.push(told(EventKind::End, before, view));
+        }
+        if let Some(now) = now {
+            let kind = if goes_on { EventKind::Ongoing } else { EventKind::Begin };
+            events.push(Event { speed: now.speed, impulse: now.impulse, ..told(kind, now, view) });
+        }
+    }
+}
+
+pub(super) fn tell_of_detection(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
+    for view in 0..2 {
+        let listens = |meeting: &&Meeting| meeting.listening[view];
+        let (before, now) = (before.filter(listens), now.filter(listens));
+        if let (None, Some(now)) = (before, now) {
+            events.push(Event { fraction: now.fraction, ..told(EventKind::Enter, now, view) });
+        }
+        let inside = now.is_some_and(|now| now.inside);
+        match before.or(now) {
+            Some(meeting) if !inside => events.push(told(EventKind::Exit, meeting, view)),
+            Some(meeting) if before.is_some() => events.push(told(EventKind::Inside, meeting, view)),
+            _ => {}
+        }
+    }
+}
+
+/// Reports who has no room, and has the next step try to free them.
+pub(super) fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut Vec<Event>) {
+    let mut crushes: Vec<_> =
+        groups.all().iter().flat_map(|group| &group.batch.outcome.crushes).copied().collect();
+    crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
+    for crush in crushes {
+        let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);
+        if bodies.traits[body.traits].events && other.kind == Kind::Kinematic {
+            let side = Some(crush.side);
+            events.push(Event {
+                other: Some(other.id),
+                other_user: other.user,
+                side,
+                ..alone(EventKind::Crushed, body)
+            });
+        }
+        bodies.unsettle(crush.mover);
+    }
+}
+
+#[inline]
+fn told(kind: EventKind, meeting: &Meeting, view: usize) -> Event {
+    Event {
+        kind,
+        body: meeting.ids[view],
+        other: Some(meeting.ids[1 - view]),
+        side: Some(if view == 0 { meeting.side } else { meeting.side.opposite() }),
+        user: meeting.users[view],
+        other_user: meeting.users[1 - view],
+        speed: 0.0,
+        impulse: 0.0,
+        fraction: 0.0,
+    }
+}
+
+pub(super) fn alone(kind: EventKind, body: &Record) -> Event {
+    let (user, body) = (body.user, body.id);
+    Event {
+        kind,
+        body,
+        other: None,
+        side: None,
+        user,
+        other_user: 0,
+        speed: 0.0,
+        impulse: 0.0,
+        fraction: 0.0,
+    }
+}
