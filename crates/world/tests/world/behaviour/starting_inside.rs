@@ -1,0 +1,79 @@
+//! Bodies that are put inside others.
+
+use crate::support::*;
+
+#[test]
+fn leaves_a_wall_by_the_shortest_push() {
+    let mut scene = space();
+    scene.add(Body::fixed([0, 0], [8, 8]));
+    let stuck = scene.add(cube(1.5, -0.25));
+    scene.run(1);
+    assert_eq!(scene.min(stuck), [1.5, -1.0]);
+    assert_near(scene.at(stuck).push(), [0.0, -0.75]);
+    scene.assert_still(2);
+}
+
+#[test]
+fn equal_pushes_go_in_the_order_of_the_sides() {
+    for (size, start, end) in [([5, 5], [2, 2], [-1, 2]), ([5, 5], [4, 0], [5, 0]), ([9, 3], [4, 1], [4, -1])]
+    {
+        let mut scene = space();
+        scene.add(Body::fixed([0, 0], size));
+        let stuck = scene.add(Body::dynamic(start, [1, 1]));
+        scene.run(1);
+        assert_near(scene.min(stuck), end);
+    }
+}
+
+#[test]
+fn sunk_in_a_tiled_floor_it_goes_up() {
+    let mut scene = space();
+    scene.add_tiles(7);
+    let stuck = scene.add(cube(2.95, -0.45));
+    scene.run(1);
+    assert_eq!((scene.min(stuck), scene.velocity(stuck)), ([2.95, 0.0], [0.0, 0.0]));
+}
+
+#[test]
+fn a_wall_put_on_a_sleeper_pushes_it_out() {
+    let mut scene = ground();
+    let sleeper = scene.add(cube(0, 0));
+    scene.run(40);
+    scene.add(wall(0.75, 3));
+    scene.run(1);
+    assert_eq!(scene.min(sleeper), [-0.25, 0.0]);
+}
+
+#[test]
+fn overlapping_bodies_share_the_push_by_mass() {
+    let mut scene = space();
+    let [heavy, light] = [cube(0, 0).mass(4), cube(0.1, 0.5)].map(|body| scene.add(body));
+    scene.run(1);
+    scene.assert_still(2);
+    assert_eq!((scene.min(heavy), scene.min(light)), ([0.0, -0.1], [0.1, 0.9]));
+}
+
+#[test]
+fn a_heap_spawned_on_one_spot_spreads_calmly() {
+    for count in [2, 3, 8, 9, 30] {
+        let mut scene = space();
+        scene.add_each(count, |_| cube(0, 0));
+        scene.run_loosely(30);
+        scene.assert_still(2);
+        assert!(scene.bodies().all(|body| body.min().abs().max_element() < 10.0));
+    }
+}
+
+#[test]
+fn a_heap_with_no_room_stays_overlapped_within_its_walls() {
+    let mut scene = space();
+    for (min, size) in [([-1, -1], [4, 1]), ([-1, 2], [4, 1]), ([-1, 0], [1, 2]), ([2, 0], [1, 2])] {
+        scene.add(Body::fixed(min, size));
+    }
+    let heap = scene.add_each(12, |_| cube(0.5, 0.5));
+    scene.run_loosely(40);
+    for id in heap {
+        scene.min(id).into_iter().for_each(|coordinate| assert_between(0.0, coordinate, 1.0));
+        assert_eq!(scene.velocity(id), [0.0, 0.0]);
+    }
+}

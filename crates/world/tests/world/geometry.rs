@@ -1,0 +1,81 @@
+//! The rules of who blocks and detects whom, written the slow and obvious way.
+
+use jostle::{Aabb, Axis, Body, BodyId, Kind, Side, World};
+
+/// A body as it was at one moment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seen {
+    pub(crate) id: BodyId,
+    pub(crate) aabb: Aabb,
+    pub(crate) body: Body,
+}
+
+/// Every body, in spawn order.
+pub(crate) fn survey(world: &World) -> Vec<Seen> {
+    world.bodies().map(|body| Seen { id: body.id(), aabb: body.aabb(), body: body.to_body() }).collect()
+}
+
+pub(crate) fn find(bodies: &[Seen], id: BodyId) -> Option<&Seen> {
+    bodies.binary_search_by_key(&id, |seen| seen.id).ok().map(|index| &bodies[index])
+}
+
+/// Each pair that shares a point, once.
+pub(crate) fn neighbours(bodies: &[Seen]) -> Vec<(&Seen, &Seen)> {
+    let mut sorted: Vec<_> = bodies.iter().collect();
+    sorted.sort_by_key(|seen| seen.aabb);
+    let mut pairs = Vec::new();
+    for (index, &a) in sorted.iter().enumerate() {
+        let ahead = sorted[index + 1..].iter().take_while(|b| b.aabb.min[Axis::X] <= a.aabb.max[Axis::X]);
+        pairs.extend(ahead.filter(|b| a.aabb.meets(b.aabb)).map(|&b| (a, b)));
+    }
+    pairs
+}
+
+/// The pairs that overlap though they block each other.
+pub(crate) fn overlaps(bodies: &[Seen]) -> Vec<(&Seen, &Seen)> {
+    neighbours(bodies).into_iter().filter(|(a, b)| a.is_inside(b)).collect()
+}
+
+impl Seen {
+    pub(crate) fn is(&self, kind: Kind) -> bool {
+        self.body.kind == kind
+    }
+
+    fn ignores(&self, other: &Self) -> bool {
+        self.id == other.id || self.body.ignore == Some(other.id) || other.body.ignore == Some(self.id)
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        let (a, b) = (&self.body, &other.body);
+        !self.ignores(other) && a.mask & b.layer != 0 && b.mask & a.layer != 0
+    }
+
+    pub(crate) fn blocks(&self, other: &Self) -> bool {
+        let either_is_dynamic = self.is(Kind::Dynamic) || other.is(Kind::Dynamic);
+        either_is_dynamic && self.meets(other) && !self.body.sensor && !other.body.sensor
+    }
+
+    /// Whether `other` would stop this body's `side`.
+    pub(crate) fn is_stopped_by(&self, other: &Self, side: Side) -> bool {
+        self.blocks(other)
+            && self.body.one_way.is_none_or(|face| face == side)
+            && other.body.one_way.is_none_or(|face| face == side.opposite())
+    }
+
+    pub(crate) fn is_inside(&self, other: &Self) -> bool {
+        self.aabb.overlaps(other.aabb) && Side::ALL.into_iter().all(|side| self.is_stopped_by(other, side))
+    }
+
+    pub(crate) fn contact(&self, other: &Self) -> Option<Side> {
+        self.aabb.touching(other.aabb).filter(|&side| self.is_stopped_by(other, side))
+    }
+
+    /// Whether either detects the other.
+    pub(crate) fn detects(&self, other: &Self) -> bool {
+        let (a, b) = (&self.body, &other.body);
+        let senses = (a.sensor || b.sensor) && self.meets(other);
+        let asks = a.detect & b.layer != 0 || b.detect & a.layer != 0;
+        let both_static = self.is(Kind::Static) && other.is(Kind::Static);
+        (senses || asks) && !both_static && !self.ignores(other) && !self.blocks(other)
+    }
+}

@@ -1,0 +1,111 @@
+//! Events pair up, and agree with where the bodies are.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jostle::EventKind::{Begin, End, Enter, Exit, Inside, Ongoing};
+use jostle::{BodyId, Side, World};
+
+use crate::geometry::{find, neighbours, overlaps, survey};
+use crate::random::{Plan, Play, Recipe, for_seeds};
+
+/// What a game would know from events alone.
+#[derive(Default)]
+struct Ledger {
+    contacts: BTreeMap<(BodyId, BodyId), Side>,
+    insides: BTreeSet<(BodyId, BodyId)>,
+}
+
+impl Ledger {
+    /// Takes in a step's events, each of which must follow from those before.
+    fn read(&mut self, world: &World) {
+        let mut told = [0; 2];
+        for event in world.events() {
+            let (Some(other), Some(side)) = (event.other, event.side) else { continue };
+            let pair = (event.body, other);
+            let follows = match event.kind {
+                Begin => self.contacts.insert(pair, side).is_none(),
+                Ongoing => self.contacts.get(&pair) == Some(&side),
+                End => self.contacts.remove(&pair) == Some(side),
+                Enter => self.insides.insert(pair),
+                Inside => self.insides.contains(&pair),
+                Exit => self.insides.remove(&pair),
+                _ => true,
+            };
+            let is_sane = event.speed >= 0.0 && event.impulse >= 0.0 && (0.0..=1.0).contains(&event.fraction);
+            assert!(follows && is_sane, "tick {}: {event:?}", world.tick());
+            told[0] += usize::from(matches!(event.kind, Begin | Ongoing));
+            told[1] += usize::from(matches!(event.kind, Enter | Inside) && self.insides.contains(&pair));
+        }
+        assert_eq!(told[0], self.contacts.len(), "tick {}: a contact went unmentioned", world.tick());
+        assert!(told[1] >= self.insides.len(), "tick {}: a detection went unmentioned", world.tick());
+    }
+}
+
+fn with_ledger(check: impl Fn(&Ledger, &World), finish: impl Fn(&mut Ledger, &mut World)) {
+    for recipe in [Recipe::ALL, Recipe::DROWSY] {
+        for_seeds(40, |rng| {
+            let plan = Plan::new(rng, recipe);
+            let (mut play, mut ledger) = (Play::new(&plan), Ledger::default());
+            for _ in 0..recipe.ticks {
+                play.advance();
+                ledger.read(&play.world);
+                check(&ledger, &play.world);
+            }
+            finish(&mut ledger, &mut play.world);
+        });
+    }
+}
+
+#[test]
+fn each_begin_has_one_end_and_each_enter_one_exit() {
+    let remove_all = |ledger: &mut Ledger, world: &mut World| {
+        survey(world).iter().for_each(|seen| world.remove(seen.id).unwrap());
+        world.step();
+        ledger.read(world);
+        assert!(ledger.contacts.is_empty() && ledger.insides.is_empty());
+    };
+    with_ledger(|_, _| {}, remove_all);
+}
+
+#[test]
+fn contacts_and_detections_agree_with_geometry() {
+    let check = |ledger: &Ledger, world: &World| {
+        let (bodies, tick) = (survey(world), world.tick());
+        let (mut contacts, mut insides) = (BTreeSet::new(), BTreeSet::new());
+        for (a, b) in neighbours(&bodies).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
+            if let Some(side) = a.contact(b) {
+                contacts.insert((a.id, side, b.id));
+                let heard = ledger.contacts.contains_key(&(a.id, b.id));
+                assert_eq!(heard, a.body.events, "tick {tick}: the {side} of {a:?} touches {b:?}");
+            }
+            if a.body.events && a.detects(b) && a.aabb.overlaps(b.aabb) {
+                insides.insert((a.id, b.id));
+            }
+        }
+        let listed =
+            world.bodies().flat_map(|a| a.contacts().into_iter().map(move |b| (a.id(), b.side, b.other)));
+        assert_eq!(listed.collect::<Vec<_>>(), Vec::from_iter(contacts), "tick {tick}");
+        assert_eq!(ledger.insides, insides, "tick {tick}");
+    };
+    with_ledger(check, |_, _| {});
+}
+
+#[test]
+#[ignore = "a known fault: a hit still counts when a later one, elsewhere, stops either body short of it"]
+fn a_contact_is_only_between_bodies_whose_paths_met() {
+    for_seeds(300, |rng| {
+        let plan = Plan::new(rng, Recipe::ALL);
+        let mut play = Play::new(&plan);
+        for _ in 0..Recipe::ALL.ticks {
+            play.edit();
+            let before = survey(&play.world);
+            play.world.step();
+            // A body that is first pushed out of another goes where its two ends do not show.
+            let began_solid = overlaps(&before).is_empty();
+            let path = |id| find(&before, id).unwrap().aabb.hull(play.world.body(id).unwrap().aabb());
+            for event in play.world.events().iter().filter(|event| began_solid && event.kind == Begin) {
+                assert!(path(event.body).meets(path(event.other.unwrap())), "{event:?}");
+            }
+        }
+    });
+}

@@ -1,0 +1,8 @@
+//! What holds in every world, tried on random ones.
+
+mod conservation;
+mod determinism;
+mod events;
+mod momentum;
+mod queries;
+mod solidity;

@@ -1,0 +1,77 @@
+//! Queries against a look at every body, straight after edits.
+
+use fastrand::Rng;
+use jostle::math::Impact;
+use jostle::{Aabb, BodyId, DVec2, Filter, Hit, Kind, Vector, World};
+
+use crate::geometry::{Seen, survey};
+use crate::random::{Plan, Play, Recipe, between, for_seeds, pick};
+
+fn after_edits(mut check: impl FnMut(&mut Rng, &World, f64)) {
+    for recipe in [Recipe::ALL, Recipe::DROWSY] {
+        for_seeds(20, |rng| {
+            let plan = Plan::new(rng, recipe);
+            let mut play = Play::new(&plan);
+            for _ in 0..recipe.ticks {
+                play.edit();
+                check(rng, &play.world, plan.side);
+                play.world.step();
+            }
+        });
+    }
+}
+
+/// On a grid of quarters, so that it often lines up with a face.
+fn pair(rng: &mut Rng, least: f64, most: f64) -> DVec2 {
+    [(); 2].map(|()| (between(rng, least, most) * 4.0).round() / 4.0).into()
+}
+
+fn assert_hits(first: Option<Hit>, all: &[Hit], bodies: &[Seen], impact: impl Fn(Aabb) -> Option<Impact>) {
+    let hit = |seen: &Seen| impact(seen.aabb).map(|impact| (seen.id, impact.side.opposite(), impact.time));
+    let mut found: Vec<_> = all.iter().map(|hit| (hit.body, hit.side, hit.fraction)).collect();
+    found.sort_by_key(|&(id, ..)| id);
+    assert_eq!(found, bodies.iter().filter_map(hit).collect::<Vec<_>>());
+    assert!(all.is_sorted_by_key(|hit| hit.fraction));
+    assert_eq!(first.as_ref(), all.first());
+}
+
+#[test]
+fn queries_agree_with_brute_force() {
+    after_edits(|rng, world, side| {
+        let mut bodies = survey(world);
+        let (mask, ignored, sensors) = (pick(rng, &[u32::MAX, 1, 6]), pick(rng, &bodies).id, rng.bool());
+        let mut filter = Filter::default().mask(mask).ignore(ignored);
+        filter.sensors = sensors;
+        bodies.retain(|seen| {
+            seen.body.layer & mask != 0 && seen.id != ignored && (sensors || !seen.body.sensor)
+        });
+        let those = |test: &dyn Fn(Aabb) -> bool| -> Vec<BodyId> {
+            bodies.iter().filter(|seen| test(seen.aabb)).map(|seen| seen.id).collect()
+        };
+
+        let (min, size) = (pair(rng, -2.0, side + 2.0), pair(rng, 0.25, 3.0));
+        let by = pair(rng, -side, side) * pick(rng, &[DVec2::ONE, DVec2::X, DVec2::Y, DVec2::splat(1e4)]);
+        let (area, travel) = (Aabb::from_corner(min, size).unwrap(), Vector::new(by).unwrap());
+        assert_eq!(world.point(min, filter).unwrap(), those(&|aabb| aabb.meets(Aabb::at(area.min))));
+        assert_eq!(world.overlap(min, size, filter).unwrap(), those(&|aabb| aabb.overlaps(area)));
+        let (first, all) = (world.ray(min, min + by, filter), world.ray_all(min, min + by, filter));
+        assert_hits(first.unwrap(), &all.unwrap(), &bodies, |aabb| aabb.ray(area.min, travel));
+        let (first, all) = (world.cast(min, size, by, filter), world.cast_all(min, size, by, filter));
+        assert_hits(first.unwrap(), &all.unwrap(), &bodies, |aabb| area.sweep(aabb, travel));
+    });
+}
+
+#[test]
+fn a_move_never_ends_inside_what_it_began_outside() {
+    after_edits(|rng, world, _| {
+        let bodies = survey(world);
+        for start in bodies.iter().filter(|seen| seen.is(Kind::Dynamic)) {
+            let by = pair(rng, -4.0, 4.0);
+            let moved = world.test_move(start.id, by).unwrap();
+            let end = Seen { aabb: Aabb::from_corner(moved.min, start.body.size).unwrap(), ..*start };
+            for other in bodies.iter().filter(|other| end.is_inside(other)) {
+                assert!(start.is_inside(other), "{start:?} moved by {by} into {other:?}");
+            }
+        }
+    });
+}
