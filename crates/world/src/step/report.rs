@@ -119,7 +119,7 @@ fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {
     };
     // Between two bodies with the same centre, the side depends on which is asked about.
     let (a, b) = (&bodies[a], &bodies[b]);
-    let (a, b) = if a.id < b.id { (a, b) } else { (b, a) };
+    let (a, b) = if a.canonical_order(b, &bodies.traits).is_lt() { (a, b) } else { (b, a) };
     let impact = path(a).sweep(&path(b))?;
     let meeting = Meeting::new(a, impact.side, b, &bodies.traits)?;
     Some(Meeting { inside: a.aabb.overlaps(b.aabb), fraction: impact.time, ..meeting })
