@@ -1,68 +1,81 @@
-//! Sweeps the watched pairs along the solved moves, and turns their hits into limits.
+//! Turns the hits of watched pairs into limits, round by round, until there are none.
 //!
 //! Faces were settled first, and each body's earliest hit is taken before its later ones. That is why a
 //! seam cannot catch: by the time its corner is looked at, the floor has already averted it.
 
 use jostle_math::Axis::{X, Y};
-use jostle_math::{Axis, Impact, Length, Side, Vector};
+use jostle_math::{Axis, Length, Side};
 
+use super::BATCH;
 use super::lane::Lane;
 use super::link::{Edge, Links};
 use super::problem::Problem;
+use super::sweep::{Hit, Sweeper, Watched, path};
 use super::wall::Stop;
 use crate::path::Path;
 use crate::union_find::UnionFind;
 
 /// A chain of hits can need a round for each. After this many, all that might still meet are limited.
 const CAREFUL_ROUNDS: usize = 8;
+/// How often an island may start over without its false hits.
+const RETRIES: usize = 2;
 
 #[derive(Debug, Default)]
 pub(super) struct Corners {
     /// By the lane that watches them.
-    hits: [Vec<Meeting>; 2],
+    hits: [Vec<Hit>; 2],
     /// Watched pairs that end the tick face to face without having hit.
-    arrivals: [Vec<Meeting>; 2],
+    arrivals: [Vec<Hit>; 2],
+    taken: Vec<Taken>,
+    /// The moves before any hit was taken.
+    unhindered: [Vec<Length>; 2],
     /// By member: the order of its first hit.
     earliest: Vec<u64>,
+    /// With one more item, which the islands of interest are joined to.
     islands: UnionFind,
 }
 
-/// A watched pair.
+/// A hit that has become a limit.
 #[derive(Clone, Copy, Debug)]
-enum Watched {
-    Edge(usize),
-    Stop(usize),
+struct Taken {
+    hit: Hit,
+    watcher: Axis,
+    was: Watch,
+    /// The two paths that met.
+    paths: [Path; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Meeting {
-    watched: Watched,
-    /// The same one twice, if the other body is a wall.
-    members: [u32; 2],
-    /// The face of the first.
-    side: Side,
-    order: u64,
-}
-
-pub(super) fn path(problem: &Problem, lanes: &[Lane; 2], member: u32) -> Path {
-    let node = |axis: Axis| lanes[axis].node[member as usize] as usize;
-    Path {
-        start: problem.record(member).aabb,
-        pace: Vector::from_fn(|axis| lanes[axis].moves.pace[node(axis)]),
-        moved: Vector::from_fn(|axis| lanes[axis].moves.moved[node(axis)]),
-    }
+enum Watch {
+    Edge(Edge),
+    Stop(Stop),
 }
 
 impl Corners {
     /// Returns the number of rounds.
     pub(super) fn resolve(&mut self, problem: &Problem, links: &Links, lanes: &mut [Lane; 2]) -> usize {
-        for round in 1.. {
+        self.taken.clear();
+        self.unhindered[X].clear();
+        let mut rounds = self.take_hits(problem, links, lanes);
+        for retry in 0.. {
+            let may_retry = retry < RETRIES && problem.movers.len() <= BATCH;
+            if problem.parting.is_some() || !self.retract_false_hits(problem, links, lanes, may_retry) {
+                break;
+            }
+            rounds += self.take_hits(problem, links, lanes);
+        }
+        limit(problem, lanes, &self.arrivals, &mut self.taken);
+        lanes.iter_mut().for_each(Lane::sort_new_edges);
+        rounds
+    }
+
+    fn take_hits(&mut self, problem: &Problem, links: &Links, lanes: &mut [Lane; 2]) -> usize {
+        let mut round = 1;
+        loop {
             let ([x_hits, y_hits], [x_arrivals, y_arrivals]) = (&mut self.hits, &mut self.arrivals);
             let sweeper = |axis| Sweeper { problem, lanes, lane: &lanes[axis] };
             problem.both(|| sweeper(X).sweep(x_hits, x_arrivals), || sweeper(Y).sweep(y_hits, y_arrivals));
             if self.hits.iter().all(Vec::is_empty) {
-                limit(problem, lanes, &self.arrivals);
-                lanes.iter_mut().for_each(Lane::sort_new_edges);
                 return round;
             }
             if round <= CAREFUL_ROUNDS {
@@ -70,14 +83,67 @@ impl Corners {
             } else {
                 self.add_near_misses(problem, links, lanes);
             }
-            let changed = limit(problem, lanes, &self.hits);
+            if self.unhindered[X].is_empty() && problem.movers.len() <= BATCH {
+                Axis::BOTH
+                    .into_iter()
+                    .for_each(|axis| self.unhindered[axis].clone_from(&lanes[axis].moves.moved));
+            }
+            let changed = limit(problem, lanes, &self.hits, &mut self.taken);
             problem.on_both(lanes, |lane| {
                 if changed[lane.axis] {
-                    lane.refit_moves(problem);
+                    lane.refit_moves(problem, false);
                 }
             });
+            round += 1;
         }
-        unreachable!("each round takes a pair off the watch lists")
+    }
+
+    /// A hit is false if another, taken with it or after it, stopped either body short of the meeting. Its
+    /// limit goes, so that no momentum passes. Returns whether the islands that had one are to start over.
+    fn retract_false_hits(
+        &mut self,
+        problem: &Problem,
+        links: &Links,
+        lanes: &mut [Lane; 2],
+        may_retry: bool,
+    ) -> bool {
+        let false_hits: Vec<_> = self.taken.extract_if(.., |taken| taken.is_false(problem, lanes)).collect();
+        for &Taken { hit, watcher, was, .. } in &false_hits {
+            let lane = &mut lanes[hit.side.axis()];
+            match was {
+                Watch::Edge(edge) => {
+                    lane.remove_edge(lane.edge_between(problem, hit.members));
+                    lanes[watcher].watched_edges.extend(may_retry.then_some(edge));
+                }
+                Watch::Stop(stop) => {
+                    // Those from before the sweep come first, and keep their indices.
+                    lane.stops.retain(|other| other.wall != stop.wall);
+                    lanes[watcher].watched_stops.extend(may_retry.then_some(stop));
+                }
+            }
+        }
+        if false_hits.is_empty() || !may_retry {
+            return false;
+        }
+        let marker = self.mark_islands(problem, links, false_hits.iter().map(|taken| taken.hit.members[0]));
+        for lane in lanes {
+            for (node, &member) in lane.member.iter().enumerate() {
+                if self.islands.root(member) == self.islands.root(marker) {
+                    lane.moves.moved[node] = self.unhindered[lane.axis][node];
+                }
+            }
+            lane.refit_moves(problem, true);
+        }
+        true
+    }
+
+    /// Joins the islands of `members` to the marker, and returns that.
+    fn mark_islands(&mut self, problem: &Problem, links: &Links, members: impl Iterator<Item = u32>) -> u32 {
+        let marker = problem.movers.len() as u32;
+        self.islands.reset(problem.movers.len() + 1);
+        links.pairs().for_each(|[a, b]| self.islands.join(a, b));
+        members.for_each(|member| self.islands.join(member, marker));
+        marker
     }
 
     fn keep_earliest(&mut self, members: usize) {
@@ -95,10 +161,8 @@ impl Corners {
 
     /// In the islands that still have hits, adds the pairs that a shorter move could bring to one.
     fn add_near_misses(&mut self, problem: &Problem, links: &Links, lanes: &[Lane; 2]) {
-        let unsettled = problem.movers.len() as u32;
-        self.islands.reset(problem.movers.len() + 1);
-        links.pairs().for_each(|[a, b]| self.islands.join(a, b));
-        self.hits.iter().flatten().for_each(|hit| self.islands.join(hit.members[0], unsettled));
+        let troubled: Vec<_> = self.hits.iter().flatten().map(|hit| hit.members[0]).collect();
+        let marker = self.mark_islands(problem, links, troubled.into_iter());
         for (lane, hits) in lanes.iter().zip(&mut self.hits) {
             let sweeper = Sweeper { problem, lanes, lane };
             for watched in (0..lane.watched_edges.len()).map(Watched::Edge) {
@@ -106,10 +170,10 @@ impl Corners {
                 let may_meet = a.start.swept(a.moved).overlaps(b.start.swept(b.moved));
                 let clear =
                     |&side: &Side| a.start.gap(side, b.start).min(a.end().gap(side, b.end())) >= Length::ZERO;
-                if may_meet && self.islands.root(members[0]) == self.islands.root(unsettled) {
+                if may_meet && self.islands.root(members[0]) == self.islands.root(marker) {
                     let side =
                         Side::ALL.into_iter().filter(clear).max_by_key(|&side| a.end().gap(side, b.end()));
-                    hits.extend(side.map(|side| Meeting { watched, members, side, order: 0 }));
+                    hits.extend(side.map(|side| Hit { watched, members, side, order: 0 }));
                 }
             }
             hits.sort_unstable_by_key(|hit| match hit.watched {
@@ -119,86 +183,47 @@ impl Corners {
     }
 }
 
+impl Taken {
+    fn is_false(&self, problem: &Problem, lanes: &[Lane; 2]) -> bool {
+        let ([mut a, mut b], across) = (self.paths, self.hit.side.axis().other());
+        let first = path(problem, lanes, self.hit.members[0]);
+        let second =
+            if matches!(self.was, Watch::Edge(_)) { path(problem, lanes, self.hit.members[1]) } else { b };
+        (a.moved[across], b.moved[across]) = (first.moved[across], second.moved[across]);
+        let crossed = first.sweep(&second).is_some() || first.end().touching(second.end()).is_some();
+        !crossed && a.sweep(&b).is_none()
+    }
+}
+
 /// Moves pairs from the watch lists to the limits of the axis that they meet on. Returns which axes changed.
-fn limit(problem: &Problem, lanes: &mut [Lane; 2], meetings: &[Vec<Meeting>; 2]) -> [bool; 2] {
+fn limit(
+    problem: &Problem,
+    lanes: &mut [Lane; 2],
+    hits: &[Vec<Hit>; 2],
+    taken: &mut Vec<Taken>,
+) -> [bool; 2] {
     let mut changed = [false; 2];
     for watcher in Axis::BOTH {
         // From the back, so that a removal does not disturb the indices still to come.
-        for meeting in meetings[watcher].iter().rev() {
-            let axis = meeting.side.axis();
-            changed[axis] = true;
-            match meeting.watched {
+        for &hit in hits[watcher].iter().rev() {
+            let (_, a, b) = Sweeper { problem, lanes, lane: &lanes[watcher] }.paths(hit.watched);
+            let axis = hit.side.axis();
+            let was = match hit.watched {
                 Watched::Edge(index) => {
-                    lanes[watcher].watched_edges.swap_remove(index);
-                    let edge = lanes[axis].edge_between(problem, meeting.members);
+                    let edge = lanes[axis].edge_between(problem, hit.members);
                     lanes[axis].edges.push(edge);
+                    Watch::Edge(lanes[watcher].watched_edges.swap_remove(index))
                 }
                 Watched::Stop(index) => {
-                    let wall = lanes[watcher].watched_stops.swap_remove(index).wall;
-                    let stop = lanes[axis].stop_at(problem, wall, meeting.side.is_positive());
+                    let watched = lanes[watcher].watched_stops.swap_remove(index);
+                    let stop = lanes[axis].stop_at(problem, watched.wall, hit.side.is_positive());
                     lanes[axis].stops.push(stop);
+                    Watch::Stop(watched)
                 }
-            }
+            };
+            taken.push(Taken { hit, watcher, was, paths: [a, b] });
+            changed[axis] = true;
         }
     }
     changed
-}
-
-struct Sweeper<'a> {
-    problem: &'a Problem<'a>,
-    lanes: &'a [Lane; 2],
-    lane: &'a Lane,
-}
-
-impl Sweeper<'_> {
-    fn sweep(&self, hits: &mut Vec<Meeting>, arrivals: &mut Vec<Meeting>) {
-        hits.clear();
-        arrivals.clear();
-        // Two that stay apart on this axis cannot meet, and that is nearly all of them.
-        let moved = &self.lane.moves.moved;
-        let edges = self.lane.watched_edges.iter().map(|edge: &Edge| edge.slack(moved)).enumerate();
-        let stops = self.lane.watched_stops.iter().map(|stop: &Stop| stop.slack(moved)).enumerate();
-        let closed = |&(_, slack): &(usize, Length)| slack <= Length::ZERO;
-        edges.filter(closed).for_each(|(index, _)| self.examine(Watched::Edge(index), hits, arrivals));
-        stops.filter(closed).for_each(|(index, _)| self.examine(Watched::Stop(index), hits, arrivals));
-    }
-
-    fn examine(&self, watched: Watched, hits: &mut Vec<Meeting>, arrivals: &mut Vec<Meeting>) {
-        let (members, a, b) = self.paths(watched);
-        let blocks = |side: Side| match watched {
-            Watched::Edge(_) => true,
-            Watched::Stop(index) => {
-                let wall = &self.problem.walls[self.lane.watched_stops[index].wall as usize];
-                self.problem.wall_traits(wall).stops(side)
-            }
-        };
-        if let Some(impact) = a.sweep(&b).filter(|impact: &Impact| blocks(impact.side)) {
-            hits.push(Meeting { watched, members, side: impact.side, order: impact.order() });
-        } else if let Some(side) = a.end().touching(b.end())
-            && a.start.gap(side, b.start) >= Length::ZERO
-            && blocks(side)
-        {
-            arrivals.push(Meeting { watched, members, side, order: 0 });
-        }
-    }
-
-    #[inline]
-    fn paths(&self, watched: Watched) -> ([u32; 2], Path, Path) {
-        let Self { problem, lanes, lane } = *self;
-        match watched {
-            Watched::Edge(index) => {
-                let Edge { a, b, .. } = lane.watched_edges[index];
-                let [a, b] = [a, b].map(|node| lane.member[node as usize]);
-                ([a, b], path(problem, lanes, a), path(problem, lanes, b))
-            }
-            Watched::Stop(index) => {
-                let wall = &problem.walls[lane.watched_stops[index].wall as usize];
-                (
-                    [wall.member; 2],
-                    path(problem, lanes, wall.member),
-                    Path::straight(wall.aabb, wall.moved.get()),
-                )
-            }
-        }
-    }
 }

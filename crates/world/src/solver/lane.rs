@@ -142,6 +142,10 @@ impl Lane {
         touching().zip(touching().skip(1)).any(|(a, next)| a == next)
     }
 
+    pub(super) fn remove_edge(&mut self, edge: Edge) {
+        self.sorter.remove_edge(&mut self.edges, edge);
+    }
+
     /// Merges the edges that were pushed since they were last in order.
     pub(super) fn sort_new_edges(&mut self) {
         self.sorter.new_edges(&mut self.edges);

@@ -23,6 +23,7 @@ mod problem;
 mod rank;
 mod release;
 mod slip;
+mod sweep;
 mod touch;
 mod wall;
 

@@ -47,11 +47,11 @@ impl Lane {
         }
     }
 
-    /// Cuts the moves back to fit new edges and stops.
-    pub(super) fn refit_moves(&mut self, problem: &Problem) {
+    /// Cuts the moves back to fit new edges and stops. If some were `retracted`, the anchor may be out of date.
+    pub(super) fn refit_moves(&mut self, problem: &Problem, retracted: bool) {
         self.sort_new_edges();
         let moves = &mut self.moves;
-        if problem.parting.is_some() || self.stops.iter().any(Stop::pushes) {
+        if retracted || problem.parting.is_some() || self.stops.iter().any(Stop::pushes) {
             for (member, &node) in (0..).zip(&self.node) {
                 [moves.low[node as usize], moves.high[node as usize]] = problem.limits(member, self.axis);
             }

@@ -3,10 +3,10 @@
 use jostle_math::Length;
 
 use super::Crush;
-use super::corners::path;
 use super::exchange::Exchange;
 use super::lane::Lane;
 use super::problem::Problem;
+use super::sweep::path;
 use super::touch::{Tally, Touches};
 use crate::float::greater;
 use crate::state::Meeting;

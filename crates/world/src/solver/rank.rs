@@ -112,6 +112,13 @@ impl Sorter {
         self.sorted = edges.len();
     }
 
+    pub(super) fn remove_edge(&mut self, edges: &mut Vec<Edge>, edge: Edge) {
+        if let Ok(at) = edges[..self.sorted].binary_search_by_key(&edge.key(), Edge::key) {
+            edges.remove(at);
+            self.sorted -= 1;
+        }
+    }
+
     /// Merges in the few edges that were pushed since.
     pub(super) fn new_edges(&mut self, edges: &mut [Edge]) {
         let new = &mut self.new_edges;

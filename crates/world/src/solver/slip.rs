@@ -2,10 +2,10 @@
 
 use jostle_math::{Axis, Length, Side};
 
-use super::corners::path;
 use super::lane::Lane;
 use super::link::{Edge, Links};
 use super::problem::Problem;
+use super::sweep::path;
 use super::wall::Stop;
 use crate::nudge::{Nudge, Obstacle};
 use crate::state::Meeting;

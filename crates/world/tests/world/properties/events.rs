@@ -91,7 +91,6 @@ fn contacts_and_detections_agree_with_geometry() {
 }
 
 #[test]
-#[ignore = "a known fault: a hit still counts when a later one, elsewhere, stops either body short of it"]
 fn a_contact_is_only_between_bodies_whose_paths_met() {
     for_seeds(300, |rng| {
         let plan = Plan::new(rng, Recipe::ALL);
