@@ -206,6 +206,11 @@ impl Body {
         Self { sensor: true, events: true, ..self }
     }
 
+    /// Sets the layers that it [detects](field@Self::detect), and turns its events on.
+    pub fn detect(self, layers: u32) -> Self {
+        Self { detect: layers, events: true, ..self }
+    }
+
     /// Turns its [`events`](field@Self::events) on.
     pub fn events(self) -> Self {
         Self { events: true, ..self }
@@ -225,7 +230,6 @@ impl Body {
         layer(layer: u32) = layer;
         mask(mask: u32) = mask;
         ignore(body: BodyId) = Some(body);
-        detect(layers: u32) = layers;
         one_way(face: Side) = Some(face);
         carry(carry: bool) = carry;
         surface_velocity(velocity: impl Xy) = velocity.to_dvec2();

@@ -87,9 +87,11 @@ impl<'a> BodyRef<'a> {
         (self.last_move() - self.record.wanted.get()).to_dvec2()
     }
 
-    /// [`min`](Self::min) less its move in the last step, for drawing between ticks.
+    /// [`min`](Self::min) less its move in the last step and any [`move_by`](crate::World::move_by) just
+    /// before that, for drawing between ticks.
     pub fn previous_min(self) -> DVec2 {
-        (self.record.aabb.min - self.last_move()).to_dvec2()
+        let walked = self.state.walks.last.get(&self.record.id).copied().unwrap_or_default();
+        (self.record.aabb.min - self.last_move() - walked).to_dvec2()
     }
 
     /// Its sides that touch a blocking body.

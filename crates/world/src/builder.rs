@@ -25,11 +25,13 @@ pub struct WorldBuilder {
     bounds: Option<[DVec2; 2]>,
     threads: Option<usize>,
     sleep: bool,
+    history: usize,
 }
 
 impl Default for WorldBuilder {
     fn default() -> Self {
-        Self { gravity: DVec2::ZERO, tick_rate: 60.0, bounds: None, threads: None, sleep: true }
+        let Settings { gravity, tick_rate, .. } = Settings::default();
+        Self { gravity, tick_rate, bounds: None, threads: None, sleep: true, history: 0 }
     }
 }
 
@@ -63,6 +65,12 @@ impl WorldBuilder {
         Self { sleep, ..self }
     }
 
+    /// Keeps the last step and this many before it, for [`World::past`]. Each costs 56 bytes for each body
+    /// that is awake, and nothing for the rest. The default, 0, keeps none.
+    pub fn history(self, ticks: usize) -> Self {
+        Self { history: ticks, ..self }
+    }
+
     /// Makes the world, empty and at tick 0.
     ///
     /// # Errors
@@ -70,8 +78,14 @@ impl WorldBuilder {
     pub fn build(self) -> Result<World, Error> {
         let bounds = self.bounds.map(checked_bounds).transpose()?;
         let settings = Settings::new(self.gravity, self.tick_rate, bounds)?;
+        self.build_around(State::new(settings))
+    }
+
+    pub(crate) fn build_around(self, state: State) -> Result<World, Error> {
         let threads = self.threads.map_or(Ok(Threads::Ambient), start_threads)?;
-        Ok(World::from_state(State::new(settings), threads, self.sleep))
+        let mut world = World::from_state(state, threads, self.sleep);
+        world.set_history(self.history);
+        Ok(world)
     }
 }
 

@@ -5,6 +5,8 @@ use jostle_math::{DVec2, Side};
 use crate::{Body, BodyId, Error, Filter, Hit, World};
 
 /// A call on a [`World`], as data. Each variant does what the method of its name does.
+///
+/// A query asks about the past if its filter is [as of](Filter::as_of) an earlier tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the arguments of the linked methods")]
@@ -86,7 +88,7 @@ impl World {
                 Err(Error::NoRoom { .. }) => Ok(Answer::Room(false)),
                 resized => resized.map(|()| Answer::Room(true)),
             },
-            Command::DropThrough { body } => self.drop_through(body).map(done),
+            Command::DropThrough { body } => self.drop_through(body).map(|_| Answer::Done),
             Command::SetGravity { gravity } => self.set_gravity(gravity).map(done),
             Command::Ray { from, to, filter } => self.ray(from, to, filter).map(Answer::Hit),
             Command::RayAll { from, to, filter } => self.ray_all(from, to, filter).map(Answer::Hits),

@@ -5,7 +5,7 @@ use jostle_math::{Aabb, DVec2, Length, Side, Vector, Xy};
 use crate::limits::{self, MAX_MOVE};
 use crate::settings::Settings;
 use crate::store::{Place, Record, Stride, Traits};
-use crate::{Body, BodyId, Error, Kind, World};
+use crate::{Body, BodyId, Command, Error, Kind, World};
 
 impl World {
     /// Adds a body. If it is inside another, the next step pushes it out.
@@ -17,6 +17,7 @@ impl World {
         let record = self.admit(id, &body)?;
         self.state.next_id = id.next();
         self.state.bodies.insert(record);
+        self.note(Command::Spawn { body });
         Ok(id)
     }
 
@@ -27,6 +28,7 @@ impl World {
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         let record = self.state.bodies.take(self.place(id)?);
         self.state.bodies.traits.release(record.traits);
+        self.note(Command::Remove { body: id });
         Ok(())
     }
 
@@ -40,7 +42,7 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If it does not exist, or as for [`spawn`](Self::spawn).
+    /// If it does not exist, or would chase or ignore itself, or as for [`spawn`](Self::spawn).
     pub fn set(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
         let before = self.body(id)?.to_body();
         let mut body = before;
@@ -55,9 +57,10 @@ impl World {
             let arriving = old.arriving && record.velocity == old.velocity;
             record = Record { wanted: old.wanted, lent: old.lent, moved: old.moved, arriving, ..record };
         } else {
-            self.state.ejections.remove(&id);
+            self.state.forget_way_of(id);
         }
         self.state.bodies.insert(record);
+        self.note(Command::Set { body: id, to: body });
         Ok(())
     }
 
@@ -88,7 +91,9 @@ impl World {
     pub(crate) fn set_velocity_parts(&mut self, id: BodyId, [x, y]: [Option<f64>; 2]) -> Result<(), Error> {
         let place = self.place(id)?;
         let old = self.state.bodies[place].velocity;
-        self.drive(place, DVec2::new(x.unwrap_or(old.x), y.unwrap_or(old.y)), false)
+        self.drive(place, DVec2::new(x.unwrap_or(old.x), y.unwrap_or(old.y)), false)?;
+        self.note(Command::SetVelocity { body: id, velocity: [x, y] });
+        Ok(())
     }
 
     /// Adds `impulse` over its mass to a dynamic body's velocity.
@@ -99,7 +104,9 @@ impl World {
         let place = self.place_of_kind(id, Kind::Dynamic, "impulse")?;
         let impulse = limits::pair("impulse", impulse.to_dvec2(), f64::MIN, f64::MAX)?;
         let Record { velocity, mass, .. } = self.state.bodies[place];
-        self.drive(place, velocity + impulse / mass, false)
+        self.drive(place, velocity + impulse / mass, false)?;
+        self.note(Command::Impulse { body: id, impulse });
+        Ok(())
     }
 
     /// Puts a body of any kind at `min`. It meets nothing on the way, and carries nothing along.
@@ -107,8 +114,9 @@ impl World {
     /// # Errors
     /// If it does not exist, or the place is out of range.
     pub fn teleport(&mut self, id: BodyId, min: impl Xy) -> Result<(), Error> {
-        let place = self.place(id)?;
-        let aabb = limits::placed(min.to_dvec2(), self.state.bodies[place].aabb.size())?;
+        let (place, min) = (self.place(id)?, min.to_dvec2());
+        let aabb = limits::placed(min, self.state.bodies[place].aabb.size())?;
+        self.note(Command::Teleport { body: id, min });
         let bodies = &mut self.state.bodies;
         let Some(mover) = bodies.mover(place) else {
             self.reshape(place, aabb);
@@ -121,7 +129,7 @@ impl World {
         }
         bodies.relocate(mover, aabb);
         bodies.unsettle_around(&bodies.movers[mover as usize].clone());
-        self.state.ejections.remove(&id);
+        self.state.forget_way_of(id);
         Ok(())
     }
 
@@ -131,10 +139,12 @@ impl World {
     /// If it does not exist or is not kinematic, or the place is over 1,000 units away on an axis.
     pub fn move_to(&mut self, id: BodyId, min: impl Xy) -> Result<(), Error> {
         let place = self.place_of_kind(id, Kind::Kinematic, "move_to")?;
-        let from = self.state.bodies[place].aabb;
-        let travel = limits::placed(min.to_dvec2(), from.size())?.min - from.min;
+        let (from, min) = (self.state.bodies[place].aabb, min.to_dvec2());
+        let travel = limits::placed(min, from.size())?.min - from.min;
         limits::pair("the distance to move", travel.to_dvec2(), -MAX_MOVE.to_f64(), MAX_MOVE.to_f64())?;
-        self.drive(place, self.state.settings.velocity(travel), true)
+        self.drive(place, self.state.settings.velocity(travel), true)?;
+        self.note(Command::MoveTo { body: id, min });
+        Ok(())
     }
 
     /// Resizes a body. Its `anchor` side stays put, and it stays centred along that side.
@@ -143,7 +153,8 @@ impl World {
     /// [`Error::NoRoom`] if it would grow into a blocking body, as when standing up under a low roof. Also
     /// if it does not exist, or the size is out of range.
     pub fn resize(&mut self, id: BodyId, size: impl Xy, anchor: Side) -> Result<(), Error> {
-        let (place, size) = (self.place(id)?, limits::size(size.to_dvec2())?);
+        let asked = size.to_dvec2();
+        let (place, size) = (self.place(id)?, limits::size(asked)?);
         let bodies = &self.state.bodies;
         let old = bodies[place];
         let shrinkage = old.aabb.size() - size;
@@ -162,23 +173,24 @@ impl World {
             return Err(Error::NoRoom { blocker });
         }
         self.reshape(place, new.aabb);
+        self.note(Command::Resize { body: id, size: asked, anchor });
         Ok(())
     }
 
-    /// Lets a dynamic body fall through the one-way bodies that it stands on. If it also stands on
-    /// something solid, or on nothing, nothing happens.
+    /// Lets a dynamic body fall through the one-way bodies that it stands on, and returns whether it did.
+    /// If it also stands on something solid, or on nothing, nothing happens.
     ///
     /// # Errors
     /// If it does not exist, or is not dynamic.
-    pub fn drop_through(&mut self, id: BodyId) -> Result<(), Error> {
+    pub fn drop_through(&mut self, id: BodyId) -> Result<bool, Error> {
         let place = self.place_of_kind(id, Kind::Dynamic, "drop_through")?;
         let (bodies, settings) = (&self.state.bodies, self.state.settings);
         let record = bodies[place];
-        let Some(down) = bodies.traits[record.traits].down(&settings) else { return Ok(()) };
+        let Some(down) = bodies.traits[record.traits].down(&settings) else { return Ok(false) };
         let contacts = self.body(id)?.contacts().into_iter().filter(|contact| contact.side == down);
         let floors: Vec<_> = contacts.filter_map(|contact| bodies.get(contact.other)).collect();
         if floors.is_empty() || floors.iter().any(|floor| bodies.traits[floor.traits].one_way.is_none()) {
-            return Ok(());
+            return Ok(false);
         }
 
         // One step into them, it is no longer wholly beyond their faces. It also takes on the speed of a
@@ -191,7 +203,8 @@ impl World {
             self.state.bodies.movers[mover as usize].velocity = velocity;
             self.state.bodies.relocate(mover, aabb);
         }
-        Ok(())
+        self.note(Command::DropThrough { body: id });
+        Ok(true)
     }
 
     /// Changes gravity, and with it the default [`down`](field@Body::down).
@@ -202,6 +215,7 @@ impl World {
         let Settings { tick_rate, bounds, .. } = self.state.settings;
         self.state.settings = Settings::new(gravity.to_dvec2(), tick_rate, bounds)?;
         self.state.bodies.wake_all();
+        self.note(Command::SetGravity { gravity: self.gravity() });
         Ok(())
     }
 
@@ -210,13 +224,16 @@ impl World {
         let settings = &self.state.settings;
         let aabb = limits::placed(body.min, limits::size(body.size)?)?;
         let velocity = settings.checked_velocity("velocity", body.velocity)?;
-        let mass = limits::number("mass", body.mass, 1e-6, 1e12)?;
+        let mass = limits::mass(body.mass)?;
         let traits = Traits::of(body, settings)?;
         if body.kind == Kind::Static && velocity != DVec2::ZERO {
             return Err(Error::WrongKind { name: "velocity", kind: body.kind });
         }
-        for other in [traits.quarry(), traits.ignore].into_iter().flatten() {
+        for (name, other) in traits.others() {
             self.place(other)?;
+            if other == id {
+                return Err(Error::Itself { name });
+            }
         }
         Ok(Record {
             aabb,

@@ -1,4 +1,7 @@
-use crate::{BodyId, Kind};
+use std::ops::RangeInclusive;
+
+use crate::replay::blame;
+use crate::{BodyId, FileKind, Flaw, Kind, Tick};
 
 /// Why the world refused something. A refused call leaves the world as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -29,6 +32,13 @@ pub enum Error {
         /// The body's kind.
         kind: Kind,
     },
+    /// A body was told to chase or ignore itself.
+    #[error("a body cannot {name} itself")]
+    #[non_exhaustive]
+    Itself {
+        /// The property.
+        name: &'static str,
+    },
     /// The body cannot grow, because another is in the way.
     #[error("no room: body {blocker} is in the way")]
     #[non_exhaustive]
@@ -39,6 +49,37 @@ pub enum Error {
     /// The system would not start the threads that were asked for.
     #[error("cannot start threads: {0}")]
     Threads(String),
+    /// A snapshot or a recording cannot be read.
+    #[error("cannot read the {kind}: {flaw}")]
+    #[non_exhaustive]
+    BadFile {
+        /// What it was read as.
+        kind: FileKind,
+        /// What is wrong with it.
+        flaw: Flaw,
+    },
+    /// The history does not hold that tick.
+    #[error("tick {tick} is not in the history, which {}", extent(kept.as_ref()))]
+    #[non_exhaustive]
+    NotInHistory {
+        /// What was asked for.
+        tick: Tick,
+        /// What it holds.
+        kept: Option<RangeInclusive<Tick>>,
+    },
+    /// A replay did not go as it was recorded.
+    #[error("tick {tick} differs from the recording{}", blame(*step_version))]
+    #[non_exhaustive]
+    Diverged {
+        /// The first that differs.
+        tick: Tick,
+        /// The [`STEP_VERSION`](crate::STEP_VERSION) that made the recording.
+        step_version: u32,
+    },
+}
+
+fn extent(kept: Option<&RangeInclusive<Tick>>) -> String {
+    kept.map_or("is off or empty".to_owned(), |kept| format!("holds {} to {}", kept.start(), kept.end()))
 }
 
 impl Error {

@@ -18,41 +18,57 @@
 //! ```
 //!
 //! Start at [`World`]; [`Body`] lists all that a body can be. Units and the direction of y are yours.
+//! To save, rewind and replay, see [`World::snapshot`], [`Checkpoint`], [`Past`] and [`Replay`].
 
 mod body;
 mod body_ref;
 mod builder;
+mod checkpoint;
 mod command;
 mod crew;
+mod diff;
 mod edit;
 mod error;
 mod event;
+mod file;
 mod float;
+mod history;
 mod id;
+mod journal;
 mod limits;
 mod move_now;
 mod nudge;
+mod past;
 mod path;
 mod profile;
 mod query;
+mod replay;
 mod settings;
+mod snapshot;
 mod solver;
 mod sort;
 mod state;
 mod step;
 mod store;
 mod union_find;
+mod walks;
 mod world;
 
 pub use body::{Body, Chase, Kind, Target};
 pub use body_ref::{BodyRef, Contact};
 pub use builder::WorldBuilder;
+pub use checkpoint::Checkpoint;
 pub use command::{Answer, Command};
+pub use diff::Difference;
 pub use error::Error;
 pub use event::{Event, EventKind};
+pub use file::{FileKind, Flaw};
 pub use id::{BodyId, Tick};
 pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vec2, Vector, Xy};
+pub use journal::STEP_VERSION;
 pub use move_now::Moved;
+pub use past::Past;
 pub use profile::Profile;
 pub use query::{Filter, Hit};
+pub use replay::Replay;
 pub use world::World;

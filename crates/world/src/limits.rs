@@ -42,6 +42,10 @@ pub(crate) fn offset(name: &'static str, value: DVec2) -> Result<Vector, Error> 
     vector(name, value, -Length::MAX.to_f64(), Length::MAX.to_f64())
 }
 
+pub(crate) fn mass(value: f64) -> Result<f64, Error> {
+    number("mass", value, 1e-6, 1e12)
+}
+
 pub(crate) fn size(value: DVec2) -> Result<Vector, Error> {
     // As an `f32`, or as a difference, the smallest size can fall a hair short of itself.
     let forgiven =

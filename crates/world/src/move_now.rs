@@ -6,8 +6,8 @@ use crate::nudge::{Nudge, Obstacle};
 use crate::path::Path;
 use crate::query::hit_order;
 use crate::state::{Meeting, State};
-use crate::store::{Record, Relation};
-use crate::{BodyId, Error, Hit, Kind, World, limits};
+use crate::store::{Record, Relation, Sighting};
+use crate::{BodyId, Command, Error, Hit, Kind, World, limits};
 
 /// Where a [move](World::move_by) ends, and what it ran into.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,8 +41,9 @@ impl World {
     /// If it does not exist or is static, or would end out of range.
     pub fn move_by(&mut self, id: BodyId, by: impl Xy) -> Result<Moved, Error> {
         let place = self.place(id)?;
-        let (path, moved) = self.plan_move(id, by.to_dvec2())?;
-        let State { bodies, meetings, .. } = &mut self.state;
+        let by = by.to_dvec2();
+        let (path, moved) = self.plan_move(id, by)?;
+        let State { bodies, meetings, walks, .. } = &mut self.state;
         let record = &bodies[place];
         bodies.search(path.start.swept(path.moved), |_, other| {
             if record.relation(other, &bodies.traits) == Relation::Detecting
@@ -54,6 +55,8 @@ impl World {
         if let Some(mover) = bodies.mover(place) {
             bodies.relocate(mover, path.end());
         }
+        walks.add(id, path.moved);
+        self.note(Command::Move { body: id, by });
         Ok(moved)
     }
 
@@ -90,10 +93,14 @@ impl World {
                     bodies.traits[other.traits].stops(impact.side) && traits.stops(impact.side.opposite());
                 stops.then_some((impact, other))
             });
-            hits.min_by_key(hit_order)
+            hits.min_by_key(|&(impact, other)| hit_order(&(impact, Sighting::of(other, &bodies.traits))))
         };
         let hit = |path: &Path, (impact, other): (Impact, &Record)| {
-            Hit::new(other, impact, (path.start.min + path.progress(impact.time)).to_dvec2())
+            Hit::new(
+                Sighting::of(other, &bodies.traits),
+                impact,
+                (path.start.min + path.progress(impact.time)).to_dvec2(),
+            )
         };
 
         let (mut path, mut hits) = (Path::straight(record.aabb, by), Vec::new());

@@ -2,8 +2,8 @@
 
 use jostle_math::{Aabb, DVec2, Impact, Length, Side, Vector, Xy};
 
-use crate::store::{Record, TraitsTable};
-use crate::{BodyId, Error, World, limits};
+use crate::store::Sighting;
+use crate::{BodyId, Error, Tick, World, limits};
 
 /// Which bodies a query sees. By default: all but sensors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,11 +16,13 @@ pub struct Filter {
     pub ignore: Option<BodyId>,
     /// Sensors too.
     pub sensors: bool,
+    /// The bodies as this step left them, and not as they are.
+    pub as_of: Option<Tick>,
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { mask: u32::MAX, ignore: None, sensors: false }
+        Self { mask: u32::MAX, ignore: None, sensors: false, as_of: None }
     }
 }
 
@@ -40,11 +42,15 @@ impl Filter {
         Self { sensors: true, ..self }
     }
 
-    fn sees(self, record: &Record, table: &TraitsTable) -> bool {
-        let traits = &table[record.traits];
+    /// Sees the [past](World::past) instead of the present.
+    pub fn as_of(self, tick: Tick) -> Self {
+        Self { as_of: Some(tick), ..self }
+    }
+
+    fn sees(self, body: Sighting) -> bool {
         // A body on no layer at all is still found when no mask was asked for.
-        let on_layer = self.mask == u32::MAX || self.mask & traits.layer != 0;
-        on_layer && self.ignore != Some(record.id) && (self.sensors || !traits.sensor)
+        let on_layer = self.mask == u32::MAX || self.mask & body.layer != 0;
+        on_layer && self.ignore != Some(body.id) && (self.sensors || !body.sensor)
     }
 }
 
@@ -65,14 +71,8 @@ pub struct Hit {
 }
 
 impl Hit {
-    pub(crate) fn new(record: &Record, impact: Impact, point: DVec2) -> Self {
-        Self {
-            body: record.id,
-            user: record.user,
-            side: impact.side.opposite(),
-            fraction: impact.time,
-            point,
-        }
+    pub(crate) fn new(body: Sighting, impact: Impact, point: DVec2) -> Self {
+        Self { body: body.id, user: body.user, side: impact.side.opposite(), fraction: impact.time, point }
     }
 }
 
@@ -98,14 +98,14 @@ impl Probe {
         if self.is_ray { target.ray(self.from.min, self.by) } else { self.from.sweep(target, self.by) }
     }
 
-    fn hit(self, (impact, record): (Impact, &Record)) -> Hit {
-        Hit::new(record, impact, self.from.min.to_dvec2() + self.by.to_dvec2() * impact.time)
+    fn hit(self, (impact, body): (Impact, Sighting)) -> Hit {
+        Hit::new(body, impact, self.from.min.to_dvec2() + self.by.to_dvec2() * impact.time)
     }
 }
 
 /// Hits count by time, faces before corners, and then by place, so that spawn order does not decide.
-pub(crate) fn hit_order(&(impact, record): &(Impact, &Record)) -> (u64, Aabb, BodyId) {
-    (impact.order(), record.aabb, record.id)
+pub(crate) fn hit_order(&(impact, body): &(Impact, Sighting)) -> (u64, Aabb, BodyId) {
+    (impact.order(), body.aabb, body.id)
 }
 
 fn area(min: impl Xy, size: impl Xy) -> Result<Aabb, Error> {
@@ -129,24 +129,24 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If a number is out of range.
+    /// If a number is out of range, or the filter's tick is not in the history.
     pub fn ray(&self, from: impl Xy, to: impl Xy, filter: Filter) -> Result<Option<Hit>, Error> {
-        Ok(self.first_hit(Probe::ray(from, to)?, filter))
+        self.first_hit(Probe::ray(from, to)?, filter)
     }
 
     /// Every body on a [`ray`](Self::ray), nearest first.
     ///
     /// # Errors
-    /// If a number is out of range.
+    /// If a number is out of range, or the filter's tick is not in the history.
     pub fn ray_all(&self, from: impl Xy, to: impl Xy, filter: Filter) -> Result<Vec<Hit>, Error> {
-        Ok(self.all_hits(Probe::ray(from, to)?, filter))
+        self.all_hits(Probe::ray(from, to)?, filter)
     }
 
     /// The first body that a box would run into as it moves `by`. It slides freely along what it only
     /// touches.
     ///
     /// # Errors
-    /// If a number is out of range.
+    /// If a number is out of range, or the filter's tick is not in the history.
     pub fn cast(
         &self,
         min: impl Xy,
@@ -154,13 +154,13 @@ impl World {
         by: impl Xy,
         filter: Filter,
     ) -> Result<Option<Hit>, Error> {
-        Ok(self.first_hit(Probe::cast(min, size, by)?, filter))
+        self.first_hit(Probe::cast(min, size, by)?, filter)
     }
 
     /// Every body in the way of a [`cast`](Self::cast), nearest first.
     ///
     /// # Errors
-    /// If a number is out of range.
+    /// If a number is out of range, or the filter's tick is not in the history.
     pub fn cast_all(
         &self,
         min: impl Xy,
@@ -168,54 +168,80 @@ impl World {
         by: impl Xy,
         filter: Filter,
     ) -> Result<Vec<Hit>, Error> {
-        Ok(self.all_hits(Probe::cast(min, size, by)?, filter))
+        self.all_hits(Probe::cast(min, size, by)?, filter)
     }
 
     /// The bodies that share area with a box, in spawn order.
     ///
     /// # Errors
-    /// If a number is out of range.
+    /// If a number is out of range, or the filter's tick is not in the history.
     pub fn overlap(&self, min: impl Xy, size: impl Xy, filter: Filter) -> Result<Vec<BodyId>, Error> {
         let area = area(min, size)?;
-        Ok(self.bodies_at(area, filter, |aabb| aabb.overlaps(area)))
+        self.bodies_at(area, filter, |aabb| aabb.overlaps(area))
     }
 
     /// The bodies that a point is in or on, in spawn order.
     ///
     /// # Errors
-    /// If a number is out of range.
+    /// If a number is out of range, or the filter's tick is not in the history.
     pub fn point(&self, at: impl Xy, filter: Filter) -> Result<Vec<BodyId>, Error> {
-        Ok(self.bodies_at(Aabb::at(limits::point("at", at.to_dvec2())?), filter, |_| true))
+        let at = Aabb::at(limits::point("at", at.to_dvec2())?);
+        self.bodies_at(at, filter, |aabb| aabb.meets(at))
     }
 
-    fn bodies_at(&self, area: Aabb, filter: Filter, counts: impl Fn(Aabb) -> bool) -> Vec<BodyId> {
+    fn bodies_at(
+        &self,
+        area: Aabb,
+        filter: Filter,
+        counts: impl Fn(Aabb) -> bool,
+    ) -> Result<Vec<BodyId>, Error> {
         let (bodies, mut found) = (&self.state.bodies, Vec::new());
-        bodies.search(area, |_, record| {
-            found.extend((counts(record.aabb) && filter.sees(record, &bodies.traits)).then_some(record.id));
-        });
+        let mut visit =
+            |body: Sighting| found.extend((counts(body.aabb) && filter.sees(body)).then_some(body.id));
+        match filter.as_of {
+            None => bodies.search(area, |_, record| visit(Sighting::of(record, &bodies.traits))),
+            Some(tick) => self.past(tick)?.search_along(area, Vector::ZERO, |body| {
+                visit(body);
+                1.0
+            }),
+        }
         found.sort_unstable();
-        found
+        Ok(found)
     }
 
-    fn first_hit(&self, probe: Probe, filter: Filter) -> Option<Hit> {
-        let (bodies, mut first) = (&self.state.bodies, None);
-        bodies.search_along(probe.from, probe.by, |record| {
-            if let Some(impact) = probe.impact(record.aabb).filter(|_| filter.sees(record, &bodies.traits)) {
-                first = first.into_iter().chain([(impact, record)]).min_by_key(hit_order);
-            }
+    fn first_hit(&self, probe: Probe, filter: Filter) -> Result<Option<Hit>, Error> {
+        let mut first = None;
+        self.sweep(probe, filter, |hit| {
+            first = first.into_iter().chain(hit).min_by_key(hit_order);
             first.map_or(1.0, |(impact, _)| impact.time)
-        });
-        first.map(|first| probe.hit(first))
+        })?;
+        Ok(first.map(|first| probe.hit(first)))
     }
 
-    fn all_hits(&self, probe: Probe, filter: Filter) -> Vec<Hit> {
-        let (bodies, mut hits) = (&self.state.bodies, Vec::new());
-        bodies.search_along(probe.from, probe.by, |record| {
-            let impact = probe.impact(record.aabb).filter(|_| filter.sees(record, &bodies.traits));
-            hits.extend(impact.map(|impact| (impact, record)));
+    fn all_hits(&self, probe: Probe, filter: Filter) -> Result<Vec<Hit>, Error> {
+        let mut hits = Vec::new();
+        self.sweep(probe, filter, |hit| {
+            hits.extend(hit);
             1.0
-        });
+        })?;
         hits.sort_unstable_by_key(hit_order);
-        hits.into_iter().map(|hit| probe.hit(hit)).collect()
+        Ok(hits.into_iter().map(|hit| probe.hit(hit)).collect())
+    }
+
+    /// Tries each body near the probe's way. `visit` returns how much of the way is still of interest.
+    fn sweep(
+        &self,
+        probe: Probe,
+        filter: Filter,
+        mut visit: impl FnMut(Option<(Impact, Sighting)>) -> f64,
+    ) -> Result<(), Error> {
+        let (bodies, Probe { from, by, .. }) = (&self.state.bodies, probe);
+        let mut visit =
+            |body: Sighting| visit(probe.impact(body.aabb).zip(filter.sees(body).then_some(body)));
+        match filter.as_of {
+            None => bodies.search_along(from, by, |record| visit(Sighting::of(record, &bodies.traits))),
+            Some(tick) => self.past(tick)?.search_along(from, by, visit),
+        }
+        Ok(())
     }
 }

@@ -22,6 +22,12 @@ pub(crate) struct Settings {
     steps_per_speed: f64,
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new(DVec2::ZERO, 60.0, None).expect("the defaults are in range")
+    }
+}
+
 impl Settings {
     pub(crate) fn new(gravity: DVec2, tick_rate: f64, bounds: Option<Aabb>) -> Result<Self, Error> {
         let gravity = limits::pair("gravity", gravity, -HUGE, HUGE)?;

@@ -7,17 +7,20 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::float::greater;
 use crate::settings::Settings;
 use crate::store::{Bodies, Record, TraitsTable};
+use crate::walks::Walks;
 use crate::{BodyId, Tick};
 
+/// A checkpoint holds its bodies in a leaner form.
 #[derive(Clone, Debug)]
-pub(crate) struct State {
+pub(crate) struct State<B = Bodies> {
     pub(crate) settings: Settings,
     pub(crate) tick: Tick,
     pub(crate) next_id: BodyId,
-    pub(crate) bodies: Bodies,
+    pub(crate) bodies: B,
     pub(crate) meetings: Meetings,
     /// How far the last step pushed bodies out of others, before it moved them.
     pub(crate) ejections: FxHashMap<BodyId, Vector>,
+    pub(crate) walks: Walks,
 }
 
 /// The pairs that events have been told of, or are yet to be.
@@ -87,16 +90,40 @@ impl Meeting {
     }
 }
 
-impl State {
+impl<B: Default> State<B> {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
             settings,
             tick: Tick::default(),
             next_id: BodyId::FIRST,
-            bodies: Bodies::default(),
+            bodies: B::default(),
             meetings: Meetings::default(),
             ejections: FxHashMap::default(),
+            walks: Walks::default(),
         }
+    }
+
+    /// Reuses its buffers, as a derived `clone_from` would not.
+    pub(crate) fn copy_all_but_bodies<C>(&mut self, source: &State<C>) {
+        let State { settings, tick, next_id, bodies: _, meetings, ejections, walks } = source;
+        (self.settings, self.tick, self.next_id) = (*settings, *tick, *next_id);
+        let Meetings { contacts, insides, crossed } = meetings;
+        self.meetings.contacts.clone_from(contacts);
+        self.meetings.insides.clone_from(insides);
+        self.meetings.crossed.clone_from(crossed);
+        let copies = [&mut self.ejections, &mut self.walks.last, &mut self.walks.next];
+        for (copy, shifts) in copies.into_iter().zip([ejections, &walks.last, &walks.next]) {
+            copy.clear();
+            copy.extend(shifts);
+        }
+    }
+}
+
+impl State {
+    /// A body that is put somewhere is not drawn on its way there.
+    pub(crate) fn forget_way_of(&mut self, id: BodyId) {
+        self.ejections.remove(&id);
+        self.walks.forget(id);
     }
 
     /// Bodies are summed, so that neither their order nor their sleep counts.

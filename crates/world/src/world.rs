@@ -5,6 +5,8 @@ use std::fmt;
 use jostle_math::{Aabb, DVec2};
 
 use crate::crew::Threads;
+use crate::history::History;
+use crate::journal::{Entry, Journal};
 use crate::state::State;
 use crate::step::Scratch;
 use crate::store::{Place, Record, Stride};
@@ -21,6 +23,8 @@ pub struct World {
     pub(crate) scratch: Box<Scratch>,
     pub(crate) threads: Threads,
     pub(crate) sleep: bool,
+    pub(crate) history: History,
+    pub(crate) journal: Option<Journal>,
 }
 
 impl World {
@@ -37,6 +41,8 @@ impl World {
             scratch: Box::default(),
             threads,
             sleep,
+            history: History::default(),
+            journal: None,
         }
     }
 
@@ -93,11 +99,14 @@ impl World {
         self.in_spawn_order(self.state.bodies.iter())
     }
 
-    /// The bodies that the last step moved, in spawn order. [`BodyRef::previous_min`] tells from where.
+    /// The bodies that the last step moved, or a [`move_by`](Self::move_by) just before it, in spawn order.
+    /// [`BodyRef::previous_min`] tells from where.
     pub fn moved(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> {
-        let State { bodies, ejections, .. } = &self.state;
+        let State { bodies, ejections, walks, .. } = &self.state;
         let moved = |record: &&Record| record.moved != Stride::ZERO || ejections.contains_key(&record.id);
-        self.in_spawn_order(bodies.movers.iter().filter(moved))
+        let only_walked =
+            walks.last.keys().filter_map(|&id| bodies.get(id)).filter(move |record| !moved(record));
+        self.in_spawn_order(bodies.movers.iter().filter(moved).chain(only_walked))
     }
 
     /// What happened in the last step: contacts, detections, crushes and departures, in that order, and
@@ -125,6 +134,18 @@ impl World {
         }
     }
 
+    pub(crate) fn before_step(&mut self) {
+        self.state.bodies.ensure_rooms();
+        self.state.walks.advance();
+    }
+
+    pub(crate) fn after_step(&mut self) {
+        self.history.capture(self.state.tick, &mut self.state.bodies);
+        if let Some(journal) = &mut self.journal {
+            journal.note(&Entry::Step(self.state.hash()));
+        }
+    }
+
     pub(crate) fn place(&self, id: BodyId) -> Result<Place, Error> {
         self.state.bodies.place(id).ok_or(Error::NoSuchBody(id))
     }
@@ -148,7 +169,11 @@ impl Clone for World {
         let mut state = self.state.clone();
         // The cached pairs are scratch, and stay behind.
         state.bodies.rooms.renumbered();
-        Self { events: self.events.clone(), ..Self::from_state(state, self.threads.clone(), self.sleep) }
+        Self {
+            events: self.events.clone(),
+            history: self.history.clone(),
+            ..Self::from_state(state, self.threads.clone(), self.sleep)
+        }
     }
 }
 

@@ -56,12 +56,14 @@ impl World {
     /// Advances the world by one tick.
     pub fn step(&mut self) {
         let elapsed = stopwatch();
-        let Self { state, scratch, events, profile, threads, sleep } = self;
+        self.before_step();
+        let Self { state, scratch, events, profile, threads, sleep, .. } = self;
         state.tick = state.tick.next();
         let movers = state.bodies.movers.len();
         let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
         threads.enter(movers, |parallel| step(state, scratch, events, *sleep, Phases { profile, parallel }));
-        profile.total = elapsed();
+        self.after_step();
+        self.profile.total = elapsed();
     }
 }
 

@@ -2,19 +2,26 @@
 
 mod record;
 mod rooms;
+mod saved;
 mod search;
 mod shelf;
+mod sighting;
+mod stamp;
 mod table;
 mod traits;
 
 use std::ops::Index;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use jostle_broadphase::Grid;
 use jostle_math::Aabb;
 pub(crate) use record::{Record, Relation, Stride};
 pub(crate) use rooms::{Pairing, Rooms};
 use rustc_hash::FxHashMap;
+pub(crate) use saved::Saved;
 pub(crate) use shelf::Shelf;
+pub(crate) use sighting::{Reshelving, ShelfLog, Sighting};
+pub(crate) use stamp::Stamp;
 pub(crate) use table::{Features, TraitsKey, TraitsTable};
 pub(crate) use traits::Traits;
 
@@ -48,7 +55,13 @@ pub(crate) struct Bodies {
     pub(crate) unsettled: Vec<BodyId>,
     /// How many movers were added out of cell order.
     pub(crate) newcomers: usize,
+    pub(crate) shelf_log: ShelfLog,
     indices: FxHashMap<BodyId, u32>,
+    /// Changes with `indices`.
+    numbering: Stamp,
+    /// After a restore `rooms` is out of date, until an edit or a step calls [`Self::ensure_rooms`].
+    /// Meanwhile queries make a grid of their own.
+    roomless: Option<OnceLock<Grid>>,
 }
 
 impl Bodies {
@@ -73,10 +86,12 @@ impl Bodies {
 
     /// Puts a body in the world. Its traits are already acquired.
     pub(crate) fn insert(&mut self, mut record: Record) {
+        self.ensure_rooms();
         record.unsettled = false;
         self.wake_around(&record, record.aabb);
         if record.kind == Kind::Static {
             Arc::make_mut(&mut self.statics).extend([(record, record.aabb)], &self.traits);
+            self.shelf_log.put(&record);
             self.forget_walls_near(record.aabb);
         } else {
             self.add_mover(record, record.aabb);
@@ -86,9 +101,11 @@ impl Bodies {
 
     /// Takes a body out of the world. Its traits are still to be released.
     pub(crate) fn take(&mut self, place: Place) -> Record {
+        self.ensure_rooms();
         match place {
             Place::Static(key) => {
                 let (record, aabb) = Arc::make_mut(&mut self.statics).take(key, &self.traits);
+                self.shelf_log.taken(&record, &self.traits);
                 self.wake_around(&record, aabb);
                 self.forget_walls_near(aabb);
                 record
@@ -103,6 +120,7 @@ impl Bodies {
 
     /// The body's index among the movers, after waking it if need be; `None` if it is static.
     pub(crate) fn mover(&mut self, place: Place) -> Option<u32> {
+        self.ensure_rooms();
         match place {
             Place::Static(_) => None,
             Place::Asleep(key) => Some(self.wake(key)),
@@ -172,12 +190,14 @@ impl Bodies {
     }
 
     pub(crate) fn wake_all(&mut self) {
+        self.ensure_rooms();
         self.wake_each(self.sleepers.grid.keys().collect::<Vec<_>>());
     }
 
     /// Shelves movers, given in rising order, which no other mover's room may be near.
     pub(crate) fn put_to_sleep(&mut self, movers: &[u32]) {
         let sleepy: Vec<_> = movers.iter().rev().map(|&mover| self.remove_mover(mover)).collect();
+        sleepy.iter().for_each(|(record, _)| self.shelf_log.put(record));
         let sleepers = Arc::make_mut(&mut self.sleepers);
         sleepers.extend(sleepy, &self.traits);
         sleepers.grid.tidy();
@@ -189,17 +209,20 @@ impl Bodies {
         let in_order = self.rooms.grid.keys().map(|mover| mover as usize);
         (self.movers, self.rooms.boxes) = in_order.map(|i| (self.movers[i], self.rooms.boxes[i])).unzip();
         self.indices.extend(self.movers.iter().map(|record| record.id).zip(0..));
+        self.numbering = Stamp::fresh();
         self.rooms.renumbered();
         self.newcomers = 0;
     }
 
     fn unshelve(&mut self, key: u32) {
         let (record, room) = Arc::make_mut(&mut self.sleepers).take(key, &self.traits);
+        self.shelf_log.taken(&record, &self.traits);
         self.add_mover(record, room);
     }
 
     fn add_mover(&mut self, record: Record, room: Aabb) {
         self.indices.insert(record.id, self.movers.len() as u32);
+        self.numbering = Stamp::fresh();
         self.movers.push(record);
         self.rooms.push(room);
         self.newcomers += 1;
@@ -208,6 +231,7 @@ impl Bodies {
     fn remove_mover(&mut self, mover: u32) -> (Record, Aabb) {
         let record = self.movers.swap_remove(mover as usize);
         self.indices.remove(&record.id);
+        self.numbering = Stamp::fresh();
         if let Some(last) = self.movers.get(mover as usize) {
             self.indices.insert(last.id, mover);
         }

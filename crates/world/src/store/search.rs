@@ -16,7 +16,7 @@ impl Bodies {
         [
             (&self.statics.grid, Place::Static),
             (&self.sleepers.grid, Place::Asleep),
-            (&self.rooms.grid, Place::Awake),
+            (self.movers_grid(), Place::Awake),
         ]
     }
 

@@ -5,6 +5,7 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
+use super::Stamp;
 use super::traits::{Traits, Words};
 use crate::state::digest;
 use crate::{BodyId, Kind};
@@ -49,10 +50,12 @@ pub(crate) struct TraitsTable {
     keys: FxHashMap<Words, TraitsKey>,
     /// The sum of the entries' [`census`].
     counts: [usize; 5],
+    stamp: Stamp,
 }
 
 impl TraitsTable {
     pub(crate) fn acquire(&mut self, traits: Traits) -> TraitsKey {
+        self.stamp = Stamp::fresh();
         let key = *self.keys.entry(traits.words()).or_insert_with_key(|&words| {
             self.counts.iter_mut().zip(census(&traits)).for_each(|(count, has)| *count += usize::from(has));
             TraitsKey(self.entries.insert(Entry { traits, digest: digest(words), users: 0 }) as u32)
@@ -62,12 +65,23 @@ impl TraitsTable {
     }
 
     pub(crate) fn release(&mut self, key: TraitsKey) {
+        self.stamp = Stamp::fresh();
         let entry = &mut self.entries[key.0 as usize];
         entry.users -= 1;
         if entry.users == 0 {
             let traits = self.entries.remove(key.0 as usize).traits;
             self.keys.remove(&traits.words());
             self.counts.iter_mut().zip(census(&traits)).for_each(|(count, has)| *count -= usize::from(has));
+        }
+    }
+
+    /// Reuses its buffers, and does nothing if it is a copy already.
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        let Self { entries, keys, counts, stamp } = source;
+        if self.stamp != *stamp {
+            self.entries.clone_from(entries);
+            self.keys.clone_from(keys);
+            (self.counts, self.stamp) = (*counts, *stamp);
         }
     }
 

@@ -102,6 +102,13 @@ impl Traits {
         }
     }
 
+    /// The bodies that it names, each with the property that does.
+    pub(crate) fn others(&self) -> impl Iterator<Item = (&'static str, BodyId)> {
+        [("chase", self.quarry()), ("ignore", self.ignore)]
+            .into_iter()
+            .filter_map(|(name, id)| Some((name, id?)))
+    }
+
     #[inline]
     pub(crate) fn down(&self, settings: &Settings) -> Option<Side> {
         self.down.or(settings.down)

@@ -96,7 +96,7 @@ impl<'a> Play<'a> {
             Edit::MoveTo(by) => world.move_to(id, world.body(id)?.min() + by),
             Edit::Move(by) => world.move_by(id, by).map(drop),
             Edit::Resize(size, anchor) => world.resize(id, size, anchor),
-            Edit::DropThrough => world.drop_through(id),
+            Edit::DropThrough => world.drop_through(id).map(drop),
         }
     }
 
