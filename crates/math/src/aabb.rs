@@ -92,15 +92,13 @@ impl Aabb {
     /// Whether the two share any point, if only on an edge or a corner.
     #[inline]
     pub fn meets(self, other: Self) -> bool {
-        let on = |axis| (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis]);
-        on(X) & on(Y)
+        none_negative(other.max - self.min, self.max - other.min)
     }
 
     /// Whether no part of `other` is outside this box.
     #[inline]
     pub fn contains(self, other: Self) -> bool {
-        let on = |axis| (self.min[axis] <= other.min[axis]) & (other.max[axis] <= self.max[axis]);
-        on(X) & on(Y)
+        none_negative(other.min - self.min, self.max - other.max)
     }
 
     /// The length that the two share on `axis`, or minus the distance between them there.
@@ -123,4 +121,10 @@ impl Aabb {
             self.gap(side, other) == Length::ZERO && self.shared(other, side.axis().other()) > Length::ZERO
         })
     }
+}
+
+/// One test of four sign bits, which compiles to a few vector instructions and no branch.
+#[inline]
+fn none_negative(a: Vector, b: Vector) -> bool {
+    (a[X].steps() | b[X].steps()) | (a[Y].steps() | b[Y].steps()) >= 0
 }

@@ -55,6 +55,11 @@ impl<'a> Crew<'a> {
         Self { span, parallel, dispatch: wants_chunks.then(current_dispatch) }
     }
 
+    /// The same crew, on this thread only if there is `little_to_do`.
+    pub(crate) fn alone_if(&self, little_to_do: bool) -> Self {
+        Self { span: self.span, parallel: self.parallel && !little_to_do, dispatch: self.dispatch.clone() }
+    }
+
     /// Records one of the phase's counts on its span.
     pub(crate) fn count(&self, name: &'static str, count: usize) {
         self.span.record(name, count);

@@ -4,7 +4,7 @@
 //! small groups that branch are handed on to be solved again. A crowd stays as it is merged here.
 
 use super::exchange::Ranges;
-use crate::float::{clamped, greater, lesser, weighted_mean};
+use crate::float::{clamped, greater, lesser};
 
 /// A group of touching bodies larger than this is a crowd.
 const GROUP: u32 = 12;
@@ -26,7 +26,7 @@ pub(super) struct Chains {
 #[derive(Clone, Copy, Debug)]
 struct Block {
     mass: f64,
-    mean: f64,
+    momentum: f64,
     low: f64,
     high: f64,
 }
@@ -74,7 +74,12 @@ impl Chains {
         self.parents.extend(0..mass.len() as u32);
         self.blocks.clear();
         let nodes = mass.iter().zip(before).zip(ranges.low.iter().zip(&ranges.high));
-        self.blocks.extend(nodes.map(|((&mass, &mean), (&low, &high))| Block { mass, mean, low, high }));
+        self.blocks.extend(nodes.map(|((&mass, &velocity), (&low, &high))| Block {
+            mass,
+            momentum: mass * velocity,
+            low,
+            high,
+        }));
         self.merged.clear();
         self.merged.resize(mass.len(), [false; 2]);
         self.sizes.clear();
@@ -104,9 +109,10 @@ impl Chains {
                 kept += 1;
                 continue;
             }
-            let mean = weighted_mean((heavy.mean, heavy.mass), (light.mean, light.mass));
-            blocks[root] = Block { mass: heavy.mass + light.mass, mean, low, high };
-            (velocity[root], parents[child], changed) = (clamped(mean, low, high), root as u32, true);
+            let (mass, momentum) = (heavy.mass + light.mass, heavy.momentum + light.momentum);
+            blocks[root] = Block { mass, momentum, low, high };
+            (velocity[root], parents[child], changed) =
+                (clamped(momentum / mass, low, high), root as u32, true);
             self.sizes[root] += self.sizes[child];
             let forks = std::mem::replace(&mut self.merged[first as usize][1], true)
                 | std::mem::replace(&mut self.merged[second as usize][0], true);

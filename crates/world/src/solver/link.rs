@@ -3,8 +3,6 @@
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Vector};
 
-use crate::store::Record;
-
 /// `moved[a] - moved[b] <= gap`. In a lane, `a` and `b` are nodes and `a < b`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
@@ -26,52 +24,56 @@ impl Edge {
     }
 }
 
-/// A body's box, and the least and most that it is expected to move.
-#[derive(Clone, Copy, Debug)]
+/// A body's box, and the part of it that it is expected to cover for the whole tick, which may be inside out.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub(crate) struct Outline {
-    pub(crate) aabb: Aabb,
-    least: Vector,
-    most: Vector,
+    pub(super) aabb: Aabb,
+    core: Aabb,
 }
 
 impl Outline {
     #[inline]
     pub(crate) fn moving(aabb: Aabb, by: Vector) -> Self {
-        Self { aabb, least: by.lowest(Vector::ZERO), most: by.highest(Vector::ZERO) }
-    }
-
-    /// A body that is being shoved may end anywhere in its `reach`.
-    #[inline(always)]
-    pub(crate) fn of(record: &Record, reach_if_shoved: Option<Aabb>) -> Self {
-        let aabb = record.aabb;
-        match reach_if_shoved {
-            None => Self::moving(aabb, record.wanted.get() + record.lent.get()),
-            Some(reach) => Self { aabb, least: reach.min - aabb.min, most: reach.max - aabb.max },
+        Self {
+            aabb,
+            core: Aabb { min: aabb.min + by.highest(Vector::ZERO), max: aabb.max + by.lowest(Vector::ZERO) },
         }
     }
 
+    /// A body that is being shoved may end anywhere in its `reach`.
+    pub(crate) fn anywhere_in(aabb: Aabb, reach: Aabb) -> Self {
+        Self { aabb, core: Aabb { min: reach.max - aabb.size(), max: reach.min + aabb.size() } }
+    }
+
+    /// How the two lie; `None` if they overlap.
+    #[inline(always)]
+    pub(super) fn bearing(&self, other: &Self) -> Option<Bearing> {
+        let apart = |a: &Aabb, b: &Aabb, axis| (a.min[axis] - b.max[axis]).max(b.min[axis] - a.max[axis]);
+        let (x, y) = (apart(&self.aabb, &other.aabb, X), apart(&self.aabb, &other.aabb, Y));
+        let (core_x, core_y) = (apart(&self.core, &other.core, X), apart(&self.core, &other.core, Y));
+        let on_y = x < Length::ZERO;
+        let (gap, across, core_across) =
+            std::hint::select_unpredictable(on_y, (y, x, core_x), (x, y, core_y));
+        let certain = (across < Length::ZERO) & ((gap == Length::ZERO) | (core_across < Length::ZERO));
+        (gap >= Length::ZERO).then_some(Bearing { axis: Axis::BOTH[usize::from(on_y)], gap, certain })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Bearing {
+    /// The axis on which they are apart; x if they are on both.
+    pub(super) axis: Axis,
+    pub(super) gap: Length,
+    /// Whether they stay side by side, and so cannot get past each other.
+    pub(super) certain: bool,
+}
+
+impl Bearing {
+    /// Which of four lists the pair belongs in. It is arithmetic, as no branch predictor could guess it.
     #[inline]
-    pub(crate) fn may_meet(&self, other: &Self) -> bool {
-        let swept = |it: &Self| Aabb { min: it.aabb.min + it.least, max: it.aabb.max + it.most };
-        swept(self).meets(swept(other))
-    }
-
-    /// The axis on which the two are apart, x if on both, and whether they are certain not to get past each
-    /// other; `None` if they overlap.
-    #[inline(always)]
-    pub(super) fn bearing(&self, other: &Self) -> Option<(Axis, bool)> {
-        let (x, y) = (self.aabb.shared(other.aabb, X), self.aabb.shared(other.aabb, Y));
-        let (beside_on_x, beside_on_y) = (x > Length::ZERO, y > Length::ZERO);
-        let certain = (beside_on_x & ((y == Length::ZERO) | self.stays_beside(other, X)))
-            | (beside_on_y & ((x == Length::ZERO) | self.stays_beside(other, Y)));
-        (!(beside_on_x & beside_on_y)).then_some((Axis::BOTH[usize::from(beside_on_x)], certain))
-    }
-
-    /// Whether their ranges on `axis` overlap for the whole tick.
-    #[inline(always)]
-    fn stays_beside(&self, other: &Self, axis: Axis) -> bool {
-        let reaches = |a: &Self, b: &Self| b.aabb.min[axis] + b.most[axis] < a.aabb.max[axis] + a.least[axis];
-        reaches(self, other) & reaches(other, self)
+    pub(super) fn list(self) -> usize {
+        self.axis as usize * 2 + usize::from(!self.certain)
     }
 }
 
@@ -82,20 +84,20 @@ pub(crate) struct Links([Vec<Edge>; 4]);
 impl Links {
     /// Those that stay side by side, and so cannot get past each other.
     pub(super) fn certain(&self, axis: Axis) -> &[Edge] {
-        &self.0[axis as usize]
+        &self.0[axis as usize * 2]
     }
 
     /// Those that limit each other only if a sweep shows that they really meet.
     pub(super) fn watched(&self, axis: Axis) -> &[Edge] {
-        &self.0[2 + axis as usize]
+        &self.0[axis as usize * 2 + 1]
     }
 
     pub(crate) fn lists(&self) -> &[Vec<Edge>; 4] {
         &self.0
     }
 
-    pub(crate) fn list_mut(&mut self, list: usize) -> &mut Vec<Edge> {
-        &mut self.0[list]
+    pub(crate) fn lists_mut(&mut self) -> &mut [Vec<Edge>; 4] {
+        &mut self.0
     }
 
     pub(super) fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
@@ -110,20 +112,16 @@ impl Links {
         self.0.iter_mut().for_each(Vec::clear);
     }
 
-    /// Files a pair. The list is picked by arithmetic, as no branch predictor could guess it.
     #[inline(always)]
     pub(crate) fn add(&mut self, [a, b]: [u32; 2], first: &Outline, second: &Outline) {
-        let (list, gap) = match first.bearing(second) {
-            Some((axis, certain)) => {
-                let (x, y) = (first.aabb.shared(second.aabb, X), first.aabb.shared(second.aabb, Y));
-                (axis as usize + 2 * usize::from(!certain), -std::hint::select_unpredictable(axis == X, x, y))
-            }
-            // They overlap, and are kept from sinking deeper until there is room to part them.
-            None => (
-                first.aabb.shortest_push(second.aabb).map_or(X, |push| push.towards.axis()) as usize,
-                Length::ZERO,
-            ),
-        };
-        self.0[list].push(Edge { a, b, gap });
+        let bearing = first.bearing(second).unwrap_or_else(|| held(first, second));
+        self.0[bearing.list()].push(Edge { a, b, gap: bearing.gap });
     }
+}
+
+/// Two that overlap are kept from sinking deeper until there is room to part them.
+#[cold]
+fn held(first: &Outline, second: &Outline) -> Bearing {
+    let axis = first.aabb.shortest_push(second.aabb).map_or(X, |push| push.towards.axis());
+    Bearing { axis, gap: Length::ZERO, certain: true }
 }

@@ -4,7 +4,6 @@ use jostle_math::Length;
 
 use super::BATCH;
 use super::link::Edge;
-use crate::float::weighted_mean;
 
 /// Enough for a push to cross a small group.
 const WAVES: usize = 7;
@@ -25,8 +24,8 @@ pub(super) struct Blocks {
 #[derive(Clone, Copy, Debug)]
 struct Block {
     mass: f64,
-    /// In steps.
-    mean: f64,
+    /// The sum of each mass times its pace, in steps.
+    momentum: f64,
     low: Length,
     high: Length,
 }
@@ -47,7 +46,7 @@ impl Blocks {
         let nodes = mass.iter().zip(pace).zip(low.iter().zip(high));
         self.blocks.extend(nodes.map(|((&mass, pace), (&low, &high))| Block {
             mass,
-            mean: pace.steps() as f64,
+            momentum: mass * pace.steps() as f64,
             low,
             high,
         }));
@@ -126,10 +125,10 @@ impl Forest<'_> {
         let (first, second) = (self.blocks[root], self.blocks[child]);
         let (low, high) = (first.low.max(second.low - further), first.high.min(second.high - further));
         if low <= high {
-            let mean =
-                weighted_mean((first.mean, first.mass), (second.mean - further.steps() as f64, second.mass));
-            self.blocks[root] = Block { mass: first.mass + second.mass, mean, low, high };
-            self.moved[root] = low.max(high.min(Length::nearest(mean)));
+            let mass = first.mass + second.mass;
+            let momentum = first.momentum + (second.momentum - second.mass * further.steps() as f64);
+            self.blocks[root] = Block { mass, momentum, low, high };
+            self.moved[root] = low.max(high.min(Length::nearest(momentum / mass)));
             self.links[child] = (root as u32, further.steps() as i32);
         }
         false

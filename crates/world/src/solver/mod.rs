@@ -33,7 +33,7 @@ use jostle_math::{Axis, DVec2, Side};
 
 use self::corners::Corners;
 use self::lane::Lane;
-pub(crate) use self::link::Links;
+pub(crate) use self::link::{Edge, Links, Outline};
 pub(crate) use self::problem::Context;
 use self::problem::Problem;
 use self::touch::Moment;

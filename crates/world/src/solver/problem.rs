@@ -1,7 +1,6 @@
 //! What the two lanes of a batch share, and only read.
 
 use jostle_math::{Aabb, Axis, Length, Vector};
-use rustc_hash::FxHashMap;
 
 use super::lane::Lane;
 use super::link::Outline;
@@ -21,14 +20,13 @@ pub(crate) struct Context<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) bodies: &'a Bodies,
     pub(crate) reaches: &'a [Aabb],
-    pub(crate) shoved: &'a FxHashMap<u32, [Length; 4]>,
+    pub(crate) outlines: &'a [Outline],
 }
 
-impl Context<'_> {
-    #[inline(always)]
-    pub(crate) fn outline(&self, mover: u32) -> Outline {
-        let shoved = !self.shoved.is_empty() && self.shoved.contains_key(&mover);
-        Outline::of(&self.bodies.movers[mover as usize], shoved.then(|| self.reaches[mover as usize]))
+impl<'a> Context<'a> {
+    #[inline]
+    pub(crate) fn outline(&self, mover: u32) -> &'a Outline {
+        &self.outlines[mover as usize]
     }
 }
 

@@ -101,29 +101,28 @@ impl Walls {
             let (index, traits) = (self.all.len() as u32, &table[wall.traits]);
             self.all.push(wall);
             self.any_moves |= wall.place.mover().is_some() | traits.is_carrier();
-            let Some((axis, certain)) = own.bearing(&Outline::moving(wall.aabb, wall.moved.get())) else {
+            let Some(bearing) = own.bearing(&Outline::moving(wall.aabb, wall.moved.get())) else {
                 if let Some(push) = own.aabb.shortest_push(wall.aabb).filter(|_| traits.one_way.is_none()) {
                     let stop = Stop::new(&own.aabb, down, push.towards.opposite(), &wall, index);
-                    self.stops[push.towards.axis() as usize].push(Stop { inside: true, ..stop });
+                    self.stops[push.towards.axis() as usize * 2].push(Stop { inside: true, ..stop });
                 }
                 continue;
             };
             let sides = [wall.aabb.min[X] >= own.aabb.max[X], wall.aabb.min[Y] >= own.aabb.max[Y]];
-            let side = Side::new(axis, sides[axis]);
+            let side = Side::new(bearing.axis, sides[bearing.axis]);
             // The sweep minds the face of a one-way body that is watched.
-            if !certain || traits.stops(side) {
-                self.stops[axis as usize + 2 * usize::from(!certain)]
-                    .push(Stop::new(&own.aabb, down, side, &wall, index));
+            if !bearing.certain || traits.stops(side) {
+                self.stops[bearing.list()].push(Stop::new(&own.aabb, down, side, &wall, index));
             }
         }
     }
 
     pub(super) fn certain(&self, axis: Axis) -> &[Stop] {
-        &self.stops[axis as usize]
+        &self.stops[axis as usize * 2]
     }
 
     pub(super) fn watched(&self, axis: Axis) -> &[Stop] {
-        &self.stops[2 + axis as usize]
+        &self.stops[axis as usize * 2 + 1]
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Wall> {

@@ -4,12 +4,14 @@ use jostle_math::DVec2;
 use rayon::prelude::*;
 
 use super::CHUNK;
+use super::calm::Motion;
 use super::group::Groups;
+use super::narrow::Marks;
 use crate::BodyId;
 use crate::crew::Crew;
 use crate::limits::EVERYWHERE;
 use crate::settings::Settings;
-use crate::store::Bodies;
+use crate::store::{Bodies, Stride};
 
 /// The movers that left the bounds. They stay until the step ends, so that indices hold.
 #[derive(Debug, Default)]
@@ -21,6 +23,7 @@ pub(super) struct Departures {
 pub(super) fn apply(
     crew: &Crew,
     settings: &Settings,
+    marks: &Marks,
     groups: &Groups,
     bodies: &mut Bodies,
     departures: &mut Departures,
@@ -29,12 +32,15 @@ pub(super) fn apply(
     departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
     let chunks =
         (bodies.movers.par_chunks_mut(CHUNK), groups.seats.par_chunks(CHUNK), &mut departures.chunks);
-    crew.each(chunks.into_par_iter(), |_, (records, seats, departed)| {
-        for (record, seat) in records.iter_mut().zip(seats) {
+    crew.each(chunks.into_par_iter(), |chunk, (records, seats, departed)| {
+        for ((record, seat), mover) in records.iter_mut().zip(seats).zip(chunk * CHUNK..) {
             (record.moved, record.velocity) = match groups.all().get(seat.batch as usize) {
                 Some(group) => group.batch.outcome.motion(seat.member),
                 None if record.arriving => (record.free_move(), DVec2::ZERO),
-                None => (record.free_move(), record.velocity),
+                None => {
+                    let Motion { moved, velocity } = Motion::of(record, marks.footing(mover));
+                    (Stride::new(moved), velocity)
+                }
             };
             record.arriving = false;
             record.aabb = record.aabb.shifted(record.moved.get());

@@ -5,10 +5,11 @@ use rustc_hash::FxHashMap;
 
 use super::intend::{Intents, margin};
 use super::pair::Candidates;
-use super::shove::{self, Reaches};
+use super::shove::{self, Reaches, Shoves};
 use crate::Kind;
 use crate::crew::Crew;
 use crate::settings::Settings;
+use crate::solver::Outline;
 use crate::store::{Bodies, Place, Record, Stride};
 
 pub(super) fn carry(
@@ -28,10 +29,11 @@ pub(super) fn carry(
         let record = &bodies.movers[mover as usize];
         let area =
             record.aabb.swept(record.free_move().get()).grown(margin(record, &bodies.traits[record.traits]));
+        reaches.intents.outlines[mover as usize] = Outline::moving(record.aabb, record.free_move().get());
         reaches.widen(bodies, mover, area);
     }
 
-    let mut shoves = std::mem::take(&mut reaches.intents.shoved);
+    let mut shoves = Shoves::default();
     for &driver in &reaches.intents.drivers {
         let travel = bodies.movers[driver as usize].wanted.get();
         if travel != Vector::ZERO {
@@ -41,7 +43,9 @@ pub(super) fn carry(
     shove::pass_on(bodies, &mut reaches, &mut shoves);
     crew.count("riders", riders.len());
     crew.count("shoved", shoves.len());
-    intents.shoved = shoves;
+    for mover in shoves.into_keys().map(|mover| mover as usize) {
+        intents.outlines[mover] = Outline::anywhere_in(bodies.movers[mover].aabb, intents.reaches[mover]);
+    }
     candidates.refresh(crew, settings, bodies, intents);
 }
 

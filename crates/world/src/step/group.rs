@@ -2,7 +2,7 @@
 
 use super::narrow::Near;
 use crate::crew::Crew;
-use crate::solver::{BATCH, Batch};
+use crate::solver::{BATCH, Batch, Edge};
 
 const NONE: u32 = u32::MAX;
 /// Set in an island's size if it needs solving.
@@ -41,21 +41,15 @@ pub(super) fn group(crew: &Crew, near: &mut Near, groups: &mut Groups) {
     groups.measure_islands(near);
     groups.seat_movers();
 
+    groups.hand_out_links(crew, near);
     let (seats, all) = (groups.seats.as_slice(), groups.groups.as_mut_slice());
-    for chunk in &near.chunks {
-        for (list, edges) in chunk.links.lists().iter().enumerate() {
-            for mut edge in edges.iter().copied() {
-                let (a, b) = (seats[edge.a as usize], seats[edge.b as usize]);
-                if let Some(group) = all.get_mut(a.batch as usize) {
-                    (edge.a, edge.b) = (a.member, b.member);
-                    group.batch.links.list_mut(list).push(edge);
-                }
+    for neighbours in near.chunks.iter().map(|chunk| &chunk.neighbours) {
+        for seat in neighbours.walled.iter().map(|&mover| seats[mover as usize]) {
+            if let Some(group) = all.get_mut(seat.batch as usize) {
+                group.walled.push(seat.member);
             }
         }
-        for seat in chunk.neighbours.walled.iter().map(|&mover| seats[mover as usize]) {
-            all[seat.batch as usize].walled.push(seat.member);
-        }
-        for &[mover, driver] in &chunk.neighbours.drivers {
+        for &[mover, driver] in &neighbours.drivers {
             let seat = seats[mover as usize];
             all[seat.batch as usize].drivers.push([seat.member, driver]);
         }
@@ -76,13 +70,41 @@ impl Groups {
         &mut self.groups[..self.used]
     }
 
+    fn hand_out_links(&mut self, crew: &Crew, near: &Near) {
+        let seats = self.seats.as_slice();
+        let by_axis =
+            self.groups[..self.used].iter_mut().map(|group| group.batch.links.lists_mut().split_at_mut(2));
+        let (mut x, mut y): (Vec<_>, Vec<_>) = by_axis.unzip();
+        let hand_out = |batches: &mut [&mut [Vec<Edge>]], first_list: usize| {
+            for (list, edges) in
+                near.chunks.iter().flat_map(|chunk| chunk.links.lists()[first_list..][..2].iter().enumerate())
+            {
+                // Neighbours mostly share a batch, and copying a run at a time is quicker.
+                let mut rest = edges.as_slice();
+                while let Some(batch) = rest.first().map(|edge| seats[edge.a as usize].batch) {
+                    let run = rest.iter().take_while(|edge| seats[edge.a as usize].batch == batch).count();
+                    let seated = |edge: &Edge| Edge {
+                        a: seats[edge.a as usize].member,
+                        b: seats[edge.b as usize].member,
+                        ..*edge
+                    };
+                    if let Some(lists) = batches.get_mut(batch as usize) {
+                        lists[list].extend(rest[..run].iter().map(seated));
+                    }
+                    rest = &rest[run..];
+                }
+            }
+        };
+        crew.both(self.to_seat.len() > 4 * BATCH, || hand_out(&mut x, 0), || hand_out(&mut y, 2));
+    }
+
     /// Lists the movers of the troubled islands.
     fn measure_islands(&mut self, near: &mut Near) {
         near.islands.flatten(&mut self.roots);
         self.sizes.clear();
         self.sizes.resize(self.roots.len(), 0);
         let sizes = self.sizes.as_mut_slice();
-        for (&root, troubled) in self.roots.iter().zip(&mut near.troubled) {
+        for (&root, troubled) in self.roots.iter().zip(&mut near.marks.troubled) {
             sizes[root as usize] = (sizes[root as usize] + 1) | (u32::from(*troubled.get_mut()) * TROUBLED);
         }
         self.to_seat.resize(self.roots.len(), 0);

@@ -8,7 +8,7 @@ use super::CHUNK;
 use crate::crew::Crew;
 use crate::float::clamped;
 use crate::settings::Settings;
-use crate::solver::Context;
+use crate::solver::{Context, Outline};
 use crate::store::{Bodies, Record, Stride, Traits, TraitsTable};
 use crate::{BodyId, Chase, Kind, Target};
 
@@ -20,8 +20,7 @@ pub(super) struct Intents {
     /// For each mover, the box that it stays in during this step. Only bodies whose reaches meet can affect
     /// each other.
     pub(super) reaches: Vec<Aabb>,
-    /// The movers that kinematic bodies may push, and how far towards each side.
-    pub(super) shoved: FxHashMap<u32, [Length; 4]>,
+    pub(super) outlines: Vec<Outline>,
     /// The kinematic movers.
     pub(super) drivers: Vec<u32>,
     /// Where each body that is being chased is.
@@ -37,20 +36,29 @@ struct Notes {
 }
 
 pub(super) fn intend(crew: &Crew, settings: &Settings, bodies: &mut Bodies, intents: &mut Intents) {
-    let Intents { reaches, shoved, drivers, quarries, notes } = intents;
-    shoved.clear();
+    let Intents { reaches, outlines, drivers, quarries, notes } = intents;
+
     quarries.clear();
     quarries.extend(bodies.traits.quarries().filter_map(|id| Some((id, bodies.get(id)?.aabb))));
     reaches.resize(bodies.movers.len(), Aabb::default());
+    outlines.resize(bodies.movers.len(), Outline::default());
     notes.resize_with(bodies.movers.len().div_ceil(CHUNK), Notes::default);
 
     let forces = Forces { settings, table: &bodies.traits, quarries };
-    let chunks = (bodies.movers.par_chunks_mut(CHUNK), reaches.par_chunks_mut(CHUNK), notes.par_iter_mut());
-    crew.each(chunks.into_par_iter(), |chunk, (records, reaches, notes)| {
+    let chunks = (
+        bodies.movers.par_chunks_mut(CHUNK),
+        reaches.par_chunks_mut(CHUNK),
+        outlines.par_chunks_mut(CHUNK),
+        notes.par_iter_mut(),
+    );
+    crew.each(chunks.into_par_iter(), |chunk, (records, reaches, outlines, notes)| {
         let rooms = &bodies.rooms.boxes[chunk * CHUNK..];
         let movers = (chunk * CHUNK) as u32..;
-        for (((record, reach), room), mover) in records.iter_mut().zip(reaches).zip(rooms).zip(movers) {
+        for ((((record, reach), outline), room), mover) in
+            records.iter_mut().zip(reaches).zip(outlines).zip(rooms).zip(movers)
+        {
             *reach = forces.act_on(record);
+            *outline = Outline::moving(record.aabb, record.wanted.get());
             if !room.contains(*reach) {
                 notes.strays.push(mover);
             }
@@ -75,7 +83,7 @@ impl Intents {
         settings: &'a Settings,
         bodies: &'a Bodies,
     ) -> Context<'a> {
-        Context { crew, settings, bodies, reaches: &self.reaches, shoved: &self.shoved }
+        Context { crew, settings, bodies, reaches: &self.reaches, outlines: &self.outlines }
     }
 
     /// Does the same for the movers that have woken since.
@@ -84,6 +92,7 @@ impl Intents {
         let done = self.reaches.len();
         for (mover, record) in (done as u32..).zip(&mut bodies.movers[done..]) {
             self.reaches.push(forces.act_on(record));
+            self.outlines.push(Outline::moving(record.aabb, record.wanted.get()));
             self.drivers.extend((record.kind == Kind::Kinematic).then_some(mover));
         }
     }

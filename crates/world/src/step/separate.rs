@@ -10,8 +10,8 @@ use super::{eject, heap};
 use crate::crew::Crew;
 use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
-use crate::solver::{Batch, Context, Parting, Solvers, Wall, Walls};
-use crate::store::{Bodies, Place, Stride};
+use crate::solver::{Batch, Context, Outline, Parting, Solvers, Wall, Walls};
+use crate::store::{Bodies, Place, Record, Stride};
 use crate::{BodyId, Kind};
 
 pub(super) fn separate(
@@ -152,7 +152,9 @@ fn part(
     shove::pass_on(bodies, &mut reaches, &mut shoves);
 
     let reaches: Vec<_> = (0..bodies.movers.len() as u32).map(|mover| reaches.get(bodies, mover)).collect();
-    let context = Context { crew, settings, bodies, reaches: &reaches, shoved: &shoves };
+    let outline = |(record, &reach): (&Record, &Aabb)| Outline::anywhere_in(record.aabb, reach);
+    let outlines: Vec<_> = bodies.movers.iter().zip(&reaches).map(outline).collect();
+    let context = Context { crew, settings, bodies, reaches: &reaches, outlines: &outlines };
     let mut batch = Batch { movers: shoves.keys().copied().collect(), ..Batch::default() };
     let members: FxHashMap<_, _> = batch.movers.iter().copied().zip(0..).collect();
     let parting = |overlap: &Overlap| {
@@ -182,7 +184,7 @@ fn link(context: Context, members: &FxHashMap<u32, u32>, batch: &mut Batch, wall
             if blocks(Place::Awake(other)) && reach.meets(reaches[other as usize]) {
                 match members.get(&other) {
                     Some(&fellow) if member < fellow => {
-                        batch.links.add([member, fellow], &context.outline(mover), &context.outline(other));
+                        batch.links.add([member, fellow], context.outline(mover), context.outline(other));
                     }
                     Some(_) => {}
                     None => walls.extend(context, mover, [wall(Place::Awake(other))]),
