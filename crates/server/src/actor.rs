@@ -1,0 +1,101 @@
+//! A room's queue, and its turns on the pool: one at a time, and none while it has nothing to do.
+
+use std::mem;
+use std::sync::{Arc, Mutex};
+
+use tracing::Span;
+
+use crate::engine::{Engine, Job};
+use crate::scheduler::{Scheduler, Tenant};
+use crate::{Call, Error, Rules, Stats, lock};
+
+pub(crate) struct Actor<R> {
+    inbox: Mutex<Inbox<R>>,
+    /// Locked only by the turn, so never waited for.
+    engine: Mutex<Engine<R>>,
+    stats: Arc<Mutex<Stats>>,
+    scheduler: Arc<Scheduler>,
+    /// The span in which the room was opened.
+    span: Span,
+}
+
+struct Inbox<R> {
+    jobs: Vec<Job<R>>,
+    /// It has a turn, or is in line for one.
+    has_turn: bool,
+    /// Something has come up since that turn began.
+    woken: bool,
+}
+
+impl<R: Rules> Actor<R> {
+    pub(crate) fn start(engine: Engine<R>, scheduler: Arc<Scheduler>) -> Arc<Self> {
+        let actor = Arc::new(Self {
+            inbox: Mutex::new(Inbox { jobs: Vec::new(), has_turn: false, woken: false }),
+            stats: engine.shared_stats(),
+            engine: Mutex::new(engine),
+            scheduler,
+            span: Span::current(),
+        });
+        Arc::clone(&actor).wake();
+        actor
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        lock(&self.stats).clone()
+    }
+
+    /// Queues a job, unless `limit` are waiting.
+    pub(crate) fn post(self: Arc<Self>, limit: usize, job: Job<R>) {
+        let mut inbox = lock(&self.inbox);
+        if inbox.jobs.len() >= limit {
+            drop(inbox);
+            return job(Err(Error::Full));
+        }
+        inbox.jobs.push(job);
+        drop(inbox);
+        self.wake();
+    }
+
+    fn begin_turn(&self) -> Vec<Job<R>> {
+        let mut inbox = lock(&self.inbox);
+        inbox.woken = false;
+        mem::take(&mut inbox.jobs)
+    }
+
+    /// Returns whether it needs another.
+    fn end_turn(&self) -> bool {
+        let mut inbox = lock(&self.inbox);
+        inbox.has_turn = inbox.woken;
+        inbox.has_turn
+    }
+}
+
+impl<R: Rules> Tenant for Actor<R> {
+    fn wake(self: Arc<Self>) {
+        let mut inbox = lock(&self.inbox);
+        inbox.woken = true;
+        let had_turn = mem::replace(&mut inbox.has_turn, true);
+        drop(inbox);
+        if !had_turn {
+            self.scheduler.give_turn(self.clone());
+        }
+    }
+
+    fn take_turn(self: Arc<Self>) {
+        let alarm = self.span.in_scope(|| lock(&self.engine).turn(self.begin_turn()));
+        let again = self.end_turn();
+        if let Some(time) = alarm {
+            self.scheduler.wake_at(time, Arc::<Self>::downgrade(&self));
+        }
+        if again {
+            self.scheduler.give_turn(self.clone());
+        }
+    }
+
+    fn evict(self: Arc<Self>) -> Call<()> {
+        Call::new(move |reply| {
+            let job: Job<R> = Box::new(|engine| reply(engine.map(|engine| engine.end(Error::Stopped))));
+            self.post(usize::MAX, job);
+        })
+    }
+}

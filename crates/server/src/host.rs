@@ -1,0 +1,91 @@
+use std::fmt;
+use std::sync::{Arc, Mutex, Weak};
+
+use jostle::World;
+
+use crate::actor::Actor;
+use crate::engine::Engine;
+use crate::scheduler::{Scheduler, Tenant, may_block};
+use crate::{Error, Room, RoomOptions, Rules, lock};
+
+/// Threads that any number of [`Room`]s share. A clone is another handle to the same host.
+///
+/// Small rooms run side by side, and a large one spreads its step over the same threads, unless its world
+/// has [its own](jostle::WorldBuilder::threads). They end once the host and all its rooms are dropped.
+///
+/// ```
+/// use jostle::World;
+/// use jostle_server::{Host, RoomOptions, Status};
+///
+/// let host = Host::new()?;
+/// let lobby = host.open(World::builder().build()?, (), RoomOptions::default());
+/// let arena = host.open(World::builder().tick_rate(120).build()?, (), RoomOptions::default());
+///
+/// host.shutdown()?;
+/// assert_eq!([lobby.stats().status, arena.stats().status], [Status::Stopped; 2]);
+/// # Ok::<(), jostle_server::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Host {
+    scheduler: Arc<Scheduler>,
+    register: Arc<Mutex<Register>>,
+}
+
+#[derive(Default)]
+struct Register {
+    rooms: Vec<Weak<dyn Tenant>>,
+    closed: bool,
+}
+
+impl Host {
+    /// Starts a thread for each core.
+    ///
+    /// # Errors
+    /// If the threads cannot start.
+    pub fn new() -> Result<Self, Error> {
+        Self::with_threads(0)
+    }
+
+    /// Starts this many threads, or with 0 one for each core. One more keeps time, and mostly sleeps.
+    ///
+    /// # Errors
+    /// If the threads cannot start.
+    pub fn with_threads(threads: usize) -> Result<Self, Error> {
+        Ok(Self { scheduler: Arc::new(Scheduler::start(threads)?), register: Arc::default() })
+    }
+
+    /// Starts running a world. Its spans go inside the current one, so open it in a span that names it.
+    ///
+    /// On a host that has shut down, the room is stopped from the start.
+    pub fn open<R: Rules>(&self, world: World, rules: R, options: RoomOptions) -> Room<R> {
+        let mut engine = Engine::new(world, rules, options);
+        let mut register = lock(&self.register);
+        if register.closed {
+            engine.end(Error::Stopped);
+        }
+        let actor = Actor::start(engine, Arc::clone(&self.scheduler));
+        register.rooms.retain(|room| room.strong_count() > 0);
+        register.rooms.push(Arc::<Actor<R>>::downgrade(&actor));
+        Room::new(actor, options.queue)
+    }
+
+    /// Stops every room, each after the calls that it was already sent, and waits for that. Their worlds can
+    /// still be [salvaged](Room::salvage).
+    ///
+    /// # Errors
+    /// [`Error::WouldDeadlock`], in rules or a callback.
+    pub fn shutdown(&self) -> Result<(), Error> {
+        may_block()?;
+        let mut register = lock(&self.register);
+        register.closed = true;
+        let rooms: Vec<_> = register.rooms.iter().filter_map(Weak::upgrade).collect();
+        drop(register);
+        rooms.into_iter().try_for_each(|room| room.evict().wait())
+    }
+}
+
+impl fmt::Debug for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Host").field("threads", &self.scheduler.threads()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,109 @@
+//! A pool on which rooms take turns, and a clock thread that wakes them.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{Call, Error};
+
+/// The clock's shortest sleep. Hundreds of rooms then wake the pool in groups, not one by one.
+const GRAIN: Duration = Duration::from_millis(1);
+
+thread_local! {
+    static IN_HOST: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Refuses to block a thread that rooms depend on.
+pub(crate) fn may_block() -> Result<(), Error> {
+    if IN_HOST.get() { Err(Error::WouldDeadlock) } else { Ok(()) }
+}
+
+/// A room, whatever its rules.
+pub(crate) trait Tenant: Send + Sync {
+    /// Asks for a turn.
+    fn wake(self: Arc<Self>);
+    /// Answers the calls that wait, and ticks if it is time.
+    fn take_turn(self: Arc<Self>);
+    /// Stops, after the calls that wait.
+    fn evict(self: Arc<Self>) -> Call<()>;
+}
+
+enum Request {
+    Turn(Arc<dyn Tenant>),
+    /// Weak, so that a room with no handles left does not tick for ever.
+    Alarm(Instant, Weak<dyn Tenant>),
+}
+
+/// Its threads end when it is dropped.
+#[derive(Debug)]
+pub(crate) struct Scheduler {
+    pool: Arc<ThreadPool>,
+    clock: Sender<Request>,
+}
+
+impl Scheduler {
+    pub(crate) fn start(threads: usize) -> Result<Self, Error> {
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .thread_name(|index| format!("jostle-host-{index}"))
+            .start_handler(|_| IN_HOST.set(true))
+            // Rayon would abort the process if dropping a room's rules panicked.
+            .panic_handler(drop)
+            .build()
+            .map_err(|error| Error::Threads(error.to_string()))?;
+        let (clock, requests) = crossbeam_channel::unbounded();
+        let scheduler = Self { pool: Arc::new(pool), clock };
+        let pool = Arc::clone(&scheduler.pool);
+        thread::Builder::new()
+            .name("jostle-clock".to_owned())
+            .spawn(move || keep_time(&pool, &requests))
+            .map_err(|error| Error::Threads(error.to_string()))?;
+        Ok(scheduler)
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// Puts a room at the back of the line.
+    pub(crate) fn give_turn(&self, room: Arc<dyn Tenant>) {
+        if self.pool.current_thread_index().is_some() {
+            // What a worker spawns jumps the line, so a busy room would starve the others.
+            _ = self.clock.send(Request::Turn(room));
+        } else {
+            self.pool.spawn(|| room.take_turn());
+        }
+    }
+
+    pub(crate) fn wake_at(&self, time: Instant, room: Weak<dyn Tenant>) {
+        _ = self.clock.send(Request::Alarm(time, room));
+    }
+}
+
+fn keep_time(pool: &ThreadPool, requests: &Receiver<Request>) {
+    IN_HOST.set(true);
+    let mut alarms = BTreeMap::<Instant, Vec<Weak<dyn Tenant>>>::new();
+    let mut last_rang = Instant::now();
+    loop {
+        let now = Instant::now();
+        while let Some(alarm) = alarms.first_entry().filter(|alarm| *alarm.key() <= now) {
+            alarm.remove().iter().filter_map(Weak::upgrade).for_each(Tenant::wake);
+            last_rang = now;
+        }
+        let request = match alarms.first_key_value() {
+            Some((&next, _)) => requests.recv_deadline(next.max(last_rang + GRAIN)),
+            None => requests.recv().map_err(RecvTimeoutError::from),
+        };
+        match request {
+            Ok(Request::Turn(room)) => pool.spawn(|| room.take_turn()),
+            Ok(Request::Alarm(time, room)) => alarms.entry(time).or_default().push(room),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}
