@@ -12,7 +12,7 @@ use crate::layer::Layer;
 use crate::tier::{GONE, Tier};
 
 /// Entries in a part. It is constant, so that the order of pairs does not depend on the thread count.
-const PART: usize = 1024;
+const PART: usize = 512;
 
 /// The pairs of a [`Grid`](crate::Grid)'s boxes that meet: each once, with the smaller key first.
 ///

@@ -1,5 +1,6 @@
-//! A stable sort by a small key, in linear time.
+//! Sorting and filtering for the hot loops.
 
+/// A stable sort by a small key, in linear time.
 #[derive(Debug)]
 pub(crate) struct CountingSort<T> {
     spare: Vec<T>,
@@ -32,4 +33,17 @@ impl<T: Copy> CountingSort<T> {
         }
         std::mem::swap(items, &mut self.spare);
     }
+}
+
+/// A filter with no branch on the outcome, which no predictor could guess.
+#[inline]
+pub(crate) fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], mut passes: impl FnMut(&T) -> bool) {
+    kept.clear();
+    kept.extend_from_slice(from);
+    let (slots, mut count) = (kept.as_mut_slice(), 0);
+    for item in from {
+        slots[count] = *item;
+        count += usize::from(passes(item));
+    }
+    kept.truncate(count);
 }

@@ -27,6 +27,18 @@ struct Spring {
     bounces: u32,
 }
 
+impl Bouncer {
+    pub(super) fn clear(&mut self) {
+        self.waiting.clear();
+        self.springs.clear();
+    }
+
+    /// Whether no touch has restitution.
+    pub(super) fn is_idle(&self) -> bool {
+        self.springs.is_empty()
+    }
+}
+
 impl Lane {
     /// At the start of a tick this only notes the bounces to come: a body that left at once would keep the
     /// speed that gravity has just given it, and climb.

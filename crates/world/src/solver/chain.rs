@@ -4,10 +4,13 @@
 //! small groups that branch are handed on to be solved again. A crowd stays as it is merged here.
 
 use super::exchange::Ranges;
+use super::merge::Blocks;
 use crate::float::{clamped, greater, lesser};
 
 /// A group of touching bodies larger than this is a crowd.
 const GROUP: u32 = 12;
+/// In a crowd, a block of moves larger than this shares one velocity too.
+const THRONG: u32 = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Chains {
@@ -50,8 +53,12 @@ impl Chains {
         before: &[f64],
         ranges: &Ranges,
         velocity: &mut [f64],
+        throngs: Option<&Blocks>,
     ) -> impl Iterator<Item = u32> {
         self.reset(mass, before, ranges);
+        if let Some(blocks) = throngs {
+            self.adopt(blocks.roots(), velocity);
+        }
         self.open.clear();
         self.open.extend_from_slice(contacts);
         while self.pass(velocity) {
@@ -85,6 +92,34 @@ impl Chains {
         self.sizes.clear();
         self.sizes.resize(mass.len(), 1);
         self.forks.clear();
+    }
+
+    /// Starts from the large blocks that the moves were merged into, which are most of what is to be found.
+    fn adopt(&mut self, roots: impl Iterator<Item = u32> + Clone, velocity: &mut [f64]) {
+        let (blocks, sizes, parents) =
+            (self.blocks.as_mut_slice(), self.sizes.as_mut_slice(), self.parents.as_mut_slice());
+        sizes.fill(0);
+        roots.clone().for_each(|root| sizes[root as usize] += 1);
+        for (node, root) in roots.map(|root| root as usize).enumerate() {
+            let (block, part) = (blocks[root], blocks[node]);
+            let (low, high) = (greater(block.low, part.low), lesser(block.high, part.high));
+            if (sizes[root] > THRONG) & (node != root) & (low <= high) {
+                blocks[root] = Block {
+                    mass: block.mass + part.mass,
+                    momentum: block.momentum + part.momentum,
+                    low,
+                    high,
+                };
+                parents[node] = root as u32;
+            }
+        }
+        for ((size, block), velocity) in sizes.iter_mut().zip(blocks).zip(velocity) {
+            if *size > THRONG {
+                *velocity = clamped(block.momentum / block.mass, block.low, block.high);
+            } else {
+                *size = 1;
+            }
+        }
     }
 
     /// Returns whether anything merged.

@@ -1,6 +1,7 @@
 //! Velocities: bodies that touch share momentum. This runs for the contacts that hold at the start of a
 //! tick, and again for those that the moves end in.
 
+use super::BATCH;
 use super::bounce::Bouncer;
 use super::chain::Chains;
 use super::joint::Joint;
@@ -43,10 +44,20 @@ pub(super) struct Ranges {
 impl Exchange {
     pub(super) fn forget(&mut self) {
         self.now.clear();
+        self.is_loaded = false;
     }
 }
 
 impl Lane {
+    /// The exchange at the start of a tick. Merging moves shares momentum too, less exactly, and a crowd makes
+    /// do with that unless friction needs the loads.
+    pub(super) fn start(&mut self, problem: &Problem, may_rub: bool) {
+        self.is_crowd = self.member.len() > BATCH && !may_rub && self.forks();
+        if !self.is_crowd {
+            self.exchange(problem, Moment::Start);
+        }
+    }
+
     /// Changes velocities so that no contact closes.
     pub(super) fn exchange(&mut self, problem: &Problem, moment: Moment) {
         let mut touches = std::mem::take(&mut self.exchange.earlier);
@@ -56,7 +67,7 @@ impl Lane {
         }
         self.exchange.earlier = std::mem::replace(&mut self.exchange.now, touches);
         self.exchange.is_start = moment == Moment::Start;
-        self.exchange.bouncer.waiting.clear();
+        self.exchange.bouncer.clear();
         self.exchange.is_loaded = self.exchange.now.closings(&self.velocity).any(|closing| closing > 0.0);
         if self.exchange.is_loaded && problem.any.restitution {
             self.bounce(problem, moment);
@@ -74,11 +85,12 @@ impl Lane {
 
     /// Solves the touches, and the grips if there are any, from the velocities before.
     pub(super) fn share_momentum(&mut self, problem: &Problem) {
-        let Self { exchange, velocity, mass, member, .. } = self;
+        let Self { exchange, velocity, mass, member, moves, is_crowd, .. } = self;
         let Exchange { now, before, bouncer, grips, ranges, chains, pool, .. } = exchange;
         // A touch that has a bounce still to come takes no part.
         let rest = (!bouncer.waiting.is_empty()).then(|| now.without(&bouncer.waiting));
         let touches = rest.as_ref().unwrap_or(now);
+        let throngs = (*is_crowd && bouncer.is_idle()).then_some(&moves.blocks);
         let is_held = |node: usize| !problem.traits(member[node]).pushable;
         let find_walls = |ranges: &mut Ranges| {
             ranges.of_walls(touches, before, problem.any.unpushable.then_some(&is_held))
@@ -92,7 +104,7 @@ impl Lane {
                 ranges.clamp(velocity);
             }
             touches.contacts.iter().any(|&contact| closing(contact, velocity) > 0.0)
-                && pool.trouble(chains.merge(&touches.contacts, mass, before, ranges, velocity))
+                && pool.trouble(chains.merge(&touches.contacts, mass, before, ranges, velocity, throngs))
         } else {
             pool.trouble(grips.iter().filter(|grip| grip.slides(velocity)).map(|grip| grip.a))
         };

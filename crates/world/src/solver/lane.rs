@@ -25,6 +25,8 @@ pub(super) struct Lane {
     pub(super) is_rough: bool,
     /// Whether no member and no wall's face moves along it.
     pub(super) is_idle: bool,
+    /// Whether the batch is one crowd, in which merging the moves stands in for some of the exchange.
+    pub(super) is_crowd: bool,
     pub(super) edges: Vec<Edge>,
     pub(super) stops: Vec<Stop>,
     /// Limits that hold only if a sweep shows that the two really meet.
@@ -45,6 +47,7 @@ impl Lane {
             velocity: Vec::new(),
             is_rough: false,
             is_idle: true,
+            is_crowd: false,
             edges: Vec::new(),
             stops: Vec::new(),
             watched_edges: Vec::new(),

@@ -4,6 +4,7 @@ use jostle_math::Length;
 
 use super::BATCH;
 use super::link::Edge;
+use crate::sort::keep;
 
 /// Enough for a push to cross a small group.
 const WAVES: usize = 7;
@@ -31,6 +32,15 @@ struct Block {
 }
 
 impl Blocks {
+    pub(super) fn clear(&mut self) {
+        self.links.clear();
+    }
+
+    /// The root of each node's block; nothing if there was no merging to do.
+    pub(super) fn roots(&self) -> impl Iterator<Item = u32> + Clone {
+        self.links.iter().map(|&(root, _)| root)
+    }
+
     /// Makes one pass forward and one back. What that leaves colliding is for the caller to shrink.
     pub(super) fn merge(
         &mut self,
@@ -55,8 +65,7 @@ impl Blocks {
         if mass.len() <= BATCH {
             forest.merge_deepest_first(edges, &mut self.wave);
         }
-        self.open.clear();
-        self.open.extend(edges.iter().filter(|edge| forest.merge_across(edge)));
+        keep(&mut self.open, edges, |edge| forest.merge_across(edge));
         for edge in self.open.iter().rev() {
             forest.merge_across(edge);
         }

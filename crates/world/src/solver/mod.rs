@@ -123,13 +123,20 @@ impl Solver {
         let problem = &Problem::new(context, movers, walls);
         outcome.contacts.iter_mut().for_each(Vec::clear);
 
-        problem.on_both(lanes, |lane| lane.lay_out(problem, links));
-        // Merging moves shares momentum too, less exactly, and a crowd makes do with that.
-        if movers.len() <= BATCH || friction::may_act(lanes) || !lanes.iter().any(Lane::forks) {
-            problem.on_both(lanes, |lane| lane.exchange(problem, Moment::Start));
+        // Only friction needs both lanes before the corners, so without it neither waits for the other.
+        problem.on_both(lanes, |lane| {
+            lane.lay_out(problem, links);
+            if !lane.is_rough {
+                lane.start(problem, false);
+                lane.solve_moves(problem);
+            }
+        });
+        if lanes[0].is_rough {
+            let may_rub = friction::may_act(lanes);
+            problem.on_both(lanes, |lane| lane.start(problem, may_rub));
             friction::rub(problem, lanes);
+            problem.on_both(lanes, |lane| lane.solve_moves(problem));
         }
-        problem.on_both(lanes, |lane| lane.solve_moves(problem));
         outcome.rounds = corners.resolve(problem, links, lanes);
         outcome::note_crushes(problem, lanes, &mut outcome.crushes);
         slip::past_corners(problem, links, lanes, &mut outcome.contacts[0]);

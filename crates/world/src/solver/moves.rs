@@ -23,7 +23,7 @@ pub(super) struct Moves {
     pub(super) low: Vec<Length>,
     pub(super) high: Vec<Length>,
     anchor: Vec<Length>,
-    blocks: Blocks,
+    pub(super) blocks: Blocks,
     yields: Vec<(u32, Length)>,
 }
 
@@ -41,6 +41,7 @@ impl Lane {
         self.confine(problem);
         self.moves.clamp_to_ranges();
         let Moves { pace, moved, low, high, blocks, .. } = &mut self.moves;
+        blocks.clear();
         if self.edges.iter().any(|edge| edge.slack(moved) < ZERO) {
             blocks.merge(&self.edges, &self.mass, pace, [low, high], moved);
             self.moves.shrink(&self.edges);

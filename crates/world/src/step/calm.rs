@@ -91,3 +91,50 @@ fn side_by_side(context: Context, pair: [&Record; 2], side: Side) -> bool {
 fn is_quiet(traits: &Traits) -> bool {
     !traits.events && traits.restitution == 0.0 && !traits.is_carrier()
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use crate::{Body, Side, World};
+
+    /// Walkers and crates on ledges, on a coarse grid so that many touch.
+    fn random_world(rng: &mut Rng) -> World {
+        let mut world = World::builder().gravity([rng.choice([0, 0, 3]).unwrap(), -30]).build().unwrap();
+        for index in 0..120 {
+            let min = [f64::from(rng.i32(0..60)) / 2.0, f64::from(rng.i32(0..12))];
+            let mut body = match index % 2 {
+                0 => Body::fixed([min[0], (min[1] / 4.0).floor() * 4.0], [rng.i32(1..5), 1]),
+                _ => Body::dynamic(min, [1, 1]).velocity([rng.i32(-2..3) * 3, 0]),
+            };
+            match (rng.u8(0..24), index % 2) {
+                (0, _) => body.events = true,
+                (1, _) => body.restitution = 0.5,
+                (2, 0) => body.one_way = rng.choice(Side::ALL),
+                (3, 0) => body.surface_velocity.x = 2.0,
+                (2, 1) => body.gravity_scale = rng.choice([-1.0, 0.0, 0.5]).unwrap(),
+                (3, 1) => body.down = rng.choice(Side::ALL),
+                (4, 1) => body.pushable = false,
+                (5..9, 1) => body.friction = 0.3,
+                _ => {}
+            }
+            world.spawn(body).unwrap();
+        }
+        world
+    }
+
+    #[test]
+    fn solving_a_calm_island_changes_nothing() {
+        for seed in 0..150 {
+            let mut quick = random_world(&mut Rng::with_seed(seed));
+            let mut thorough = quick.clone();
+            thorough.scratch.near.marks.doubts_calm = true;
+            for _ in 0..90 {
+                quick.step();
+                thorough.step();
+                assert_eq!(quick.hash(), thorough.hash(), "seed {seed}, tick {}", quick.tick());
+                assert_eq!(quick.events(), thorough.events(), "seed {seed}, tick {}", quick.tick());
+            }
+        }
+    }
+}

@@ -38,7 +38,7 @@ use crate::state::State;
 use crate::{Event, Profile, World};
 
 /// Movers in a chunk of parallel work.
-const CHUNK: usize = 1024;
+const CHUNK: usize = 512;
 
 /// Buffers and caches that one phase hands to the next. None of it decides a result.
 #[derive(Debug, Default)]

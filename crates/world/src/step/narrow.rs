@@ -11,6 +11,7 @@ use super::calm::{self, Motion};
 use super::islands::Islands;
 use super::pair::{Candidates, Neighbours};
 use crate::solver::{Context, Links};
+use crate::sort::keep;
 use crate::store::{Pairing, Place};
 
 /// Exactly the movers that can affect each other in this step, in no fixed order.
@@ -34,6 +35,9 @@ pub(super) struct Marks {
     pub(super) troubled: Vec<AtomicBool>,
     /// Its side that static ground holds up, counted from 1.
     footings: Vec<AtomicU8>,
+    /// Has everything solved, as the oracle for [`calm`].
+    #[cfg(test)]
+    pub(super) doubts_calm: bool,
 }
 
 impl Marks {
@@ -42,6 +46,14 @@ impl Marks {
         self.troubled.resize_with(movers, AtomicBool::default);
         self.footings.clear();
         self.footings.resize_with(movers, AtomicU8::default);
+    }
+
+    #[inline]
+    fn trusts_calm(&self) -> bool {
+        #[cfg(test)]
+        return !self.doubts_calm;
+        #[cfg(not(test))]
+        true
     }
 
     #[inline]
@@ -71,7 +83,7 @@ pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near)
     };
     // Every footing is known before any pair is looked at.
     let walled: usize = candidates.all().map(|neighbours| neighbours.walled.len()).sum();
-    crew.alone_if(walled < CHUNK).each(chunks.par_iter_mut(), |index, chunk| {
+    crew.alone_if(walled < 2 * CHUNK).each(chunks.par_iter_mut(), |index, chunk| {
         let (from, holds) = source(index);
         keep(&mut chunk.neighbours.walled, &from.walled, |&mover| holds(mover));
         chunk.find_footings(context, candidates, marks);
@@ -90,7 +102,7 @@ impl NearChunk {
         for &mover in &self.neighbours.walled {
             let (record, walls) =
                 (&context.bodies.movers[mover as usize], candidates.walls_of(context.bodies, mover));
-            match calm::among_walls(context, record, walls) {
+            match calm::among_walls(context, record, walls).filter(|_| marks.trusts_calm()) {
                 Some(footing) => {
                     marks.footings[mover as usize].store(footing.map_or(0, |side| side as u8 + 1), Relaxed)
                 }
@@ -126,7 +138,7 @@ impl NearChunk {
         }
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
         // than it saves.
-        let is_dense = pairs.len() > CHUNK;
+        let is_dense = pairs.len() > CHUNK || !marks.trusts_calm();
         let moving = |mover: u32| {
             let record = &context.bodies.movers[mover as usize];
             (record, Motion::of(record, marks.footing(mover as usize)))
@@ -139,17 +151,4 @@ impl NearChunk {
         }
         drivers.iter().for_each(|&[mover, _]| marks.trouble(mover));
     }
-}
-
-/// A filter with no branch on the outcome, which no predictor could guess.
-#[inline]
-fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], passes: impl Fn(&T) -> bool) {
-    kept.clear();
-    kept.extend_from_slice(from);
-    let (slots, mut count) = (kept.as_mut_slice(), 0);
-    for item in from {
-        slots[count] = *item;
-        count += usize::from(passes(item));
-    }
-    kept.truncate(count);
 }

@@ -198,7 +198,7 @@ fn room_for(record: &Record, table: &TraitsTable, reach: Aabb) -> Aabb {
     let (moved, size) = (moved.get(), record.aabb.size());
     let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
     let ahead = (moved * FORESIGHT).lowest(size * 3 / 2).highest(-size * 3 / 2);
-    let padding = (Vector::splat(pace * 3).lowest(size / 4)).highest(size / 16);
+    let padding = (Vector::splat(pace * 3).lowest(size / 4)).highest(size / 32);
     // A body that outruns its own size leaves any room at once.
     let outruns = pace > size[Axis::X].max(size[Axis::Y]);
     if outruns { reach } else { reach.swept(ahead).grown(padding) }
