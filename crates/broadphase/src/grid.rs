@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
+use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Vector};
 
 use crate::Pairs;
@@ -139,6 +140,7 @@ impl Grid {
     /// the time of the best hit so far to skip most of what lies beyond it.
     pub fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(u32, Aabb) -> f64) {
         let mut limit = 1.0;
+        let mut visit = |key, aabb| if is_off_line(from, by, aabb) { 1.0 } else { visit(key, aabb) };
         for tier in &self.tiers {
             for layer in &tier.layers {
                 tier.search_along(layer, (from, by), &mut limit, &mut visit);
@@ -198,4 +200,15 @@ impl Extend<(u32, Aabb)> for Grid {
             self.merge(0);
         }
     }
+}
+
+/// Whether `aabb` lies clear of the line along which `from` moves, by more than any rounding.
+#[inline]
+fn is_off_line(from: Aabb, by: Vector, aabb: Aabb) -> bool {
+    let difference = aabb.minkowski_difference(from);
+    let floats = |vector: Vector| (vector[X].steps() as f64, vector[Y].steps() as f64);
+    let ((x, y), (width, height), (run, rise)) =
+        (floats(difference.min + difference.max), floats(difference.size()), floats(by));
+    let rounding = 1e-12 * ((run * y).abs() + (rise * x).abs());
+    (run * y - rise * x).abs() > run.abs() * height + rise.abs() * width + rounding
 }

@@ -108,19 +108,23 @@ impl Corners {
         may_retry: bool,
     ) -> bool {
         let false_hits: Vec<_> = self.taken.extract_if(.., |taken| taken.is_false(problem, lanes)).collect();
-        for &Taken { hit, watcher, was, .. } in &false_hits {
-            let lane = &mut lanes[hit.side.axis()];
-            match was {
-                Watch::Edge(edge) => {
-                    lane.remove_edge(lane.edge_between(problem, hit.members));
-                    lanes[watcher].watched_edges.extend(may_retry.then_some(edge));
-                }
-                Watch::Stop(stop) => {
-                    // Those from before the sweep come first, and keep their indices.
-                    lane.stops.retain(|other| other.wall != stop.wall);
-                    lanes[watcher].watched_stops.extend(may_retry.then_some(stop));
+        for axis in Axis::BOTH.into_iter().filter(|_| !false_hits.is_empty()) {
+            let (mut edges, mut walls) = (Vec::new(), Vec::new());
+            for &Taken { hit, watcher, was, .. } in
+                false_hits.iter().filter(|taken| taken.hit.side.axis() == axis)
+            {
+                match was {
+                    Watch::Edge(edge) => {
+                        edges.push(lanes[axis].edge_between(problem, hit.members).key());
+                        lanes[watcher].watched_edges.extend(may_retry.then_some(edge));
+                    }
+                    Watch::Stop(stop) => {
+                        walls.push(stop.wall);
+                        lanes[watcher].watched_stops.extend(may_retry.then_some(stop));
+                    }
                 }
             }
+            lanes[axis].remove_limits(edges, walls);
         }
         if false_hits.is_empty() || !may_retry {
             return false;

@@ -145,8 +145,15 @@ impl Lane {
         touching().zip(touching().skip(1)).any(|(a, next)| a == next)
     }
 
-    pub(super) fn remove_edge(&mut self, edge: Edge) {
-        self.sorter.remove_edge(&mut self.edges, edge);
+    /// Takes out edges by their keys, and stops by their walls. The stops from before the sweep come first,
+    /// and so keep their indices.
+    pub(super) fn remove_limits(&mut self, mut edges: Vec<u64>, mut walls: Vec<u32>) {
+        edges.sort_unstable();
+        walls.sort_unstable();
+        let mut doomed = edges.into_iter().peekable();
+        self.edges.retain(|edge| doomed.next_if_eq(&edge.key()).is_none());
+        self.sorter.sorted = self.edges.len();
+        self.stops.retain(|stop| walls.binary_search(&stop.wall).is_err());
     }
 
     /// Merges the edges that were pushed since they were last in order.

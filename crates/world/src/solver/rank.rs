@@ -21,7 +21,7 @@ pub(super) struct Sorter {
     edge_sort: CountingSort<Edge>,
     new_edges: Vec<Edge>,
     /// How many of the lane's edges are in order.
-    sorted: usize,
+    pub(super) sorted: usize,
 }
 
 impl Sorter {
@@ -110,13 +110,6 @@ impl Sorter {
             self.edge_sort.sort(edges, nodes, |edge| edge.a as usize);
         }
         self.sorted = edges.len();
-    }
-
-    pub(super) fn remove_edge(&mut self, edges: &mut Vec<Edge>, edge: Edge) {
-        if let Ok(at) = edges[..self.sorted].binary_search_by_key(&edge.key(), Edge::key) {
-            edges.remove(at);
-            self.sorted -= 1;
-        }
     }
 
     /// Merges in the few edges that were pushed since.

@@ -3,7 +3,7 @@
 use jostle_math::{Axis, Length, Side};
 
 use super::lane::Lane;
-use super::link::{Edge, Links};
+use super::link::Links;
 use super::problem::Problem;
 use super::sweep::path;
 use super::wall::Stop;
@@ -135,17 +135,16 @@ fn slip(
 }
 
 impl Lane {
-    /// Adds a limit that the moves just meet, unless it is there.
+    /// Adds a limit that the moves just meet. If it is there already, the two share its load.
     fn close(&mut self, problem: &Problem, member: u32, side: Side, neighbour: Neighbour) {
         match neighbour {
             Neighbour::Member(other) => {
                 let edge = self.edge_between(problem, [member, other]);
-                let known = self.edges.iter().any(|known: &Edge| known.key() == edge.key());
-                self.edges.extend((!known && edge.slack(&self.moves.moved) == Length::ZERO).then_some(edge));
+
+                self.edges.extend((edge.slack(&self.moves.moved) == Length::ZERO).then_some(edge));
             }
             Neighbour::Wall(wall) => {
-                let known = self.stops.iter().any(|known| known.wall == wall);
-                self.stops.extend((!known).then_some(self.stop_at(problem, wall, side.is_positive())));
+                self.stops.push(self.stop_at(problem, wall, side.is_positive()));
             }
         }
     }

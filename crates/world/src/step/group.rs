@@ -41,7 +41,9 @@ pub(super) fn group(crew: &Crew, near: &mut Near, groups: &mut Groups) {
     groups.measure_islands(near);
     groups.seat_movers();
 
-    groups.hand_out_links(crew, near);
+    if groups.used > 0 {
+        groups.hand_out_links(crew, near);
+    }
     let (seats, all) = (groups.seats.as_slice(), groups.groups.as_mut_slice());
     for neighbours in near.chunks.iter().map(|chunk| &chunk.neighbours) {
         for seat in neighbours.walled.iter().map(|&mover| seats[mover as usize]) {
