@@ -38,8 +38,8 @@ impl<T: Copy> CountingSort<T> {
 /// A filter with no branch on the outcome, which no predictor could guess.
 #[inline]
 pub(crate) fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], mut passes: impl FnMut(&T) -> bool) {
-    kept.clear();
-    kept.extend_from_slice(from);
+    let Some(&any) = from.first() else { return kept.clear() };
+    kept.resize(from.len(), any);
     let (slots, mut count) = (kept.as_mut_slice(), 0);
     for item in from {
         slots[count] = *item;
