@@ -1,0 +1,5 @@
+//! Prints what `pins.txt` should hold.
+
+fn main() {
+    print!("{}", jostle_pins::report());
+}

@@ -1,0 +1,58 @@
+//! Scenes whose hashes are pinned in `pins.txt`: the six stress scenes, and a game that uses every feature.
+//!
+//! A test holds this machine to the pins, and `scripts/other-cpus` holds other builds and CPUs to them. A
+//! change that moves a pin must also raise [`STEP_VERSION`]. Then rewrite them:
+//!
+//! ```sh
+//! cargo run -p jostle-pins --example pins > crates/pins/pins.txt
+//! ```
+
+mod digest;
+mod game;
+
+use jostle::{STEP_VERSION, World};
+use jostle_scene::stress::{self, Recipe};
+
+use crate::digest::Digest;
+pub use crate::game::Game;
+
+/// Enough for a step to be shared between threads.
+const MOVERS: u32 = 1600;
+/// Enough for the pile to land and the horde to jam.
+const STRESS_TICKS: u32 = 180;
+
+/// Runs every scene, and gives a line for each: the world's last hash, and a digest of the whole run.
+///
+/// # Panics
+/// If the world refuses a scene.
+pub fn report() -> String {
+    let mut lines = vec![format!("STEP_VERSION {STEP_VERSION}\n")];
+    lines.extend(stress::ALL.map(|(name, recipe)| stress_line(name, recipe)));
+    lines.push(game_line());
+    lines.concat()
+}
+
+fn stress_line(name: &str, recipe: Recipe) -> String {
+    let mut world = recipe(MOVERS, 1).build(World::builder()).expect("a stress scene is valid");
+    let mut digest = Digest::new();
+    for _ in 0..STRESS_TICKS {
+        world.step();
+        digest.step(&world);
+    }
+    line(name, &world, digest)
+}
+
+fn game_line() -> String {
+    let mut game = Game::new().expect("the game's level is valid");
+    let mut digest = Digest::new();
+    for _ in 0..Game::TICKS {
+        game.tick().expect("the game's script is valid").iter().for_each(|answer| digest.answer(answer));
+        digest.step(game.world());
+    }
+    line("game", game.world(), digest)
+}
+
+fn line(name: &str, world: &World, mut digest: Digest) -> String {
+    digest.bytes(&world.snapshot());
+    format!("{name:<8} hash {:016x}  run {:016x}\n", world.hash(), digest.finish())
+}
