@@ -9,10 +9,21 @@ use crate::limits::{FILE_BYTES, Quota};
 
 /// The whole text of a file.
 pub(crate) fn read(path: &Path) -> io::Result<String> {
-    if fs::metadata(path)?.len() > FILE_BYTES {
-        return Err(io::Error::other(format!("the file passes the limit of {} MiB", FILE_BYTES >> 20)));
-    }
+    check_length(fs::metadata(path)?.len())?;
     read_start(path, FILE_BYTES)
+}
+
+/// The whole text of a file that was read some other way.
+pub(crate) fn text_of(bytes: &[u8]) -> io::Result<String> {
+    check_length(bytes.len() as u64)?;
+    Ok(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+}
+
+fn check_length(length: u64) -> io::Result<()> {
+    match length {
+        ..=FILE_BYTES => Ok(()),
+        _ => Err(io::Error::other(format!("the file passes the limit of {} MiB", FILE_BYTES >> 20))),
+    }
 }
 
 /// The text in the first `length` bytes of a file.
@@ -23,7 +34,7 @@ pub(crate) fn read_start(path: &Path, length: u64) -> io::Result<String> {
     }
     let mut bytes = Vec::new();
     File::open(path)?.take(length).read_to_end(&mut bytes)?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    text_of(&bytes)
 }
 
 /// Where a path that is written in the file `from` leads.
@@ -31,18 +42,24 @@ pub(crate) fn resolve(from: &Path, reference: &str) -> PathBuf {
     from.with_file_name("").join(reference.replace('\\', "/"))
 }
 
-/// Reads referenced files, up to a total size.
-pub(crate) struct References(Quota);
+/// Gives the text of a file, from the disk or from wherever the caller keeps it.
+pub(crate) type Open<'a> = &'a mut dyn FnMut(&Path) -> io::Result<String>;
 
-impl References {
-    pub(crate) fn new() -> Self {
-        Self(Quota::REFERENCED_BYTES)
+/// Reads referenced files, up to a total size.
+pub(crate) struct References<'a> {
+    open: Open<'a>,
+    quota: Quota,
+}
+
+impl<'a> References<'a> {
+    pub(crate) fn new(open: Open<'a>) -> Self {
+        Self { open, quota: Quota::REFERENCED_BYTES }
     }
 
     /// Reads and parses a file, and names it in any error.
     pub(crate) fn load<T>(&mut self, path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        let text = read(path).within(|| path.display())?;
-        self.0.spend(text.len() as u64)?;
+        let text = (self.open)(path).within(|| path.display())?;
+        self.quota.spend(text.len() as u64)?;
         parse(&text).within(|| path.display())
     }
 }

@@ -1,8 +1,10 @@
 //! The entry point: read a file, settle the selectors, collect the boxes.
 
+use std::io;
 use std::path::Path;
 
 use crate::collect::collect;
+use crate::files::Open;
 use crate::format::Format;
 use crate::map::Map;
 use crate::pick::pick;
@@ -81,8 +83,38 @@ impl Import {
     /// If a file is unreadable, malformed or past a limit, if a selector or the level name matches
     /// nothing, or if solids are neither selected nor plain to see.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Level, Error> {
-        let path = path.as_ref();
-        let map = self.load(path)?;
+        self.import(path.as_ref(), &mut files::read)
+    }
+
+    /// As [`read`](Self::read), but every file comes from `open`: the program itself, an archive, a download.
+    ///
+    /// It is asked for `path`, and for each file that is referred to, joined to the folder of the file that
+    /// names it. Any `..` is left in.
+    ///
+    /// ```
+    /// use std::io::ErrorKind;
+    ///
+    /// let level = jostle_level::Import::new().read_with("cave.tmx", |path| match path.to_str() {
+    ///     Some("cave.tmx") => Ok(include_str!("../tests/fixtures/cave.tmx")),
+    ///     _ => Err(ErrorKind::NotFound.into()),
+    /// })?;
+    /// assert!(!level.pieces().is_empty());
+    /// # Ok::<(), jostle_level::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for `read`, and those of `open`.
+    pub fn read_with<Bytes: AsRef<[u8]>>(
+        &self,
+        path: impl AsRef<Path>,
+        mut open: impl FnMut(&Path) -> io::Result<Bytes>,
+    ) -> Result<Level, Error> {
+        self.import(path.as_ref(), &mut |path| files::text_of(open(path)?.as_ref()))
+    }
+
+    fn import(&self, path: &Path, open: Open) -> Result<Level, Error> {
+        let map = self.load(path, open)?;
         let mut rules = self.rules_as_spelled_in(&map, path)?;
         let picked = if rules.solid.is_empty() { pick(&map) } else { Vec::new() };
         rules.solid.extend_from_slice(&picked);
@@ -93,11 +125,13 @@ impl Import {
         Ok(Level { picked, ..level })
     }
 
-    fn load(&self, path: &Path) -> Result<Map, Error> {
-        let text = files::read(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
+    fn load(&self, path: &Path, open: Open) -> Result<Map, Error> {
+        let text = open(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
         let level = self.level.as_deref();
         let project = match (Format::of(&text).map_err(|fault| fault.in_file(path))?, level) {
-            (Format::Tiled, None) => return tiled::read(path, &text).map_err(|fault| fault.in_file(path)),
+            (Format::Tiled, None) => {
+                return tiled::read(path, &text, open).map_err(|fault| fault.in_file(path));
+            }
             (Format::Tiled, Some(name)) => {
                 let message = format!("there is no level `{name}`: only LDtk projects have levels");
                 return Err(Error::Invalid { path: path.to_owned(), message });
@@ -105,7 +139,7 @@ impl Import {
             (Format::LdtkProject, _) => ldtk::Project::parse(&text),
             (Format::LdtkLevel, _) => ldtk::Project::parse_lone_level(&text),
         };
-        ldtk::read(path, &project.map_err(|fault| fault.in_file(path))?, level)
+        ldtk::read(path, &project.map_err(|fault| fault.in_file(path))?, level, open)
     }
 
     fn rules_as_spelled_in(&self, map: &Map, path: &Path) -> Result<Rules, Error> {

@@ -14,7 +14,7 @@ pub(crate) use self::document::Project;
 use self::layout::Placed;
 use crate::Error;
 use crate::error::{Result, Within, bail};
-use crate::files::{self, References};
+use crate::files::{self, Open, References};
 use crate::level::add;
 use crate::limits::Quota;
 use crate::map::{Cell, Flip, Layer, Map, Object, Outline};
@@ -23,7 +23,7 @@ use crate::source::Label;
 /// The editor's own default.
 const GRID_SIZE: f64 = 16.0;
 
-pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>) -> Result<Map, Error> {
+pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>, open: Open) -> Result<Map, Error> {
     let mut levels = layout::place(project);
     if let Some(name) = level {
         levels = layout::named(&levels, name).ok_or_else(|| Error::NoLevel {
@@ -35,7 +35,7 @@ pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>) -> Resul
     let mut reader = Reader {
         path,
         catalog: Catalog::new(&project.defs),
-        references: References::new(),
+        references: References::new(open),
         cell_quota: Quota::CELLS,
         tile_quota: Quota::TILES,
         layers: Vec::new(),
@@ -58,7 +58,7 @@ pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>) -> Resul
 struct Reader<'a> {
     path: &'a Path,
     catalog: Catalog<'a>,
-    references: References,
+    references: References<'a>,
     cell_quota: Quota,
     tile_quota: Quota,
     layers: Vec<Layer>,

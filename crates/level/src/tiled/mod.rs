@@ -19,13 +19,14 @@ use self::document::Chunk;
 use self::gids::Gid;
 use self::tileset::{Assets, Palette};
 use crate::error::{Result, Within, bail};
+use crate::files::Open;
 use crate::level::add;
 use crate::limits::{Quota, deeper};
 use crate::map::{Cell, Layer, Map};
 use crate::number::Whole;
 use crate::source::Label;
 
-pub(crate) fn read(path: &Path, text: &str) -> Result<Map> {
+pub(crate) fn read(path: &Path, text: &str, open: Open) -> Result<Map> {
     let written = parse(text, xml::map)?;
     if let Some(other) = written.orientation.filter(|name| !name.eq_ignore_ascii_case("orthogonal")) {
         bail!("the map's orientation is {other}, and only orthogonal maps are made of axis-aligned boxes");
@@ -34,7 +35,7 @@ pub(crate) fn read(path: &Path, text: &str) -> Result<Map> {
     if tile_size.contains(&0.0) {
         bail!("the map's `tilewidth` and `tileheight` must be at least 1");
     }
-    let mut assets = Assets::new(tile_size);
+    let mut assets = Assets::new(tile_size, open);
     let mut reader = Reader {
         path,
         tile_size,
@@ -64,7 +65,7 @@ struct Reader<'a> {
     path: &'a Path,
     tile_size: [f64; 2],
     palette: Palette,
-    assets: Assets,
+    assets: Assets<'a>,
     cell_quota: Quota,
     tile_quota: Quota,
     layers: Vec<Layer>,

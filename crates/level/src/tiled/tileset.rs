@@ -10,7 +10,7 @@ use super::object::{Templates, class_of, outline};
 use super::{document, parse, xml};
 use crate::Bounds;
 use crate::error::{Result, Within, bail};
-use crate::files::{self, References};
+use crate::files::{self, Open, References};
 use crate::level::{add, scale};
 use crate::map::Tile;
 use crate::number::Real;
@@ -44,20 +44,20 @@ impl Palette {
 }
 
 /// The tilesets and templates of a map. Each file is read once.
-pub(super) struct Assets {
+pub(super) struct Assets<'a> {
     pub(super) tiles: Vec<Tile>,
     pub(super) templates: Templates,
-    pub(super) references: References,
+    pub(super) references: References<'a>,
     by_path: HashMap<PathBuf, Rc<Tileset>>,
     grid: [f64; 2],
 }
 
-impl Assets {
-    pub(super) fn new(grid: [f64; 2]) -> Self {
+impl<'a> Assets<'a> {
+    pub(super) fn new(grid: [f64; 2], open: Open<'a>) -> Self {
         Self {
             tiles: vec![Tile::default()],
             templates: Templates::default(),
-            references: References::new(),
+            references: References::new(open),
             by_path: HashMap::new(),
             grid,
         }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod ldtk;
+mod memory;
 mod merging;
 mod picking;
 mod roles;
