@@ -80,6 +80,7 @@ impl World {
         self.state.bodies.restore(&checkpoint.state.bodies);
         self.events.clone_from(&checkpoint.events);
         self.history.rewind(checkpoint.frame, &mut self.state.bodies);
+        self.set_sleep(self.sleep);
         if let Some(journal) = &mut self.journal {
             journal.note(&Entry::Jump(&checkpoint.snapshot()));
         }

@@ -46,7 +46,7 @@ impl Frame {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct History {
     /// How many ticks it reaches back from the last.
-    depth: usize,
+    pub(crate) depth: usize,
     /// One for each tick, oldest first, and after the first `kept` some spares.
     frames: VecDeque<Frame>,
     kept: usize,

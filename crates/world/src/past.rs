@@ -49,6 +49,11 @@ impl World {
         self.history.ticks()
     }
 
+    /// How many ticks back the [history](crate::WorldBuilder::history) is set to reach.
+    pub fn history(&self) -> usize {
+        self.history.depth
+    }
+
     /// Changes how far back the [history](crate::WorldBuilder::history) reaches.
     pub fn set_history(&mut self, ticks: usize) {
         self.history.set_depth(ticks, &mut self.state.bodies);

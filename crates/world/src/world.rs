@@ -129,7 +129,7 @@ impl World {
     /// Turns [sleep](WorldBuilder::sleep) on or off.
     pub fn set_sleep(&mut self, sleep: bool) {
         self.sleep = sleep;
-        if !sleep {
+        if !sleep && !self.state.bodies.sleepers.records.is_empty() {
             self.state.bodies.wake_all();
         }
     }

@@ -30,7 +30,7 @@ pub enum FileKind {
 #[non_exhaustive]
 pub enum Flaw {
     /// It is some other kind of file.
-    #[error("it does not begin as one does")]
+    #[error("it is some other kind of file")]
     Foreign,
     /// Its end is missing.
     #[error("it is truncated, with {found} bytes where {needed} are needed")]
@@ -69,9 +69,13 @@ impl Flaw {
 }
 
 impl FileKind {
-    /// What a file claims to be, by its first bytes.
+    /// What a file claims to be, by its first eight bytes, or by as many as are left of it.
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        [Self::Snapshot, Self::Recording].into_iter().find(|kind| bytes.starts_with(kind.magic()))
+        [Self::Snapshot, Self::Recording].into_iter().find(|kind| !bytes.is_empty() && kind.may_be(bytes))
+    }
+
+    fn may_be(self, bytes: &[u8]) -> bool {
+        self.magic().iter().zip(bytes).all(|(expected, byte)| expected == byte)
     }
 
     const fn magic(self) -> &'static [u8; 8] {
@@ -103,7 +107,7 @@ impl FileKind {
 
     /// Checks what was [sealed](Self::seal), and returns its contents and whatever follows it.
     pub(crate) fn open(self, bytes: &[u8]) -> Result<(Reader<'_>, &[u8]), Flaw> {
-        if !self.magic().iter().zip(bytes).all(|(expected, byte)| expected == byte) {
+        if !self.may_be(bytes) {
             return Err(Flaw::Foreign);
         }
         let truncated = |needed| Flaw::Truncated { found: bytes.len() as u64, needed };

@@ -80,7 +80,9 @@ impl TraitsTable {
         let Self { entries, keys, counts, stamp } = source;
         if self.stamp != *stamp {
             self.entries.clone_from(entries);
-            self.keys.clone_from(keys);
+            // A map's `clone_from` allocates unless the two have the same capacity.
+            self.keys.clear();
+            self.keys.extend(keys);
             (self.counts, self.stamp) = (*counts, *stamp);
         }
     }

@@ -1,0 +1,62 @@
+//! Files of version 1, which must open for as long as that version is read. Nothing here depends on the
+//! exact bits that a step gives.
+
+use jostle::{Body, BodyId, Chase, Error, EventKind, Replay, Side, Tick, World};
+
+const SNAPSHOT: &[u8] = include_bytes!("fixtures/version-1.snapshot");
+const RECORDING: &[u8] = include_bytes!("fixtures/version-1.recording");
+
+fn id(number: u64) -> BodyId {
+    BodyId::new(number).unwrap()
+}
+
+/// What both files were made of. Between them they have every property.
+fn bodies() -> [Body; 4] {
+    [
+        Body::fixed([-8, -1], [16, 1]).one_way(Side::PosY).friction(0.5).user(u64::MAX),
+        Body::dynamic([0, 0], [1, 2]).mass(70).restitution(0.25).nudge([0.1, 0.3]).down(Side::NegY).events(),
+        Body::kinematic([20, 5], [3, 1]).carry(false).surface_velocity([2, 0]).layer(6).mask(5).ignore(id(1)),
+        Body::dynamic([0.5, 1.0], [1, 1])
+            .sensor()
+            .detect(8)
+            .pushable(false)
+            .gravity_scale(0)
+            .damping(3)
+            .max_speed([4, 5])
+            .chase(Chase::body(id(2), 0).acceleration(7)),
+    ]
+}
+
+fn assert_is_as_made(world: &World) {
+    assert_eq!((world.tick(), world.tick_rate(), world.gravity()), (Tick(1), 50.0, [0.0, -10.0].into()));
+    assert_eq!(world.bounds().unwrap().size().to_dvec2(), [200.0, 100.0].into());
+    assert_eq!(world.bodies().map(|body| body.to_body()).collect::<Vec<_>>(), bodies());
+    assert_eq!(world.events()[0].kind, EventKind::Begin);
+}
+
+#[test]
+fn opens_a_snapshot_of_version_1() {
+    let (mut world, attachment) = World::builder().load_with(SNAPSHOT).unwrap();
+    assert_is_as_made(&world);
+    assert_eq!(world.snapshot_with(attachment), SNAPSHOT);
+    assert_eq!(attachment, b"attached");
+    world.step();
+    assert_eq!(world.events()[0].kind, EventKind::Ongoing);
+    assert_eq!(world.spawn(bodies()[0]), Ok(id(5)));
+}
+
+#[test]
+fn opens_a_recording_of_version_1() {
+    let mut replay = Replay::new(RECORDING).unwrap();
+    assert_is_as_made(replay.world());
+    assert_eq!(replay.step_version(), 1);
+
+    // Its one tick has every edit.
+    assert!(matches!(replay.step(), Ok(true) | Err(Error::Diverged { tick: Tick(2), .. })));
+    let world = replay.world();
+    let [hero, lift, spawned] = [2, 3, 5].map(|number| world.body(id(number)).unwrap());
+    assert_eq!((world.tick(), world.gravity().y, world.contains(id(4))), (Tick(2), -20.0, false));
+    assert_eq!((hero.user(), hero.size().y, hero.velocity().x.round()), (9, 1.0, 3.0));
+    assert!(hero.min().x > 2.0 && hero.min().y < 0.0);
+    assert_eq!((lift.min(), spawned.min()), ([21.0, 6.0].into(), [40.0, 40.0].into()));
+}

@@ -1,0 +1,11 @@
+//! Snapshots, checkpoints, history and recordings.
+
+mod checkpoints;
+mod damage;
+mod diffs;
+mod drawing;
+mod formats;
+mod history;
+mod random;
+mod recordings;
+mod snapshots;

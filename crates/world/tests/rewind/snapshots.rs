@@ -1,0 +1,65 @@
+use jostle::{Body, World};
+
+use crate::random::{self, assert_same_future, edit, for_seeds, play};
+
+#[test]
+fn a_loaded_world_has_the_same_future() {
+    for_seeds(60, |seed, rng| {
+        let mut world = random::world(seed, World::builder());
+        play(&mut world, seed, rng.u32(..120));
+        edit(&mut world, seed + 1);
+        let snapshot = world.snapshot();
+        let mut loaded = World::builder().sleep(rng.bool()).load(&snapshot).unwrap();
+        assert_eq!(loaded.snapshot(), snapshot);
+        assert_same_future(&mut world, &mut loaded, seed, 50);
+    });
+}
+
+#[test]
+fn equal_worlds_give_equal_bytes() {
+    let mut slept = 0;
+    for_seeds(30, |seed, _| {
+        let builders = [World::builder().threads(1), World::builder().sleep(false).threads(2)];
+        let [mut a, mut b] = builders.map(|builder| random::world(seed, builder));
+        for _ in 0..150 {
+            assert_eq!(edit(&mut a, seed), edit(&mut b, seed));
+            assert!(a.snapshot() == b.snapshot(), "at tick {}", a.tick());
+            // Loading forgets the order of bodies and the keys of their traits.
+            b = World::builder().sleep(false).load(&b.snapshot()).unwrap();
+            a.step();
+            b.step();
+            slept += b.awake() - a.awake();
+        }
+    });
+    assert!(slept > 1000, "only {slept} ticks were slept through");
+}
+
+#[test]
+fn bodies_at_the_limits_come_back() {
+    let mut world = World::builder().gravity([1e18, -1e18]).tick_rate(0.7).build().unwrap();
+    world.spawn(Body::fixed([-1e9, -1e9], [2e9, 0.001]).user(u64::MAX)).unwrap();
+    world.spawn(Body::dynamic([-1e9, -1e9 + 1500.0], [0.001, 0.001]).restitution(1).events()).unwrap();
+    world.spawn(Body::kinematic([-1e9, -1e9 + 1.0], [1, 1]).velocity([700, 700])).unwrap();
+    world.spawn(Body::dynamic([1e9 - 1.0, 1e9 - 1.0], [1, 1]).mass(1e12).events()).unwrap();
+    for _ in 0..5 {
+        let mut loaded = World::from_snapshot(&world.snapshot()).unwrap();
+        assert_same_future(&mut world.clone(), &mut loaded, 0, 1);
+        world.step();
+    }
+}
+
+#[test]
+fn an_attachment_comes_back() {
+    let snapshot = random::world(1, World::builder()).snapshot_with(b"score: 3");
+    assert_eq!(World::builder().load_with(&snapshot).unwrap().1, b"score: 3");
+}
+
+#[test]
+fn a_checkpoint_is_saved_on_another_thread() {
+    let mut world = random::world(2, World::builder());
+    play(&mut world, 2, 70);
+    let (snapshot, checkpoint) = (world.snapshot(), world.checkpoint());
+    let saver = std::thread::spawn(move || checkpoint.snapshot());
+    play(&mut world, 3, 20);
+    assert_eq!(saver.join().unwrap(), snapshot);
+}
