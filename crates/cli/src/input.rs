@@ -1,4 +1,4 @@
-//! What there is to run: a scene file, a map or a stress scene.
+//! What there is to run: a scene file, a snapshot, a map or a stress scene.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ pub(crate) const MAX_BODIES: i64 = 4_000_000;
 
 #[derive(Args)]
 pub(crate) struct Input {
-    /// A scene file, a Tiled or LDtk map, or `stress:NAME` (gas, horde, pile, level, mixed or bullets)
+    /// A scene file, a snapshot, a Tiled or LDtk map, or `stress:NAME` (gas, horde, pile, level, mixed or bullets)
     #[arg(value_name = "FILE")]
     file: PathBuf,
     /// Moving boxes in a stress scene [default: 10000]

@@ -23,7 +23,7 @@ struct Line<'a> {
 }
 
 impl Recorder for Log {
-    fn tick(&mut self, Scene { world, director }: &Scene, answers: &[Answer]) -> Result<()> {
+    fn tick(&mut self, Scene { world, director }: &mut Scene, answers: &[Answer]) -> Result<()> {
         let line = Line {
             tick: world.tick().0,
             hash: Hash(world.hash()),
@@ -35,7 +35,7 @@ impl Recorder for Log {
         Ok(writeln!(self.0)?)
     }
 
-    fn finish(mut self: Box<Self>, _: &Scene) -> Result<()> {
+    fn finish(mut self: Box<Self>, _: &mut Scene) -> Result<()> {
         Ok(self.0.flush()?)
     }
 }

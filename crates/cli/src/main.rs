@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, import, run};
+use crate::commands::{bench, diff, import, replay, run};
 
 /// A deterministic 2D physics world for axis-aligned boxes.
 #[derive(Parser)]
@@ -38,10 +38,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a scene file, a Tiled or LDtk map, or a stress scene
+    /// Run a scene file, a snapshot, a Tiled or LDtk map, or a stress scene
     Run(Box<run::Args>),
     /// Print a Tiled or LDtk map as a scene file
     Import(import::Args),
+    /// Play a recording, and name the first tick that differs from it
+    Replay(replay::Args),
+    /// Name the bodies and fields in which two snapshots differ
+    Diff(diff::Args),
     /// Time the stress scenes
     Bench(bench::Args),
 }
@@ -50,6 +54,8 @@ fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Run(args) => run::main(&args),
         Command::Import(args) => import::main(&args),
+        Command::Replay(args) => replay::main(&args),
+        Command::Diff(args) => diff::main(&args),
         Command::Bench(args) => bench::main(&args),
     };
     match result {

@@ -29,9 +29,9 @@ impl Outputs {
         Ok(Output { path: path.to_owned(), writer: BufWriter::with_capacity(1 << 16, sink) })
     }
 
-    /// Whether one of them is standard output.
-    pub(crate) fn has_stdout(&self) -> bool {
-        self.has_stdout
+    /// Where a summary goes: standard output, unless one of the files has taken that.
+    pub(crate) fn console(&self) -> Box<dyn Write> {
+        if self.has_stdout { Box::new(io::stderr()) } else { Box::new(io::stdout()) }
     }
 
     /// Puts every file in its place. Each must have been flushed.

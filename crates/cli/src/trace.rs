@@ -33,11 +33,11 @@ impl Trace {
 }
 
 impl Recorder for Trace {
-    fn tick(&mut self, _: &Scene, _: &[Answer]) -> Result<()> {
+    fn tick(&mut self, _: &mut Scene, _: &[Answer]) -> Result<()> {
         self.errors.try_recv().map_or(Ok(()), |error| Err(error.into()))
     }
 
-    fn finish(self: Box<Self>, _: &Scene) -> Result<()> {
+    fn finish(self: Box<Self>, _: &mut Scene) -> Result<()> {
         drop(self.guard);
         self.errors.try_recv().map_or(Ok(()), |error| Err(error.into()))
     }

@@ -39,6 +39,8 @@ mod scene;
 #[cfg(feature = "files")]
 mod script;
 #[cfg(feature = "files")]
+mod snapshot;
+#[cfg(feature = "files")]
 mod source;
 #[cfg(feature = "files")]
 mod waiting;

@@ -27,6 +27,7 @@ struct Outline<'a> {
     gravity: Option<&'a RawValue>,
     #[serde(borrow)]
     bounds: Option<&'a RawValue>,
+    history: Option<Form<u32>>,
     #[serde(default, borrow)]
     bodies: Items<'a>,
     #[serde(default, borrow)]
@@ -83,7 +84,7 @@ fn outline(source: Source<'_>) -> Result<Outline<'_>, LoadError> {
 
 fn empty_world(source: Source<'_>, outline: &Outline<'_>) -> Result<World, LoadError> {
     // Each setting is tried as it is added, so that a refusal has one place.
-    let mut builder = World::builder();
+    let mut builder = World::builder().history(outline.history.as_ref().map_or(0, |ticks| ticks.0 as usize));
     let settings =
         [("tick_rate", outline.tick_rate), ("gravity", outline.gravity), ("bounds", outline.bounds)];
     for (key, value) in settings {

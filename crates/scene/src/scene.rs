@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use jostle::World;
+use jostle::{FileKind, World};
 
 use crate::json::Answer;
 use crate::{Director, LoadError, ScriptError, load, source, write};
@@ -20,13 +20,18 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Loads a scene file.
+    /// Loads a scene file or a [snapshot](Self::snapshot).
     ///
     /// # Errors
-    /// If it cannot be read or is past a limit, and those of [`parse`](Self::parse).
+    /// If it cannot be read or is past a limit, and those of [`parse`](Self::parse) and
+    /// [`from_snapshot`](Self::from_snapshot).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
-        source::read(path).and_then(|text| Self::parse(&text)).map_err(|error| error.in_file(path))
+        let load = |bytes: Vec<u8>| match FileKind::of(&bytes) {
+            Some(_) => Self::from_snapshot(&bytes),
+            None => Self::parse(&source::decode(&bytes)?),
+        };
+        source::read(path).map_err(LoadError::new).and_then(load).map_err(|error| error.in_file(path))
     }
 
     /// Loads a scene from the text of its file.

@@ -1,5 +1,6 @@
 //! The text of a scene file, and places in it.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,17 +12,16 @@ use crate::LoadError;
 
 const MAX_BYTES: u64 = 512 << 20;
 
-pub(crate) fn read(path: &Path) -> Result<String, LoadError> {
-    let bytes = read_bytes(path).map_err(LoadError::new)?;
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, LoadError> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         return Err(Source(&text).error(&text[at..], "", "this is not UTF-8; save the file as UTF-8"));
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let within_limit = |length| match length {
         ..=MAX_BYTES => Ok(()),
         _ => Err(io::Error::other(format!("the file passes the limit of {} MiB", MAX_BYTES >> 20))),

@@ -16,6 +16,9 @@ pub(crate) fn scene(world: &World, names: &Names, out: &mut impl Write) -> io::R
         let [min, size] = [bounds.min, bounds.size()].map(|vector| vector.to_dvec2().to_array());
         setting(out, "bounds", Bounds { min, size })?;
     }
+    if world.history() > 0 {
+        setting(out, "history", world.history())?;
+    }
 
     // Loading numbers the bodies afresh, closing the gaps that removals left.
     let bodies: Vec<_> = world.bodies().collect();

@@ -49,7 +49,7 @@ struct Row {
 
 pub(crate) fn main(args: &Args) -> Result<()> {
     let scenes = if args.scenes.is_empty() { names().map(String::from).into() } else { args.scenes.clone() };
-    args.runner.in_pool(|| {
+    args.runner.effort.in_pool(|| {
         let mut out = io::stdout();
         if !args.json {
             heading(&mut out, args)?;

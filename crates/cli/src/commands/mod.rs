@@ -1,5 +1,7 @@
 //! One module for each subcommand, with its `Args` and its `main`.
 
 pub(crate) mod bench;
+pub(crate) mod diff;
 pub(crate) mod import;
+pub(crate) mod replay;
 pub(crate) mod run;

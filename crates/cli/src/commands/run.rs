@@ -1,6 +1,6 @@
 //! `jostle run`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,7 +11,7 @@ use crate::draw::{Animation, Picture};
 use crate::input::Input;
 use crate::log::Log;
 use crate::output::Outputs;
-use crate::recorder::{FinalState, Recorder};
+use crate::recorder::{FinalState, Recorder, Recording, Snapshot};
 use crate::runner::Runner;
 use crate::trace::Trace;
 
@@ -40,6 +40,12 @@ struct Files {
     /// The final state, as a scene file
     #[arg(long, value_name = "F")]
     out: Option<PathBuf>,
+    /// The final state, as a snapshot that `jostle run` goes on from
+    #[arg(long, value_name = "F")]
+    save: Option<PathBuf>,
+    /// The start, every edit and each hash, for `jostle replay`
+    #[arg(long, value_name = "F")]
+    record: Option<PathBuf>,
     /// A line of JSON after each step: hash, events, answers and bodies
     #[arg(long, value_name = "F")]
     log: Option<PathBuf>,
@@ -59,16 +65,15 @@ struct Files {
 
 pub(crate) fn main(args: &Args) -> Result<()> {
     let mut outputs = Outputs::default();
-    let report = args.runner.in_pool(|| {
+    let report = args.runner.effort.in_pool(|| {
         let mut scene = args.input.load()?;
-        let mut recorders = args.files.open(&mut outputs, &scene, args.runner.ticks)?;
+        let mut recorders = args.files.open(&mut outputs, &mut scene, args.runner.ticks)?;
         let report = args.runner.play("running", &mut scene, &mut recorders)?;
-        recorders.into_iter().try_for_each(|recorder| recorder.finish(&scene))?;
+        recorders.into_iter().try_for_each(|recorder| recorder.finish(&mut scene))?;
         Ok(report)
     })?;
 
-    let mut console: Box<dyn Write> =
-        if outputs.has_stdout() { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+    let mut console = outputs.console();
     outputs.commit()?;
     let summary = if args.json { serde_json::to_string(&report)? } else { report.to_string() };
     Ok(writeln!(console, "{summary}")?)
@@ -76,10 +81,16 @@ pub(crate) fn main(args: &Args) -> Result<()> {
 
 impl Files {
     /// Opens them all before the first step, so that a bad path costs no run.
-    fn open(&self, outputs: &mut Outputs, scene: &Scene, ticks: u64) -> Result<Vec<Box<dyn Recorder>>> {
+    fn open(&self, outputs: &mut Outputs, scene: &mut Scene, ticks: u64) -> Result<Vec<Box<dyn Recorder>>> {
         let mut recorders: Vec<Box<dyn Recorder>> = Vec::new();
         if let Some(path) = &self.out {
             recorders.push(Box::new(FinalState(outputs.create(path)?)));
+        }
+        if let Some(path) = &self.save {
+            recorders.push(Box::new(Snapshot(outputs.create(path)?)));
+        }
+        if let Some(path) = &self.record {
+            recorders.push(Box::new(Recording::start(outputs.create(path)?, &mut scene.world)));
         }
         if let Some(path) = &self.log {
             recorders.push(Box::new(Log(outputs.create(path)?)));

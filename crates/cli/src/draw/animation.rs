@@ -72,12 +72,12 @@ fn frame(camera: &Camera, pixels: Vec<u8>, delay: u16) -> Frame<'static> {
 }
 
 impl Recorder for Animation {
-    fn tick(&mut self, scene: &Scene, _: &[Answer]) -> Result<()> {
+    fn tick(&mut self, scene: &mut Scene, _: &[Answer]) -> Result<()> {
         self.ticks_since_frame += 1;
         if self.ticks_since_frame == self.ticks_a_frame { self.add_frame(&scene.world) } else { Ok(()) }
     }
 
-    fn finish(mut self: Box<Self>, scene: &Scene) -> Result<()> {
+    fn finish(mut self: Box<Self>, scene: &mut Scene) -> Result<()> {
         self.add_frame(&scene.world)?;
         self.encoder.write_frame(&Frame { delay: LAST_DELAY, ..self.pending })?;
         Ok(self.encoder.into_inner()?.flush()?)

@@ -16,7 +16,7 @@ pub(crate) struct Picture {
 }
 
 impl Recorder for Picture {
-    fn finish(mut self: Box<Self>, scene: &Scene) -> Result<()> {
+    fn finish(mut self: Box<Self>, scene: &mut Scene) -> Result<()> {
         let camera = Camera::framing(&scene.world, self.pixels);
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, camera.size[0].into(), camera.size[1].into());

@@ -4,5 +4,6 @@ mod bench;
 mod files;
 mod maps;
 mod pictures;
+mod rewind;
 mod run;
 mod support;

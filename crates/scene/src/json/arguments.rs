@@ -28,6 +28,7 @@ keys! {
         to: [f64; 2],
         at: [f64; 2],
         sensors: bool,
+        as_of: Tick,
     }
 }
 
@@ -141,7 +142,12 @@ impl Arguments {
 
     fn query(&mut self) -> Query {
         let sensors = self.own.sensors.take().unwrap_or(false);
-        Query { mask: self.shared.mask.take(), ignore: self.shared.ignore.take().flatten(), sensors }
+        Query {
+            mask: self.shared.mask.take(),
+            ignore: self.shared.ignore.take().flatten(),
+            sensors,
+            as_of: self.own.as_of.take(),
+        }
     }
 }
 

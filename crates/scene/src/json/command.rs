@@ -136,6 +136,9 @@ pub struct Query {
     /// Whether sensors count.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sensors: bool,
+    /// An earlier tick to look at, which must be in the world's history.
+    #[serde(with = "Spell", skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<Tick>,
 }
 
 impl Query {
@@ -144,6 +147,7 @@ impl Query {
         filter.mask = self.mask.unwrap_or(filter.mask);
         filter.ignore = self.ignore.as_ref().and_then(find);
         filter.sensors = self.sensors;
+        filter.as_of = self.as_of;
         filter
     }
 }

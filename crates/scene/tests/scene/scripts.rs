@@ -65,6 +65,27 @@ fn a_saved_director_goes_on_from_the_tick_of_its_world() {
 }
 
 #[test]
+fn a_query_looks_as_far_back_as_the_history_goes() {
+    let look = |tick, as_of| json!({"tick": tick, "do": "point", "at": [2.5, 0.5], "as_of": as_of});
+    let bodies = [unit("runner", 0, json!({"velocity": [60, 0]}))];
+    let text = json!({"format": 1, "history": 3, "bodies": bodies, "script": [look(6, 2), look(7, 2)]});
+    let scene = Scene::parse(&text.to_string()).unwrap();
+    assert!(written(&scene).contains(r#""history": 3"#));
+
+    let mut scene = Scene::from_snapshot(&scene.snapshot()).unwrap();
+    assert_eq!(play(&mut scene, 6)[5], json!([["runner"]]));
+    assert!(scene.step().unwrap_err().to_string().contains("tick 2 is not in the history"));
+}
+
+#[test]
+fn a_body_may_not_chase_or_ignore_itself() {
+    for keys in [json!({"ignore": "a"}), json!({"chase": {"target": "a", "speed": 1}})] {
+        let text = json!({"format": 1, "bodies": [unit("a", 0, keys)]}).to_string();
+        assert!(Scene::parse(&text).unwrap_err().cause.ends_with("itself"));
+    }
+}
+
+#[test]
 fn a_failed_command_names_its_tick_verb_and_body() {
     let script = json!([{"tick": 2, "until": 3, "do": "remove", "body": "a"}]);
     let mut scene = scene(json!([unit("a", 0, json!({}))]), script);

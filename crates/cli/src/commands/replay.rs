@@ -1,0 +1,96 @@
+//! `jostle replay`.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use jostle::{FileKind, Replay, STEP_VERSION, World};
+use serde::Serialize;
+
+use crate::output::Outputs;
+use crate::report::Hash;
+use crate::runner::Effort;
+use crate::terminal::note;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  jostle replay match.recording
+  jostle replay match.recording --ticks 900 --save here.snapshot")]
+pub(crate) struct Args {
+    /// A recording, as from `jostle run --record`
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// Stop after this many steps [default: play them all]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    #[command(flatten)]
+    effort: Effort,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Write a snapshot of where it stopped, be it at a tick that differs
+    #[arg(long, value_name = "F")]
+    save: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    bodies: usize,
+    ticks: u64,
+    hash: Hash,
+    complete: bool,
+}
+
+pub(crate) fn main(args: &Args) -> Result<()> {
+    let file = || args.file.display().to_string();
+    let recording = read(&args.file).with_context(file)?;
+    let mut replay = World::builder().sleep(args.effort.may_sleep()).replay(&recording).with_context(file)?;
+    if replay.step_version() != STEP_VERSION {
+        let recorded = replay.step_version();
+        note(format_args!(
+            "note: recorded with version {recorded} of the step; this is version {STEP_VERSION}"
+        ));
+    }
+
+    let mut outputs = Outputs::default();
+    let save = args.save.as_deref().map(|path| outputs.create(path)).transpose()?;
+    let played = args.effort.in_pool(|| play(&mut replay, args.ticks).with_context(file));
+    if let Some(mut output) = save {
+        output.write_all(&replay.world().snapshot())?;
+        output.flush()?;
+    }
+    let mut console = outputs.console();
+    outputs.commit()?;
+
+    let (world, complete) = (replay.world(), replay.has_ended());
+    let summary = Summary { bodies: world.len(), ticks: played?, hash: Hash(world.hash()), complete };
+    if !complete && args.ticks != Some(summary.ticks) {
+        note("note: the recording has no end; it was cut off, or is still being written");
+    }
+    if args.json {
+        return Ok(writeln!(console, "{}", serde_json::to_string(&summary)?)?);
+    }
+    let Summary { bodies, ticks, hash, .. } = summary;
+    Ok(writeln!(console, "bodies   {bodies}\nticks    {ticks}, all as recorded\nhash     {hash}")?)
+}
+
+/// Reads no more than the start of what is not a recording, as it might be endless.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&mut file).take(64).read_to_end(&mut bytes)?;
+    if FileKind::of(&bytes) == Some(FileKind::Recording) {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// Returns how many steps it took.
+fn play(replay: &mut Replay, most: Option<u64>) -> Result<u64, jostle::Error> {
+    let mut ticks = 0;
+    while Some(ticks) != most && replay.step()? {
+        ticks += 1;
+    }
+    Ok(ticks)
+}
