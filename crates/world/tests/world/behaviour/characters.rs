@@ -56,6 +56,7 @@ fn a_move_slides_now_lists_its_hits_and_pushes_nothing() {
     let moved = scene.move_by(hero, [-12, -8]).unwrap();
     let hits: Vec<_> = moved.hits.iter().map(|hit| (hit.body, hit.side)).collect();
     assert_eq!(hits, [(floor, PosY), (barrel, PosX)]);
+    scene.step();
     assert_eq!((scene.min(hero), scene.min(barrel)), ([-7.0, 0.0], [-8.0, 0.0]));
     scene.assert_still(1);
 }
