@@ -42,6 +42,11 @@ pub struct Impact {
 }
 
 impl Impact {
+    /// A hit with `side` before anything has moved.
+    pub const fn at_start(side: Side) -> Self {
+        Self { time: 0.0, side, corner: false }
+    }
+
     /// The hit that a crossing on x and one on y amount to, if they share any time.
     ///
     /// It is on the axis whose ranges are the later to overlap. [`Aabb::sweep`] applies this to a
@@ -134,17 +139,22 @@ impl Aabb {
     /// start hit at time 0, on their [`hit_side`](Self::hit_side).
     pub fn sweep(self, other: Self, by: Vector) -> Option<Impact> {
         if let Some(side) = self.hit_side(other, by) {
-            return Some(Impact { time: 0.0, side, corner: false });
+            return Some(Impact::at_start(side));
         }
         Impact::of(self.crossings(other, by, false)?).filter(|impact| impact.time < 1.0)
     }
 
     /// Where the segment from `from` to `from + by` first reaches this box, edges and ends included.
     ///
-    /// The side is that of the segment's tip, so the face of the box is its opposite.
+    /// The side is that of the segment's tip, so the face of the box is its opposite. A segment that starts
+    /// inside, or leaves from an edge, hits the nearest face at once.
     pub fn ray(self, from: Vector, by: Vector) -> Option<Impact> {
         let crossings = Self::at(from).crossings(self, by, true)?;
-        let impact = Impact::on_later_axis(crossings);
+        let mut impact = Impact::on_later_axis(crossings);
+        if crossings.iter().all(|on| on.enter < 0.0) {
+            let nearest = Side::ALL.into_iter().max_by_key(|&side| Self::at(from).gap(side, self));
+            impact = nearest.map_or(impact, Impact::at_start);
+        }
         (impact.time <= 1.0 && crossings.iter().all(|on| impact.time <= on.exit)).then_some(impact)
     }
 

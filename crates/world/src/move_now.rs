@@ -1,8 +1,8 @@
 //! Moves one body at once, while all others stand still.
 
-use jostle_math::{Aabb, Axis, DVec2, Impact, Length, Vector, Xy};
+use jostle_math::{Aabb, Axis, DVec2, Impact, Length, Side, Vector, Xy};
 
-use crate::nudge::{Nudge, Obstacle};
+use crate::nudge::{self, Nudge, Obstacle};
 use crate::path::Path;
 use crate::query::hit_order;
 use crate::state::{Meeting, State};
@@ -75,20 +75,24 @@ impl World {
         }
         let State { bodies, settings, .. } = &self.state;
         let traits = &bodies.traits[record.traits];
-        // Stairs can lift it as far as it travels.
-        let travel = Vector::splat(by[Axis::X].abs().max(by[Axis::Y].abs()));
-        let reach = record.aabb.swept(by).grown(traits.nudge + travel.lowest(traits.nudge * 8));
+        let reach = record.aabb.swept(by).grown(nudge::range(traits.nudge, by));
 
         // A kinematic body that is moved this way is a character, so walls stop it too.
         let mut near: Vec<&Record> = Vec::new();
         bodies.search(reach, |_, other| {
             let blocks =
                 record.meets(other, &bodies.traits) && !traits.sensor && !bodies.traits[other.traits].sensor;
-            near.extend((blocks && !record.aabb.overlaps(other.aabb)).then_some(other));
+            near.extend(blocks.then_some(other));
         });
+        let is_solid =
+            |other: &Record| bodies.traits[other.traits].one_way.is_none() && traits.one_way.is_none();
         let first_hit = |path: &Path| {
             let hits = near.iter().filter_map(|&other| {
-                let impact = path.sweep(&Path::straight(other.aabb, Vector::ZERO))?;
+                let impact = match path.start.shortest_push(other.aabb) {
+                    None => path.sweep(&Path::straight(other.aabb, Vector::ZERO))?,
+                    Some(way_out) => deeper(path, way_out.towards.opposite())
+                        .filter(|_| record.aabb.overlaps(other.aabb) && is_solid(other))?,
+                };
                 let stops =
                     bodies.traits[other.traits].stops(impact.side) && traits.stops(impact.side.opposite());
                 stops.then_some((impact, other))
@@ -106,7 +110,7 @@ impl World {
         let (mut path, mut hits) = (Path::straight(record.aabb, by), Vec::new());
         while let Some((impact, other)) = first_hit(&path) {
             let (axis, gap) = (impact.side.axis(), record.aabb.gap(impact.side, other.aabb));
-            path.moved[axis] = Vector::towards(impact.side, gap)[axis];
+            path.moved[axis] = Vector::towards(impact.side, gap.max(Length::ZERO))[axis];
             hits.retain(|earlier: &Hit| earlier.side.axis() != axis);
             hits.push(hit(&path, (impact, other)));
         }
@@ -135,4 +139,9 @@ impl World {
         let end: Aabb = limits::in_range(path.end())?;
         Ok((path, Moved { min: end.min.to_dvec2(), hits }))
     }
+}
+
+/// A body that starts inside another may leave it or slide along it, but is stopped at once going `inwards`.
+fn deeper(path: &Path, inwards: Side) -> Option<Impact> {
+    (path.moved.along(inwards) > Length::ZERO).then_some(Impact::at_start(inwards))
 }

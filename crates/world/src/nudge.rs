@@ -9,6 +9,13 @@ use crate::store::Traits;
 /// A body passes at most this many corners in one go.
 const MOST_CORNERS: usize = 64;
 
+/// How far nudges can shift a body in all as it goes `by`: enough for stairs twice as steep as they are deep.
+pub(crate) fn range(allowance: Vector, by: Vector) -> Vector {
+    Vector::from_fn(|axis| {
+        allowance[axis] + (by[axis.other()].abs() * 2).min(allowance[axis] * MOST_CORNERS as i64)
+    })
+}
+
 /// A blocking body, where it is once everything has moved.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Obstacle<'a> {

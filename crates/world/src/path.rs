@@ -50,10 +50,10 @@ impl Path {
         Impact::of([on(Axis::X)?, on(Axis::Y)?])
     }
 
-    /// The side on which it was stopped short along `axis`.
+    /// The side on which it was stopped short, or pushed back, along `axis`.
     pub(crate) fn blocked(&self, axis: Axis) -> Option<Side> {
-        let side = Side::new(axis, self.pace[axis] > Length::ZERO);
-        (self.pace[axis] != Length::ZERO && self.moved.along(side) < self.pace.along(side)).then_some(side)
+        let (pace, moved) = (self.pace[axis], self.moved[axis]);
+        (pace != moved).then_some(Side::new(axis, pace > moved))
     }
 
     fn leg(&self, axis: Axis) -> Leg {

@@ -138,9 +138,10 @@ impl Solver {
             problem.on_both(lanes, |lane| lane.solve_moves(problem));
         }
         outcome.rounds = corners.resolve(problem, links, lanes);
-        outcome::note_crushes(problem, lanes, &mut outcome.crushes);
+
         slip::past_corners(problem, links, lanes, &mut outcome.contacts[0]);
         slip::spare_grazes(problem, lanes);
+        outcome::note_crushes(problem, lanes, &mut outcome.crushes);
         problem.on_both(lanes, |lane| lane.exchange(problem, Moment::End));
         friction::rub(problem, lanes);
 

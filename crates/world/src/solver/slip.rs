@@ -117,13 +117,14 @@ fn slip(
         lane.moves.moved[lane.node[member as usize] as usize] = moved[lane.axis];
     }
 
-    // What it runs into beyond the corner stops it as usual. What it only lies against does not.
+    // What it runs into beyond the corner stops it as usual, and so does what it now stands on.
+    // What it only lies against does not.
     let end = body.aabb.shifted(moved);
     for (neighbour, obstacle) in neighbours.zip(&obstacles) {
         let Some(side) = end.touching(obstacle.aabb).filter(|&side| obstacle.traits.stops(side)) else {
             continue;
         };
-        if side == freed {
+        if side == freed || Some(side) == nudge.down {
             lanes[side.axis()].close(problem, member, side, neighbour);
         }
         let other = match neighbour {

@@ -8,6 +8,7 @@ use super::lane::Lane;
 use super::problem::Problem;
 use super::wall::Stop;
 use crate::float::{clamped, greater, lesser};
+use crate::store::Stride;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Moment {
@@ -140,7 +141,7 @@ impl Lane {
             }
         }
         if moment == Moment::End && problem.walls.any_moves {
-            self.board_carriers(problem, &touches.braces);
+            self.board_carriers(problem, touches);
         }
     }
 
@@ -164,14 +165,27 @@ impl Lane {
         clamped(own - problem.settings.speed(lent), lesser(own, 0.0), greater(own, 0.0))
     }
 
-    /// Makes the velocity of each body that has landed on a carrier relative to it.
-    fn board_carriers(&mut self, problem: &Problem, braces: &[Brace]) {
+    /// Makes the velocity of each body that has landed on a carrier, or on a rider, relative to that carrier.
+    fn board_carriers(&mut self, problem: &Problem, touches: &Touches) {
         let mut landings = Vec::new();
-        for stop in braces.iter().map(|brace| &self.stops[brace.stop as usize]) {
+        for stop in touches.braces.iter().map(|brace| &self.stops[brace.stop as usize]) {
             let wall = &problem.walls[stop.wall as usize];
             if stop.is_down && wall.place.mover().is_some() && problem.wall_traits(wall).is_carrier() {
                 let change = wall.moved.get() - problem.record(wall.member).lent.get();
                 landings.push((stop.node, change.along(self.side(stop.positive)), change[self.axis]));
+            }
+        }
+        for (&[a, b], positive) in
+            touches.contacts.iter().flat_map(|contact| [(contact, true), (contact, false)])
+        {
+            let (rider, floor, down) =
+                if positive { (a, b, self.side(true)) } else { (b, a, self.side(false)) };
+            let (own, lent) = (self.record(problem, rider).lent, self.record(problem, floor).lent);
+            if own == Stride::ZERO
+                && lent != Stride::ZERO
+                && self.traits(problem, rider).down(problem.settings) == Some(down)
+            {
+                landings.push((rider, lent.get().along(down), lent.on(self.axis)));
             }
         }
         // Of several, the one that rises fastest counts.

@@ -5,7 +5,9 @@ use rayon::prelude::*;
 
 use super::CHUNK;
 use super::calm::Motion;
+use super::carry;
 use super::group::Groups;
+use super::intend::Intents;
 use super::narrow::Marks;
 use crate::BodyId;
 use crate::crew::Crew;
@@ -23,6 +25,7 @@ pub(super) struct Departures {
 pub(super) fn apply(
     crew: &Crew,
     settings: &Settings,
+    intents: &Intents,
     marks: &Marks,
     groups: &Groups,
     bodies: &mut Bodies,
@@ -50,6 +53,7 @@ pub(super) fn apply(
             }
         }
     });
+    carry::release(settings, intents, bodies);
     departures.ids.extend(departures.chunks.iter_mut().flat_map(|chunk| chunk.drain(..)));
     departures.ids.sort_unstable();
     crew.count("bodies", bodies.movers.len());

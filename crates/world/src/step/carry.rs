@@ -23,7 +23,7 @@ pub(super) fn carry(
         return;
     }
     let riders = riders(settings, bodies, intents, candidates);
-    lend(settings, bodies, &riders);
+    lend(settings, bodies, &riders, &mut intents.rebounds);
     let mut reaches = Widening { settings, intents };
     for &Rider { mover, .. } in &riders {
         let record = &bodies.movers[mover as usize];
@@ -103,11 +103,12 @@ fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &
 }
 
 /// Gives each rider the move of the carrier that rises fastest, and then has the longest contact with it.
-fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider]) {
+fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider], rebounds: &mut Vec<(u32, Side)>) {
     let mut offers: Vec<(Vector, Length)> = Vec::new();
     for &Rider { mover, down, .. } in riders {
         let (rider, along) = (&bodies.movers[mover as usize], down.axis().other());
         offers.clear();
+        let mut rebounding = false;
         bodies.search(rider.aabb, |_, floor| {
             let traits = &bodies.traits[floor.traits];
             if (traits.is_carrier() || floor.lent != Stride::ZERO)
@@ -116,6 +117,9 @@ fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider]) {
                 let mut offer =
                     if floor.kind == Kind::Dynamic { floor.lent.get() } else { floor.wanted.get() };
                 offer[along] += settings.distance(traits.surface_velocity[along]);
+                let has_just_hit = rider.moved.get().along(down) > floor.moved.get().along(down);
+                rebounding |=
+                    has_just_hit && traits.restitution + bodies.traits[rider.traits].restitution > 0.0;
                 // Floors that move alike are one floor.
                 let length = rider.aabb.shared(floor.aabb, along);
                 match offers.iter_mut().find(|(known, _)| *known == offer) {
@@ -127,6 +131,7 @@ fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider]) {
         let best = offers
             .iter()
             .max_by_key(|&&(offer, length)| (-offer.along(down), length, offer[along].abs(), offer));
+        rebounds.extend(rebounding.then_some((mover, down)));
         bodies.movers[mover as usize].lent = best.map_or(Stride::ZERO, |&(offer, _)| Stride::new(offer));
     }
 }
@@ -146,5 +151,17 @@ impl Reaches for Widening<'_> {
         *reach = reach.hull(area);
         bodies.make_room(mover, *reach);
         self.intents.catch_up(self.settings, bodies);
+    }
+}
+
+/// A bounce is relative to the carrier. A body that has now left takes the carrier's rise or fall with it,
+/// or it would come back faster or slower than it went, and never settle.
+pub(super) fn release(settings: &Settings, intents: &Intents, bodies: &mut Bodies) {
+    for &(mover, down) in &intents.rebounds {
+        let (record, axis) = (&mut bodies.movers[mover as usize], down.axis());
+        if record.moved.get().along(down) < record.lent.get().along(down) {
+            record.velocity[axis] =
+                settings.limited(record.velocity[axis] + settings.speed(record.lent.on(axis)));
+        }
     }
 }

@@ -1,12 +1,13 @@
 //! Gravity and steering: what each mover wants, and how far it might get.
 
-use jostle_math::{Aabb, Axis, DVec2, Length, Vector};
+use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::CHUNK;
 use crate::crew::Crew;
 use crate::float::clamped;
+use crate::nudge;
 use crate::settings::Settings;
 use crate::solver::{Context, Outline};
 use crate::store::{Bodies, Record, Stride, Traits, TraitsTable};
@@ -21,6 +22,8 @@ pub(super) struct Intents {
     /// each other.
     pub(super) reaches: Vec<Aabb>,
     pub(super) outlines: Vec<Outline>,
+    /// The riders that may be bouncing off their carrier, and their `down` sides.
+    pub(super) rebounds: Vec<(u32, Side)>,
     /// The kinematic movers.
     pub(super) drivers: Vec<u32>,
     /// Where each body that is being chased is.
@@ -36,7 +39,8 @@ struct Notes {
 }
 
 pub(super) fn intend(crew: &Crew, settings: &Settings, bodies: &mut Bodies, intents: &mut Intents) {
-    let Intents { reaches, outlines, drivers, quarries, notes } = intents;
+    let Intents { reaches, outlines, rebounds, drivers, quarries, notes } = intents;
+    rebounds.clear();
 
     quarries.clear();
     quarries.extend(bodies.traits.quarries().filter_map(|id| Some((id, bodies.get(id)?.aabb))));
@@ -104,7 +108,12 @@ pub(super) fn margin(record: &Record, traits: &Traits) -> Vector {
     let size = record.aabb.size();
     let share =
         |parts: u64| Vector::from_fn(|axis| Length::from_steps((size[axis].steps() as u64 / parts) as i64));
-    share(MARGIN) + traits.nudge.lowest(share(2))
+    let (push, nudge) = (share(MARGIN), traits.nudge.lowest(share(2)));
+    if nudge.lowest(push) == nudge {
+        return push + nudge;
+    }
+    // A character with a real nudge may climb several stairs in one tick.
+    push + nudge::range(nudge, record.wanted.get())
 }
 
 struct Forces<'a> {

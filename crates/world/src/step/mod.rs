@@ -88,7 +88,7 @@ fn step(
     phases.run(Narrow, |crew| narrow(intents.context(crew, settings, bodies), candidates, near));
     phases.run(Group, |crew| group(crew, near, groups));
     phases.run(Solve, |crew| solve(intents.context(crew, settings, bodies), candidates, solvers, groups));
-    phases.run(Apply, |crew| apply(crew, settings, &near.marks, groups, bodies, departures));
+    phases.run(Apply, |crew| apply(crew, settings, intents, &near.marks, groups, bodies, departures));
     phases.run(Report, |crew| reporter.report(crew, near, groups, departures, bodies, meetings, events));
     phases.run(Sleep, |crew| sleep(crew, bodies, candidates, departures, drowsy));
     departures.remove_from(bodies);

@@ -7,6 +7,7 @@ mod crowds;
 mod errors;
 mod events;
 mod kinematic;
+mod ledges_and_lifts;
 mod motion;
 mod one_way;
 mod pushing;
