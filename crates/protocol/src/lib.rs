@@ -1,0 +1,43 @@
+//! What a [`jostle`] server and its clients share: the messages, and the rules that move players. It does no
+//! I/O, and builds for WebAssembly. `docs/protocol.md` gives every byte.
+//!
+//! A client sends [`Request`]s as JSON and [`Input`]s as bytes. It gets [`Notice`]s as JSON, and updates as
+//! bytes, which an [`Encoder`] writes and a [`Replica`] reads:
+//!
+//! ```
+//! use jostle::{Body, World};
+//! use jostle_protocol::{Encoder, Replica, Seen};
+//!
+//! let mut world = World::builder().build()?;
+//! world.spawn(Body::dynamic([0, 0], [1, 1]).velocity([60, 0]))?;
+//!
+//! let (mut encoder, mut replica) = (Encoder::default(), Replica::default());
+//! for _ in 0..3 {
+//!     world.step();
+//!     let visible = world.bodies().map(|body| Seen::new(body, 0.25));
+//!     replica.apply(&encoder.encode(world.tick(), None, visible))?;
+//! }
+//! assert_eq!(replica.bodies()[0].min, [12, 0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod close;
+mod encoder;
+mod input;
+mod movement;
+mod replica;
+mod state;
+mod text;
+mod wire;
+
+pub use close::Close;
+pub use encoder::Encoder;
+pub use input::Input;
+pub use movement::Movement;
+pub use replica::{Replica, Update};
+pub use state::{Look, Own, Seen};
+pub use text::{Area, Notice, Request, RoomStatus, Seat, Welcome};
+pub use wire::DecodeError;
+
+/// The version of the protocol that this crate speaks.
+pub const VERSION: u32 = 1;

@@ -1,0 +1,108 @@
+//! Reading updates.
+
+use jostle::{BodyId, Tick};
+
+use crate::wire::{HAS_OWN, Reader, UPDATE};
+use crate::{DecodeError, Look, Own, Seen};
+
+/// What one update said, besides what it did to the [`Replica`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Update {
+    /// The last step taken.
+    pub tick: Tick,
+    /// The player's own body; `None` for a spectator.
+    pub own: Option<Own>,
+    /// How many bodies came into view, or changed in more than place.
+    pub shown: u64,
+    /// How many only moved.
+    pub moved: u64,
+    /// The bytes that all three lists of bodies took.
+    pub body_bytes: usize,
+}
+
+/// A client's copy of the bodies in its view. Each socket needs a new one.
+#[derive(Clone, Debug, Default)]
+pub struct Replica {
+    bodies: Vec<Seen>,
+}
+
+impl Replica {
+    /// The bodies, in order of id.
+    pub fn bodies(&self) -> &[Seen] {
+        &self.bodies
+    }
+
+    /// One body, if it is in view.
+    pub fn body(&self, id: BodyId) -> Option<&Seen> {
+        self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index])
+    }
+
+    /// Takes in the next update.
+    ///
+    /// # Errors
+    /// If it is malformed or does not follow the one before. The replica is then out of step for good.
+    pub fn apply(&mut self, message: &[u8]) -> Result<Update, DecodeError> {
+        let mut reader = Reader::open(message, UPDATE)?;
+        let tick = Tick(reader.varint()?);
+        let own = (reader.byte()? & HAS_OWN != 0).then(|| Own::read(&mut reader)).transpose()?;
+        let length = reader.0.len();
+        self.remove_gone(&mut reader)?;
+        let shown = self.add_shown(&mut reader)?;
+        let moved = self.shift_moved(&mut reader)?;
+        Ok(Update { tick, own, shown, moved, body_bytes: length - reader.0.len() })
+    }
+
+    fn remove_gone(&mut self, reader: &mut Reader<'_>) -> Result<(), DecodeError> {
+        let mut gone = Vec::new();
+        each_entry(reader, |_, id| {
+            gone.push(id);
+            Ok(())
+        })?;
+        let mut gone = gone.into_iter().peekable();
+        self.bodies.retain(|body| gone.next_if_eq(&body.id).is_none());
+        gone.next().map_or(Ok(()), |id| Err(DecodeError::BadId(id.get())))
+    }
+
+    fn add_shown(&mut self, reader: &mut Reader<'_>) -> Result<u64, DecodeError> {
+        let known = self.bodies.len();
+        let count = each_entry(reader, |reader, id| {
+            let look = Look(reader.byte()?);
+            let (min, size) = ([reader.zigzag()?, reader.zigzag()?], [reader.varint()?, reader.varint()?]);
+            let body = Seen { id, min, size, user: reader.varint()?, look };
+            match self.bodies[..known].binary_search_by_key(&id, |body| body.id) {
+                Ok(index) => self.bodies[index] = body,
+                Err(_) => self.bodies.push(body),
+            }
+            Ok(())
+        });
+        // Two sorted runs, which the stable sort merges in one pass.
+        self.bodies.sort_by_key(|body| body.id);
+        count
+    }
+
+    fn shift_moved(&mut self, reader: &mut Reader<'_>) -> Result<u64, DecodeError> {
+        let mut bodies = self.bodies.iter_mut();
+        each_entry(reader, |reader, id| {
+            let body = bodies.find(|body| body.id == id).ok_or(DecodeError::BadId(id.get()))?;
+            for part in &mut body.min {
+                *part = part.wrapping_add(reader.zigzag()?);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Reads a list's count and ids, and leaves the rest of each entry to `read`.
+fn each_entry(
+    reader: &mut Reader<'_>,
+    mut read: impl FnMut(&mut Reader<'_>, BodyId) -> Result<(), DecodeError>,
+) -> Result<u64, DecodeError> {
+    let (count, mut id) = (reader.varint()?, 0u64);
+    for _ in 0..count {
+        let gap = reader.varint()?;
+        id = id.checked_add(gap).ok_or(DecodeError::Overflow)?;
+        read(reader, BodyId::new(id).filter(|_| gap > 0).ok_or(DecodeError::BadId(id))?)?;
+    }
+    Ok(count)
+}

@@ -1,0 +1,116 @@
+//! What an update tells of bodies: roughly of those in view, and exactly of the player's own.
+
+use jostle::{BodyId, BodyRef, DVec2, Kind, Side, Sides, Tick};
+
+use crate::DecodeError;
+use crate::wire::{Reader, put_varint};
+
+/// What sort of body to draw.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Look(pub u8);
+
+impl Look {
+    /// Set on a static body.
+    pub const STATIC: u8 = 1;
+    /// Set on a kinematic body.
+    pub const KINEMATIC: u8 = 2;
+    /// Set on a sensor.
+    pub const SENSOR: u8 = 4;
+    /// Set on a one-way body.
+    pub const ONE_WAY: u8 = 8;
+    /// Set on a player's body.
+    pub const PLAYER: u8 = 16;
+
+    /// Whether this bit is set.
+    pub fn is(self, bit: u8) -> bool {
+        self.0 & bit != 0
+    }
+}
+
+/// A body in view, measured in quanta.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Seen {
+    /// Which body.
+    pub id: BodyId,
+    /// The corner with the smallest coordinates.
+    pub min: [i64; 2],
+    /// Width and height, at least 1.
+    pub size: [u64; 2],
+    /// Its 64 bits of the game's own.
+    pub user: u64,
+    /// What sort it is.
+    pub look: Look,
+}
+
+impl Seen {
+    /// The body, rounded to whole numbers of `quantum`.
+    #[inline]
+    pub fn new(body: BodyRef<'_>, quantum: f64) -> Self {
+        let described = body.to_body();
+        let bits = [
+            (Look::STATIC, described.kind == Kind::Static),
+            (Look::KINEMATIC, described.kind == Kind::Kinematic),
+            (Look::SENSOR, described.sensor),
+            (Look::ONE_WAY, described.one_way.is_some()),
+        ];
+        // `round` would be a library call on plain x86-64.
+        let nearest = |units: f64| (units / quantum + 0.5f64.copysign(units)) as i64;
+        Self {
+            id: body.id(),
+            min: described.min.to_array().map(nearest),
+            size: described.size.to_array().map(|size| nearest(size).max(1).cast_unsigned()),
+            user: described.user,
+            look: Look(bits.into_iter().map(|(bit, set)| if set { bit } else { 0 }).sum()),
+        }
+    }
+}
+
+/// The exact state of a player's body, from which their client predicts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Own {
+    /// Which body.
+    pub body: BodyId,
+    /// That of the last input applied, or 0.
+    pub sequence: u64,
+    /// The step before which it was applied.
+    pub applied: Tick,
+    /// The corner with the smallest coordinates.
+    pub min: DVec2,
+    /// Width and height.
+    pub size: DVec2,
+    /// Units a second.
+    pub velocity: DVec2,
+    /// Its sides that touch a blocking body.
+    pub touching: Sides,
+}
+
+impl Own {
+    /// The body as it is, after the input `sequence` was `applied`.
+    pub fn new(body: BodyRef<'_>, sequence: u64, applied: Tick) -> Self {
+        let (min, size, velocity) = (body.min(), body.size(), body.velocity());
+        Self { body: body.id(), sequence, applied, min, size, velocity, touching: body.touching() }
+    }
+
+    pub(crate) fn write(&self, out: &mut Vec<u8>) {
+        for number in [self.body.get(), self.sequence, self.applied.0] {
+            put_varint(out, number);
+        }
+        for vector in [self.min, self.size, self.velocity] {
+            out.extend(vector.x.to_le_bytes());
+            out.extend(vector.y.to_le_bytes());
+        }
+        out.push(self.touching.iter().map(|side| 1 << side as u8).sum());
+    }
+
+    pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
+        let body = BodyId::new(reader.varint()?).ok_or(DecodeError::BadId(0))?;
+        let (sequence, applied) = (reader.varint()?, Tick(reader.varint()?));
+        let mut vector = || Ok(DVec2::new(reader.float()?, reader.float()?));
+        let (min, size, velocity) = (vector()?, vector()?, vector()?);
+        let sides = reader.byte()?;
+        let touching = Side::ALL.into_iter().filter(|&side| sides & (1 << side as u8) != 0).collect();
+        Ok(Self { body, sequence, applied, min, size, velocity, touching })
+    }
+}

@@ -1,0 +1,148 @@
+//! The JSON messages of players and spectators.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Movement;
+
+/// A box in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Area {
+    /// The corner with the smallest coordinates.
+    pub min: [f64; 2],
+    /// Width and height.
+    pub size: [f64; 2],
+}
+
+/// A text message from a client. The first is `Join` or `Watch`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Request {
+    /// Asks for a body.
+    Join {
+        /// A join token or the admin token. An open room needs none.
+        token: Option<String>,
+        /// Up to 64 bytes, for the room's rules.
+        name: Option<String>,
+        /// From an earlier [`Seat`], to take its body back.
+        resume: Option<String>,
+        /// Whether to get [`Notice::Status`].
+        #[serde(default)]
+        status: bool,
+    },
+    /// Asks to spectate.
+    Watch {
+        /// A join token with the `watch` claim, or the admin token. An open room needs none.
+        token: Option<String>,
+        /// What to see; by default, the whole room.
+        view: Option<Area>,
+        /// Spectators get the status whatever this says.
+        #[serde(default)]
+        status: bool,
+    },
+    /// Moves a spectator's view.
+    View(Area),
+    /// Gives up the body at once.
+    Leave,
+}
+
+/// A text message from the server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Notice {
+    /// The answer to `Join` or `Watch`.
+    Welcome(Welcome),
+    /// Word from the room's rules.
+    Message {
+        /// The game's own.
+        data: serde_json::Value,
+    },
+    /// How the room is doing.
+    Status {
+        /// The room, as the admin API lists it.
+        room: RoomStatus,
+    },
+    /// A message from a newer server, to be ignored.
+    #[serde(other)]
+    Unknown,
+}
+
+/// What a client needs to know of a room.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Welcome {
+    /// The server's [`VERSION`](crate::VERSION).
+    pub protocol: u32,
+    /// The room's name.
+    pub room: String,
+    /// The last step taken.
+    pub tick: u64,
+    /// Steps a second.
+    pub tick_rate: f64,
+    /// Updates a second.
+    pub update_rate: f64,
+    /// Units a second, squared.
+    pub gravity: [f64; 2],
+    /// The unit of the places and sizes in updates.
+    pub quantum: f64,
+    /// The world's bounds, or else the box round its bodies when the room opened.
+    pub extent: Area,
+    /// The size of what a player sees.
+    pub view: [f64; 2],
+    /// The built-in rules, if they are on.
+    pub movement: Option<Movement>,
+    /// `None` for a spectator.
+    pub player: Option<Seat>,
+}
+
+/// A player's place in a room.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Seat {
+    /// What the room's rules call the player.
+    pub id: u64,
+    /// The id of their body.
+    pub body: u64,
+    /// The secret with which to come back.
+    pub resume: String,
+    /// Whether they had this seat before.
+    pub resumed: bool,
+}
+
+/// How a room is doing.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RoomStatus {
+    /// Its name.
+    pub name: String,
+    /// Whether it takes clients who have no token.
+    pub open: bool,
+    /// Whether it steps only when told.
+    pub paused: bool,
+    /// Whether a backend owns its rules.
+    pub backend: bool,
+    /// What stopped it, if anything has.
+    pub failure: Option<String>,
+    /// The last step taken.
+    pub tick: u64,
+    /// Steps a second.
+    pub tick_rate: f64,
+    /// Bodies of all kinds.
+    pub bodies: usize,
+    /// Those that are neither static nor asleep.
+    pub awake: usize,
+    /// Players who are connected.
+    pub players: usize,
+    /// Spectators who are connected.
+    pub spectators: usize,
+    /// Ticks that missed their time.
+    pub late_ticks: u64,
+    /// Ticks given up, to catch up with the clock.
+    pub skipped_ticks: u64,
+    /// The recent mean time of a tick.
+    pub tick_ms: f64,
+    /// The same for each phase, in order.
+    pub phases_ms: Vec<(String, f64)>,
+}

@@ -1,0 +1,86 @@
+//! The numbers that binary messages are made of.
+
+/// The first byte of an input.
+pub(crate) const INPUT: u8 = 1;
+/// The first byte of an update.
+pub(crate) const UPDATE: u8 = 1;
+/// The flag of an update that carries the player's own state.
+pub(crate) const HAS_OWN: u8 = 1;
+
+/// Why bytes are not a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DecodeError {
+    /// It stops in the middle.
+    #[error("the message ends early")]
+    Truncated,
+    /// Its first byte is not that of the expected message.
+    #[error("unknown message type {0}")]
+    UnknownType(u8),
+    /// A number does not fit 64 bits.
+    #[error("a number is too large")]
+    Overflow,
+    /// An id is 0, out of order, or of a body that is not in view.
+    #[error("body {0} is out of place")]
+    BadId(u64),
+}
+
+#[inline]
+pub(crate) fn put_varint(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+#[inline]
+pub(crate) fn put_zigzag(out: &mut Vec<u8>, number: i64) {
+    put_varint(out, ((number << 1) ^ (number >> 63)) as u64);
+}
+
+/// What is left of a message.
+pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Reader<'a> {
+    /// Starts on a message, which must be of this type.
+    pub(crate) fn open(message: &'a [u8], expected: u8) -> Result<Self, DecodeError> {
+        let mut reader = Self(message);
+        match reader.byte()? {
+            found if found == expected => Ok(reader),
+            found => Err(DecodeError::UnknownType(found)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn byte(&mut self) -> Result<u8, DecodeError> {
+        self.0.split_off_first().copied().ok_or(DecodeError::Truncated)
+    }
+
+    #[inline]
+    pub(crate) fn varint(&mut self) -> Result<u64, DecodeError> {
+        let mut number = 0;
+        for shift in (0..64).step_by(7) {
+            let byte = self.byte()?;
+            if shift == 63 && byte > 1 {
+                break;
+            }
+            number |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err(DecodeError::Overflow)
+    }
+
+    #[inline]
+    pub(crate) fn zigzag(&mut self) -> Result<i64, DecodeError> {
+        self.varint().map(|number| (number >> 1) as i64 ^ -((number & 1) as i64))
+    }
+
+    pub(crate) fn float(&mut self) -> Result<f64, DecodeError> {
+        let (bytes, rest) = self.0.split_first_chunk().ok_or(DecodeError::Truncated)?;
+        self.0 = rest;
+        Ok(f64::from_le_bytes(*bytes))
+    }
+}

@@ -1,0 +1,4 @@
+//! The messages and the built-in rules.
+
+mod movement;
+mod updates;

@@ -1,0 +1,44 @@
+use jostle::{Body, BodyId, Side, World};
+use jostle_protocol::{Input, Movement};
+
+fn hold(world: &mut World, hero: BodyId, direction: [i8; 2], buttons: u8, ticks: u32) {
+    for _ in 0..ticks {
+        let input = Input { direction, buttons, ..Input::default() };
+        Movement::fitting(1.0, world.gravity()).steer(world, hero, &input).unwrap();
+        world.step();
+    }
+}
+
+#[test]
+fn walks_stops_and_jumps_whichever_way_y_points() {
+    for up in [1.0, -1.0] {
+        let mut world = World::builder().gravity([0.0, -30.0 * up]).build().unwrap();
+        world.spawn(Body::fixed([0, 0], [100, 1]).centered_at([0.0, -up])).unwrap();
+        let hero = world.spawn(Body::dynamic([0.0, -0.5], [1, 1])).unwrap();
+
+        hold(&mut world, hero, [127, 127], 0, 30);
+        assert_eq!(world.body(hero).unwrap().velocity().to_array(), [7.0, 0.0]);
+        hold(&mut world, hero, [0, 0], 0, 30);
+        assert_eq!(world.body(hero).unwrap().velocity().to_array(), [0.0, 0.0]);
+        hold(&mut world, hero, [0, 0], Input::JUMP, 26);
+        assert!((2.8..3.1).contains(&(world.body(hero).unwrap().center().y * up)));
+    }
+}
+
+#[test]
+fn a_diagonal_is_no_faster() {
+    let mut world = World::builder().build().unwrap();
+    let hero = world.spawn(Body::dynamic([0, 0], [1, 1])).unwrap();
+    hold(&mut world, hero, [-128, 127], 0, 30);
+    let velocity = world.body(hero).unwrap().velocity();
+    assert!((velocity.length() - 7.0).abs() < 1e-9 && velocity.x == -velocity.y);
+}
+
+#[test]
+fn drops_through_a_one_way_platform() {
+    let mut world = World::builder().gravity([0, -30]).build().unwrap();
+    world.spawn(Body::fixed([-5, -1], [10, 1]).one_way(Side::PosY)).unwrap();
+    let hero = world.spawn(Body::dynamic([0, 0], [1, 1])).unwrap();
+    hold(&mut world, hero, [0, 0], Input::DROP, 40);
+    assert!(world.body(hero).unwrap().max().y < -1.0);
+}
