@@ -1,0 +1,64 @@
+//! The numbers at `/metrics`. No label holds a user's text, so their number is bounded.
+
+use jostle_protocol::Close;
+use prometheus_client::encoding::text;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+pub(crate) const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// Declares each metric once, with its help.
+macro_rules! metrics {
+    ($($name:ident: $type:ty = $value:expr, $help:literal;)*) => {
+        #[derive(Debug)]
+        pub(crate) struct Metrics {
+            registry: Registry,
+            $(pub(crate) $name: $type,)*
+        }
+
+        impl Metrics {
+            pub(crate) fn new() -> Self {
+                let mut registry = Registry::with_prefix("jostle");
+                $(
+                    let $name: $type = $value;
+                    registry.register(stringify!($name), $help, $name.clone());
+                )*
+                Self { registry, $($name),* }
+            }
+        }
+    };
+}
+
+metrics! {
+    tick_seconds: Histogram = Histogram::new(exponential_buckets(0.000_062_5, 2.0, 14)),
+        "The time of a tick: rules, step and publishing";
+    late_ticks: Counter = Counter::default(), "Ticks that missed their time";
+    skipped_ticks: Counter = Counter::default(), "Ticks given up to catch up with the clock";
+    rooms: Gauge = Gauge::default(), "Rooms";
+    failed_rooms: Gauge = Gauge::default(), "Rooms that a panic has stopped";
+    bodies: Gauge = Gauge::default(), "Bodies in all rooms";
+    players: Gauge = Gauge::default(), "Players who are connected";
+    spectators: Gauge = Gauge::default(), "Spectators who are connected";
+    refused_connections: Counter = Counter::default(), "Connections past the limit";
+    inputs: Counter = Counter::default(), "Inputs received";
+    updates: Counter = Counter::default(), "Updates sent";
+    update_bytes: Counter = Counter::default(), "The bytes of the updates sent";
+    closes: Family<[(&'static str, u16); 1], Counter> = Family::default(), "Sockets closed, by close code";
+    saves: Counter = Counter::default(), "Rooms written to disk";
+    failed_saves: Counter = Counter::default(), "Writes and deletions that the disk refused";
+}
+
+impl Metrics {
+    pub(crate) fn closed(&self, close: Close) {
+        self.closes.get_or_create(&[("code", close.code())]).inc();
+    }
+
+    pub(crate) fn render(&self) -> String {
+        let mut page = String::new();
+        text::encode(&mut page, &self.registry).expect("a string takes any write");
+        page
+    }
+}

@@ -1,0 +1,72 @@
+//! A room as bytes: a snapshot of its world, with the rest attached as JSON under the same checksum.
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use jostle::World;
+use jostle_scene::{Director, Scene};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::seat::Seat;
+use crate::Settings;
+
+/// The version of the attachment.
+const FORMAT: u32 = 1;
+
+/// All of a room that is not in its world.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Saved {
+    room_format: u32,
+    pub(crate) settings: Settings,
+    pub(crate) director: Director,
+    pub(crate) paused: bool,
+    pub(crate) seats: Vec<Seat>,
+    pub(crate) last_player: u64,
+    /// A backend's.
+    pub(crate) state: Value,
+    /// A [`Game`](crate::Game)'s, in base64.
+    game: String,
+}
+
+impl Saved {
+    /// A room that nobody has joined.
+    pub(crate) fn new(director: Director, settings: Settings) -> Self {
+        Self { room_format: FORMAT, director, settings, ..Self::default() }
+    }
+
+    pub(crate) fn from_scene(scene: Scene, settings: Settings) -> (World, Self) {
+        (scene.world, Self::new(scene.director, settings))
+    }
+
+    pub(crate) fn set_game(&mut self, state: &[u8]) {
+        self.game = BASE64.encode(state);
+    }
+
+    pub(crate) fn game(&self) -> Result<Vec<u8>, base64::DecodeError> {
+        BASE64.decode(&self.game)
+    }
+
+    /// A snapshot with nothing attached is a room with the default settings.
+    pub(crate) fn read(bytes: &[u8]) -> Result<(World, Self), Box<dyn std::error::Error>> {
+        #[derive(Deserialize)]
+        struct Version {
+            room_format: u32,
+        }
+
+        let (world, attachment) = World::builder().load_with(bytes)?;
+        if attachment.is_empty() {
+            return Ok(Self::from_scene(world.into(), Settings::default()));
+        }
+        let Version { room_format } =
+            serde_json::from_slice(attachment).or(Err("this is a snapshot, but not of a room"))?;
+        if room_format != FORMAT {
+            return Err(format!("the room has format {room_format}, and this build reads {FORMAT}").into());
+        }
+        let saved: Self = serde_json::from_slice(attachment)?;
+        let ids = saved.seats.iter().map(|seat| seat.player.id.0);
+        if !ids.chain([saved.last_player.saturating_add(1), 1 << 53]).is_sorted_by(|a, b| a < b) {
+            return Err("the room's seats are out of order".into());
+        }
+        Ok((world, saved))
+    }
+}

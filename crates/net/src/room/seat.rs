@@ -1,0 +1,79 @@
+//! One player's place in a room.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use jostle::{Tick, World};
+use jostle_protocol::{Close, Input, Own};
+use serde::{Deserialize, Serialize};
+
+use super::Line;
+use crate::error::Goodbye;
+use crate::{Player, PlayerId};
+
+/// It outlives its socket, so only what is not about the socket is saved.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Seat {
+    pub(crate) player: Player,
+    pub(crate) resume: String,
+    /// Ticks since the player dropped.
+    #[serde(skip)]
+    pub(crate) absence: u64,
+    #[serde(skip)]
+    pub(crate) line: Option<Arc<Line>>,
+    /// The last input, without its payload, and the step before which it was applied.
+    #[serde(skip)]
+    held: (Input, Tick),
+    #[serde(skip)]
+    leaving: AtomicBool,
+}
+
+impl Seat {
+    pub(crate) fn new(player: Player, resume: String) -> Self {
+        Self { player, resume, absence: 0, line: None, held: Default::default(), leaving: false.into() }
+    }
+
+    /// As it is saved.
+    pub(crate) fn vacant(&self) -> Self {
+        Self::new(Player { connected: false, ..self.player.clone() }, self.resume.clone())
+    }
+
+    /// Gives it to a new socket, or to none.
+    pub(crate) fn connect(&mut self, line: Option<Arc<Line>>) {
+        (self.player.connected, self.absence, self.held) = (line.is_some(), 0, Default::default());
+        if let Some(old) = std::mem::replace(&mut self.line, line) {
+            old.end(Goodbye::new(Close::Replaced, "a newer socket has this seat"));
+        }
+    }
+
+    pub(crate) fn kick(&self, reason: &str) {
+        self.leaving.store(true, Ordering::Relaxed);
+        self.line.iter().for_each(|line| line.end(Goodbye::new(Close::Kicked, reason)));
+    }
+
+    /// Notices that the socket has gone, and tells whether the player has gone for good.
+    pub(crate) fn has_left(&mut self) -> bool {
+        if let Some(line) = self.line.take_if(|line| line.is_over()) {
+            *self.leaving.get_mut() |= line.ended_with(Close::Left);
+            self.connect(None);
+        }
+        *self.leaving.get_mut()
+    }
+
+    /// Adds the inputs that are due to `due`, and gives the controls for this step. A button counts even if it
+    /// was let go within the tick.
+    pub(crate) fn take_inputs(&mut self, tick: Tick, due: &mut Vec<(PlayerId, Input)>) -> Input {
+        let mut pressed = 0;
+        while let Some(input) = self.line.as_ref().and_then(|line| line.pop_input(tick)) {
+            pressed |= input.buttons;
+            self.held = (Input { payload: Vec::new(), ..input }, tick);
+            due.push((self.player.id, input));
+        }
+        Input { buttons: self.held.0.buttons | pressed, ..self.held.0.clone() }
+    }
+
+    pub(crate) fn own(&self, world: &World) -> Option<(PlayerId, Own)> {
+        let (input, applied) = &self.held;
+        Some((self.player.id, Own::new(world.body(self.player.body).ok()?, input.sequence, *applied)))
+    }
+}

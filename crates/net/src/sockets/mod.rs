@@ -1,0 +1,56 @@
+//! The two WebSocket routes. Each connection is one task, which ends with a reason.
+
+mod admission;
+mod backend;
+mod client;
+mod rate;
+mod socket;
+mod viewport;
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::{Path, State, WebSocketUpgrade};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::Response;
+
+use self::socket::Socket;
+use crate::error::Refusal;
+use crate::lobby::Lobby;
+use crate::server::Slot;
+
+pub(crate) async fn play(
+    State(lobby): State<Arc<Lobby>>,
+    Path(room): Path<String>,
+    Extension(slot): Extension<Slot>,
+    upgrade: WebSocketUpgrade,
+) -> Response {
+    limited(upgrade, lobby.limits.message_bytes).on_upgrade(async move |socket| {
+        let mut socket = Socket::new(socket, slot, lobby.limits.patience, Some(lobby.limits.message_rate));
+        let Err(goodbye) = client::serve(&mut socket, &lobby, &room).await;
+        socket.close(goodbye, &lobby.metrics).await;
+    })
+}
+
+pub(crate) async fn backend(
+    State(lobby): State<Arc<Lobby>>,
+    Path(room): Path<String>,
+    Extension(slot): Extension<Slot>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
+    // The token may yet come in the first message, but the origin is known now.
+    match lobby.access.admin(&headers, None) {
+        Err(refusal) if refusal.status == StatusCode::FORBIDDEN => Err(refusal),
+        _ => Ok(limited(upgrade, lobby.limits.admin_bytes).on_upgrade(async move |socket| {
+            let mut socket = Socket::new(socket, slot, lobby.limits.patience, None);
+            let Err(goodbye) = backend::serve(&mut socket, &lobby, &room, &headers).await;
+            socket.close(goodbye, &lobby.metrics).await;
+        })),
+    }
+}
+
+/// The default buffers are 128 KiB each, for every socket.
+fn limited(upgrade: WebSocketUpgrade, bytes: usize) -> WebSocketUpgrade {
+    upgrade.max_message_size(bytes).max_frame_size(bytes).read_buffer_size(4 << 10).write_buffer_size(0)
+}

@@ -1,0 +1,1 @@
+export const showStatus = (room) => (document.querySelector("p").textContent = `${room.name}: tick ${room.tick}`);
