@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, value_parser};
 use jostle::World;
 use jostle_scene::{Scene, stress};
@@ -15,8 +15,8 @@ pub(crate) const MAX_BODIES: i64 = 4_000_000;
 #[derive(Args)]
 pub(crate) struct Input {
     /// A scene file, a snapshot, a Tiled or LDtk map, or `stress:NAME` (gas, horde, pile, level, mixed or bullets)
-    #[arg(value_name = "FILE")]
-    file: PathBuf,
+    #[arg(value_name = "FILE", required = true)]
+    file: Option<PathBuf>,
     /// Moving boxes in a stress scene [default: 10000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_BODIES))]
     bodies: Option<u32>,
@@ -28,8 +28,15 @@ pub(crate) struct Input {
 }
 
 impl Input {
+    /// For a command that has made FILE optional.
+    pub(crate) fn load_if_given(&self) -> Result<Option<Scene>> {
+        let has_flags = self.bodies.is_some() || self.map != MapOptions::default();
+        (self.file.is_some() || has_flags).then(|| self.load()).transpose()
+    }
+
     pub(crate) fn load(&self) -> Result<Scene> {
-        let file = self.file.display();
+        let path = self.file.as_ref().context("--bodies and the flags of maps need a FILE")?;
+        let file = path.display();
         let no_map_flags = || {
             ensure!(
                 self.map == MapOptions::default(),
@@ -37,7 +44,7 @@ impl Input {
             );
             Ok(())
         };
-        if let Some(name) = self.file.to_str().and_then(|file| file.strip_prefix("stress:")) {
+        if let Some(name) = path.to_str().and_then(|file| file.strip_prefix("stress:")) {
             no_map_flags()?;
             return stress_scene(name, self.bodies.unwrap_or(DEFAULT_BODIES), self.seed);
         }
@@ -45,10 +52,10 @@ impl Input {
             self.bodies.is_none(),
             "--bodies is for stress scenes, and {file} is a file; maps take --drop"
         );
-        if jostle_level::is_level(&self.file) {
-            return self.map.load(&self.file, self.seed);
+        if jostle_level::is_level(path) {
+            return self.map.load(path, self.seed);
         }
-        let scene = Scene::read(&self.file)?;
+        let scene = Scene::read(path)?;
         no_map_flags()?;
         Ok(scene)
     }

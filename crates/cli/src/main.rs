@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, diff, import, replay, run};
+use crate::commands::{bench, diff, import, load, replay, run, serve};
 
 /// A deterministic 2D physics world for axis-aligned boxes.
 #[derive(Parser)]
@@ -25,6 +25,7 @@ use crate::commands::{bench, diff, import, replay, run};
     version,
     after_help = "\
 Examples:
+  jostle serve                                     Play a demo in the browser
   jostle bench                                     Time the six stress scenes
   jostle run stress:pile --gif pile.gif            Watch one of them
   jostle run scene.json --ticks 120 --log a.jsonl  Run a scene, and log each tick
@@ -48,6 +49,10 @@ enum Command {
     Diff(diff::Args),
     /// Time the stress scenes
     Bench(bench::Args),
+    /// Host rooms for players over WebSocket, with a viewer; without a file, a demo
+    Serve(Box<serve::Args>),
+    /// Play bots against a server, and report how it held up
+    Load(load::Args),
 }
 
 fn main() -> ExitCode {
@@ -57,6 +62,8 @@ fn main() -> ExitCode {
         Command::Replay(args) => replay::main(&args),
         Command::Diff(args) => diff::main(&args),
         Command::Bench(args) => bench::main(&args),
+        Command::Serve(args) => serve::main(&args),
+        Command::Load(args) => load::main(&args),
     };
     match result {
         Err(error) if !terminal::is_closed_pipe(&error) => {

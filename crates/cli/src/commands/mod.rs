@@ -3,5 +3,7 @@
 pub(crate) mod bench;
 pub(crate) mod diff;
 pub(crate) mod import;
+pub(crate) mod load;
 pub(crate) mod replay;
 pub(crate) mod run;
+pub(crate) mod serve;

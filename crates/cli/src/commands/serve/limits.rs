@@ -1,0 +1,53 @@
+//! The flags that set the server's limits.
+
+use std::time::Duration;
+
+use jostle_net::Limits;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitArgs {
+    /// Sockets of all kinds
+    #[arg(long, env = "JOSTLE_MAX_CONNECTIONS", value_name = "N", default_value_t = Limits::default().connections)]
+    max_connections: usize,
+    /// Rooms on the server
+    #[arg(long, env = "JOSTLE_MAX_ROOMS", value_name = "N", default_value_t = Limits::default().rooms)]
+    max_rooms: usize,
+    /// Players in a room
+    #[arg(long, env = "JOSTLE_MAX_PLAYERS", value_name = "N", default_value_t = Limits::default().players)]
+    max_players: usize,
+    /// Bodies in a room
+    #[arg(long, env = "JOSTLE_MAX_BODIES", value_name = "N", default_value_t = Limits::default().bodies)]
+    max_bodies: usize,
+    /// Bodies in one client's view
+    #[arg(long, env = "JOSTLE_MAX_VISIBLE", value_name = "N", default_value_t = Limits::default().visible)]
+    max_visible: usize,
+    /// Bytes in a player's message
+    #[arg(long, env = "JOSTLE_MAX_MESSAGE", value_name = "N", default_value_t = Limits::default().message_bytes)]
+    max_message: usize,
+    /// A player's messages in a second
+    #[arg(long, env = "JOSTLE_MAX_RATE", value_name = "N", default_value_t = Limits::default().message_rate)]
+    max_rate: u32,
+    /// Bytes in an admin's request or a backend's message
+    #[arg(long, env = "JOSTLE_MAX_UPLOAD", value_name = "N", default_value_t = Limits::default().admin_bytes)]
+    max_upload: usize,
+    /// Seconds for which a client may be silent, or not read
+    #[arg(long, env = "JOSTLE_PATIENCE", value_name = "S", default_value = "10", value_parser = super::seconds)]
+    patience: Duration,
+}
+
+impl LimitArgs {
+    pub(super) fn to_limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        limits.connections = self.max_connections;
+        limits.rooms = self.max_rooms;
+        limits.players = self.max_players;
+        limits.bodies = self.max_bodies;
+        limits.visible = self.max_visible;
+        limits.message_bytes = self.max_message;
+        limits.message_rate = self.max_rate;
+        limits.admin_bytes = self.max_upload;
+        limits.patience = self.patience;
+        limits
+    }
+}
