@@ -19,7 +19,7 @@ pub(super) fn start(format: LogFormat) -> Result<()> {
     let filter: Targets =
         filter.as_deref().unwrap_or(DEFAULT_FILTER).parse().context("cannot read RUST_LOG")?;
     // With standard error closed there is nobody left to tell.
-    let lines = fmt::layer().with_writer(std::io::stderr).log_internal_errors(false);
+    let lines = fmt::layer().with_writer(std::io::stderr).with_ansi(false).log_internal_errors(false);
     let lines = match format {
         LogFormat::Text => lines.boxed(),
         LogFormat::Json => lines.json().flatten_event(true).boxed(),
