@@ -100,7 +100,12 @@ impl Layer {
     #[inline]
     pub(crate) fn slot_of(&self, aabb: &Aabb) -> usize {
         let column = (aabb.min[X] - self.bounds.min[X]).steps() >> self.shift[X];
-        self.first_slot + self.wrapped(column, self.row_of(aabb))
+        self.slot(column, self.row_of(aabb))
+    }
+
+    #[inline]
+    pub(crate) fn slot(&self, column: i64, row: i64) -> usize {
+        self.first_slot + self.wrapped(column, row)
     }
 
     #[inline]

@@ -13,6 +13,8 @@ pub(crate) const GONE: u32 = u32::MAX;
 const OCTAVES: u32 = 3;
 /// A box whose sides are within this many doublings of each other is filed as a square, so layers are few.
 const SQUARISH: u32 = 4;
+/// A search along a path looks up this many rows at a time.
+const ROWS_AHEAD: usize = 6;
 const CLASSES: usize = 24;
 
 #[derive(Clone, Debug, Default)]
@@ -138,21 +140,56 @@ impl Tier {
             _ = scan(layer.entries.clone(), &whole, None, limit);
             return;
         }
-        for rows_done in 0..=highest - lowest {
-            let row = if by[Y] < Length::ZERO { highest - rows_done } else { lowest + rows_done };
-            let [low, high] = layer.heights(row);
-            let mut times = [0.0, 1.0];
-            if by[Y] != Length::ZERO {
-                let [a, b] = [low - from.max[Y], high - from.min[Y]].map(|distance| distance.ratio(by[Y]));
-                times = [a.min(b).max(0.0), a.max(b)];
+        let rows = highest - lowest + 1;
+        for first in (0..rows).step_by(ROWS_AHEAD) {
+            let mut ahead = [Stretch::default(); ROWS_AHEAD];
+            let ahead = &mut ahead[..ROWS_AHEAD.min((rows - first) as usize)];
+            for (stretch, done) in ahead.iter_mut().zip(first..) {
+                let row = if by[Y] < Length::ZERO { highest - done } else { lowest + done };
+                *stretch = Stretch::new(layer, row, (from, by), *limit);
             }
-            if times[0] > *limit {
-                return;
+            self.warm(layer, ahead);
+            for Stretch { row, enter, area } in &*ahead {
+                if *enter > *limit {
+                    return;
+                }
+                let columns = layer.cells_around(area, X);
+                _ = layer
+                    .runs(&self.starts, *row, &columns, |run| scan(run, area, Some((layer, *row)), limit));
             }
-            let area = part_of_path(from, by, [times[0], times[1].min(*limit)]);
-            let columns = layer.cells_around(&area, X);
-            _ = layer.runs(&self.starts, row, &columns, |run| scan(run, &area, Some((layer, row)), limit));
         }
+    }
+
+    /// Reads the first entry of each row. In a large grid each is two cache misses, which this overlaps.
+    #[inline]
+    fn warm(&self, layer: &Layer, stretches: &[Stretch]) {
+        let first_entry = |stretch: &Stretch| {
+            let slot = layer.slot(*layer.cells_around(&stretch.area, X).start(), stretch.row);
+            let at = (self.starts[slot] as usize).min(self.keys.len() - 1);
+            self.boxes[at].min[X].steps() ^ i64::from(self.keys[at])
+        };
+        std::hint::black_box(stretches.iter().fold(0, |sum, stretch| sum ^ first_entry(stretch)));
+    }
+}
+
+/// The part of a path that can meet the boxes of one row.
+#[derive(Clone, Copy, Default)]
+struct Stretch {
+    row: i64,
+    enter: f64,
+    area: Aabb,
+}
+
+impl Stretch {
+    #[inline]
+    fn new(layer: &Layer, row: i64, (from, by): (Aabb, Vector), limit: f64) -> Self {
+        let [low, high] = layer.heights(row);
+        let (mut enter, mut exit) = (0.0, limit);
+        if by[Y] != Length::ZERO {
+            let (a, b) = ((low - from.max[Y]).ratio(by[Y]), (high - from.min[Y]).ratio(by[Y]));
+            (enter, exit) = (a.min(b).max(0.0), a.max(b).min(limit));
+        }
+        Self { row, enter, area: part_of_path(from, by, [enter.min(limit), exit.max(0.0)]) }
     }
 }
 
