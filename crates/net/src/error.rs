@@ -89,7 +89,8 @@ impl From<Refusal> for Goodbye {
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Close::Unauthorized,
             StatusCode::NOT_FOUND => Close::NoRoom,
             StatusCode::SERVICE_UNAVAILABLE => Close::Full,
-            _ => Close::Failed,
+            // The message of a panic is for admins.
+            _ => return Self::new(Close::Failed, "the room has failed"),
         };
         Self::new(close, refusal)
     }

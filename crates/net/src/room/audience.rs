@@ -77,6 +77,8 @@ impl Audience {
         limits: &Limits,
         Applicant { line, name, resume, sub, secret }: Applicant,
     ) -> Result<(&Seat, bool), Goodbye> {
+        // Someone who has just left, or been kicked, has no seat to resume.
+        self.tidy(world, layout);
         let is_theirs = |seat: &Seat| {
             resume.as_ref().is_some_and(|resume| same(&seat.resume, resume))
                 || sub.as_ref().is_ok_and(|sub| sub.is_some() && *sub == seat.player.sub)

@@ -11,7 +11,7 @@ const ATTEMPTS: u32 = 64;
 /// Spawns a body in the first good place that it finds, or else in the first free one. Failing that the world
 /// has to push it free.
 pub(crate) fn spawn(world: &mut World, layout: &Layout, player: PlayerId) -> Result<BodyId, Error> {
-    let mut rng = Rng::with_seed(player.0 << 32 ^ world.tick().0);
+    let mut rng = Rng::with_seed((player.0 << 32) ^ world.tick().0);
     let point = (player.0 as usize).wrapping_sub(1).checked_rem(layout.spawns.len());
     let mut place = |attempt: u32| {
         let random = DVec2::new(rng.f64(), rng.f64());
