@@ -6,4 +6,5 @@ mod maps;
 mod pictures;
 mod rewind;
 mod run;
+mod serve;
 mod support;

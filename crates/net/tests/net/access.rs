@@ -1,0 +1,124 @@
+use jostle_net::Ticket;
+use jostle_net::protocol::{Close, Input};
+use serde_json::json;
+use tokio_tungstenite::tungstenite::Error;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+
+use crate::support::Served;
+
+const ADMIN: &str = "Authorization: Bearer sesame";
+const ADMIN_ROUTES: [&str; 14] = [
+    "POST /v1/server/shutdown",
+    "POST /v1/rooms",
+    "GET /v1/rooms/main",
+    "DELETE /v1/rooms/main",
+    "POST /v1/rooms/main/commands",
+    "GET /v1/rooms/main/bodies/1",
+    "GET /v1/rooms/main/players",
+    "POST /v1/rooms/main/pause",
+    "POST /v1/rooms/main/resume",
+    "POST /v1/rooms/main/step",
+    "POST /v1/rooms/main/save",
+    "GET /v1/rooms/main/snapshot",
+    "PUT /v1/rooms/main/snapshot",
+    "POST /v1/rooms/main/tokens",
+];
+
+async fn locked() -> Served {
+    Served::new(|config| (config.admin_token, config.open) = (Some("sesame".into()), Some(false))).await
+}
+
+#[tokio::test]
+async fn every_admin_route_needs_the_token() {
+    let server = locked().await;
+    for route in ADMIN_ROUTES {
+        assert_eq!(server.status(route, &[]).await, 401, "{route}");
+        assert_eq!(server.status(route, &["Authorization: Bearer sesam"]).await, 401, "{route}");
+    }
+    assert_eq!(server.status("GET /v1/rooms/main", &[ADMIN]).await, 200);
+    assert_eq!(server.get("rooms").await["rooms"], json!([]), "closed rooms are not listed");
+    assert_eq!(server.get("server").await["admin"], false);
+    server.refuses("main/backend", json!({"type": "own"}), Close::Unauthorized, "token").await;
+    server.enter("main/backend", json!({"type": "own", "token": "sesame"})).await;
+}
+
+#[tokio::test]
+async fn a_page_of_another_origin_is_no_admin() {
+    let server = Served::new(|_| ()).await;
+    let rebound = ["Host: game.example", "Origin: http://game.example"];
+    let strangers: [&[&str]; 5] = [
+        &["Origin: http://game.example"],
+        &["Origin: null"],
+        &["Origin: http://127.0.0.1:1"],
+        &["Sec-Fetch-Site: cross-site"],
+        &rebound,
+    ];
+    for (route, headers) in ADMIN_ROUTES.into_iter().flat_map(|route| strangers.map(|it| (route, it))) {
+        assert_eq!(server.status(route, headers).await, 403, "{route} {headers:?}");
+    }
+    let ours = format!("Origin: http://{}", server.address);
+    assert_eq!(server.status("POST /v1/rooms/main/pause", &[&ours]).await, 200);
+
+    let mut request = format!("ws://{}/v1/rooms/main/backend", server.address).into_client_request().unwrap();
+    request.headers_mut().insert("Origin", "http://game.example".parse().unwrap());
+    let refused = tokio_tungstenite::connect_async(request).await;
+    assert!(matches!(refused, Err(Error::Http(answer)) if answer.status() == 403));
+}
+
+#[tokio::test]
+async fn a_closed_room_needs_a_good_join_token() {
+    let server = locked().await;
+    let sign = |room, seconds, key: &str| Ticket::new(room, "ada", seconds).sign(&key.into());
+    let good = sign("main", 600, "sesame");
+    let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", good.split('.').nth(1).unwrap());
+    for (token, naming) in [
+        (None, "needs a join token"),
+        (Some(sign("main", 600, "guess")), "not signed"),
+        (Some(unsigned), "not signed"),
+        (Some(sign("main", 0, "sesame")), "expired"),
+        (Some(sign("other", 600, "sesame")), "another room"),
+    ] {
+        let hello = json!({"type": "join", "token": token, "resume": "guess"});
+        server.refuses("main/play", hello, Close::Unauthorized, naming).await;
+    }
+    server.refuses("main/play", json!({"type": "watch"}), Close::Unauthorized, "token").await;
+    server.refuses("main/play", json!({"type": "watch", "token": good}), Close::Unauthorized, "watch").await;
+    server.refuses("main/backend", json!({"type": "own", "token": good}), Close::Unauthorized, "admin").await;
+
+    let first = server.enter("main/play", json!({"type": "join", "token": good})).await;
+    let same_sub = server.enter("main/play", json!({"type": "join", "token": good})).await;
+    let resume = json!({"type": "join", "resume": first.welcome["player"]["resume"]});
+    assert_eq!([same_sub.body(), server.enter("main/play", resume).await.body()], [first.body(); 2]);
+}
+
+#[tokio::test]
+async fn tokens_come_from_the_server_or_from_any_jwt_library() {
+    let server = locked().await;
+    let (_, made) =
+        server.raw("POST /v1/rooms/main/tokens", &[ADMIN], br#"{"sub": "eve", "watch": true}"#).await;
+    let made: serde_json::Value = serde_json::from_slice(&made).unwrap();
+    server.enter("main/play", json!({"type": "watch", "token": made["token"]})).await;
+
+    // Signed with Python's `hmac`; it expires in 2100.
+    let foreign = "eyJ0eXAiOiJKV1QiLCJhbGciOiJIUzI1NiJ9.\
+        eyJzdWIiOiJib2IiLCJyb29tIjoibWFpbiIsImV4cCI6NDEwMjQ0NDgwMC41LCJpYXQiOjF9.\
+        PwEVihk8wwjMoWp0eeY1hHZvTW-dmAvKN3R6DCBIdPg";
+    server.enter("main/play", json!({"type": "join", "token": foreign})).await;
+}
+
+#[tokio::test]
+async fn a_client_can_steer_no_other_body() {
+    let server = Served::new(|_| ()).await;
+    let command = json!({"type": "batch", "commands": [{"do": "remove", "body": "crate"}]});
+    for message in [command, json!({"type": "join"}), json!({"type": "view", "min": [0, 0], "size": [9, 9]})]
+    {
+        let mut player = server.join().await;
+        player.say(message).await;
+        player.expect_close(Close::Malformed, "").await;
+    }
+    server.refuses("main/play", json!({"type": "join", "body": 2}), Close::Malformed, "body").await;
+    let mut spectator = server.enter("main/play", json!({"type": "watch"})).await;
+    spectator.press(Input::default()).await;
+    spectator.expect_close(Close::Malformed, "spectator").await;
+    server.get("rooms/main/bodies/crate").await;
+}

@@ -1,0 +1,66 @@
+use jostle_net::protocol::{Close, Input};
+use serde_json::json;
+
+use crate::support::{Served, eventually};
+
+#[tokio::test]
+async fn a_stepping_backend_owns_the_rules() {
+    let server = Served::new(|config| config.settings.history = Some(30)).await;
+    let mut backend =
+        server.enter("main/backend", json!({"type": "own", "stepping": true, "movement": false})).await;
+    server.refuses("main/backend", json!({"type": "own"}), Close::Replaced, "already").await;
+    let start = backend.welcome["tick"].as_u64().unwrap();
+
+    let mut ada = server.enter("main/play", json!({"type": "join", "name": "Ada"})).await;
+    ada.press(Input { direction: [127, 0], payload: b"hi".into(), ..Input::default() }).await;
+    eventually(async || server.metrics().await.contains("jostle_inputs_total 1")).await;
+    let shove = json!({"do": "set_velocity", "body": "crate", "velocity": [60, 0]});
+    backend.say(json!({"type": "batch", "id": "a", "commands": [shove], "step": true})).await;
+    assert_eq!(
+        backend.text("done").await,
+        json!({"type": "done", "id": "a", "tick": start, "answers": [null]})
+    );
+
+    let tick = backend.text("tick").await;
+    assert_eq!((&tick["tick"], &tick["joins"][0]["name"]), (&json!(start + 1), &json!("Ada")));
+    assert_eq!(
+        (&tick["inputs"][0]["payload"], &tick["events"][0]["body"]),
+        (&json!("aGk="), &json!("crate"))
+    );
+    assert_eq!(tick["moved"], json!([{"body": 2, "min": [11.0, 0.0], "velocity": [60.0, 0.0]}]));
+
+    server.ok("POST /v1/rooms/main/step", json!({"ticks": 5})).await;
+    let ray = json!({"do": "ray", "from": [11.5, 9], "to": [11.5, 0.5]});
+    backend.say(json!({"type": "batch", "commands": [ray], "as_of": start + 1})).await;
+    assert_eq!(backend.text("done").await["answers"][0]["body"], "crate");
+    backend.say(json!({"type": "batch", "commands": [shove], "as_of": start + 1, "step": true})).await;
+    assert_eq!(backend.text("refused").await["index"], 0);
+
+    let farewell = json!({"type": "batch", "state": {"round": 2},
+        "messages": [{"to": 1, "data": "bye"}], "kick": [{"player": 1, "reason": "cheating"}]});
+    backend.say(farewell).await;
+    assert_eq!(ada.text("message").await["data"], "bye");
+    ada.expect_close(Close::Kicked, "cheating").await;
+    backend.say(json!({"type": "batch", "step": true})).await;
+    assert_eq!(backend.text("tick").await["leaves"], json!([1]));
+
+    drop(backend);
+    eventually(async || server.get("rooms/main").await["backend"] == false).await;
+    let mut next = server.enter("main/backend", json!({"type": "own"})).await;
+    assert_eq!(next.welcome["state"], json!({"round": 2}));
+    assert_eq!(next.text("tick").await["tick"], next.welcome["tick"].as_u64().unwrap() + 1);
+}
+
+#[tokio::test]
+async fn a_bad_batch_is_refused_and_rubbish_closes() {
+    let server = Served::new(|_| ()).await;
+    let mut backend = server.enter("main/backend", json!({"type": "own"})).await;
+    for batch in
+        [json!({"type": "batch", "step": true}), json!({"type": "batch", "commands": [{"do": "fly"}]})]
+    {
+        backend.say(batch).await;
+        backend.text("refused").await;
+    }
+    backend.send("[]").await;
+    backend.expect_close(Close::Malformed, "").await;
+}

@@ -1,0 +1,105 @@
+use std::time::Duration;
+
+use futures_util::SinkExt;
+use jostle_net::protocol::{Close, Input};
+use serde_json::json;
+use tokio::io::AsyncReadExt;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::support::{Served, eventually};
+
+#[tokio::test]
+async fn rubbish_closes_only_its_sender() {
+    let server = Served::new(|_| ()).await;
+    let mut bystander = server.join().await;
+    let cases: [(Message, _, _); 6] = [
+        (vec![9, 9].into(), Close::Malformed, "type 9"),
+        (vec![1, 1].into(), Close::Malformed, "ends early"),
+        (Input::default().encode().into(), Close::Malformed, "must rise"),
+        ("{".into(), Close::Malformed, "EOF"),
+        (json!({"type": "é".repeat(500)}).to_string().into(), Close::Malformed, "unknown"),
+        (vec![1; 4097].into(), Close::TooLarge, "4096"),
+    ];
+    for (message, close, naming) in cases {
+        let mut client = server.join().await;
+        client.send(message).await;
+        client.expect_close(close, naming).await;
+        bystander.is_served().await;
+    }
+    server
+        .refuses("main/play", json!({"type": "join", "name": "a".repeat(65)}), Close::Malformed, "64")
+        .await;
+    server.refuses("nowhere/play", json!({"type": "join"}), Close::NoRoom, "nowhere").await;
+}
+
+#[tokio::test]
+async fn a_flood_closes_only_its_sender() {
+    let server = Served::new(|config| config.limits.message_rate = 20).await;
+    let (mut bystander, mut flooder) = (server.join().await, server.join().await);
+    for sequence in 1..2000 {
+        flooder.socket.feed(Input { sequence, ..Input::default() }.encode().into()).await.unwrap();
+    }
+    flooder.socket.flush().await.unwrap();
+    flooder.expect_close(Close::Flood, "too many").await;
+    bystander.is_served().await;
+}
+
+#[tokio::test]
+async fn silence_is_not_waited_for() {
+    let server = Served::new(|config| config.limits.patience = Duration::from_secs(2)).await;
+    let mut idle = TcpStream::connect(server.address).await.unwrap();
+    let (mut mute, _deaf) = (server.connect("main/play").await, server.join().await);
+    mute.expect_close(Close::Stalled, "first message").await;
+    eventually(async || server.metrics().await.contains(r#"jostle_closes_total{code="4008"} 2"#)).await;
+    idle.read_to_end(&mut Vec::new()).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_client_that_stops_reading_holds_up_nobody() {
+    let server = Served::new(|config| config.limits.patience = Duration::from_secs(3)).await;
+    let (mut bystander, mut stalled) = (server.join().await, server.join().await);
+    let letter = json!({"messages": [{"to": 2, "data": "x".repeat(200_000)}]});
+    let mut sequence = 0;
+    eventually(async || {
+        // It still talks, so only its full socket gives it away.
+        sequence += 1;
+        stalled.socket.send(Input { sequence, ..Input::default() }.encode().into()).await.ok();
+        server.ok("POST /v1/rooms/main/commands", letter.clone()).await;
+        bystander.is_served().await;
+        server.metrics().await.contains(r#"jostle_closes_total{code="4008"} 1"#)
+    })
+    .await;
+    assert_eq!(server.get("rooms/main/players").await["players"][0]["connected"], true);
+}
+
+#[tokio::test]
+async fn connections_past_the_limit_are_turned_away() {
+    let server = Served::new(|config| config.limits.connections = 2).await;
+    let (mut ada, bob) = (server.join().await, server.join().await);
+    assert_eq!(server.status("GET /healthz", &[]).await, 503);
+    ada.is_served().await;
+    drop(bob);
+    eventually(async || server.status("GET /healthz", &[]).await == 200).await;
+}
+
+#[tokio::test]
+async fn rooms_players_bodies_views_and_uploads_have_limits() {
+    let server = Served::new(|config| {
+        let limits = &mut config.limits;
+        (limits.rooms, limits.players, limits.bodies, limits.visible, limits.admin_bytes) = (1, 1, 5, 2, 500);
+    })
+    .await;
+    assert_eq!(server.call("POST /v1/rooms", json!({"name": "second"})).await.0, 422);
+    assert_eq!(server.call("POST /v1/rooms", json!({"name": "a".repeat(500)})).await.0, 413);
+
+    let mut ada = server.join().await;
+    server.refuses("main/play", json!({"type": "join"}), Close::Full, "full").await;
+    ada.own(|_| true).await;
+    assert!(ada.replica.bodies().len() == 2 && ada.replica.body(ada.body()).is_some());
+
+    let spawn = json!({"do": "spawn", "body": {"min": [50, 0], "size": [1, 1]}});
+    let (status, answer) =
+        server.call("POST /v1/rooms/main/commands", json!({"commands": [spawn, spawn]})).await;
+    assert_eq!((status, answer), (422, json!({"error": "a room holds at most 5 bodies", "index": 1})));
+}

@@ -1,0 +1,11 @@
+//! The server, over real loopback sockets. Tests wait for what must happen, and never time it.
+
+mod access;
+mod admin;
+mod agones;
+mod backend;
+mod limits;
+mod playing;
+mod rules;
+mod saves;
+mod support;

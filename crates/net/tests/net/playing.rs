@@ -1,0 +1,89 @@
+use jostle::{BodyId, Side, Tick};
+use jostle_net::protocol::{Close, Input, Look};
+use serde_json::json;
+
+use crate::support::{Served, eventually};
+
+fn id(number: u64) -> BodyId {
+    BodyId::new(number).unwrap()
+}
+
+#[tokio::test]
+async fn one_player_moves_and_another_sees_it() {
+    let server = Served::new(|_| ()).await;
+    let (mut ada, mut bob) = (server.join().await, server.join().await);
+    ada.press(Input { direction: [127, 0], ..Input::default() }).await;
+
+    let (hers, quantum) = (ada.body(), bob.welcome["quantum"].as_f64().unwrap());
+    let seen = bob.until(|_, view| view.body(hers).is_some_and(|it| it.min[0] as f64 * quantum > 1.0)).await;
+    assert!(bob.replica.body(hers).unwrap().look.is(Look::PLAYER));
+    assert_eq!(seen.own.unwrap().min.to_array(), [-5.5, 0.0], "her input moved only her");
+    let own = ada.own(|own| own.sequence == 1).await;
+    assert!(own.velocity.x > 0.0 && own.touching.contains(Side::NegY));
+}
+
+#[tokio::test]
+async fn a_player_sees_only_what_is_near() {
+    let server = Served::new(|_| ()).await;
+    let mut ada = server.join().await;
+    ada.own(|_| true).await;
+    let ids: Vec<_> = ada.replica.bodies().iter().map(|body| body.id).collect();
+    assert_eq!(ids, [id(1), id(2), ada.body()]);
+    let floor = ada.replica.bodies()[0];
+    assert!(floor.look.is(Look::STATIC) && floor.user == u64::MAX);
+}
+
+#[tokio::test]
+async fn a_spectator_moves_the_view_even_while_paused() {
+    let server = Served::new(|_| ()).await;
+    server.ok("POST /v1/rooms/main/step", json!({})).await;
+    let mut eye = server.enter("main/play", json!({"type": "watch"})).await;
+    assert_eq!(eye.text("status").await["room"]["phases_ms"][0][0], "tidy");
+    eye.say(json!({"type": "view", "min": [390, 0.5], "size": [1e300, 20]})).await;
+    eye.until(|_, view| view.bodies().len() == 1 && view.body(id(3)).is_some()).await;
+}
+
+#[tokio::test]
+async fn an_input_waits_for_its_tick() {
+    let server = Served::new(|_| ()).await;
+    let now = server.ok("POST /v1/rooms/main/pause", json!({})).await["tick"].as_u64().unwrap();
+    let mut ada = server.join().await;
+    ada.press(Input { tick: Tick(now + 5), ..Input::default() }).await;
+    ada.press(Input { tick: Tick(u64::MAX), ..Input::default() }).await;
+    eventually(async || server.metrics().await.contains("jostle_inputs_total 2")).await;
+
+    server.ok("POST /v1/rooms/main/step", json!({"ticks": 9})).await;
+    assert_eq!(ada.own(|own| own.sequence == 1).await.applied, Tick(now + 5));
+    server.ok("POST /v1/rooms/main/step", json!({"ticks": 60})).await;
+    assert_eq!(ada.own(|own| own.sequence == 2).await.applied, Tick(now + 64));
+}
+
+#[tokio::test]
+async fn a_player_resumes_the_same_body_until_they_leave() {
+    let server = Served::new(|_| ()).await;
+    let mut first = server.join().await;
+    let again = json!({"type": "join", "resume": first.welcome["player"]["resume"]});
+    let second = server.enter("main/play", again.clone()).await;
+    first.expect_close(Close::Replaced, "newer").await;
+    drop(second);
+    eventually(async || server.get("rooms/main/players").await["players"][0]["connected"] == false).await;
+
+    let mut third = server.enter("main/play", again.clone()).await;
+    assert_eq!(third.body(), first.body());
+    third.is_served().await;
+    third.say(json!({"type": "leave"})).await;
+    third.expect_close(Close::Left, "left").await;
+    assert_ne!(server.enter("main/play", again).await.body(), first.body());
+}
+
+#[tokio::test]
+async fn a_dropped_body_lingers_and_a_removed_one_is_replaced() {
+    let server = Served::new(|config| config.settings.linger = Some(0.1)).await;
+    let (mut ada, bob) = (server.join().await, server.join().await);
+    let (hers, his) = (ada.body(), bob.body());
+    drop(bob);
+    server
+        .ok("POST /v1/rooms/main/commands", json!({"commands": [{"do": "remove", "body": hers.get()}]}))
+        .await;
+    ada.until(|update, view| update.own.unwrap().body > his && view.body(his).is_none()).await;
+}

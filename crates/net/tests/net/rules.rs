@@ -1,0 +1,74 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use jostle_net::protocol::{Close, Input};
+use jostle_net::{Game, News, Stage};
+use serde_json::json;
+
+use crate::support::{Served, eventually};
+
+/// Keeps every payload, tells its sender all of them, and panics at `!`.
+#[derive(Default)]
+pub(crate) struct Diary(Vec<u8>);
+
+impl Game for Diary {
+    fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) {
+        for (player, input) in news.inputs.iter().filter(|(_, input)| !input.payload.is_empty()) {
+            assert_ne!(input.payload, b"!", "a bug in the rules");
+            self.0.extend(&input.payload);
+            stage.send(*player, json!(String::from_utf8_lossy(&self.0)));
+        }
+    }
+
+    fn save(&self) -> Vec<u8> {
+        self.0.clone()
+    }
+
+    fn load(&mut self, saved: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+        self.0 = saved.to_vec();
+        Ok(())
+    }
+}
+
+pub(crate) fn entry(text: &str) -> Input {
+    Input { payload: text.into(), ..Input::default() }
+}
+
+#[tokio::test]
+async fn a_panic_in_the_rules_ends_only_its_room() {
+    let server = Served::with_game(|config| config.rooms.push("other".into()), |_| Diary::default()).await;
+    let (mut ada, mut bob) = (server.join().await, server.enter("other/play", json!({"type": "join"})).await);
+    ada.press(entry("!")).await;
+    ada.expect_close(Close::Failed, "failed").await;
+    assert!(server.get("rooms/main").await["failure"].as_str().unwrap().contains("a bug"));
+    assert_eq!(server.status("POST /v1/rooms/main/commands", &[]).await, 500);
+
+    bob.press(entry("fine")).await;
+    assert_eq!(bob.text("message").await["data"], "fine");
+    assert_eq!(server.status("GET /healthz", &[]).await, 200);
+    bob.press(entry("!")).await;
+    eventually(async || server.status("GET /healthz", &[]).await == 503).await;
+}
+
+/// Rules that hang for as long as the flag is set.
+struct Hang(Arc<AtomicBool>);
+
+impl Game for Hang {
+    fn after_step(&mut self, _: &mut Stage<'_>) {
+        while self.0.load(Ordering::Relaxed) {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+#[tokio::test]
+async fn health_fails_while_a_room_hangs() {
+    let hangs = Arc::new(AtomicBool::new(true));
+    let flag = hangs.clone();
+    let impatient = |config: &mut jostle_net::Config| config.limits.patience = Duration::from_secs(2);
+    let server = Served::with_game(impatient, move |_| Hang(flag.clone())).await;
+    eventually(async || server.status("GET /healthz", &[]).await == 503).await;
+    hangs.store(false, Ordering::Relaxed);
+    eventually(async || server.status("GET /healthz", &[]).await == 200).await;
+}
