@@ -1,14 +1,396 @@
-/** Applies a spectator's update to a map of bodies. */
-export function apply(bodies, buffer) {
-  const bytes = new Uint8Array(buffer).values();
-  const byte = () => bytes.next().value;
-  const varint = (low = byte()) => (low < 128 ? low : low - 128 + 128 * varint());
-  const zigzag = (n = varint()) => (n % 2 ? -(n + 1) / 2 : n / 2);
-  const each = (read) => {
-    for (let count = varint(), id = 0; count > 0; count--) read((id += varint()));
+// A client for jostle's network protocol, version 1. It imports nothing and uses no DOM, so it runs in a page, a
+// worker or Node.
+
+/** @typedef {[number, number]} Vector */
+/** @typedef {{min: Vector, size: Vector}} Box */
+/**
+ * A body in view. Its `min` corner and its size are whole numbers of the room's `quantum`.
+ * @typedef {{id: number, look: number, x: number, y: number, width: number, height: number, user: bigint}} Body
+ */
+/** @typedef {Box & {body: number, sequence: number, applied: number, velocity: Vector, touching: number}} OwnState */
+/** @typedef {{id: number, dx: number, dy: number}} Move */
+/** @typedef {{tick: number, own: OwnState | null, gone: number[], shown: Body[], moved: Move[]}} Update */
+/** @typedef {{tick?: number, direction?: Vector, buttons?: number, payload?: Uint8Array}} Input */
+/**
+ * @typedef {{type: "join", name?: string, token?: string, resume?: string, status?: boolean}
+ *   | {type: "watch", token?: string, view?: Box}} Hello
+ */
+/**
+ * @typedef {{room: string, tick: number, tick_rate: number, update_rate: number, gravity: Vector, quantum: number,
+ *   extent: Box, view: Vector, movement: Record<string, number> | null,
+ *   player: {id: number, body: number, resume: string, resumed: boolean} | null}} Welcome
+ */
+/**
+ * @typedef {{name: string, open: boolean, paused: boolean, backend: boolean, failure: string | null, tick: number,
+ *   tick_rate: number, bodies: number, awake: number, players: number, spectators: number, late_ticks: number,
+ *   skipped_ticks: number, tick_ms: number, phases_ms: [string, number][]}} RoomStatus
+ */
+/**
+ * @typedef {object} Listeners
+ * @property {(welcome: Welcome) => void} [onWelcome] Also after each reconnection.
+ * @property {(update: Update) => void} [onUpdate] After `bodies`, `own` and `tick` have taken it in.
+ * @property {(data: any) => void} [onMessage] From the room's rules.
+ * @property {(room: RoomStatus) => void} [onStatus]
+ * @property {(closed: {code: number, reason: string, retrying: boolean}) => void} [onClose]
+ */
+
+export const Look = Object.freeze({ KIND: 3, STATIC: 1, KINEMATIC: 2, SENSOR: 4, ONE_WAY: 8, PLAYER: 16 });
+export const Button = Object.freeze({ JUMP: 1, DROP: 2 });
+
+const INPUT = 1;
+const UPDATE = 1;
+const HAS_OWN_STATE = 1;
+// 1006 is what a WebSocket reports when the connection is lost without a word.
+const RETRIED_CODES = new Set([1001, 1006, 1012, 4008, 4013]);
+
+class Reader {
+  #view;
+  #offset = 0;
+
+  /** @param {ArrayBuffer} buffer */
+  constructor(buffer) {
+    this.#view = new DataView(buffer);
+  }
+
+  byte() {
+    return this.#view.getUint8(this.#offset++);
+  }
+
+  // With arithmetic, since JavaScript's shifts keep only 32 bits.
+  varint() {
+    for (let value = 0, weight = 1; ; weight *= 128) {
+      const byte = this.byte();
+      value += (byte & 127) * weight;
+      if (byte < 128) return value;
+    }
+  }
+
+  bigVarint() {
+    for (let value = 0n, shift = 0n; ; shift += 7n) {
+      const byte = this.byte();
+      value |= BigInt(byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+  }
+
+  zigzag() {
+    const value = this.varint();
+    return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
+  }
+
+  /** @returns {Vector} */
+  vector() {
+    this.#offset += 16;
+    return [this.#view.getFloat64(this.#offset - 16, true), this.#view.getFloat64(this.#offset - 8, true)];
+  }
+
+  /**
+   * @template Entry
+   * @param {(id: number) => Entry} readEntry
+   */
+  list(readEntry) {
+    const entries = [];
+    for (let left = this.varint(), id = 0; left > 0; left--) {
+      id += this.varint();
+      entries.push(readEntry(id));
+    }
+    return entries;
+  }
+}
+
+/**
+ * @param {ArrayBuffer} buffer
+ * @returns {Update | null} `null` for a type of message that this client does not know.
+ * @throws {RangeError} If the message is cut short.
+ */
+export function decodeUpdate(buffer) {
+  const read = new Reader(buffer);
+  if (read.byte() !== UPDATE) return null;
+  return {
+    tick: read.varint(),
+    own: read.byte() & HAS_OWN_STATE ? decodeOwnState(read) : null,
+    gone: read.list((id) => id),
+    shown: read.list((id) => ({
+      id,
+      look: read.byte(),
+      x: read.zigzag(),
+      y: read.zigzag(),
+      width: read.varint(),
+      height: read.varint(),
+      user: read.bigVarint(),
+    })),
+    moved: read.list((id) => ({ id, dx: read.zigzag(), dy: read.zigzag() })),
   };
-  byte(), varint(), byte();
-  each((id) => bodies.delete(id));
-  each((id) => bodies.set(id, { look: byte(), box: [zigzag(), zigzag(), varint(), varint()], user: varint() }));
-  each((id) => [0, 1].forEach((axis) => (bodies.get(id).box[axis] += zigzag())));
+}
+
+/** @param {Reader} read */
+function decodeOwnState(read) {
+  return {
+    body: read.varint(),
+    sequence: read.varint(),
+    applied: read.varint(),
+    min: read.vector(),
+    size: read.vector(),
+    velocity: read.vector(),
+    touching: read.byte(),
+  };
+}
+
+/**
+ * @param {number} sequence
+ * @param {Input} input
+ */
+export function encodeInput(sequence, { tick = 0, direction = [0, 0], buttons = 0, payload = new Uint8Array() }) {
+  const axes = direction.map((axis) => Math.round(127 * Math.max(-1, Math.min(1, axis))));
+  return Uint8Array.from([INPUT, ...encodeVarint(sequence), ...encodeVarint(tick), ...axes, buttons, ...payload]);
+}
+
+/** @param {number} value */
+function encodeVarint(value) {
+  const bytes = [];
+  for (; value >= 128; value = Math.floor(value / 128)) bytes.push(128 + (value % 128));
+  return [...bytes, value];
+}
+
+/**
+ * @param {Map<number, Body>} bodies
+ * @param {Update} update
+ */
+function applyUpdate(bodies, { gone, shown, moved }) {
+  for (const id of gone) bodies.delete(id);
+  for (const body of shown) bodies.set(body.id, { ...body });
+  for (const { id, dx, dy } of moved) {
+    const body = bodies.get(id);
+    if (!body) throw new RangeError(`body ${id} moved before it was shown`);
+    body.x += dx;
+    body.y += dy;
+  }
+}
+
+/** A player or a spectator in one room. It reconnects when the protocol advises it, to the same body. */
+export class RoomClient {
+  /** @type {Welcome | null} */
+  welcome = null;
+  /** @type {Map<number, Body>} What is in view, as of the last update. */
+  bodies = new Map();
+  /** @type {OwnState | null} */
+  own = null;
+  tick = 0;
+
+  #url;
+  #hello;
+  #options;
+  #socket;
+  #ready = false;
+  #left = false;
+  #sequence = 0;
+  #failures = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #retry;
+
+  /**
+   * @param {string} server Such as `http://127.0.0.1:7878`.
+   * @param {string} room
+   * @param {Hello} hello
+   * @param {Listeners & {WebSocket?: typeof WebSocket}} [options] Before Node 22, pass the `WebSocket` of `ws`.
+   */
+  constructor(server, room, hello, options = {}) {
+    this.#url = new URL(`v1/rooms/${encodeURIComponent(room)}/play`, server).href.replace(/^http/, "ws");
+    this.#hello = { ...hello };
+    this.#options = options;
+    this.#socket = this.#connect();
+  }
+
+  /**
+   * Sends an input, which holds until the next one.
+   * @param {Input} input
+   * @returns {number | null} Its sequence number, or `null` if it was dropped for want of a connection.
+   */
+  sendInput(input) {
+    if (!this.#ready) return null;
+    this.#socket.send(encodeInput(++this.#sequence, input));
+    return this.#sequence;
+  }
+
+  /** @param {Box} view What a spectator sees from now on. */
+  setView(view) {
+    if (this.#hello.type !== "watch") throw new Error("a player's view follows their body");
+    this.#hello.view = view;
+    if (this.#ready) this.#socket.send(JSON.stringify({ type: "view", ...view }));
+  }
+
+  /** Closes for good, and gives up the body. No listener is called afterwards. */
+  leave() {
+    clearTimeout(this.#retry);
+    if (this.#hello.type === "join" && this.#socket.readyState === this.#socket.OPEN) {
+      this.#socket.send(JSON.stringify({ type: "leave" }));
+    }
+    this.#left = true;
+    this.#ready = false;
+    this.#socket.close();
+  }
+
+  #connect() {
+    const socket = new (this.#options.WebSocket ?? WebSocket)(this.#url);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => socket.send(JSON.stringify(this.#hello));
+    // A close follows every error and tells more, but `ws` throws an error that has no listener.
+    socket.onerror = () => {};
+    socket.onclose = ({ code, reason }) => this.#closed(code, reason);
+    socket.onmessage = ({ data }) => {
+      if (this.#left) return;
+      if (typeof data === "string") this.#receiveText(JSON.parse(data));
+      else this.#receiveUpdate(decodeUpdate(data));
+    };
+    return socket;
+  }
+
+  /** @param {any} message */
+  #receiveText(message) {
+    if (message.type === "welcome") this.#welcomed(message);
+    else if (message.type === "message") this.#options.onMessage?.(message.data);
+    else if (message.type === "status") this.#options.onStatus?.(message.room);
+  }
+
+  /** @param {Welcome} welcome */
+  #welcomed(welcome) {
+    this.welcome = welcome;
+    this.tick = welcome.tick;
+    this.own = null;
+    this.bodies.clear();
+    this.#ready = true;
+    this.#sequence = 0;
+    this.#failures = 0;
+    if (this.#hello.type === "join") this.#hello.resume = welcome.player?.resume;
+    // The view may have changed since the hello went out.
+    else if (this.#hello.view) this.setView(this.#hello.view);
+    this.#options.onWelcome?.(welcome);
+  }
+
+  /** @param {Update | null} update */
+  #receiveUpdate(update) {
+    if (!update) return;
+    applyUpdate(this.bodies, update);
+    this.tick = update.tick;
+    this.own = update.own;
+    this.#options.onUpdate?.(update);
+  }
+
+  /**
+   * @param {number} code
+   * @param {string} reason
+   */
+  #closed(code, reason) {
+    this.#ready = false;
+    if (this.#left) return;
+    const retrying = RETRIED_CODES.has(code);
+    if (retrying) {
+      // At random, so that a restarted server does not meet all of its players at once.
+      const delay = Math.min(250 * 2 ** this.#failures++, 8000) * (0.5 + Math.random());
+      this.#retry = setTimeout(() => (this.#socket = this.#connect()), delay);
+    }
+    this.#options.onClose?.({ code, reason, retrying });
+  }
+}
+
+/** Plays one socket's updates back a little late, so that there is always a next place for a body to glide to. */
+export class Playback {
+  /** The moment on show, with a fraction. Sent with an input, it tells the rules what the player saw. */
+  tick;
+
+  #welcome;
+  /** @type {Map<number, Body>} As of `#toTick`. */
+  #bodies = new Map();
+  /** @type {Map<number, Move>} How they got there from `#fromTick`. */
+  #moves = new Map();
+  /** @type {Update[]} */
+  #waiting = [];
+  #fromTick;
+  #toTick;
+  #newestTick;
+  #newestAt = 0;
+  #sampledAt = 0;
+
+  /** @param {Welcome} welcome */
+  constructor(welcome) {
+    this.#welcome = welcome;
+    this.tick = this.#fromTick = this.#toTick = this.#newestTick = welcome.tick;
+  }
+
+  /**
+   * @param {Update} update
+   * @param {number} now In milliseconds.
+   */
+  push(update, now) {
+    const wentBack = update.tick < this.#newestTick;
+    this.#waiting.push(update);
+    this.#newestTick = update.tick;
+    this.#newestAt = now;
+    // A hidden page takes no samples, and must not pile up updates.
+    while (this.#waiting.length > (wentBack ? 0 : 16)) this.#playNext();
+    if (wentBack) this.tick = this.#fromTick = update.tick;
+  }
+
+  /**
+   * @param {number} now In milliseconds.
+   * @returns {Body[]} The bodies at this moment, in the world's units.
+   */
+  sample(now) {
+    this.#advanceClock(now);
+    while (this.#waiting.length > 0 && this.tick >= this.#toTick) this.#playNext();
+    const span = this.#toTick - this.#fromTick;
+    const behind = span > 0 ? (this.#toTick - this.tick) / span : 0;
+    const { quantum } = this.#welcome;
+    return Array.from(this.#bodies.values(), ({ id, look, x, y, width, height, user }) => {
+      const move = this.#moves.get(id);
+      return {
+        id,
+        look,
+        x: (x - behind * (move?.dx ?? 0)) * quantum,
+        y: (y - behind * (move?.dy ?? 0)) * quantum,
+        width: width * quantum,
+        height: height * quantum,
+        user,
+      };
+    });
+  }
+
+  /** @param {number} now */
+  #advanceClock(now) {
+    const { tick_rate: tickRate, update_rate: updateRate } = this.#welcome;
+    const seconds = Math.max(0, now - this.#sampledAt) / 1000;
+    this.#sampledAt = now;
+    // One update behind to have somewhere to go, and half of another for jitter.
+    const wanted = this.#newestTick + tickRate * ((now - this.#newestAt) / 1000 - 1.5 / updateRate);
+    const steady = this.tick + seconds * tickRate;
+    const eased = steady + (wanted - steady) * Math.min(1, 4 * seconds);
+    this.tick = Math.min(Math.max(eased, this.tick, this.#fromTick), this.#newestTick);
+  }
+
+  #playNext() {
+    const [update] = this.#waiting.splice(0, 1);
+    applyUpdate(this.#bodies, update);
+    this.#moves = new Map(update.moved.map((move) => [move.id, move]));
+    this.#fromTick = this.#toTick;
+    this.#toTick = update.tick;
+  }
+}
+
+/**
+ * Calls the JSON API, and throws the server's sentence if it refuses.
+ * @param {string} server
+ * @param {string} method
+ * @param {(string | number)[]} path What follows `/v1`, such as `["rooms", "main", "pause"]`.
+ * @param {{token?: string, body?: unknown}} [options]
+ * @returns {Promise<any>}
+ */
+export async function request(server, method, path, { token, body } = {}) {
+  const headers = new Headers();
+  if (token) headers.set("authorization", `Bearer ${token}`);
+  if (body !== undefined) headers.set("content-type", "application/json");
+  const url = new URL(`v1/${path.map(encodeURIComponent).join("/")}`, server);
+  const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
+  if (response.ok) return response.json();
+  const refusal = await response.json().catch(() => null);
+  throw new Error(refusal?.error ?? `the server answered ${response.status}`);
 }

@@ -1,10 +1,225 @@
-export function draw(canvas, { extent, quantum }, bodies) {
-  const pen = canvas.getContext("2d");
-  const scale = Math.min(canvas.width / extent.size[0], canvas.height / extent.size[1]);
-  pen.reset();
-  pen.setTransform(scale, 0, 0, -scale, -extent.min[0] * scale, canvas.height + extent.min[1] * scale);
-  for (const { look, box } of bodies.values()) {
-    pen.fillStyle = ["#e9a23b", "#556", "#4aa3df"][look & 3];
-    pen.fillRect(...box.map((part) => part * quantum));
+// The camera, and the picture of a room.
+
+import { Look } from "./client.js";
+
+/** @import { Body, Box, Vector } from "./client.js" */
+/**
+ * @typedef {object} Frame
+ * @property {Body[]} bodies In the world's units.
+ * @property {number | undefined} ownBody
+ * @property {number | undefined} selectedBody
+ * @property {Map<number, string>} labels By body.
+ * @property {Box | null} sight All that a player is told of.
+ */
+
+const BACKGROUND = "#0d1220";
+const TEXT = "#e8ecf6";
+const OWN_PLAYER = "#ffd166";
+const OTHER_PLAYER = "#ff7096";
+const STATIC = "#2f3b59";
+const ONE_WAY = "#6b7fb3";
+const KINEMATIC = "#a78bfa";
+const SENSOR = "#7ee787";
+const DYNAMIC = ["#4cc9f0", "#4aa3f0", "#5e8bf5", "#45d4c8", "#86dcf7"];
+
+/** Maps the world to the canvas, in CSS pixels. */
+export class Camera {
+  /** @type {Vector} */
+  center = [0, 0];
+  /** Pixels a unit. */
+  scale = 16;
+  yUp = true;
+  width = 1;
+  height = 1;
+  #fittedScale = 16;
+
+  /** Pixels down the screen for a unit of y. */
+  get scaleY() {
+    return this.yUp ? -this.scale : this.scale;
   }
+
+  /** @param {number} x */
+  screenX(x) {
+    return this.width / 2 + (x - this.center[0]) * this.scale;
+  }
+
+  /** @param {number} y */
+  screenY(y) {
+    return this.height / 2 + (y - this.center[1]) * this.scaleY;
+  }
+
+  /**
+   * @param {Vector} pixel
+   * @returns {Vector}
+   */
+  toWorld([x, y]) {
+    return [this.center[0] + (x - this.width / 2) / this.scale, this.center[1] + (y - this.height / 2) / this.scaleY];
+  }
+
+  /**
+   * @param {number} times How much wider and higher than the canvas.
+   * @returns {Box}
+   */
+  view(times) {
+    const [width, height] = [(times * this.width) / this.scale, (times * this.height) / this.scale];
+    return { min: [this.center[0] - width / 2, this.center[1] - height / 2], size: [width, height] };
+  }
+
+  /** @param {Box} box */
+  fit({ min, size }) {
+    this.center = [min[0] + size[0] / 2, min[1] + size[1] / 2];
+    this.scale = this.#fittedScale = 0.94 * Math.min(this.width / (size[0] || 1), this.height / (size[1] || 1));
+  }
+
+  /** @param {Vector} pixels How far the picture is dragged. */
+  pan([dx, dy]) {
+    this.center = [this.center[0] - dx / this.scale, this.center[1] - dy / this.scaleY];
+  }
+
+  /**
+   * @param {number} factor
+   * @param {Vector} pixel The place that stays put.
+   */
+  zoom(factor, pixel) {
+    const [x, y] = this.toWorld(pixel);
+    this.scale = Math.min(Math.max(this.scale * factor, this.#fittedScale / 50), this.#fittedScale * 2000);
+    this.pan([pixel[0] - this.screenX(x), pixel[1] - this.screenY(y)]);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Frame} frame
+ */
+export function draw(context, camera, { bodies, ownBody, selectedBody, labels, sight }) {
+  const density = context.canvas.width / camera.width;
+  context.setTransform(density, 0, 0, density, 0, 0);
+  context.fillStyle = BACKGROUND;
+  context.fillRect(0, 0, camera.width, camera.height);
+  drawGrid(context, camera);
+
+  const onTop = [];
+  for (const body of bodies) {
+    if (body.look & Look.PLAYER || body.id === selectedBody) onTop.push(body);
+    if (!(body.look & Look.PLAYER)) drawBody(context, rectangleOf(camera, body), body);
+  }
+  for (const body of onTop) {
+    const rectangle = rectangleOf(camera, body);
+    const own = body.id === ownBody;
+    if (body.look & Look.PLAYER) {
+      drawPlayer(context, rectangle, own ? OWN_PLAYER : OTHER_PLAYER);
+      drawLabel(context, rectangle, own ? "You" : (labels.get(body.id) ?? ""));
+    }
+    if (body.id === selectedBody) drawSelection(context, rectangle);
+  }
+  if (sight) dimOutside(context, camera, sight);
+}
+
+/** @typedef {[left: number, top: number, width: number, height: number]} Rectangle */
+
+/**
+ * @param {Camera} camera
+ * @param {{x: number, y: number, width: number, height: number}} box
+ * @returns {Rectangle} At least a pixel each way, so that nothing vanishes from afar.
+ */
+function rectangleOf(camera, { x, y, width, height }) {
+  const top = camera.screenY(camera.yUp ? y + height : y);
+  return [camera.screenX(x), top, Math.max(1, width * camera.scale), Math.max(1, height * camera.scale)];
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ */
+function drawGrid(context, camera) {
+  const spacing = 2 ** Math.ceil(Math.log2(32 / camera.scale)) * camera.scale;
+  context.fillStyle = "#141b2e";
+  for (let x = camera.screenX(0) % spacing; x < camera.width; x += spacing) {
+    context.fillRect(Math.round(x), 0, 1, camera.height);
+  }
+  for (let y = camera.screenY(0) % spacing; y < camera.height; y += spacing) {
+    context.fillRect(0, Math.round(y), camera.width, 1);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Rectangle} rectangle
+ * @param {Body} body
+ */
+function drawBody(context, [left, top, width, height], { id, look, user }) {
+  const kind = look & Look.KIND;
+  if (look & Look.SENSOR) {
+    context.fillStyle = `${SENSOR}22`;
+    context.fillRect(left, top, width, height);
+    context.strokeStyle = `${SENSOR}aa`;
+    context.lineWidth = 1;
+    context.strokeRect(left, top, width, height);
+  } else if (kind === Look.STATIC) {
+    // Out to whole pixels, or seams would show between tiles.
+    const [x, y] = [Math.floor(left), Math.floor(top)];
+    context.fillStyle = look & Look.ONE_WAY ? ONE_WAY : STATIC;
+    context.fillRect(x, y, Math.ceil(left + width) - x, Math.ceil(top + height) - y);
+  } else {
+    // Bodies with the same `user` share a colour.
+    const shade = (user ? Number(user % 1000n) : id) % DYNAMIC.length;
+    context.fillStyle = kind === Look.KINEMATIC ? KINEMATIC : DYNAMIC[shade];
+    // A hairline apart, so that a pile reads as boxes.
+    const gap = Math.min(width, height) > 4 ? 0.5 : 0;
+    context.fillRect(left + gap, top + gap, width - 2 * gap, height - 2 * gap);
+  }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Rectangle} rectangle
+ * @param {string} colour
+ */
+function drawPlayer(context, [left, top, width, height], colour) {
+  context.fillStyle = `${colour}30`;
+  context.beginPath();
+  context.roundRect(left - 4, top - 4, width + 8, height + 8, 6);
+  context.fill();
+  context.fillStyle = colour;
+  context.fillRect(left, top, width, height);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Rectangle} rectangle
+ * @param {string} text
+ */
+function drawLabel(context, [left, top, width], text) {
+  context.font = "600 12px system-ui, sans-serif";
+  context.textAlign = "center";
+  context.lineJoin = "round";
+  context.lineWidth = 4;
+  context.strokeStyle = BACKGROUND;
+  context.strokeText(text, left + width / 2, top - 10, 160);
+  context.fillStyle = TEXT;
+  context.fillText(text, left + width / 2, top - 10, 160);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Rectangle} rectangle
+ */
+function drawSelection(context, [left, top, width, height]) {
+  context.strokeStyle = TEXT;
+  context.lineWidth = 2;
+  context.strokeRect(left - 3, top - 3, width + 6, height + 6);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Box} sight
+ */
+function dimOutside(context, camera, { min: [x, y], size: [width, height] }) {
+  context.fillStyle = "#05070ea0";
+  context.beginPath();
+  context.rect(0, 0, camera.width, camera.height);
+  context.rect(...rectangleOf(camera, { x, y, width, height }));
+  context.fill("evenodd");
 }

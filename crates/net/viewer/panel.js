@@ -1,1 +1,175 @@
-export const showStatus = (room) => (document.querySelector("p").textContent = `${room.name}: tick ${room.tick}`);
+// Everything on the page but the canvas. Text from the server only ever becomes text nodes, never markup.
+
+/** @import { RoomStatus } from "./client.js" */
+
+const NOTICES_SHOWN = 4;
+const NOTICE_MILLISECONDS = 6000;
+
+/** @param {string} id */
+export function element(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no #${id}`);
+  return found;
+}
+
+/** @param {string} id */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (element(id));
+}
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+function create(tag, className, ...children) {
+  const created = document.createElement(tag);
+  created.className = className;
+  created.append(...children);
+  return created;
+}
+
+/** @param {number} number */
+const grouped = (number) => number.toLocaleString("en");
+
+let listedRooms = "";
+
+/**
+ * @param {RoomStatus[]} rooms
+ * @param {string} current
+ */
+export function showRooms(rooms, current) {
+  const rows = rooms.map((room) => ({ name: room.name, summary: summarize(room), current: room.name === current }));
+  // Rebuilding the list would take the focus from a link in it.
+  if (JSON.stringify(rows) === listedRooms) return;
+  listedRooms = JSON.stringify(rows);
+  const links = rows.map((row) => {
+    const link = create("a", "room", create("span", "name", row.name), create("span", "muted", row.summary));
+    link.setAttribute("href", `#${new URLSearchParams({ room: row.name })}`);
+    link.setAttribute("aria-current", String(row.current));
+    return link;
+  });
+  element("rooms").replaceChildren(...(links.length > 0 ? links : [create("p", "muted", "No open rooms.")]));
+}
+
+/** @param {RoomStatus} room */
+function summarize({ failure, paused, players }) {
+  if (failure) return "failed";
+  return paused ? "paused" : `${grouped(players)} playing`;
+}
+
+/**
+ * @param {string} room
+ * @param {boolean} playing
+ */
+export function showSeat(room, playing) {
+  document.title = `${room} · jostle`;
+  element("room-name").textContent = room;
+  element("notices").replaceChildren();
+  element("play").textContent = playing ? "Leave" : "Play";
+  field("player-name").disabled = playing;
+  element("play-keys").hidden = !playing;
+  element("watch-keys").hidden = playing;
+}
+
+/**
+ * @param {"connecting" | "reconnecting" | "watching" | "playing" | "closed"} state
+ * @param {string} [reason]
+ */
+export function showConnection(state, reason = "") {
+  element("connection").textContent = element("connection").dataset.state = state;
+  element("reason").textContent = reason;
+  if (state === "watching" || state === "playing") return;
+  element("status").hidden = element("paused").hidden = true;
+}
+
+/** @param {RoomStatus} room */
+export function showStatus(room) {
+  element("status").hidden = false;
+  element("paused").hidden = !room.paused;
+  element("pause").textContent = room.paused ? "Resume" : "Pause";
+  for (const key of /** @type {const} */ (["tick", "bodies", "awake", "players", "spectators", "late_ticks"])) {
+    element(key).textContent = grouped(room[key]);
+  }
+  element("tick-time").textContent = `${room.tick_ms.toFixed(2)} ms`;
+  element("tick-budget").textContent = `of ${(1000 / room.tick_rate).toFixed(1)}`;
+  showPhases(room.phases_ms);
+}
+
+/** @param {[string, number][]} phases */
+function showPhases(phases) {
+  const total = phases.reduce((sum, [, milliseconds]) => sum + milliseconds, 0) || 1;
+  element("phase-bar").replaceChildren();
+  element("phases").replaceChildren();
+  phases.forEach(([name, milliseconds], index) => {
+    const [share, swatch] = [create("span", ""), create("span", "swatch")];
+    share.style.background = swatch.style.background = phaseColour(index, phases.length);
+    share.style.width = `${(100 * milliseconds) / total}%`;
+    element("phase-bar").append(share);
+    element("phases").append(
+      create("li", "", swatch, create("span", "name", name), create("span", "number", milliseconds.toFixed(2))),
+    );
+  });
+}
+
+/**
+ * Once round the colour wheel, by turns light and dark so that neighbours differ.
+ * @param {number} index
+ * @param {number} count
+ */
+function phaseColour(index, count) {
+  return `oklch(${index % 2 ? 0.66 : 0.82} 0.14 ${220 + (360 * index) / count})`;
+}
+
+/** @param {boolean} admin */
+export function showAdmin(admin) {
+  element("tools").hidden = !admin;
+  element("sign-in").hidden = admin;
+}
+
+/** @param {{id: number, body: Record<string, unknown>, touching: unknown[], player: number | null} | null} inspected */
+export function showInspected(inspected) {
+  element("inspector").hidden = !inspected;
+  if (!inspected) return;
+  const { id, body, touching, player } = inspected;
+  element("inspected-title").textContent = `Body ${id}`;
+  const rows = Object.entries({ ...body, touching, player })
+    .filter(([, value]) => value !== null)
+    .flatMap(([key, value]) => [create("dt", "", key), create("dd", "", describe(value))]);
+  element("inspected").replaceChildren(...rows);
+}
+
+/**
+ * @param {unknown} value
+ * @returns {string}
+ */
+function describe(value) {
+  if (typeof value === "number") return String(Number(value.toFixed(3)));
+  if (Array.isArray(value)) return value.map(describe).join(", ") || "none";
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/**
+ * Shows a message from the room's rules: its `text` if it has one, or else all of it.
+ * @param {any} data
+ */
+export function showMessage(data) {
+  notify(describe(data?.text ?? data), "notice");
+}
+
+/** @param {unknown} error */
+export function showError(error) {
+  notify(error instanceof Error ? error.message : String(error), "notice error");
+}
+
+/**
+ * @param {string} text
+ * @param {string} className
+ */
+function notify(text, className) {
+  const notices = element("notices");
+  const notice = create("p", className, text);
+  notices.append(notice);
+  if (notices.childElementCount > NOTICES_SHOWN) notices.firstElementChild?.remove();
+  setTimeout(() => notice.remove(), NOTICE_MILLISECONDS);
+}
