@@ -1,0 +1,62 @@
+// What the JavaScript tests share: processes that end with their test, and waiting on conditions.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import WebSocket from "ws";
+import { RoomClient, request } from "../crates/net/viewer/client.js";
+
+export const ADMIN_TOKEN = "an-admin-token-for-the-tests-only";
+
+const JOSTLE = process.env.JOSTLE ?? fileURLToPath(new URL("../target/debug/jostle", import.meta.url));
+const PATIENCE_MILLISECONDS = 30_000;
+
+/** Gives the first truthy result of `condition`. */
+export async function until(what, condition) {
+  const deadline = performance.now() + PATIENCE_MILLISECONDS;
+  while (performance.now() < deadline) {
+    const result = await condition();
+    if (result) return result;
+    await sleep(20);
+  }
+  throw new Error(`gave up waiting: ${what}`);
+}
+
+/** Starts a program for the length of test `t`, and waits for its first line. */
+export async function start(t, program, args, settings = {}) {
+  // The developer's own settings must not steer a test's server.
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(JOSTLE|AGONES)_/.test(name));
+  const env = { ...Object.fromEntries(inherited), RUST_LOG: "warn", ...settings };
+  const child = spawn(program, args, { env, stdio: ["ignore", "pipe", "pipe"] });
+  let errors = "";
+  child.stderr.on("data", (text) => (errors += text));
+  await once(child, "spawn");
+  const closed = once(child, "close");
+  const stop = async () => {
+    child.kill("SIGKILL");
+    await closed;
+  };
+  t.after(stop);
+  for await (const firstLine of createInterface(child.stdout)) return { firstLine, stop };
+  await closed;
+  throw new Error(`${program} ended without a word: ${errors}`);
+}
+
+/** Starts `jostle serve` on a free port of loopback. `ask` calls its API as the admin. */
+export async function startServer(t) {
+  const { firstLine } = await start(t, JOSTLE, ["serve", "--bind", "127.0.0.1:0", "--admin-token", ADMIN_TOKEN]);
+  const [url] = firstLine.match(/http:\/\/\S+/);
+  return { url, ask: (method, path, body) => request(url, method, path.split("/"), { token: ADMIN_TOKEN, body }) };
+}
+
+/** Gives a `RoomClient` that has its body, and that collects what the rules tell it in `messages`. */
+export async function join(t, server, room, name, options = {}) {
+  const messages = [];
+  const onMessage = (message) => messages.push(message);
+  const client = new RoomClient(server.url, room, { type: "join", name }, { WebSocket, onMessage, ...options });
+  t.after(() => client.leave());
+  await until(`${name} has a body`, () => client.own);
+  return Object.assign(client, { messages });
+}

@@ -1,0 +1,186 @@
+// The viewer that is built into the binary, in a real Chromium: `$CHROMIUM`, or else the one on the PATH.
+
+/* global document */
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { chromium } from "playwright-core";
+import { ADMIN_TOKEN, join, startServer, until } from "./harness.js";
+
+const OTHER_PLAYER = [0xff, 0x70, 0x96];
+const HOSTILE = `<img src=x onerror="document.title='owned'">`;
+// The middle of this room is the middle of the crate, so a spectator's canvas is centred on it.
+const YARD = {
+  name: "yard",
+  settings: { player: { size: [1, 1] }, spawns: [[4, 4], [4, 16]] },
+  scene: {
+    format: 1,
+    bounds: { min: [0, 0], size: [40, 20] },
+    bodies: [
+      { name: HOSTILE, center: [20, 10], size: [2, 2] },
+      { kind: "static", min: [14, 0], size: [1, 20] },
+    ],
+  },
+};
+
+let browser;
+before(async () => {
+  const executablePath =
+    process.env.CHROMIUM ??
+    ["chromium", "chromium-browser", "google-chrome"]
+      .flatMap((name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)))
+      .find((candidate) => existsSync(candidate));
+  assert.ok(executablePath, "install Chromium, or set CHROMIUM to its path");
+  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+});
+after(() => browser?.close());
+
+async function startYard(t) {
+  const server = await startServer(t);
+  await server.ask("POST", "rooms", YARD);
+  return server;
+}
+
+/** Opens a page that fails the test if it throws, breaks its content policy or calls another host. */
+async function open(t, server, address, prepare = () => {}) {
+  const page = await browser.newPage({ viewport: { width: 900, height: 640 } });
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (line) => /Content.Security.Policy/.test(line.text()) && faults.push(line.text()));
+  page.on("request", (request) => request.url().startsWith(server.url) || faults.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await prepare(page);
+  await page.goto(new URL(`#${new URLSearchParams(address)}`, server.url).href);
+  return page;
+}
+
+const shows = (page, selector, text) =>
+  until(`${selector} shows ${text}`, async () => (await page.textContent(selector)) === text);
+
+async function play(page, name) {
+  await shows(page, "#connection", "watching");
+  await page.fill("#player-name", name);
+  await page.click("#play");
+  await shows(page, "#connection", "playing");
+}
+
+/** The span across the canvas of the pixels of one colour, or `null`. */
+function findColour(page, colour) {
+  return page.evaluate(([red, green, blue]) => {
+    const canvas = document.querySelector("canvas");
+    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    let [left, right] = [Infinity, -Infinity];
+    for (let at = 0; at < data.length; at += 4) {
+      if (data[at] !== red || data[at + 1] !== green || data[at + 2] !== blue) continue;
+      left = Math.min(left, (at / 4) % width);
+      right = Math.max(right, (at / 4) % width);
+    }
+    return left <= right ? { left, width: right - left + 1 } : null;
+  }, colour);
+}
+
+test("two pages join, one moves, and the other sees it", async (t) => {
+  const server = await startYard(t);
+  const [ada, bob] = [await open(t, server, { room: "yard" }), await open(t, server, { room: "yard" })];
+  await play(ada, "Ada");
+  await play(bob, "Bob");
+  const start = await until("Bob sees Ada", () => findColour(bob, OTHER_PLAYER));
+
+  await ada.keyboard.down("ArrowRight");
+  await until("Bob sees her go right", async () => {
+    return (await findColour(bob, OTHER_PLAYER))?.left > start.left + 5 * start.width;
+  });
+  await ada.keyboard.up("ArrowRight");
+
+  const seats = await server.ask("GET", "rooms/yard/players");
+  await ada.reload();
+  await shows(ada, "#connection", "playing");
+  assert.deepEqual(await server.ask("GET", "rooms/yard/players"), seats, "a reload keeps the body");
+
+  await ada.click("#play");
+  await until("Bob sees her leave", async () => !(await findColour(bob, OTHER_PLAYER)));
+});
+
+test("a spectator picks a room, sees its tick time, pans and zooms", async (t) => {
+  const server = await startYard(t);
+  await join(t, server, "yard", "Ada");
+  const page = await open(t, server, {});
+  await shows(page, "#room-name", "main");
+  await page.click("#rooms >> text=yard");
+  await shows(page, "#bodies", "3");
+  const { phases_ms: phases } = await server.ask("GET", "rooms/yard");
+  assert.deepEqual(await page.locator("#phases .name").allTextContents(), phases.map(([name]) => name));
+  const start = await until("Ada is drawn", () => findColour(page, OTHER_PLAYER));
+
+  await page.mouse.move(500, 300);
+  await page.mouse.down();
+  await page.mouse.move(600, 300);
+  await page.mouse.up();
+  await until("the picture pans", async () => (await findColour(page, OTHER_PLAYER))?.left === start.left + 100);
+  await page.mouse.wheel(0, 400);
+  await until("the picture shrinks", async () => (await findColour(page, OTHER_PLAYER))?.width < 0.7 * start.width);
+});
+
+test("with the admin token, a page pauses, steps, inspects, removes and spawns", async (t) => {
+  const server = await startYard(t);
+  const page = await open(t, server, { room: "yard" });
+  await page.fill("#token", "wrong");
+  await page.press("#token", "Enter");
+  await page.waitForSelector("#notices .error");
+  assert.equal(await page.isVisible("#pause"), false);
+  await page.fill("#token", ADMIN_TOKEN);
+  await page.press("#token", "Enter");
+
+  await page.click("#pause");
+  await page.waitForSelector("#paused");
+  const { tick, paused } = await server.ask("GET", "rooms/yard");
+  assert.ok(paused);
+  await page.click("#step");
+  await shows(page, "#tick", (tick + 1).toLocaleString("en"));
+
+  const inspectMiddle = (id) =>
+    until(`body ${id} is inspected`, async () => {
+      await page.click("#world");
+      return (await page.textContent("#inspected-title")) === `Body ${id}`;
+    });
+  await inspectMiddle(1);
+  await page.click("#remove");
+  await shows(page, "#bodies", "1");
+  await page.check("#tool-spawn");
+  await page.click("#world");
+  await shows(page, "#bodies", "2");
+  await page.check("#tool-inspect");
+  await inspectMiddle(3);
+
+  await page.click("#pause");
+  await until("the room runs", async () => (await server.ask("GET", "rooms/yard")).tick > tick + 1);
+});
+
+test("hostile names and messages stay text", async (t) => {
+  const server = await startYard(t);
+  await assert.rejects(server.ask("POST", "rooms", { name: HOSTILE }));
+  // The server refuses such a name, so the list is made up here: the page must not count on that.
+  const listHostileRoom = (page) =>
+    page.route("**/v1/rooms", (route) => route.fulfill({ json: { rooms: [{ name: HOSTILE, players: 0 }] } }));
+  const page = await open(t, server, { room: HOSTILE, token: ADMIN_TOKEN }, listHostileRoom);
+  await shows(page, "#rooms .name", HOSTILE);
+  await shows(page, "#room-name", HOSTILE);
+  await shows(page, "#connection", "closed");
+  assert.equal(await page.locator("img").count(), 0);
+  assert.ok(!page.url().includes(ADMIN_TOKEN));
+
+  await page.goto(new URL("#room=yard", server.url).href);
+  await shows(page, "#connection", "watching");
+  await server.ask("POST", "rooms/yard/commands", { messages: [{ data: { text: HOSTILE } }] });
+  await shows(page, "#notices", HOSTILE);
+  await until("the crate's name is shown", async () => {
+    await page.click("#world");
+    return (await page.textContent("#inspected")).includes(HOSTILE);
+  });
+  assert.equal(await page.locator("img").count(), 0);
+});
