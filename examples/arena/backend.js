@@ -10,7 +10,9 @@ import WebSocket from "ws";
  * @typedef {{tick: number, joins: Player[], respawns: Player[], leaves: number[], inputs: Input[],
  *   moved: {body: number, min: Vector}[]}} Tick
  */
-/** @typedef {{commands?: object[], as_of?: number, messages?: {to?: number, data: unknown}[], state?: unknown}} Batch */
+/**
+ * @typedef {{commands?: object[], as_of?: number, messages?: {to?: number, data: unknown}[], state?: unknown}} Batch
+ */
 /** @typedef {(batch: Batch) => Promise<any[] | null>} Send It gives the answers, or `null` for a refusal. */
 
 /**
