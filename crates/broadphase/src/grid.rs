@@ -99,10 +99,15 @@ impl Grid {
 
     /// Packs the grid into one tier if it has changed much since it last was, which speeds up searches.
     pub fn tidy(&mut self) {
-        let largest = self.tiers.iter().map(|tier| tier.live).max().unwrap_or(0);
-        if (self.len() - largest) * 16 > largest {
+        if !self.is_tidy() {
             self.merge(self.tiers.len());
         }
+    }
+
+    /// Whether [`tidy`](Self::tidy) would leave it as it is.
+    pub fn is_tidy(&self) -> bool {
+        let largest = self.tiers.iter().map(|tier| tier.live).max().unwrap_or(0);
+        (self.len() - largest) * 16 <= largest
     }
 
     /// The keys, with those of boxes that lie near each other mostly together.

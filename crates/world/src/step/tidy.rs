@@ -12,8 +12,9 @@ const WORTH_SORTING: usize = 1000;
 const REBUILDS_BETWEEN_SORTS: usize = 32;
 
 pub(super) fn tidy(crew: &Crew, bodies: &mut Bodies, candidates: &mut Candidates) {
-    if let Some(statics) = Arc::get_mut(&mut bodies.statics) {
-        statics.grid.tidy();
+    // Asking first spares a copy of statics that a checkpoint shares.
+    if !bodies.statics.grid.is_tidy() {
+        Arc::make_mut(&mut bodies.statics).grid.tidy();
     }
     let movers = bodies.movers.len();
     let disordered = bodies.newcomers * 4 > movers || candidates.rebuilds >= REBUILDS_BETWEEN_SORTS;
@@ -21,5 +22,26 @@ pub(super) fn tidy(crew: &Crew, bodies: &mut Bodies, candidates: &mut Candidates
         bodies.sort_movers();
         candidates.rebuilds = 0;
         crew.count("sorted", movers);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use crate::{Body, Kind, World};
+
+    #[test]
+    fn shared_statics_are_tidied_and_copied_only_for_that() {
+        let mut world = World::builder().build().unwrap();
+        let mut wall = Body::dynamic([0, 0], [1, 1]);
+        wall.kind = Kind::Static;
+        world.spawn(wall).unwrap();
+        for was_tidy in [false, true] {
+            let shared = Arc::clone(&world.state.bodies.statics);
+            assert_eq!(shared.grid.is_tidy(), was_tidy);
+            world.step();
+            assert_eq!(Arc::ptr_eq(&shared, &world.state.bodies.statics), was_tidy);
+        }
     }
 }
