@@ -1,6 +1,6 @@
 //! Carrying out commands that call bodies by name.
 
-use jostle::{BodyId, Filter, World};
+use jostle::{BodyId, Filter, Tick, World};
 use serde::{Deserialize, Serialize};
 
 use crate::json::{Answer, Body, Command, Cue, Query, Reference};
@@ -85,7 +85,10 @@ impl Director {
     /// If it refers to a body that is neither in the world nor to come from the script, if it gives a name
     /// that is taken, or if the world refuses it.
     pub fn apply(&mut self, world: &mut World, command: &Command) -> Result<Option<Answer>, Refusal> {
-        match command.references().find(|body| !self.knows(world, body)) {
+        let as_of = command.query().and_then(|query| query.as_of);
+        let unknown =
+            |body: &&Reference| !self.knows(world, body) && self.find_as_of(world, body, as_of).is_none();
+        match command.references().find(unknown) {
             Some(body) => Err(Refusal::NoSuchBody(body.clone())),
             None => self.carry_out(world, command),
         }
@@ -93,6 +96,11 @@ impl Director {
 
     pub(crate) fn knows(&self, world: &World, body: &Reference) -> bool {
         self.names.find(world, body).is_some() || self.script.may_define(body)
+    }
+
+    /// A query of the past may mean a body that has been removed since.
+    fn find_as_of(&self, world: &World, body: &Reference, as_of: Option<Tick>) -> Option<BodyId> {
+        as_of.and_then(|tick| self.names.recall(world, body, tick)).or_else(|| self.names.find(world, body))
     }
 
     /// Each body whose `chase` or `ignore` is held back, with that key and the body that it waits for.
@@ -104,7 +112,8 @@ impl Director {
         use jostle::Command as To;
         let id =
             |body: &Reference| self.names.find(world, body).ok_or_else(|| Refusal::NoSuchBody(body.clone()));
-        let filter = |query: &Query| -> Filter { query.to_filter(|body| self.names.find(world, body)) };
+        let filter =
+            |query: &Query| -> Filter { query.to_filter(|body| self.find_as_of(world, body, query.as_of)) };
         let xy = |pair: &[f64; 2]| jostle::DVec2::from(*pair);
 
         let command = match command {

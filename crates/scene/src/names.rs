@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use jostle::{BodyId, World};
+use jostle::{BodyId, Tick, World};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Refusal;
@@ -12,13 +12,15 @@ use crate::json::{Form, Reference};
 /// Which body has which name.
 ///
 /// No two bodies in the world share a name. That of a removed body is free at once, but the body answers to it
-/// for as long as events can tell of it.
+/// for as long as events or the history can tell of it.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
     by_id: BTreeMap<BodyId, Arc<str>>,
     by_name: HashMap<Arc<str>, BodyId>,
-    /// Found to be gone by the last sweep, and to be forgotten by the next.
+    /// Found to be gone by a sweep, and to be forgotten by a later one.
     departed: Vec<BodyId>,
+    /// The last tick that can show any of the departed.
+    last_seen: Tick,
 }
 
 impl Names {
@@ -46,6 +48,18 @@ impl Names {
         world.contains(id).then_some(id)
     }
 
+    /// The body that is meant, if it was in the world at `tick`. Its name may have passed to another since.
+    pub(crate) fn recall(&self, world: &World, body: &Reference, tick: Tick) -> Option<BodyId> {
+        let past = world.past(tick).ok()?;
+        let existed = |id: &BodyId| past.aabb(*id).is_ok();
+        match body {
+            Reference::Id(id) => Some(*id).filter(existed),
+            Reference::Name(name) => self.id(name).filter(existed).or_else(|| {
+                self.by_id.iter().filter(|(_, held)| ***held == **name).map(|(&id, _)| id).rfind(existed)
+            }),
+        }
+    }
+
     /// Refuses a name that a body other than `owner` has.
     pub(crate) fn check_free(&self, world: &World, name: &str, owner: Option<BodyId>) -> Result<(), Refusal> {
         match self.id(name) {
@@ -71,11 +85,16 @@ impl Names {
 
     /// Called once a tick, this keeps the names of removed bodies from piling up.
     pub(crate) fn sweep(&mut self, world: &World) {
+        if !self.departed.is_empty() && world.past_ticks().is_some_and(|kept| kept.contains(&self.last_seen))
+        {
+            return;
+        }
         for id in std::mem::take(&mut self.departed) {
             self.remove(id);
         }
         if self.by_id.len() > 2 * world.len() + 1024 {
             self.departed = self.by_id.keys().copied().filter(|&id| !world.contains(id)).collect();
+            self.last_seen = world.tick();
         }
     }
 }

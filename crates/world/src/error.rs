@@ -79,7 +79,10 @@ pub enum Error {
 }
 
 fn extent(kept: Option<&RangeInclusive<Tick>>) -> String {
-    kept.map_or("is off or empty".to_owned(), |kept| format!("holds {} to {}", kept.start(), kept.end()))
+    match kept {
+        Some(kept) => format!("holds {} to {}", kept.start(), kept.end()),
+        None => "is off or empty; a snapshot holds none, so it is empty after a load".to_owned(),
+    }
 }
 
 impl Error {

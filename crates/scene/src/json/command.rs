@@ -110,7 +110,7 @@ impl Command {
         }
     }
 
-    fn query(&self) -> Option<&Query> {
+    pub(crate) fn query(&self) -> Option<&Query> {
         match self {
             Self::Ray { query, .. }
             | Self::RayAll { query, .. }

@@ -146,3 +146,46 @@ fn set_renames_a_body_or_takes_its_name_away() {
     let answers = play(&mut scene(json!([unit("a", 0, json!({}))]), script), 2);
     assert_eq!(answers, [json!([["b"]]), json!([[1]])]);
 }
+
+fn with_history(bodies: Value, script: Value) -> Scene {
+    let mut scene = scene(bodies, script);
+    scene.world.set_history(10);
+    scene
+}
+
+#[test]
+fn a_query_of_the_past_can_ignore_a_removed_body() {
+    let script = json!([
+        {"tick": 2, "do": "remove", "body": "a"},
+        {"tick": 4, "do": "spawn", "body": unit("a", 9, json!({}))},
+        {"tick": 3, "until": 4, "do": "point", "at": [0.5, 0.5], "as_of": 1, "ignore": "a"},
+    ]);
+    let mut scene = with_history(json!([unit("a", 0, json!({}))]), script);
+    let id = scene.director.names().id("a").unwrap();
+    assert_eq!(play(&mut scene, 4)[2..], [json!([[]]), json!([[]])]);
+
+    let ignore = jostle_scene::json::Reference::Id(id);
+    let look = json!({"do": "point", "at": [0.5, 0.5], "as_of": 1, "ignore": ignore});
+    let answer = scene.director.apply(&mut scene.world, &serde_json::from_value(look).unwrap());
+    assert_eq!(json!(answer.unwrap()), json!([]));
+}
+
+#[test]
+fn names_last_as_long_as_the_history_shows_their_bodies() {
+    let bodies: Vec<_> = (0..1100).map(|i| unit(&format!("b{i}"), 2 * i, json!({}))).collect();
+    let mut script: Vec<_> =
+        bodies.iter().map(|body| json!({"tick": 2, "do": "remove", "body": body["name"]})).collect();
+    script.push(json!({"tick": 12, "do": "point", "at": [0.5, 0.5], "as_of": 1}));
+    let mut scene = with_history(json!(bodies), json!(script));
+    assert_eq!(play(&mut scene, 14)[11], json!([["b0"]]));
+    assert_eq!(scene.director.names().id("b0"), None);
+}
+
+#[test]
+fn a_loaded_scene_says_why_it_has_no_past() {
+    let script = json!([{"tick": 3, "do": "point", "at": [0, 0], "as_of": 1}]);
+    let mut scene = with_history(json!([]), script);
+    play(&mut scene, 2);
+    let message = Scene::from_snapshot(&scene.snapshot()).unwrap().step().unwrap_err().to_string();
+    assert!(message.contains("a snapshot holds none"), "{message}");
+}

@@ -60,7 +60,7 @@ fn reaches_back_as_far_as_it_is_told() {
     play(&mut world, 1, 3);
     assert_eq!(
         world.past(Tick(3)).unwrap_err().to_string(),
-        "tick 3 is not in the history, which is off or empty"
+        "tick 3 is not in the history, which is off or empty; a snapshot holds none, so it is empty after a load"
     );
 
     world.set_history(5);
