@@ -13,6 +13,10 @@ use crate::LoadError;
 const MAX_BYTES: u64 = 512 << 20;
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, LoadError> {
+    // A snapshot's header has four zeros in a row, and text in any encoding has not.
+    if bytes.windows(4).take(32).any(|run| run == [0; 4]) {
+        return Err(LoadError::new("this is not text; it is a damaged snapshot, or some other kind of file"));
+    }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);

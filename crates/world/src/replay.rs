@@ -33,12 +33,15 @@ impl WorldBuilder {
     /// # Errors
     /// [`Error::BadFile`] if its first part cannot be read. Also if the threads cannot start.
     pub fn replay(self, recording: &[u8]) -> Result<Replay<'_>, Error> {
-        let mut entries = Entries { unopened: recording, ..Entries::default() };
+        let mut entries =
+            Entries { unopened: recording, length: recording.len() as u64, ..Entries::default() };
         entries.open_part().map_err(refused)?;
         let Some(Entry::Jump(snapshot)) = entries.next().map_err(refused)? else {
             return Err(refused(Flaw::invalid("it does not start with a snapshot")));
         };
-        Ok(Replay { world: self.load(snapshot)?, entries, has_ended: false, failure: None })
+        let mut replay = Replay { world: self.load(snapshot)?, entries, has_ended: false, failure: None };
+        replay.notice_end();
+        Ok(replay)
     }
 }
 
@@ -100,7 +103,9 @@ impl<'a> Replay<'a> {
                 Entry::Edit(edit) => _ = world.apply(edit).map_err(|_| diverged(world.tick().next()))?,
                 Entry::Step(hash) => {
                     world.step();
-                    return check(world, hash).map(|()| true);
+                    check(world, hash)?;
+                    self.notice_end();
+                    return Ok(true);
                 }
                 Entry::End(hash) => {
                     check(world, hash)?;
@@ -109,6 +114,16 @@ impl<'a> Replay<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Takes the end if nothing else is left. Any flaw ahead is for the next step to report.
+    fn notice_end(&mut self) {
+        let mut ahead = self.entries.clone();
+        if matches!(ahead.next(), Ok(Some(Entry::End(hash))) if hash == self.world.hash())
+            && matches!(ahead.next(), Ok(None))
+        {
+            (self.entries, self.has_ended) = (ahead, true);
+        }
     }
 }
 
@@ -119,11 +134,13 @@ impl fmt::Debug for Replay<'_> {
 }
 
 /// Opens each part only when it is reached, so that a crash while writing the last loses no other.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Entries<'a> {
     part: Reader<'a>,
     unopened: &'a [u8],
     opened: u64,
+    /// Of the whole file.
+    length: u64,
     step_version: u32,
 }
 
@@ -133,8 +150,15 @@ impl<'a> Entries<'a> {
             if self.unopened.is_empty() {
                 return Ok(None);
             }
-            // The file has shown what it is by now.
-            self.open_part().map_err(|flaw| if flaw == Flaw::Foreign { Flaw::Damaged } else { flaw })?;
+            self.open_part().map_err(|flaw| match flaw {
+                // The file has shown what it is by now.
+                Flaw::Foreign => Flaw::Damaged,
+                // Sizes within the part would mean nothing to whoever has the file.
+                Flaw::Truncated { found, needed } => {
+                    Flaw::Truncated { found: self.length, needed: needed.saturating_add(self.length - found) }
+                }
+                other => other,
+            })?;
         }
         Entry::get(&mut self.part).map(Some)
     }

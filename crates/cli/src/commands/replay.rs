@@ -57,6 +57,13 @@ pub(crate) fn main(args: &Args) -> Result<()> {
     let mut outputs = Outputs::default();
     let save = args.save.as_deref().map(|path| outputs.create(path)).transpose()?;
     let played = args.effort.in_pool(|| play(&mut replay, args.ticks).with_context(file));
+    // A tick that differs is worth saving, but a file that cannot be read is not.
+    let played = match played {
+        Err(error) if !matches!(error.downcast_ref(), Some(jostle::Error::Diverged { .. })) => {
+            return Err(error);
+        }
+        played => played,
+    };
     if let Some(mut output) = save {
         output.write_all(&replay.world().snapshot())?;
         output.flush()?;

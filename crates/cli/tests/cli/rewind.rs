@@ -40,6 +40,8 @@ fn a_recorded_run_replays() {
     let hash = &folder.json("run walk.json --ticks 150 --record tape --json")["hash"];
     let summary = folder.json("replay tape --json --no-sleep --threads 2");
     assert_eq!(summary, json!({"bodies": 3, "ticks": 150, "hash": hash, "complete": true}));
+    assert_eq!(folder.json("replay tape --json --ticks 150"), summary);
+    assert_eq!(folder.json("replay tape --json --ticks 149")["complete"], false);
 
     folder.run("replay tape --ticks 75 --save replayed");
     folder.run("run walk.json --ticks 75 --save run");
@@ -74,5 +76,29 @@ fn bad_files_are_refused_with_the_cause() {
         bytes[40] ^= 1;
         fs::write(folder.path("worn"), bytes).unwrap();
         folder.assert_refused(&format!("{verb} worn"), "damaged");
+    }
+}
+
+#[test]
+fn a_cut_recording_gives_its_sizes_and_saves_nothing() {
+    let folder = with_scene();
+    folder.run("run walk.json --ticks 200 --record tape");
+    let bytes = fs::read(folder.path("tape")).unwrap();
+    let (found, needed) = (bytes.len() - 5, bytes.len());
+    fs::write(folder.path("cut"), &bytes[..found]).unwrap();
+    fs::write(folder.path("kept"), "old").unwrap();
+    folder.assert_refused("replay cut --save kept", &format!("{found} bytes where {needed} are needed"));
+    assert_eq!(folder.read("kept"), "old");
+}
+
+#[test]
+fn a_changed_version_or_length_may_be_damage() {
+    let folder = with_scene();
+    folder.run("run walk.json --ticks 1 --save saved");
+    for at in [9, 15] {
+        let mut bytes = fs::read(folder.path("saved")).unwrap();
+        bytes[at] ^= 1;
+        fs::write(folder.path("worn"), bytes).unwrap();
+        folder.assert_refused("run worn", "damaged");
     }
 }

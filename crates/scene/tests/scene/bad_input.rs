@@ -104,6 +104,10 @@ fn unreadable_files_are_named() {
     assert!(message().contains("cave.json"));
     fs::write(&path, b"{\n\"h\xe9ros\": 1}").unwrap();
     assert!(message().contains("line 2, column 3: this is not UTF-8"), "{}", message());
+    let mut snapshot = Scene::parse(r#"{"format": 1, "bodies": []}"#).unwrap().snapshot();
+    snapshot[3] ^= 1;
+    fs::write(&path, snapshot).unwrap();
+    assert!(message().contains("damaged snapshot"), "{}", message());
     File::create(&path).unwrap().set_len(513 << 20).unwrap();
     assert!(message().contains("512 MiB"));
 }

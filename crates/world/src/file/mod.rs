@@ -32,8 +32,8 @@ pub enum Flaw {
     /// It is some other kind of file.
     #[error("it is some other kind of file")]
     Foreign,
-    /// Its end is missing.
-    #[error("it is truncated, with {found} bytes where {needed} are needed")]
+    /// Its end is missing, or the length in its header is damaged.
+    #[error("it is truncated or damaged, with {found} bytes where {needed} are needed")]
     #[non_exhaustive]
     Truncated {
         /// The bytes that it has.
@@ -44,8 +44,8 @@ pub enum Flaw {
     /// It has changed since it was written.
     #[error("it is damaged, and its checksum does not match")]
     Damaged,
-    /// It was written in a later format.
-    #[error("its format is version {found}, which is newer than this build's {known}")]
+    /// It was written in a later format, or the version in its header is damaged.
+    #[error("its format is version {found}, which is newer than this build's {known}, or it is damaged")]
     #[non_exhaustive]
     Newer {
         /// The file's version.
