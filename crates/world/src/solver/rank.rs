@@ -72,7 +72,7 @@ impl Sorter {
         self.centres.resize(members + 1, (Length::ZERO, 0));
         let mut count = 0;
         for (member, &linked) in (0..).zip(&self.linked) {
-            let aabb = &problem.context.outline(problem.movers[member as usize]).aabb;
+            let aabb = &problem.record(member).aabb;
             self.centres[count] = (aabb.min[axis] + aabb.max[axis], member);
             count += usize::from(linked);
         }

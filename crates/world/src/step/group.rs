@@ -124,24 +124,28 @@ impl Groups {
         self.seats.resize(self.roots.len(), Seat { batch: NONE, member: NONE });
         self.used = 0;
         let (mut filling, mut load) = (NONE, BATCH);
-        for index in 0..self.to_seat.len() {
-            let mover = self.to_seat[index];
-            let root = self.roots[mover as usize] as usize;
-            let (is_root, size) = (root == mover as usize, (self.sizes[root] & !TROUBLED) as usize);
-            let (mut batch, added) =
-                std::hint::select_unpredictable(is_root, (filling, size), (self.seats[root].batch, 0));
-            if added > BATCH {
-                batch = self.open_batch();
-            } else if load + added > BATCH {
-                (filling, load) = (self.open_batch(), added);
-                batch = filling;
+        let (roots, to_seat) = (std::mem::take(&mut self.roots), std::mem::take(&mut self.to_seat));
+        for run in to_seat.chunk_by(|&a, &b| roots[a as usize] == roots[b as usize]) {
+            let root = roots[run[0] as usize];
+            let size = (self.sizes[root as usize] & !TROUBLED) as usize;
+            let batch = if root != run[0] {
+                self.seats[root as usize].batch
+            } else if size > BATCH {
+                self.open_batch()
             } else {
-                load += added;
-            }
+                if load + size > BATCH {
+                    (filling, load) = (self.open_batch(), 0);
+                }
+                load += size;
+                filling
+            };
             let movers = &mut self.groups[batch as usize].batch.movers;
-            self.seats[mover as usize] = Seat { batch, member: movers.len() as u32 };
-            movers.push(mover);
+            for (member, &mover) in (movers.len() as u32..).zip(run) {
+                self.seats[mover as usize] = Seat { batch, member };
+            }
+            movers.extend_from_slice(run);
         }
+        (self.roots, self.to_seat) = (roots, to_seat);
     }
 
     fn open_batch(&mut self) -> u32 {
