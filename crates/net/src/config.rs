@@ -63,7 +63,7 @@ pub struct Limits {
     pub rooms: usize,
     /// Seats in a room, those of dropped players included.
     pub players: usize,
-    /// Bodies in a room. A scene's script and a [`Game`](crate::Game) are not held to it.
+    /// Bodies in a room. Respawns, scripts, a [`Game`](crate::Game) and saved rooms are not held to it.
     pub bodies: usize,
     /// Bodies in one view.
     pub visible: usize,

@@ -70,7 +70,7 @@ impl Lobby {
         let files = self.store.as_ref().map_or(Ok(Vec::new()), |store| store.rooms()).map_err(Error::new)?;
         for (name, path) in &files {
             let reopen = || -> Result<(), Box<dyn std::error::Error>> {
-                self.check_new(name)?;
+                check_name(name)?;
                 let (world, saved) = Saved::read(&std::fs::read(path)?)?;
                 let room = Room::open(self, name, world, saved)?;
                 lock(&self.rooms).insert(name.clone(), Arc::new(room));
@@ -80,7 +80,7 @@ impl Lobby {
         }
         for name in names.iter().filter(|_| files.is_empty()) {
             let (world, saved) = self.blank_room(Settings::default());
-            let created = self.create(name, world, saved, Existing::Refuse).await;
+            let created = self.create(name, world, saved).await;
             created.map_err(|error| Error::new(format_args!("cannot make the room {name:?}: {error}")))?;
         }
         Ok(())
@@ -121,8 +121,19 @@ impl Lobby {
         (world.clone(), Saved::new(director.clone(), settings.or(defaults)))
     }
 
+    /// Makes a new room. Only such a one is held to the limit on bodies, as a saved one may have outgrown it.
+    pub(crate) async fn create(&self, name: &str, world: World, saved: Saved) -> Result<Arc<Room>, Refusal> {
+        let (bodies, most) = (world.len(), self.limits.bodies);
+        if bodies > most {
+            return Err(Refusal::impossible(format_args!(
+                "a room holds at most {most} bodies, not {bodies}"
+            )));
+        }
+        self.open(name, world, saved, Existing::Refuse).await
+    }
+
     /// Nobody can reach the room until it is on disk.
-    pub(crate) async fn create(
+    pub(crate) async fn open(
         &self,
         name: &str,
         world: World,
@@ -170,10 +181,7 @@ impl Lobby {
     }
 
     fn check_new(&self, name: &str) -> Result<(), Refusal> {
-        let allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
-        if !(1..=64).contains(&name.len()) || !name.bytes().all(allowed) {
-            return Err(Refusal::malformed("a room's name is 1 to 64 of a-z, 0-9, - and _"));
-        }
+        check_name(name)?;
         match self.limits.rooms {
             most if lock(&self.rooms).len() < most => Ok(()),
             most => Err(Refusal::impossible(format_args!("the server holds at most {most} rooms"))),
@@ -203,6 +211,14 @@ impl Lobby {
             )
         })
     }
+}
+
+fn check_name(name: &str) -> Result<(), Refusal> {
+    let allowed = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_');
+    if !(1..=64).contains(&name.len()) || !name.bytes().all(allowed) {
+        return Err(Refusal::malformed("a room's name is 1 to 64 of a-z, 0-9, - and _"));
+    }
+    Ok(())
 }
 
 /// What to do about a room that already has the name.

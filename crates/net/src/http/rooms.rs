@@ -36,7 +36,7 @@ pub(super) async fn create(
         None => Ok(source.blank_room(settings)),
     };
     let (world, saved) = off_thread(build).await?;
-    let room = lobby.create(&name, world, saved, Existing::Refuse).await?;
+    let room = lobby.create(&name, world, saved).await?;
     Ok((StatusCode::CREATED, Json(room.status())))
 }
 
@@ -68,5 +68,5 @@ pub(super) async fn load(
     Upload(bytes): Upload,
 ) -> Result<Json<RoomStatus>, Refusal> {
     let (world, saved) = off_thread(move || Saved::read(&bytes).map_err(Refusal::malformed)).await?;
-    Ok(Json(lobby.create(&name, world, saved, Existing::Replace).await?.status()))
+    Ok(Json(lobby.open(&name, world, saved, Existing::Replace).await?.status()))
 }

@@ -75,12 +75,6 @@ pub(crate) struct Room {
 
 impl Room {
     pub(crate) fn open(lobby: &Lobby, name: &str, mut world: World, saved: Saved) -> Result<Self, Refusal> {
-        let (bodies, most) = (world.len(), lobby.limits.bodies);
-        if bodies > most {
-            return Err(Refusal::impossible(format_args!(
-                "a room holds at most {most} bodies, not {bodies}"
-            )));
-        }
         let layout = Layout::new(&saved.settings, &world).map_err(Refusal::impossible)?;
         world.set_history(layout.history);
         let (open, tick_rate) = (layout.open.unwrap_or(lobby.access.open), world.tick_rate());

@@ -92,3 +92,20 @@ async fn a_damaged_save_is_named_and_left_alone() {
     assert!(refusal_to_start(data.path()).await.contains("main.room"));
     assert!(fs::read(data.path().join("main.room")).unwrap() == bytes);
 }
+
+#[tokio::test]
+async fn saved_rooms_open_whatever_the_limits() {
+    let data = TempDir::new().unwrap();
+    let server = serve(data.path()).await;
+    server.ok("POST /v1/rooms", json!({"name": "second"})).await;
+    server.stop().await.unwrap();
+
+    let server =
+        Served::new(|it| (it.data, it.limits.bodies, it.limits.rooms) = (Some(data.path().into()), 2, 1))
+            .await;
+    assert_eq!(server.get("rooms").await["rooms"].as_array().unwrap().len(), 2);
+    let (_, snapshot) = server.raw("GET /v1/rooms/main/snapshot", &[], b"").await;
+    assert_eq!(server.raw("PUT /v1/rooms/main/snapshot", &[], &snapshot).await.0, 200);
+    let (_, refusal) = server.call("POST /v1/rooms", json!({"name": "new"})).await;
+    assert_eq!(refusal["error"], "a room holds at most 2 bodies, not 3");
+}
