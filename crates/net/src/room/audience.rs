@@ -7,9 +7,9 @@ use jostle::World;
 use jostle_protocol::{Close, Movement, Notice, Own};
 use serde_json::Value;
 
+use super::Line;
 use super::seat::Seat;
 use super::spawn::spawn;
-use super::{Line, Mail};
 use crate::config::same;
 use crate::error::Goodbye;
 use crate::http::to_json;
@@ -55,14 +55,18 @@ impl Audience {
         self.seats.iter().filter_map(|seat| seat.own(world)).collect()
     }
 
-    /// To one player, or to everyone.
+    /// To one player, or to everyone, at the next [`flush`](Self::flush).
     pub(crate) fn send(&self, to: Option<PlayerId>, data: Value) {
         let text = Utf8Bytes::from(to_json(&Notice::Message { data }));
-        let post = |line: &Arc<Line>| line.post(Mail::Text(text.clone()));
+        let write = |line: &Arc<Line>| line.write(text.clone());
         match to {
-            Some(player) => self.seat(player).iter().flat_map(|seat| &seat.line).for_each(post),
-            None => self.seats.iter().flat_map(|seat| &seat.line).chain(&self.spectators).for_each(post),
+            Some(player) => self.seat(player).iter().flat_map(|seat| &seat.line).for_each(write),
+            None => self.lines().for_each(write),
         }
+    }
+
+    pub(crate) fn flush(&self) {
+        self.lines().for_each(|line| line.flush());
     }
 
     pub(crate) fn kick(&self, player: PlayerId, reason: &str) {
@@ -130,6 +134,10 @@ impl Audience {
             // The rules may have made the body static, to hold it still.
             movement.inspect(|movement| _ = movement.steer(world, seat.player.body, &controls));
         }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &Arc<Line>> {
+        self.seats.iter().flat_map(|seat| &seat.line).chain(&self.spectators)
     }
 
     fn seat(&self, id: PlayerId) -> Option<&Seat> {

@@ -47,6 +47,7 @@ impl Engine {
         }
         let answers = self.edit(world, &mut batch.commands)?;
         batch.messages.into_iter().for_each(|message| self.audience.send(message.to, message.data));
+        self.audience.flush();
         batch.kick.iter().for_each(|kick| self.audience.kick(kick.player, &kick.reason));
         if let Some(state) = batch.state {
             self.state = state;

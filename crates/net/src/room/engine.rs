@@ -140,6 +140,7 @@ impl Rules for Engine {
     fn after_step(&mut self, world: &mut World) -> Result<(), RulesError> {
         let stepped = Instant::now();
         self.game.after_step(&mut Stage { world, names: self.director.names(), audience: &self.audience });
+        self.audience.flush();
         let ruled = Instant::now();
 
         self.shared.tick.store(world.tick().0, Ordering::Relaxed);

@@ -13,12 +13,14 @@ use crate::error::Goodbye;
 use crate::lock;
 
 const MAX_UNREAD: usize = 256;
+/// A longer bundle is split, so that the bound on mail is also one on messages.
+const MAX_BUNDLE: usize = 256;
 const MAX_WAITING_INPUTS: usize = 128;
 
 /// Something for a socket to send.
 #[derive(Debug)]
 pub(crate) enum Mail {
-    Text(Utf8Bytes),
+    Texts(Vec<Utf8Bytes>),
     /// Turned into JSON by the socket's task, to spare the tick.
     Report(Box<Report>),
 }
@@ -28,6 +30,8 @@ pub(crate) enum Mail {
 pub(crate) struct Line {
     /// Each with the step before which it is due.
     inputs: Mutex<VecDeque<(Tick, Input)>>,
+    /// The messages of the tick or batch in progress.
+    bundle: Mutex<Vec<Utf8Bytes>>,
     outbox: mpsc::Sender<Mail>,
     goodbye: OnceLock<Goodbye>,
     ended: Notify,
@@ -36,13 +40,35 @@ pub(crate) struct Line {
 impl Line {
     pub(crate) fn open() -> (Arc<Self>, mpsc::Receiver<Mail>) {
         let (outbox, mail) = mpsc::channel(MAX_UNREAD);
-        let line = Self { inputs: Mutex::default(), outbox, goodbye: OnceLock::new(), ended: Notify::new() };
+        let line = Self {
+            inputs: Mutex::default(),
+            bundle: Mutex::default(),
+            outbox,
+            goodbye: OnceLock::new(),
+            ended: Notify::new(),
+        };
         (Arc::new(line), mail)
     }
 
     pub(crate) fn post(&self, mail: Mail) {
         if let Err(mpsc::error::TrySendError::Full(_)) = self.outbox.try_send(mail) {
-            self.end(Goodbye::new(Close::Stalled, format_args!("{MAX_UNREAD} messages are unread")));
+            self.end(Goodbye::new(Close::Stalled, "too many messages are unread"));
+        }
+    }
+
+    /// Holds a message until [`flush`](Self::flush), as a socket has no time to drain within a burst.
+    pub(crate) fn write(&self, text: Utf8Bytes) {
+        let mut bundle = lock(&self.bundle);
+        bundle.push(text);
+        if bundle.len() == MAX_BUNDLE {
+            self.post(Mail::Texts(std::mem::take(&mut bundle)));
+        }
+    }
+
+    pub(crate) fn flush(&self) {
+        let bundle = std::mem::take(&mut *lock(&self.bundle));
+        if !bundle.is_empty() {
+            self.post(Mail::Texts(bundle));
         }
     }
 
@@ -87,5 +113,21 @@ impl Line {
                 None => self.ended.notified().await,
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unread_messages_are_bounded() {
+        let (line, _mail) = Line::open();
+        (0..MAX_UNREAD * MAX_BUNDLE).for_each(|_| line.write("hi".into()));
+        line.flush();
+        assert!(!line.is_over());
+        line.write("hi".into());
+        line.flush();
+        assert!(line.ended_with(Close::Stalled));
     }
 }

@@ -48,7 +48,10 @@ impl Seat {
 
     pub(crate) fn kick(&self, reason: &str) {
         self.leaving.store(true, Ordering::Relaxed);
-        self.line.iter().for_each(|line| line.end(Goodbye::new(Close::Kicked, reason)));
+        if let Some(line) = &self.line {
+            line.flush();
+            line.end(Goodbye::new(Close::Kicked, reason));
+        }
     }
 
     /// Notices that the socket has gone, and tells whether the player has gone for good.

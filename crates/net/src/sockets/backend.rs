@@ -90,7 +90,7 @@ fn welcome(world: &mut World, engine: &mut Engine) {
         "state": engine.state,
     });
     if let Some(backend) = &mut engine.backend {
-        backend.line.post(Mail::Text(to_json(&welcome).into()));
+        backend.line.post(Mail::Texts(vec![to_json(&welcome).into()]));
         backend.welcomed = true;
     }
 }

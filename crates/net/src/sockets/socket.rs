@@ -104,7 +104,12 @@ impl Socket {
 
     pub(super) async fn deliver(&mut self, mail: Mail) -> Result<(), Goodbye> {
         match mail {
-            Mail::Text(text) => self.send(Message::Text(text)).await,
+            Mail::Texts(texts) => {
+                for text in texts {
+                    self.send(Message::Text(text)).await?;
+                }
+                Ok(())
+            }
             Mail::Report(report) => self.send_json(&report).await,
         }
     }

@@ -103,3 +103,15 @@ async fn rooms_players_bodies_views_and_uploads_have_limits() {
         server.call("POST /v1/rooms/main/commands", json!({"commands": [spawn, spawn]})).await;
     assert_eq!((status, answer), (422, json!({"error": "a room holds at most 5 bodies", "index": 1})));
 }
+
+#[tokio::test]
+async fn a_burst_of_messages_reaches_a_reader_in_order() {
+    let server = Served::new(|_| ()).await;
+    let mut ada = server.join().await;
+    let messages: Vec<_> = (0..3000).map(|number| json!({"data": number})).collect();
+    server.ok("POST /v1/rooms/main/commands", json!({"messages": messages})).await;
+    for number in 0..3000 {
+        assert_eq!(ada.text("message").await["data"], number);
+    }
+    ada.is_served().await;
+}
