@@ -69,7 +69,7 @@ pub struct Limits {
     pub visible: usize,
     /// The bytes in a message from a player or spectator.
     pub message_bytes: usize,
-    /// Their messages in a second, and in a burst.
+    /// Their messages in a second. What goes unused is saved up, for as long as `patience`.
     pub message_rate: u32,
     /// The bytes in an HTTP body or a backend's message.
     pub admin_bytes: usize,

@@ -46,7 +46,14 @@ impl Socket {
         let period = (patience / PINGS).max(Duration::from_millis(1));
         let mut pings = interval_at(Instant::now() + period, period);
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Self { socket, patience, rate: rate.map(Rate::new), pings, unanswered: 0, _slot: slot }
+        Self {
+            socket,
+            patience,
+            rate: rate.map(|rate| Rate::new(rate, patience)),
+            pings,
+            unanswered: 0,
+            _slot: slot,
+        }
     }
 
     /// The first message.
