@@ -31,6 +31,7 @@
 
 mod access;
 mod agones;
+mod allowance;
 mod config;
 mod error;
 mod game;

@@ -9,7 +9,7 @@ use jostle::World;
 use jostle_protocol::Close;
 use jostle_scene::{Director, Scene};
 use jostle_server::Host;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
 use crate::access::Access;
 use crate::error::{Goodbye, Refusal};
@@ -17,9 +17,6 @@ use crate::metrics::Metrics;
 use crate::room::{Room, Saved};
 use crate::store::Store;
 use crate::{Config, Error, Game, Limits, Settings, lock};
-
-/// Each may make the server buffer a message of the admin's size before it has shown a token.
-const UNKNOWN_BACKENDS: usize = 4;
 
 pub(crate) type NewGame = Box<dyn Fn(&str) -> Box<dyn Game> + Send + Sync>;
 
@@ -30,7 +27,6 @@ pub(crate) struct Lobby {
     pub(crate) metrics: Metrics,
     pub(crate) host: Host,
     pub(crate) new_game: NewGame,
-    pub(crate) unknown_backends: Semaphore,
     /// Why the server is unhealthy, if it is.
     pub(crate) sickness: Mutex<Option<&'static str>>,
     pub(crate) store: Option<Arc<Store>>,
@@ -55,7 +51,6 @@ impl Lobby {
             metrics: Metrics::new(),
             host: Host::with_threads(config.threads.unwrap_or(0)).map_err(Error::new)?,
             new_game,
-            unknown_backends: Semaphore::new(UNKNOWN_BACKENDS),
             stopping: watch::Sender::default(),
             sickness: Mutex::default(),
             store: config.data.as_deref().map(open_store).transpose()?,

@@ -18,6 +18,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
 
 use crate::agones::Sidecar;
+use crate::allowance::Allowance;
 use crate::error::Goodbye;
 use crate::lobby::Lobby;
 use crate::{Config, Error, Game, http, upkeep};
@@ -139,9 +140,12 @@ async fn accept(listener: TcpListener, lobby: &Arc<Lobby>, slots: &Arc<Semaphore
 
 async fn serve(stream: TcpStream, routes: Router, slot: Slot, lobby: Arc<Lobby>) {
     stream.set_nodelay(true).ok();
+    let (allowance, (reader, writer)) = (Allowance::default(), stream.into_split());
+    let stream = tokio::io::join(allowance.meter(reader), writer);
     let routes = TowerToHyperService::new(routes);
     let service = hyper::service::service_fn(|mut request| {
         request.extensions_mut().insert(slot.clone());
+        request.extensions_mut().insert(allowance.clone());
         // As a task, so that a client who hangs up cannot stop a change to the disk halfway.
         tokio::spawn(hyper::service::Service::call(&routes, request))
             .map_ok(|Ok::<_, std::convert::Infallible>(response)| response)

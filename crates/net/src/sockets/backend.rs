@@ -10,10 +10,14 @@ use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::Receiver;
 
 use super::socket::{Heard, Socket};
+use crate::allowance::Allowance;
 use crate::error::{Goodbye, Refusal};
 use crate::http::to_json;
 use crate::lobby::Lobby;
 use crate::room::{Backend, Batch, Engine, Line, Mail, Outcome, Room};
+
+/// Little is read until the token is known, so that strangers need not be rationed.
+const MAX_HELLO_BYTES: usize = 16 << 10;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -34,8 +38,9 @@ pub(super) async fn serve(
     lobby: &Lobby,
     room: &str,
     headers: &HeaderMap,
+    allowance: &Allowance,
 ) -> Result<Infallible, Goodbye> {
-    let Hello::Own { stepping, movement, moved, .. } = greet(socket, lobby, headers).await?;
+    let Hello::Own { stepping, movement, moved, .. } = greet(socket, lobby, headers, allowance).await?;
     let (room, (line, mut mail)) = (lobby.room(room)?, Line::open());
     let (stepping, movement, moved) = (stepping == Some(true), movement != Some(false), moved != Some(false));
     take_over(&room, Backend { line: line.clone(), stepping, movement, moved, welcomed: false }).await?;
@@ -50,17 +55,17 @@ pub(super) async fn serve(
     goodbye
 }
 
-async fn greet(socket: &mut Socket, lobby: &Lobby, headers: &HeaderMap) -> Result<Hello, Goodbye> {
-    let _turn = match lobby.access.admin(headers, None) {
-        Ok(()) => None,
-        Err(_) => {
-            let turn = tokio::time::timeout(lobby.limits.patience, lobby.unknown_backends.acquire()).await;
-            Some(turn.map_err(|_| Goodbye::new(Close::Full, "too many backends have yet to show a token"))?)
-        }
-    };
+async fn greet(
+    socket: &mut Socket,
+    lobby: &Lobby,
+    headers: &HeaderMap,
+    allowance: &Allowance,
+) -> Result<Hello, Goodbye> {
+    allowance.set(Some(MAX_HELLO_BYTES));
     let hello = socket.hello().await?;
     let Hello::Own { token, .. } = &hello;
     lobby.access.admin(headers, token.as_deref())?;
+    allowance.set(None);
     Ok(hello)
 }
 

@@ -15,6 +15,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 
 use self::socket::Socket;
+use crate::allowance::Allowance;
 use crate::error::Refusal;
 use crate::lobby::Lobby;
 use crate::server::Slot;
@@ -36,6 +37,7 @@ pub(crate) async fn backend(
     State(lobby): State<Arc<Lobby>>,
     Path(room): Path<String>,
     Extension(slot): Extension<Slot>,
+    Extension(allowance): Extension<Allowance>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
@@ -44,7 +46,7 @@ pub(crate) async fn backend(
         Err(refusal) if refusal.status == StatusCode::FORBIDDEN => Err(refusal),
         _ => Ok(limited(upgrade, lobby.limits.admin_bytes).on_upgrade(async move |socket| {
             let mut socket = Socket::new(socket, slot, lobby.limits.patience, None);
-            let Err(goodbye) = backend::serve(&mut socket, &lobby, &room, &headers).await;
+            let Err(goodbye) = backend::serve(&mut socket, &lobby, &room, &headers, &allowance).await;
             socket.close(goodbye, &lobby.metrics).await;
         })),
     }

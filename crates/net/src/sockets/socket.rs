@@ -1,5 +1,6 @@
 //! A WebSocket that holds its client to the limits.
 
+use std::io::ErrorKind;
 use std::time::Duration;
 
 use axum::body::Bytes;
@@ -150,6 +151,9 @@ fn unreadable(error: axum::Error) -> Goodbye {
     use tungstenite::error::{Error, ProtocolError};
     match error.into_inner().downcast_ref() {
         Some(Error::Capacity(error)) => Goodbye::new(Close::TooLarge, error),
+        Some(Error::Io(error)) if error.kind() == ErrorKind::QuotaExceeded => {
+            Goodbye::new(Close::TooLarge, "too much was sent before the token")
+        }
         Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => hung_up(),
         Some(error @ (Error::Protocol(_) | Error::Utf8(_))) => Goodbye::malformed(error),
         _ => hung_up(),

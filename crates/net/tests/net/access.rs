@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use jostle_net::Ticket;
 use jostle_net::protocol::{Close, Input};
 use serde_json::json;
@@ -121,4 +123,21 @@ async fn a_client_can_steer_no_other_body() {
     spectator.press(Input::default()).await;
     spectator.expect_close(Close::Malformed, "spectator").await;
     server.get("rooms/main/bodies/crate").await;
+}
+
+#[tokio::test]
+async fn strangers_neither_keep_a_backend_out_nor_send_much() {
+    // The silent ones outlast the test.
+    let patience = Duration::from_secs(3600);
+    let server =
+        Served::new(|it| (it.admin_token, it.limits.patience) = (Some("sesame".into()), patience)).await;
+    let mut silent = Vec::new();
+    for _ in 0..32 {
+        silent.push(server.connect("main/backend").await);
+    }
+    let long = "x".repeat(30_000);
+    let mut backend = server.enter("main/backend", json!({"type": "own", "token": "sesame"})).await;
+    backend.say(json!({"type": "batch", "state": long})).await;
+    backend.text("done").await;
+    server.refuses("main/backend", json!({"type": "own", "token": long}), Close::TooLarge, "token").await;
 }
