@@ -16,6 +16,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{sleep, timeout};
+use tokio_io_timeout::TimeoutWriter;
 
 use crate::agones::Sidecar;
 use crate::allowance::Allowance;
@@ -141,7 +142,10 @@ async fn accept(listener: TcpListener, lobby: &Arc<Lobby>, slots: &Arc<Semaphore
 async fn serve(stream: TcpStream, routes: Router, slot: Slot, lobby: Arc<Lobby>) {
     stream.set_nodelay(true).ok();
     let (allowance, (reader, writer)) = (Allowance::default(), stream.into_split());
-    let stream = tokio::io::join(allowance.meter(reader), writer);
+    // Hyper has no deadline for writes, so a client that never reads would keep its slot.
+    let mut writer = TimeoutWriter::new(writer);
+    writer.set_timeout(Some(lobby.limits.patience));
+    let stream = tokio::io::join(allowance.meter(reader), Box::pin(writer));
     let routes = TowerToHyperService::new(routes);
     let service = hyper::service::service_fn(|mut request| {
         request.extensions_mut().insert(slot.clone());

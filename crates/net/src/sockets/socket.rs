@@ -77,7 +77,7 @@ impl Socket {
         loop {
             let message = tokio::select! {
                 biased;
-                message = self.socket.recv() => message.ok_or_else(hung_up)?.map_err(unreadable)?,
+                message = self.socket.recv() => message.ok_or_else(hung_up)?.map_err(broken)?,
                 _ = self.pings.tick() => return Ok(Heard::PingDue),
             };
             self.unanswered = 0;
@@ -103,7 +103,7 @@ impl Socket {
 
     pub(super) async fn send(&mut self, message: Message) -> Result<(), Goodbye> {
         let sent = timeout(self.patience, self.socket.send(message)).await;
-        sent.map_err(|_| stalled("the client is not reading"))?.map_err(|_| hung_up())
+        sent.map_err(|_| not_reading())?.map_err(broken)
     }
 
     pub(super) async fn send_json(&mut self, value: &impl Serialize) -> Result<(), Goodbye> {
@@ -143,17 +143,22 @@ fn stalled(reason: &str) -> Goodbye {
     Goodbye::new(Close::Stalled, reason)
 }
 
+fn not_reading() -> Goodbye {
+    stalled("the client is not reading")
+}
+
 fn hung_up() -> Goodbye {
     Goodbye::new(Close::Left, "the client hung up")
 }
 
-fn unreadable(error: axum::Error) -> Goodbye {
+fn broken(error: axum::Error) -> Goodbye {
     use tungstenite::error::{Error, ProtocolError};
     match error.into_inner().downcast_ref() {
         Some(Error::Capacity(error)) => Goodbye::new(Close::TooLarge, error),
         Some(Error::Io(error)) if error.kind() == ErrorKind::QuotaExceeded => {
             Goodbye::new(Close::TooLarge, "too much was sent before the token")
         }
+        Some(Error::Io(error)) if error.kind() == ErrorKind::TimedOut => not_reading(),
         Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => hung_up(),
         Some(error @ (Error::Protocol(_) | Error::Utf8(_))) => Goodbye::malformed(error),
         _ => hung_up(),

@@ -3,11 +3,11 @@ use std::time::Duration;
 use futures_util::SinkExt;
 use jostle_net::protocol::{Close, Input};
 use serde_json::json;
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::support::{Served, eventually};
+use crate::support::{DEADLINE, Served, eventually};
 
 #[tokio::test]
 async fn rubbish_closes_only_its_sender() {
@@ -114,4 +114,13 @@ async fn a_burst_of_messages_reaches_a_reader_in_order() {
         assert_eq!(ada.text("message").await["data"], number);
     }
     ada.is_served().await;
+}
+
+#[tokio::test]
+async fn an_http_client_that_never_reads_is_cut_off() {
+    let server = Served::new(|config| config.limits.patience = Duration::from_secs(1)).await;
+    let mut deaf = TcpStream::connect(server.address).await.unwrap();
+    let requests = "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(1000);
+    let ask = async { while deaf.write_all(requests.as_bytes()).await.is_ok() {} };
+    tokio::time::timeout(DEADLINE, ask).await.expect("the connection was kept");
 }

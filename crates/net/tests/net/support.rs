@@ -16,7 +16,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 /// Only a test that has failed waits this long.
-const DEADLINE: Duration = Duration::from_secs(60);
+pub(crate) const DEADLINE: Duration = Duration::from_secs(60);
 const YARD: &str = r#"{"format": 1, "gravity": [0, -30], "bodies": [
     {"name": "floor", "kind": "static", "min": [-500, -1], "size": [1000, 1], "user": 18446744073709551615},
     {"name": "crate", "min": [10, 0], "size": [1, 1], "events": true},
