@@ -92,8 +92,7 @@ impl Audience {
             return Ok((&self.seats[index], true));
         }
         let sub = sub?;
-        // While the room is paused, those who have come and gone pile up as news.
-        if self.seats.len().max(self.news.joins.len()) >= limits.players || world.len() >= limits.bodies {
+        if self.seats.len() >= limits.players || world.len() >= limits.bodies {
             return Err(Goodbye::new(Close::Full, "the room is full"));
         }
         let id = PlayerId(self.last_player + 1);
@@ -113,7 +112,14 @@ impl Audience {
         self.seats.retain_mut(|seat| {
             if seat.has_left() || seat.absence > patience {
                 world.remove(seat.player.body).ok();
-                self.news.leaves.push(seat.player.id);
+                let id = seat.player.id;
+                // Someone whom the rules never met is forgotten, or a paused room's news would grow without end.
+                if let Some(index) = self.news.joins.iter().position(|player| player.id == id) {
+                    self.news.joins.remove(index);
+                    self.news.respawns.retain(|player| player.id != id);
+                } else {
+                    self.news.leaves.push(id);
+                }
                 return false;
             }
             if !world.contains(seat.player.body)

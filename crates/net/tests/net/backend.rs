@@ -64,3 +64,18 @@ async fn a_bad_batch_is_refused_and_rubbish_closes() {
     backend.send("[]").await;
     backend.expect_close(Close::Malformed, "").await;
 }
+
+#[tokio::test]
+async fn those_who_come_and_go_between_steps_leave_no_trace() {
+    let server = Served::new(|config| config.limits.players = 2).await;
+    let mut backend = server.enter("main/backend", json!({"type": "own", "stepping": true})).await;
+    for _ in 0..5 {
+        let mut visitor = server.join().await;
+        visitor.press(Input::default()).await;
+        visitor.say(json!({"type": "leave"})).await;
+        visitor.expect_close(Close::Left, "left").await;
+    }
+    backend.say(json!({"type": "batch", "step": true})).await;
+    let tick = backend.text("tick").await;
+    assert_eq!(json!([tick["joins"], tick["leaves"], tick["inputs"]]), json!([[], [], []]));
+}
