@@ -67,7 +67,7 @@ pub struct News {
     pub respawns: Vec<Player>,
     /// Those whose seat is gone, and their body with it.
     pub leaves: Vec<PlayerId>,
-    /// The inputs that are due, by player and then in the order sent.
+    /// The inputs that are due, by player and then in the order sent. A sender may be among `leaves`.
     pub inputs: Vec<(PlayerId, Input)>,
 }
 

@@ -118,6 +118,7 @@ impl Audience {
                     self.news.joins.remove(index);
                     self.news.respawns.retain(|player| player.id != id);
                 } else {
+                    seat.take_stranded(&mut self.news.inputs);
                     self.news.leaves.push(id);
                 }
                 return false;
@@ -140,6 +141,8 @@ impl Audience {
             // The rules may have made the body static, to hold it still.
             movement.inspect(|movement| _ = movement.steer(world, seat.player.body, &controls));
         }
+        // Those of players who have left came first.
+        self.news.inputs.sort_by_key(|(player, _)| *player);
     }
 
     fn lines(&self) -> impl Iterator<Item = &Arc<Line>> {

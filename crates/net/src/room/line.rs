@@ -15,7 +15,7 @@ use crate::lock;
 const MAX_UNREAD: usize = 256;
 /// A longer bundle is split, so that the bound on mail is also one on messages.
 const MAX_BUNDLE: usize = 256;
-const MAX_WAITING_INPUTS: usize = 128;
+pub(super) const MAX_WAITING_INPUTS: usize = 128;
 
 /// Something for a socket to send.
 #[derive(Debug)]
@@ -83,6 +83,11 @@ impl Line {
     /// The oldest input, if it is due before step `tick`.
     pub(crate) fn pop_input(&self, tick: Tick) -> Option<Input> {
         lock(&self.inputs).pop_front_if(|(due, _)| *due <= tick).map(|(_, input)| input)
+    }
+
+    /// Every input that waits, due or not.
+    pub(crate) fn drain_inputs(&self) -> impl Iterator<Item = Input> + use<> {
+        std::mem::take(&mut *lock(&self.inputs)).into_iter().map(|(_, input)| input)
     }
 
     /// The first reason stands.

@@ -8,6 +8,7 @@ use jostle_protocol::{Close, Input, Own};
 use serde::{Deserialize, Serialize};
 
 use super::Line;
+use super::line::MAX_WAITING_INPUTS;
 use crate::error::Goodbye;
 use crate::{Player, PlayerId};
 
@@ -24,13 +25,24 @@ pub(crate) struct Seat {
     /// The last input, without its payload, and the step before which it was applied.
     #[serde(skip)]
     held: (Input, Tick),
+    /// Inputs that outlived their socket. The rules hear them, but they do not steer.
+    #[serde(skip)]
+    stranded: Vec<Input>,
     #[serde(skip)]
     leaving: AtomicBool,
 }
 
 impl Seat {
     pub(crate) fn new(player: Player, resume: String) -> Self {
-        Self { player, resume, absence: 0, line: None, held: Default::default(), leaving: false.into() }
+        Self {
+            player,
+            resume,
+            absence: 0,
+            line: None,
+            held: Default::default(),
+            stranded: Vec::new(),
+            leaving: false.into(),
+        }
     }
 
     /// As it is saved.
@@ -43,6 +55,10 @@ impl Seat {
         (self.player.connected, self.absence, self.held) = (line.is_some(), 0, Default::default());
         if let Some(old) = std::mem::replace(&mut self.line, line) {
             old.end(Goodbye::new(Close::Replaced, "a newer socket has this seat"));
+            if !old.ended_with(Close::Kicked) {
+                self.stranded.extend(old.drain_inputs());
+                self.stranded.drain(..self.stranded.len().saturating_sub(MAX_WAITING_INPUTS));
+            }
         }
     }
 
@@ -56,16 +72,21 @@ impl Seat {
 
     /// Notices that the socket has gone, and tells whether the player has gone for good.
     pub(crate) fn has_left(&mut self) -> bool {
-        if let Some(line) = self.line.take_if(|line| line.is_over()) {
+        if let Some(line) = self.line.as_ref().filter(|line| line.is_over()) {
             *self.leaving.get_mut() |= line.ended_with(Close::Left);
             self.connect(None);
         }
         *self.leaving.get_mut()
     }
 
+    pub(crate) fn take_stranded(&mut self, due: &mut Vec<(PlayerId, Input)>) {
+        due.extend(self.stranded.drain(..).map(|input| (self.player.id, input)));
+    }
+
     /// Adds the inputs that are due to `due`, and gives the controls for this step. A button counts even if it
     /// was let go within the tick.
     pub(crate) fn take_inputs(&mut self, tick: Tick, due: &mut Vec<(PlayerId, Input)>) -> Input {
+        self.take_stranded(due);
         let mut pressed = 0;
         while let Some(input) = self.line.as_ref().and_then(|line| line.pop_input(tick)) {
             pressed |= input.buttons;

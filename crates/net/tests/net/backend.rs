@@ -79,3 +79,23 @@ async fn those_who_come_and_go_between_steps_leave_no_trace() {
     let tick = backend.text("tick").await;
     assert_eq!(json!([tick["joins"], tick["leaves"], tick["inputs"]]), json!([[], [], []]));
 }
+
+#[tokio::test]
+async fn inputs_outlive_their_sockets() {
+    let server = Served::new(|_| ()).await;
+    let mut backend = server.enter("main/backend", json!({"type": "own", "stepping": true})).await;
+    let (mut ada, mut bob) = (server.join().await, server.join().await);
+    backend.say(json!({"type": "batch", "step": true})).await;
+    backend.text("tick").await;
+
+    ada.press(Input::default()).await;
+    bob.press(Input::default()).await;
+    eventually(async || server.metrics().await.contains("jostle_inputs_total 2")).await;
+    drop(ada);
+    bob.say(json!({"type": "leave"})).await;
+    eventually(async || server.get("rooms/main").await["players"] == 0).await;
+    backend.say(json!({"type": "batch", "step": true})).await;
+    let tick = backend.text("tick").await;
+    let senders: Vec<_> = tick["inputs"].as_array().unwrap().iter().map(|input| &input["player"]).collect();
+    assert_eq!(json!([senders, tick["leaves"]]), json!([[1, 2], [2]]));
+}
