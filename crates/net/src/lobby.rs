@@ -60,7 +60,7 @@ impl Lobby {
         })
     }
 
-    /// Opens the rooms that were saved or, if there are none, new ones of these names.
+    /// Opens the rooms that were saved or, if there never were any, new ones of these names.
     pub(crate) async fn populate(&self, names: &[String]) -> Result<(), Error> {
         let files = self.store.as_ref().map_or(Ok(Vec::new()), |store| store.rooms()).map_err(Error::new)?;
         for (name, path) in &files {
@@ -73,10 +73,16 @@ impl Lobby {
             };
             reopen().map_err(|error| Error::new(format_args!("cannot load {}: {error}", path.display())))?;
         }
-        for name in names.iter().filter(|_| files.is_empty()) {
+        let initialised = self.store.as_ref().is_some_and(|store| store.is_initialised());
+        for name in names.iter().filter(|_| files.is_empty() && !initialised) {
             let (world, saved) = self.blank_room(Settings::default());
             let created = self.create(name, world, saved).await;
             created.map_err(|error| Error::new(format_args!("cannot make the room {name:?}: {error}")))?;
+        }
+        if let Some(store) = self.store.as_ref().filter(|_| !initialised) {
+            store
+                .mark_initialised()
+                .map_err(|error| Error::new(format_args!("cannot mark the data folder: {error}")))?;
         }
         Ok(())
     }

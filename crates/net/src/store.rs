@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 const SAVED: &str = "room";
 const DRAFT: &str = "draft";
+const INITIALISED: &str = ".initialised";
 
 #[derive(Debug)]
 pub(crate) struct Store {
@@ -30,6 +31,16 @@ impl Store {
     /// Lets the next server in.
     pub(crate) fn release(&self) {
         self.lock.unlock().ok();
+    }
+
+    /// Tells a folder whose rooms were all deleted from a new one.
+    pub(crate) fn is_initialised(&self) -> bool {
+        self.folder.join(INITIALISED).exists()
+    }
+
+    pub(crate) fn mark_initialised(&self) -> io::Result<()> {
+        write_private(&self.folder.join(INITIALISED), &[])?;
+        sync_folder(&self.folder)
     }
 
     /// The name and the file of each saved room. A draft that a crash left is passed over, and later reused.

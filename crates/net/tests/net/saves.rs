@@ -109,3 +109,12 @@ async fn saved_rooms_open_whatever_the_limits() {
     let (_, refusal) = server.call("POST /v1/rooms", json!({"name": "new"})).await;
     assert_eq!(refusal["error"], "a room holds at most 2 bodies, not 3");
 }
+
+#[tokio::test]
+async fn the_last_room_stays_deleted() {
+    let data = TempDir::new().unwrap();
+    let server = serve(data.path()).await;
+    server.ok("DELETE /v1/rooms/main", json!({})).await;
+    server.stop().await.unwrap();
+    assert_eq!(serve(data.path()).await.get("rooms").await["rooms"], json!([]));
+}
