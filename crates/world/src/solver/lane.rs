@@ -3,6 +3,7 @@
 use jostle_math::{Axis, Length, Side};
 
 use super::exchange::Exchange;
+use super::gather::Entry;
 use super::link::{Edge, Links};
 use super::moves::Moves;
 use super::problem::Problem;
@@ -58,12 +59,12 @@ impl Lane {
         }
     }
 
-    pub(super) fn lay_out(&mut self, problem: &Problem, links: &Links) {
+    pub(super) fn lay_out(&mut self, problem: &Problem, links: &Links, entries: &[Entry]) {
         let axis = self.axis;
-        self.sorter.members(problem, links, axis, &mut self.member);
+        self.sorter.members(problem, links, entries, axis, &mut self.member);
         self.node.resize(self.member.len(), 0);
         (0..).zip(&self.member).for_each(|(node, &member)| self.node[member as usize] = node);
-        self.read_members(problem);
+        self.read_members(problem, entries);
 
         let ranked = |edge: &Edge| {
             let (a, b) = (self.node[edge.a as usize], self.node[edge.b as usize]);
@@ -81,19 +82,20 @@ impl Lane {
         self.exchange.forget();
     }
 
-    fn read_members(&mut self, problem: &Problem) {
-        let (nodes, axis) = (self.member.len(), self.axis);
+    fn read_members(&mut self, problem: &Problem, entries: &[Entry]) {
+        let nodes = self.member.len();
         self.mass.resize(nodes, 0.0);
         self.velocity.resize(nodes, 0.0);
         self.moves.resize(nodes);
         let (mut is_rough, mut is_idle) = (false, true);
-        for (member, &node) in (0..).zip(&self.node) {
-            let (record, node) = (problem.record(member), node as usize);
-            (self.mass[node], self.velocity[node]) = (record.mass, record.velocity[axis]);
-            self.moves.pace[node] = record.wanted.on(axis) + record.lent.on(axis);
-            [self.moves.low[node], self.moves.high[node]] = problem.limits(member, axis);
-            is_rough = is_rough || (problem.any.friction && problem.traits(member).friction > 0.0);
-            is_idle &= record.velocity[axis] == 0.0;
+        for (entry, &node) in entries.iter().zip(&self.node) {
+            let (node, length) =
+                (node as usize, |index: usize| Length::from_steps(entry.moves[index].into()));
+            (self.mass[node], self.velocity[node]) = (entry.mass, entry.velocity);
+            (self.moves.pace[node], self.moves.low[node], self.moves.high[node]) =
+                (length(0), length(1), length(2));
+            is_rough |= entry.is_rough;
+            is_idle &= entry.velocity == 0.0;
         }
         (self.is_rough, self.is_idle) = (is_rough, is_idle && !problem.walls.any_moves);
         if problem.parting.is_some() {

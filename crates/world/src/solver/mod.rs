@@ -11,6 +11,7 @@ mod chain;
 mod corners;
 mod exchange;
 mod friction;
+mod gather;
 mod joint;
 mod lane;
 mod link;
@@ -32,6 +33,7 @@ use std::sync::{Mutex, PoisonError};
 use jostle_math::{Axis, DVec2, Side};
 
 use self::corners::Corners;
+use self::gather::{Entry, gather};
 use self::lane::Lane;
 pub(crate) use self::link::{Edge, Links, Outline};
 pub(crate) use self::problem::Context;
@@ -106,26 +108,33 @@ impl Solvers {
 pub(crate) struct Solver {
     /// The caller lists the batch's walls here.
     pub(crate) walls: Walls,
+    entries: [Vec<Entry>; 2],
     lanes: [Lane; 2],
     corners: Corners,
 }
 
 impl Default for Solver {
     fn default() -> Self {
-        Self { walls: Walls::default(), lanes: Axis::BOTH.map(Lane::new), corners: Corners::default() }
+        Self {
+            walls: Walls::default(),
+            entries: Default::default(),
+            lanes: Axis::BOTH.map(Lane::new),
+            corners: Corners::default(),
+        }
     }
 }
 
 impl Solver {
     /// Takes the batch through one tick.
     pub(crate) fn step(&mut self, context: Context, Batch { movers, links, outcome }: &mut Batch) {
-        let Self { walls, lanes, corners } = self;
+        let Self { walls, entries, lanes, corners } = self;
         let problem = &Problem::new(context, movers, walls);
         outcome.contacts.iter_mut().for_each(Vec::clear);
 
+        gather(problem, entries);
         // Only friction needs both lanes before the corners, so without it neither waits for the other.
         problem.on_both(lanes, |lane| {
-            lane.lay_out(problem, links);
+            lane.lay_out(problem, links, &entries[lane.axis]);
             if !lane.is_rough {
                 lane.start(problem, false);
                 lane.solve_moves(problem);
@@ -156,10 +165,11 @@ impl Solver {
         Batch { movers, links, outcome }: &mut Batch,
         partings: &[Parting],
     ) {
-        let Self { walls, lanes, corners } = self;
+        let Self { walls, entries, lanes, corners } = self;
         let problem = &Problem { parting: Some(partings), ..Problem::new(context, movers, walls) };
+        gather(problem, entries);
         problem.on_both(lanes, |lane| {
-            lane.lay_out(problem, links);
+            lane.lay_out(problem, links, &entries[lane.axis]);
             lane.solve_moves(problem);
         });
         corners.resolve(problem, links, lanes);

@@ -2,6 +2,7 @@
 
 use jostle_math::{Axis, Length};
 
+use super::gather::Entry;
 use super::link::{Edge, Links};
 use super::problem::Problem;
 use crate::sort::CountingSort;
@@ -27,8 +28,15 @@ pub(super) struct Sorter {
 impl Sorter {
     /// Lists the members by their centres, and then by everything else about them. Those with no links
     /// along the axis come last, in an order that nothing depends on.
-    pub(super) fn members(&mut self, problem: &Problem, links: &Links, axis: Axis, order: &mut Vec<u32>) {
-        self.find_linked(problem, links, axis);
+    pub(super) fn members(
+        &mut self,
+        problem: &Problem,
+        links: &Links,
+        entries: &[Entry],
+        axis: Axis,
+        order: &mut Vec<u32>,
+    ) {
+        self.find_linked(problem, links, entries, axis);
         self.sort_centres();
         let centres = &self.centres;
         let in_full = |a: &u64, b: &u64| {
@@ -51,7 +59,7 @@ impl Sorter {
         order.truncate(count);
     }
 
-    fn find_linked(&mut self, problem: &Problem, links: &Links, axis: Axis) {
+    fn find_linked(&mut self, problem: &Problem, links: &Links, entries: &[Entry], axis: Axis) {
         let members = problem.movers.len();
         // In a crowd it is nearly all of them, and quicker to take them all.
         let all = links.len() > members;
@@ -71,9 +79,8 @@ impl Sorter {
 
         self.centres.resize(members + 1, (Length::ZERO, 0));
         let mut count = 0;
-        for (member, &linked) in (0..).zip(&self.linked) {
-            let aabb = &problem.record(member).aabb;
-            self.centres[count] = (aabb.min[axis] + aabb.max[axis], member);
+        for ((member, &linked), entry) in (0..).zip(&self.linked).zip(entries) {
+            self.centres[count] = (entry.centre, member);
             count += usize::from(linked);
         }
         self.centres.truncate(count);
