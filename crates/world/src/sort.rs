@@ -37,13 +37,27 @@ impl<T: Copy> CountingSort<T> {
 
 /// A filter with no branch on the outcome, which no predictor could guess.
 #[inline]
-pub(crate) fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], mut passes: impl FnMut(&T) -> bool) {
-    let Some(&any) = from.first() else { return kept.clear() };
-    kept.resize(from.len(), any);
-    let (slots, mut count) = (kept.as_mut_slice(), 0);
-    for item in from {
-        slots[count] = *item;
-        count += usize::from(passes(item));
+pub(crate) fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], passes: impl FnMut(&T) -> bool) {
+    pick(kept, from, passes, |&item| item);
+}
+
+/// The same, keeping a `part` of each item. A block is tested before any of it is written, so that no read
+/// waits to learn where an earlier item goes.
+#[inline]
+pub(crate) fn pick<T, P>(
+    kept: &mut Vec<P>,
+    from: &[T],
+    mut passes: impl FnMut(&T) -> bool,
+    part: impl Fn(&T) -> P,
+) {
+    kept.clear();
+    for block in from.chunks(u64::BITS as usize) {
+        let mut passed =
+            (0..).zip(block).fold(0_u64, |bits, (bit, item)| bits | (u64::from(passes(item)) << bit));
+        kept.extend((0..passed.count_ones()).map(|_| {
+            let item = part(&block[passed.trailing_zeros() as usize]);
+            passed &= passed - 1;
+            item
+        }));
     }
-    kept.truncate(count);
 }

@@ -96,10 +96,11 @@ impl Lane {
             ranges.of_walls(touches, before, problem.any.unpushable.then_some(&is_held))
         };
 
+        let is_walled = !touches.braces.is_empty() || problem.any.unpushable;
         let needs_pool = if grips.is_empty() {
             // What rests on a wall is settled by that alone, so a pile costs two passes.
             find_walls(ranges);
-            if !touches.braces.is_empty() || problem.any.unpushable {
+            if is_walled {
                 ranges.propagate(&touches.contacts);
                 ranges.clamp(velocity);
             }
@@ -109,11 +110,15 @@ impl Lane {
             pool.trouble(grips.iter().filter(|grip| grip.slides(velocity)).map(|grip| grip.a))
         };
         if needs_pool {
-            find_walls(ranges);
+            if is_walled || !grips.is_empty() {
+                find_walls(ranges);
+            }
             let contacts = if grips.is_empty() { chains.branched() } else { &touches.contacts };
             pool.solve(contacts, grips, ranges, mass, before, velocity);
-            ranges.propagate(&touches.contacts);
-            ranges.clamp(velocity);
+            if is_walled {
+                ranges.propagate(&touches.contacts);
+                ranges.clamp(velocity);
+            }
         }
         if self.exchange.is_start {
             self.quicken(problem);

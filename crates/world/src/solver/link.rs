@@ -112,9 +112,25 @@ impl Links {
         self.0.iter_mut().for_each(Vec::clear);
     }
 
+    pub(crate) fn add(&mut self, pair: [u32; 2], first: &Outline, second: &Outline) {
+        self.file(pair, first.bearing(second).unwrap_or_else(|| held(first, second)));
+    }
+
+    /// Adds pairs of indices into `outlines`. A block is classified before any of it is filed, so that no
+    /// read waits to learn where an earlier pair is written.
+    pub(crate) fn extend(&mut self, pairs: &[[u32; 2]], outlines: &[Outline]) {
+        let mut bearings = [Bearing { axis: X, gap: Length::ZERO, certain: false }; 64];
+        for block in pairs.chunks(bearings.len()) {
+            for (bearing, &[a, b]) in bearings.iter_mut().zip(block) {
+                let (first, second) = (&outlines[a as usize], &outlines[b as usize]);
+                *bearing = first.bearing(second).unwrap_or_else(|| held(first, second));
+            }
+            block.iter().zip(&bearings).for_each(|(&pair, &bearing)| self.file(pair, bearing));
+        }
+    }
+
     #[inline(always)]
-    pub(crate) fn add(&mut self, [a, b]: [u32; 2], first: &Outline, second: &Outline) {
-        let bearing = first.bearing(second).unwrap_or_else(|| held(first, second));
+    fn file(&mut self, [a, b]: [u32; 2], bearing: Bearing) {
         self.0[bearing.list()].push(Edge { a, b, gap: bearing.gap });
     }
 }

@@ -5,9 +5,11 @@
 use jostle_math::{Axis, Length};
 
 use super::lane::Lane;
+use super::link::Edge;
 use super::problem::Problem;
 use super::wall::Stop;
 use crate::float::{clamped, greater, lesser};
+use crate::sort::pick;
 use crate::store::Stride;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,15 +103,15 @@ impl Touches {
 impl Lane {
     pub(super) fn find_touches(&mut self, problem: &Problem, moment: Moment, touches: &mut Touches) {
         touches.clear();
-        touches.contacts.resize(self.edges.len(), [0; 2]);
-        let (contacts, moved, mut count) = (touches.contacts.as_mut_slice(), self.moves.moved.as_slice(), 0);
-        for edge in &self.edges {
-            contacts[count] = [edge.a, edge.b];
-            count += usize::from(
-                if moment == Moment::Start { edge.gap } else { edge.slack(moved) } == Length::ZERO,
-            );
+        let (moved, contact) = (self.moves.moved.as_slice(), |edge: &Edge| [edge.a, edge.b]);
+        match moment {
+            Moment::Start => {
+                pick(&mut touches.contacts, &self.edges, |edge| edge.gap == Length::ZERO, contact)
+            }
+            Moment::End => {
+                pick(&mut touches.contacts, &self.edges, |edge| edge.slack(moved) == Length::ZERO, contact)
+            }
         }
-        touches.contacts.truncate(count);
 
         let in_contact = &mut self.exchange.in_contact;
         if moment == Moment::Start {

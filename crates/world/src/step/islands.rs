@@ -18,6 +18,10 @@ impl Islands {
 
     #[inline]
     pub(super) fn join(&self, a: u32, b: u32) {
+        // In a crowd, most pairs are joined already, and under one parent.
+        if self.parents[a as usize].load(Relaxed) == self.parents[b as usize].load(Relaxed) {
+            return;
+        }
         loop {
             let (a, b) = (self.root(a), self.root(b));
             let (smaller, larger) = (a.min(b), a.max(b));

@@ -133,9 +133,7 @@ impl NearChunk {
     fn link(&mut self, context: Context, islands: &Islands, marks: &Marks) {
         let Neighbours { pairs, drivers, .. } = &self.neighbours;
         self.links.clear();
-        for &[a, b] in pairs {
-            self.links.add([a, b], context.outline(a), context.outline(b));
-        }
+        self.links.extend(pairs, context.outlines);
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
         // than it saves.
         let is_dense = pairs.len() > CHUNK || !marks.trusts_calm();
