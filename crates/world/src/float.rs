@@ -15,15 +15,9 @@ pub(crate) fn clamped(value: f64, least: f64, most: f64) -> f64 {
     lesser(greater(value, least), most)
 }
 
-/// The mean of two values by weight, which is exactly their value if they are equal.
+/// The mean of two values by weight, the heavier first. It is exactly their value if they are equal.
 #[inline]
 pub(crate) fn weighted_mean((a, a_weight): (f64, f64), (b, b_weight): (f64, f64)) -> f64 {
     // Starting from the heavier keeps the error small in momentum too, and treats a mirror image alike.
-    if a_weight == b_weight {
-        (a + b) / 2.0
-    } else if a_weight > b_weight {
-        a + (b - a) * (b_weight / (a_weight + b_weight))
-    } else {
-        b + (a - b) * (a_weight / (a_weight + b_weight))
-    }
+    if a_weight == b_weight { (a + b) / 2.0 } else { a + (b - a) * (b_weight / (a_weight + b_weight)) }
 }

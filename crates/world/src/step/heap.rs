@@ -69,9 +69,7 @@ fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
         records().fold(Aabb { min: origin, max: origin + extent }, |area, record| area.hull(record.aabb));
 
     let mut obstacles: Vec<&Record> = Vec::new();
-    bodies.search(area, |_, other| {
-        obstacles.extend((other.kind != Kind::Dynamic || !other.unsettled).then_some(other))
-    });
+    bodies.search(area, |_, other| obstacles.extend(stays_put(other).then_some(other)));
     let mut grid = Grid::new();
     grid.rebuild(obstacles.iter().map(|obstacle| obstacle.aabb));
 
@@ -79,12 +77,9 @@ fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
         let to = to.clamp(EVERYWHERE.min[axis], EVERYWHERE.max[axis] - from.size()[axis]);
         let side = Side::new(axis, to > from.min[axis]);
         let mut distance = (to - from.min[axis]).abs();
-        grid.search(from.swept(Vector::towards(side, distance)), |key, aabb| {
-            let (other, gap) = (obstacles[key as usize], from.gap(side, aabb));
-            let ahead = gap >= Length::ZERO && from.shared(aabb, axis.other()) > Length::ZERO;
-            if ahead && record.blocks(other, &bodies.traits) && bodies.traits[other.traits].stops(side) {
-                distance = distance.min(gap);
-            }
+        grid.search(from.swept(Vector::towards(side, distance)), |key, _| {
+            let gap = gap_to_stop(bodies, record, from, side, obstacles[key as usize]);
+            distance = gap.map_or(distance, |gap| distance.min(gap));
         });
         from.shifted(Vector::towards(side, distance))
     };
@@ -105,21 +100,26 @@ fn space_around(bodies: &Bodies, record: &Record, count: usize) -> Aabb {
         let row = Length::from_steps(size.steps().saturating_mul(count as i64));
         let mut free = row.min(-record.aabb.gap(side.opposite(), EVERYWHERE) - size);
         bodies.search(record.aabb.swept(Vector::towards(side, free)), |_, other| {
-            let gap = record.aabb.gap(side, other.aabb);
-            let ahead =
-                gap >= Length::ZERO && record.aabb.shared(other.aabb, side.axis().other()) > Length::ZERO;
-            let is_wall = other.kind != Kind::Dynamic || !other.unsettled;
-            if ahead
-                && is_wall
-                && record.blocks(other, &bodies.traits)
-                && bodies.traits[other.traits].stops(side)
-            {
-                free = free.min(gap);
+            if stays_put(other) {
+                free =
+                    gap_to_stop(bodies, record, record.aabb, side, other).map_or(free, |gap| free.min(gap));
             }
         });
         space = space.hull(record.aabb.shifted(Vector::towards(side, free)));
     }
     space
+}
+
+/// Whether a heap must go around it. Other bodies that are still to be freed are in no one's way.
+fn stays_put(record: &Record) -> bool {
+    record.kind != Kind::Dynamic || !record.unsettled
+}
+
+/// How far `record` gets from `from` towards `side`, if `other` stops it.
+fn gap_to_stop(bodies: &Bodies, record: &Record, from: Aabb, side: Side, other: &Record) -> Option<Length> {
+    let gap = from.gap(side, other.aabb);
+    let ahead = gap >= Length::ZERO && from.shared(other.aabb, side.axis().other()) > Length::ZERO;
+    (ahead && record.blocks(other, &bodies.traits) && bodies.traits[other.traits].stops(side)).then_some(gap)
 }
 
 /// Packs boxes into rows, from the origin, as near to a square in all as fits in `space`.
