@@ -6,7 +6,6 @@
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Axis, Length, Side};
 
-use super::BATCH;
 use super::lane::Lane;
 use super::link::{Edge, Links};
 use super::problem::Problem;
@@ -58,7 +57,7 @@ impl Corners {
         self.unhindered[X].clear();
         let mut rounds = self.take_hits(problem, links, lanes);
         for retry in 0.. {
-            let may_retry = retry < RETRIES && problem.movers.len() <= BATCH;
+            let may_retry = retry < RETRIES && !problem.is_crowd;
             if problem.parting.is_some() || !self.retract_false_hits(problem, links, lanes, may_retry) {
                 break;
             }
@@ -83,7 +82,7 @@ impl Corners {
             } else {
                 self.add_near_misses(problem, links, lanes);
             }
-            if self.unhindered[X].is_empty() && problem.movers.len() <= BATCH {
+            if self.unhindered[X].is_empty() && !problem.is_crowd {
                 Axis::BOTH
                     .into_iter()
                     .for_each(|axis| self.unhindered[axis].clone_from(&lanes[axis].moves.moved));

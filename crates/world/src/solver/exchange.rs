@@ -1,7 +1,6 @@
 //! Velocities: bodies that touch share momentum. This runs for the contacts that hold at the start of a
 //! tick, and again for those that the moves end in.
 
-use super::BATCH;
 use super::bounce::Bouncer;
 use super::chain::Chains;
 use super::joint::Joint;
@@ -52,7 +51,7 @@ impl Lane {
     /// The exchange at the start of a tick. Merging moves shares momentum too, less exactly, and a crowd makes
     /// do with that unless friction needs the loads.
     pub(super) fn start(&mut self, problem: &Problem, may_rub: bool) {
-        self.is_crowd = self.member.len() > BATCH && !may_rub && self.forks();
+        self.is_crowd = problem.is_crowd && !may_rub && self.forks();
         if !self.is_crowd {
             self.exchange(problem, Moment::Start);
         }

@@ -2,7 +2,6 @@
 
 use jostle_math::Length;
 
-use super::BATCH;
 use super::link::Edge;
 use crate::sort::keep;
 
@@ -49,6 +48,7 @@ impl Blocks {
         pace: &[Length],
         [low, high]: [&[Length]; 2],
         moved: &mut [Length],
+        is_crowd: bool,
     ) {
         self.links.clear();
         self.links.extend((0..mass.len() as u32).map(|node| (node, 0)));
@@ -62,7 +62,7 @@ impl Blocks {
         }));
 
         let mut forest = Forest { links: &mut self.links, blocks: &mut self.blocks, moved };
-        if mass.len() <= BATCH {
+        if !is_crowd {
             forest.merge_deepest_first(edges, &mut self.wave);
         }
         keep(&mut self.open, edges, |edge| forest.merge_across(edge));

@@ -45,6 +45,8 @@ use crate::store::{Place, Stride};
 
 /// A batch has at most this many bodies, unless it is one island.
 pub(crate) const BATCH: usize = 256;
+/// An island with more bodies than this is a *crowd*. It has a batch to itself, and is solved with less care.
+pub(crate) const CROWD: usize = 64;
 
 /// Whole islands, and what solving them gave.
 #[derive(Debug, Default)]
@@ -53,6 +55,8 @@ pub(crate) struct Batch {
     pub(crate) movers: Vec<u32>,
     /// Between members.
     pub(crate) links: Links,
+    /// Whether it is one island of more than [`CROWD`] bodies.
+    pub(crate) is_crowd: bool,
     pub(crate) outcome: Outcome,
 }
 
@@ -126,9 +130,9 @@ impl Default for Solver {
 
 impl Solver {
     /// Takes the batch through one tick.
-    pub(crate) fn step(&mut self, context: Context, Batch { movers, links, outcome }: &mut Batch) {
+    pub(crate) fn step(&mut self, context: Context, Batch { movers, links, is_crowd, outcome }: &mut Batch) {
         let Self { walls, entries, lanes, corners } = self;
-        let problem = &Problem::new(context, movers, walls);
+        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(context, movers, walls) };
         outcome.contacts.iter_mut().for_each(Vec::clear);
 
         gather(problem, entries);
@@ -162,7 +166,7 @@ impl Solver {
     pub(crate) fn part(
         &mut self,
         context: Context,
-        Batch { movers, links, outcome }: &mut Batch,
+        Batch { movers, links, outcome, .. }: &mut Batch,
         partings: &[Parting],
     ) {
         let Self { walls, entries, lanes, corners } = self;

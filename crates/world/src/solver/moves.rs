@@ -43,7 +43,7 @@ impl Lane {
         let Moves { pace, moved, low, high, blocks, .. } = &mut self.moves;
         blocks.clear();
         if self.edges.iter().any(|edge| edge.slack(moved) < ZERO) {
-            blocks.merge(&self.edges, &self.mass, pace, [low, high], moved);
+            blocks.merge(&self.edges, &self.mass, pace, [low, high], moved, problem.is_crowd);
             self.moves.shrink(&self.edges);
         }
     }

@@ -33,6 +33,8 @@ impl<'a> Context<'a> {
 pub(super) struct Problem<'a> {
     /// The mover that each *member* is.
     pub(super) movers: &'a [u32],
+    /// Whether they are one large island.
+    pub(super) is_crowd: bool,
     pub(super) walls: &'a Walls,
     /// Overlaps that are to be undone. If there are any, nothing has a velocity.
     pub(super) parting: Option<&'a [super::Parting]>,
@@ -46,7 +48,8 @@ pub(super) struct Problem<'a> {
 impl<'a> Problem<'a> {
     pub(super) fn new(context: Context<'a>, movers: &'a [u32], walls: &'a Walls) -> Self {
         let Context { settings, bodies, .. } = context;
-        Self { movers, walls, parting: None, settings, bodies, any: bodies.traits.features(), context }
+        let (is_crowd, any) = (movers.len() > super::BATCH, bodies.traits.features());
+        Self { movers, is_crowd, walls, parting: None, settings, bodies, any, context }
     }
 
     pub(super) fn on_both(&self, [x, y]: &mut [Lane; 2], work: impl Fn(&mut Lane) + Sync) {

@@ -2,7 +2,7 @@
 
 use super::narrow::Near;
 use crate::crew::Crew;
-use crate::solver::{BATCH, Batch, Edge};
+use crate::solver::{BATCH, Batch, CROWD, Edge};
 
 const NONE: u32 = u32::MAX;
 /// Set in an island's size if it needs solving.
@@ -130,11 +130,11 @@ impl Groups {
             let size = (self.sizes[root as usize] & !TROUBLED) as usize;
             let batch = if root != run[0] {
                 self.seats[root as usize].batch
-            } else if size > BATCH {
-                self.open_batch()
+            } else if size > CROWD {
+                self.open_batch(true)
             } else {
                 if load + size > BATCH {
-                    (filling, load) = (self.open_batch(), 0);
+                    (filling, load) = (self.open_batch(false), 0);
                 }
                 load += size;
                 filling
@@ -148,13 +148,14 @@ impl Groups {
         (self.roots, self.to_seat) = (roots, to_seat);
     }
 
-    fn open_batch(&mut self) -> u32 {
+    fn open_batch(&mut self, is_crowd: bool) -> u32 {
         if self.used == self.groups.len() {
             self.groups.push(Group::default());
         }
         let Group { batch, walled, drivers } = &mut self.groups[self.used];
         batch.movers.clear();
         batch.links.clear();
+        batch.is_crowd = is_crowd;
         walled.clear();
         drivers.clear();
         self.used += 1;
