@@ -12,7 +12,7 @@ fn main() {
         table.row(name, || {
             let (boxes, mut grid, mut pairs) = (padded_boxes(&recipe(movers, SEED)), Grid::new(), 0);
             let [rebuild, find] = best_of_rounds(|| {
-                let rebuild = time(|| (0..repeats).for_each(|_| grid.rebuild(boxes.iter().copied())));
+                let rebuild = time(|| (0..repeats).for_each(|_| grid.rebuild(&boxes)));
                 let find = time(|| (0..repeats).for_each(|_| pairs = grid.pairs().to_vec().len()));
                 [rebuild / repeats, find / repeats]
             });

@@ -11,7 +11,7 @@ pub fn deepest(bodies: &[Body], mins: &[DVec2]) -> Result<Length, RangeError> {
     let boxes = zip(bodies, mins).map(|(body, &min)| Aabb::from_corner(min, body.size));
     let boxes = boxes.collect::<Result<Vec<_>, _>>()?;
     let mut grid = Grid::new();
-    grid.rebuild(boxes.iter().copied());
+    grid.rebuild(&boxes);
 
     let pairs = grid.pairs().to_vec().into_iter().map(|pair| pair.map(|key| key as usize));
     let moves = |pair: &[usize; 2]| pair.iter().any(|&index| bodies[index].kind != Kind::Static);

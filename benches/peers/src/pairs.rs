@@ -28,12 +28,17 @@ pub fn race(options: &Options) -> Race {
 
 fn with_grid(scene: &Stress, options: &Options) -> Lap {
     let (boxes, mut grid, mut pairs) = (padded_boxes(scene), Grid::new(), 0);
-    let total = time(|| (0..options.ticks).for_each(|_| pairs = count_in_grid(&mut grid, &boxes)));
+    let total =
+        time(|| (0..options.ticks).for_each(|_| pairs = count_in_grid(&mut grid, &boxes, options.threads)));
     Lap { mean: total / options.ticks, evidence: pairs.to_string() }
 }
 
-fn count_in_grid(grid: &mut Grid, boxes: &[Aabb]) -> u64 {
-    grid.rebuild(boxes.iter().copied());
+fn count_in_grid(grid: &mut Grid, boxes: &[Aabb], threads: u8) -> u64 {
+    if threads == 1 {
+        grid.rebuild(boxes)
+    } else {
+        grid.par_rebuild(boxes)
+    }
     let pairs = grid.pairs();
     let count_part = |part| {
         let mut count = 0;

@@ -3,24 +3,21 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Vector};
 
-use crate::Pairs;
-use crate::tier::{GONE, Packer, Tier};
+use crate::pack::Packer;
+use crate::path::is_off_line;
+use crate::table::{Home, Table};
+use crate::threads::Threads;
+use crate::tier::Tier;
+use crate::{Pairs, buffer};
 
 /// So many boxes may wait unpacked.
 const LOOSE: usize = 16;
 /// Each tier holds this many times the one before.
 const GROWTH: usize = 6;
-
-#[derive(Clone, Copy, Debug, Default)]
-enum Home {
-    #[default]
-    Nowhere,
-    Loose(u32),
-    Packed(u8, u32),
-}
+/// Room is kept for one box in this many to move between rebuilds.
+const MOVING: usize = 3;
 
 /// Boxes, each under a key of the caller's. Boxes *meet* if they share a point, so touching counts.
 ///
@@ -29,9 +26,8 @@ enum Home {
 /// always give the same results in the same order.
 #[derive(Clone, Debug, Default)]
 pub struct Grid {
+    table: Table,
     tiers: Vec<Tier>,
-    loose: Vec<(u32, Aabb)>,
-    homes: Vec<Home>,
     packer: Packer,
 }
 
@@ -43,7 +39,7 @@ impl Grid {
 
     /// The number of boxes.
     pub fn len(&self) -> usize {
-        self.loose.len() + self.tiers.iter().map(|tier| tier.live).sum::<usize>()
+        self.packer.loose.len() + self.tiers.iter().map(|tier| tier.live).sum::<usize>()
     }
 
     /// Whether there are no boxes.
@@ -53,11 +49,7 @@ impl Grid {
 
     /// The box under `key`.
     pub fn get(&self, key: u32) -> Option<Aabb> {
-        match *self.homes.get(key as usize)? {
-            Home::Nowhere => None,
-            Home::Loose(at) => Some(self.loose[at as usize].1),
-            Home::Packed(tier, at) => Some(self.tiers[usize::from(tier)].boxes[at as usize]),
-        }
+        (self.table.home(key) != Home::NOWHERE).then(|| self.table.boxes[key as usize])
     }
 
     /// Adds a box, in place of any that `key` had.
@@ -68,33 +60,25 @@ impl Grid {
     /// Takes out the box under `key`.
     pub fn remove(&mut self, key: u32) -> Option<Aabb> {
         let aabb = self.get(key)?;
-        match std::mem::take(&mut self.homes[key as usize]) {
-            Home::Nowhere => {}
-            Home::Loose(at) => {
-                self.loose.swap_remove(at as usize);
-                if let Some(&(moved, _)) = self.loose.get(at as usize) {
-                    self.homes[moved as usize] = Home::Loose(at);
-                }
-            }
-            Home::Packed(level, at) => {
-                let tier = &mut self.tiers[usize::from(level)];
-                tier.keys[at as usize] = GONE;
-                tier.live -= 1;
-                if tier.live * 4 <= tier.keys.len() {
-                    self.merge(usize::from(level) + 1);
-                }
+        match std::mem::replace(&mut self.table.homes[key as usize], Home::NOWHERE).level() {
+            None => self.packer.loose.retain(|&loose| loose != key),
+            Some(level) => {
+                self.tiers[level].live -= 1;
+                self.drop_stale();
             }
         }
         Some(aabb)
     }
 
     /// Replaces the contents with `boxes`, keyed by their index. This is the quick way to move them all.
-    pub fn rebuild(&mut self, boxes: impl IntoIterator<Item = Aabb>) {
-        self.tiers.iter_mut().for_each(Tier::clear);
-        self.loose.clear();
-        self.loose.extend((0..).zip(boxes));
-        self.homes.resize(self.loose.len(), Home::Nowhere);
-        self.merge(0);
+    pub fn rebuild(&mut self, boxes: &[Aabb]) {
+        self.rebuild_on(Threads::Caller, boxes);
+    }
+
+    /// As [`rebuild`](Self::rebuild), on rayon. The grid comes out the same on any number of threads.
+    pub fn par_rebuild(&mut self, boxes: &[Aabb]) {
+        // Entering the pool once spares each pass a wait for it.
+        rayon::scope(|_| self.rebuild_on(Threads::Pool, boxes));
     }
 
     /// Packs the grid into one tier if it has changed much since it last was, which speeds up searches.
@@ -112,7 +96,8 @@ impl Grid {
 
     /// The keys, with those of boxes that lie near each other mostly together.
     pub fn keys(&self) -> impl Iterator<Item = u32> {
-        self.tiers.iter().flat_map(Tier::items).chain(self.loose.iter().copied()).map(|(key, _)| key)
+        let packed = self.tiers.iter().flat_map(|tier| tier.live_keys(&self.table));
+        packed.chain(self.packer.loose.iter().copied())
     }
 
     /// Visits each box that meets `area`.
@@ -132,11 +117,11 @@ impl Grid {
         mut visit: impl FnMut(u32, Aabb) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         for tier in &self.tiers {
-            for layer in &tier.layers {
-                tier.search(layer, &area, &mut visit)?;
+            for view in tier.views(&self.table) {
+                view.search(&area, &mut visit)?;
             }
         }
-        self.loose.iter().filter(|(_, aabb)| aabb.meets(area)).try_for_each(|&(key, aabb)| visit(key, aabb))
+        self.loose_in(area).try_for_each(|(key, aabb)| visit(key, aabb))
     }
 
     /// Visits each box that `from` meets as it moves `by`, and some that it passes near.
@@ -147,46 +132,82 @@ impl Grid {
         let mut limit = 1.0;
         let mut visit = |key, aabb| if is_off_line(from, by, aabb) { 1.0 } else { visit(key, aabb) };
         for tier in &self.tiers {
-            for layer in &tier.layers {
-                tier.search_along(layer, (from, by), &mut limit, &mut visit);
+            for view in tier.views(&self.table) {
+                view.search_along((from, by), &mut limit, &mut visit);
             }
         }
-        for &(key, aabb) in self.loose.iter().filter(|(_, aabb)| aabb.meets(from.swept(by))) {
+        for (key, aabb) in self.loose_in(from.swept(by)) {
             visit(key, aabb);
         }
     }
 
     /// The pairs of boxes that meet. This packs the grid, which is why it takes `&mut self`.
     pub fn pairs(&mut self) -> Pairs<'_> {
-        if !self.loose.is_empty() || self.tiers.iter().filter(|tier| tier.live > 0).count() > 1 {
+        if !self.packer.loose.is_empty() || self.tiers.iter().filter(|tier| tier.live > 0).count() > 1 {
             self.merge(self.tiers.len());
         }
-        Pairs::new(self.tiers.iter().find(|tier| tier.live > 0))
+        Pairs::new(&self.table, self.tiers.iter().find(|tier| tier.live > 0))
+    }
+
+    #[inline]
+    fn loose_in(&self, area: Aabb) -> impl Iterator<Item = (u32, Aabb)> {
+        let loose = self.packer.loose.iter().map(|&key| (key, self.table.boxes[key as usize]));
+        loose.filter(move |(_, aabb)| aabb.meets(area))
+    }
+
+    fn rebuild_on(&mut self, threads: Threads, boxes: &[Aabb]) {
+        let count = boxes.len();
+        let level = (0..).find(|&level| count <= capacity(level)).expect("capacity saturates");
+        for (other, tier) in self.tiers.iter_mut().enumerate() {
+            tier.clear();
+            tier.trim(if other == level { count } else { count / MOVING });
+        }
+        self.packer.loose.clear();
+        buffer::make_room(&mut self.packer.loose, count);
+        self.packer.loose.extend(0..count as u32);
+        self.add_tiers_up_to(level);
+        self.tiers[level].make_room(count);
+        let copy = || self.table.replace(boxes, Home::tier(level));
+        self.packer.pack(&mut self.tiers[level], boxes, threads, copy);
+        self.packer.trim(count);
+        self.table.trim();
+    }
+
+    /// Packs again if three quarters of some tier are stale.
+    fn drop_stale(&mut self) {
+        let is_sparse = |tier: &Tier| !tier.keys.is_empty() && tier.live * 4 <= tier.keys.len();
+        if let Some(level) = self.tiers.iter().rposition(is_sparse) {
+            self.merge(level + 1);
+        }
     }
 
     /// Packs the loose boxes and the first `tiers` tiers together, with each further tier that they outgrow.
     fn merge(&mut self, tiers: usize) {
-        let absorb = |loose: &mut Vec<_>, tier: &mut Tier| {
-            loose.extend(tier.items());
-            tier.clear();
-        };
-        self.tiers[..tiers].iter_mut().for_each(|tier| absorb(&mut self.loose, tier));
-        let (mut level, mut capacity) = (0, LOOSE * GROWTH);
+        (0..tiers).for_each(|level| self.unpack(level));
+        let mut level = 0;
         loop {
-            if level == self.tiers.len() {
-                self.tiers.push(Tier::default());
-            }
-            absorb(&mut self.loose, &mut self.tiers[level]);
-            if self.loose.len() <= capacity {
+            self.add_tiers_up_to(level);
+            self.unpack(level);
+            if self.packer.loose.len() <= capacity(level) {
                 break;
             }
-            (level, capacity) = (level + 1, capacity.saturating_mul(GROWTH));
+            level += 1;
         }
-        self.tiers[level].pack(&self.loose, &mut self.packer);
-        self.loose.clear();
-        for (at, &key) in (0..).zip(&self.tiers[level].keys) {
-            self.homes[key as usize] = Home::Packed(level as u8, at);
-        }
+        let Self { table, tiers, packer } = self;
+        let tier = &mut tiers[level];
+        tier.make_room(packer.loose.len().max(table.boxes.len() / MOVING).min(capacity(level)));
+        packer.loose.iter().for_each(|&key| table.homes[key as usize] = tier.home);
+        packer.pack(tier, &table.boxes, Threads::Caller, || {});
+    }
+
+    fn unpack(&mut self, level: usize) {
+        let tier = &mut self.tiers[level];
+        self.packer.loose.extend(tier.live_keys(&self.table));
+        tier.clear();
+    }
+
+    fn add_tiers_up_to(&mut self, level: usize) {
+        self.tiers.extend((self.tiers.len()..=level).map(|level| Tier::new(Home::tier(level))));
     }
 }
 
@@ -194,26 +215,23 @@ impl Extend<(u32, Aabb)> for Grid {
     /// Inserts many boxes for less than one at a time would cost.
     fn extend<I: IntoIterator<Item = (u32, Aabb)>>(&mut self, items: I) {
         for (key, aabb) in items {
-            self.remove(key);
-            if self.homes.len() <= key as usize {
-                self.homes.resize(key as usize + 1, Home::Nowhere);
+            let home = self.table.home(key);
+            if let Some(level) = home.level() {
+                self.tiers[level].live -= 1;
             }
-            self.homes[key as usize] = Home::Loose(self.loose.len() as u32);
-            self.loose.push((key, aabb));
+            if home != Home::LOOSE {
+                self.packer.loose.push(key);
+            }
+            self.table.set(key, aabb, Home::LOOSE);
         }
-        if self.loose.len() > LOOSE {
+        self.drop_stale();
+        if self.packer.loose.len() > LOOSE {
             self.merge(0);
         }
     }
 }
 
-/// Whether `aabb` lies clear of the line along which `from` moves, by more than any rounding.
-#[inline]
-fn is_off_line(from: Aabb, by: Vector, aabb: Aabb) -> bool {
-    let difference = aabb.minkowski_difference(from);
-    let floats = |vector: Vector| (vector[X].steps() as f64, vector[Y].steps() as f64);
-    let ((x, y), (width, height), (run, rise)) =
-        (floats(difference.min + difference.max), floats(difference.size()), floats(by));
-    let rounding = 1e-12 * ((run * y).abs() + (rise * x).abs());
-    (run * y - rise * x).abs() > run.abs() * height + rise.abs() * width + rounding
+/// The most boxes that the tier of `level` takes.
+fn capacity(level: usize) -> usize {
+    GROWTH.saturating_pow(level as u32 + 1).saturating_mul(LOOSE)
 }

@@ -1,39 +1,25 @@
 //! One uniform grid, for boxes of about one size.
 
-use std::ops::{ControlFlow, Range, RangeInclusive};
+use std::ops::Range;
 
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Vector};
 
+use crate::census::Census;
+use crate::sieve::{Probe, outline};
+
 /// A layer this small is quicker to read whole than to look anything up in.
 const FEW: usize = 12;
+/// No box is longer than this many cells.
+const LONGEST: u64 = 8;
 /// More than the columns that two boxes span, so that two which meet never wrap onto each other.
-const LEAST_SLOTS: u64 = 32;
-
-/// What a layer needs to know of its boxes before it can lay out its cells.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Census {
-    count: usize,
-    bounds: Aabb,
-    largest: Vector,
-    total: [f64; 2],
-}
-
-impl Census {
-    pub(crate) fn new(first: Aabb) -> Self {
-        Self { count: 0, bounds: first, largest: Vector::ZERO, total: [0.0; 2] }
-    }
-
-    #[inline]
-    pub(crate) fn add(&mut self, aabb: Aabb) {
-        self.count += 1;
-        self.bounds = self.bounds.hull(aabb);
-        self.largest = self.largest.highest(aabb.size());
-        for axis in Axis::BOTH {
-            self.total[axis] += aabb.size()[axis].steps() as f64;
-        }
-    }
-}
+pub(crate) const LEAST_SLOTS: usize = 32;
+/// The most slots for each box, in a layer that has more than the least.
+pub(crate) const SLOTS_PER_BOX: usize = 2;
+/// A cell is `1 << FINENESS` grains long, unless a grain would be less than a step.
+const FINENESS: u32 = 8;
+/// An area this many grains long and any box are together shorter than half the wrap of an outline.
+const LONGEST_PROBE: i64 = i16::MAX as i64 - ((LONGEST as i64 + 1) << FINENESS);
 
 /// Each box is filed once, under the cell of its `min` corner, and a search looks back by the largest size.
 ///
@@ -45,38 +31,51 @@ pub(crate) struct Layer {
     pub(crate) entries: Range<usize>,
     pub(crate) bounds: Aabb,
     pub(crate) largest: Vector,
+    /// Whether cells share slots.
+    pub(crate) wraps: bool,
+    /// Outlines count in grains of `1 << grain` steps.
+    pub(crate) grain: [u32; 2],
     /// A cell is `1 << shift` steps long.
     shift: [u32; 2],
     first_slot: usize,
     slots: usize,
     stride: usize,
+    /// Wraps a slot, if any need it.
+    mask: usize,
 }
 
 impl Layer {
     pub(crate) fn new(census: &Census, first_entry: usize, first_slot: usize) -> Self {
-        let mean = census.total.map(|total| (total / census.count as f64) as u64);
-        let most = (census.count as u64 * 3).next_power_of_two().max(LEAST_SLOTS);
+        let most = (census.count * SLOTS_PER_BOX).max(LEAST_SLOTS) as u64;
         let count = |shift: [u32; 2], axis| (census.bounds.size()[axis].steps() >> shift[axis]) as u64 + 1;
         let cells = |shift| count(shift, X).saturating_mul(count(shift, Y));
-        // Cells up to a few times larger than the boxes are a small price for a table that does not wrap.
-        let [x, y] = mean.map(|mean| (mean + 1).next_power_of_two().ilog2());
-        let roomier = [[x, y], [x, y + 1], [x + 1, y + 1], [x + 1, y + 2]];
-        let shift = roomier.into_iter().find(|&shift| cells(shift) <= most).unwrap_or([x, y + 1]);
-        let (columns, cells) = (count(shift, X), cells(shift));
-        let (slots, stride) = if cells <= most {
-            (cells.next_power_of_two(), columns)
-        } else {
+        let [x, y] = Axis::BOTH.map(|axis| {
+            let size = census.mean_size(axis).max(census.largest[axis].steps() as u64 / LONGEST);
+            (size + 1).next_power_of_two().ilog2()
+        });
+        // Tall cells make for few runs, and the sieve for cheap ones. Cells a few times larger still are a
+        // small price for a table that does not wrap.
+        let roomier = [[x, y + 1], [x + 1, y + 1], [x + 1, y + 2], [x + 2, y + 2]];
+        let fitting = roomier.into_iter().find(|&shift| cells(shift) <= most);
+        let (shift, wraps) = (fitting.unwrap_or(roomier[0]), fitting.is_none());
+        let (slots, stride) = if wraps {
+            let slots = 1 << most.ilog2();
             // The golden ratio keeps any number of consecutive rows evenly spread over the table.
-            (most, (most as f64 * 0.618_034) as u64 | 1)
+            (slots, (slots as f64 * 0.618_034) as u64 | 1)
+        } else {
+            (cells(shift), count(shift, X))
         };
         Self {
             entries: first_entry..first_entry + census.count,
             bounds: census.bounds,
             largest: census.largest,
+            wraps,
+            grain: shift.map(|shift| shift.saturating_sub(FINENESS)),
             shift,
             first_slot,
             slots: slots as usize,
             stride: stride as usize,
+            mask: if wraps { slots as usize - 1 } else { usize::MAX },
         }
     }
 
@@ -110,13 +109,20 @@ impl Layer {
 
     #[inline]
     fn wrapped(&self, column: i64, row: i64) -> usize {
-        (row as usize).wrapping_mul(self.stride).wrapping_add(column as usize) & (self.slots - 1)
+        (row as usize).wrapping_mul(self.stride).wrapping_add(column as usize) & self.mask
     }
 
     /// The columns or rows under which a box that meets `area` can be filed.
     #[inline]
-    pub(crate) fn cells_around(&self, area: &Aabb, axis: Axis) -> RangeInclusive<i64> {
-        self.cell(axis, area.min[axis] - self.largest[axis])..=self.cell(axis, area.max[axis])
+    pub(crate) fn cells_around(&self, area: &Aabb, axis: Axis) -> Range<i64> {
+        self.cell(axis, area.min[axis] - self.largest[axis])..self.cell(axis, area.max[axis]) + 1
+    }
+
+    /// What to sift its entries with, for those that may meet `area`.
+    #[inline(always)]
+    pub(crate) fn probe(&self, area: &Aabb) -> Probe {
+        let fits = |axis| area.size()[axis].steps() >> self.grain[axis] <= LONGEST_PROBE;
+        Probe::new(outline(area, self.grain), fits(X) & fits(Y))
     }
 
     /// The heights that a box filed under `row` can cover.
@@ -138,22 +144,21 @@ impl Layer {
         self.entries.len() <= FEW || self.entries.len() as u64 <= search_cost
     }
 
-    /// Visits the entries in the slots of some columns of a row, each once, in at most two runs.
-    #[inline]
-    pub(crate) fn runs<B>(
+    /// The entries in the slots of some columns of a row, each once: one run, or two if they wrap.
+    #[inline(always)]
+    pub(crate) fn runs(
         &self,
         starts: &[u32],
         row: i64,
-        columns: &RangeInclusive<i64>,
-        mut visit: impl FnMut(Range<usize>) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
+        columns: &Range<i64>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let first = self.wrapped(columns.start, row);
+        let mut next = Some(first..first + (columns.end - columns.start).min(self.slots as i64) as usize);
         let start = |slot: usize| starts[self.first_slot + slot] as usize;
-        let first = self.wrapped(*columns.start(), row);
-        let end = first + (columns.end() - columns.start() + 1).min(self.slots as i64) as usize;
-        visit(start(first)..start(end.min(self.slots)))?;
-        if end > self.slots {
-            visit(start(0)..start(end - self.slots))?;
-        }
-        ControlFlow::Continue(())
+        std::iter::from_fn(move || {
+            let slots = next.take()?;
+            next = (slots.end > self.slots).then(|| 0..slots.end - self.slots);
+            Some(start(slots.start)..start(slots.end.min(self.slots)))
+        })
     }
 }

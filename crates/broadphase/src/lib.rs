@@ -17,9 +17,16 @@
 //! # Ok::<(), jostle_math::RangeError>(())
 //! ```
 
+mod buffer;
+mod census;
 mod grid;
 mod layer;
+mod pack;
 mod pairs;
+mod path;
+mod sieve;
+mod table;
+mod threads;
 mod tier;
 
 pub use grid::Grid;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use jostle_broadphase::Grid;
-use jostle_math::{Aabb, Vector};
+use jostle_math::{Aabb, Length, Side, Vector};
 
 /// Draws boxes from a few clusters and a few shapes, on whole units so that many just touch.
 struct Source {
@@ -36,12 +36,16 @@ impl Source {
     fn edited_grid(&mut self) -> (Grid, BTreeMap<u32, Aabb>) {
         let (mut grid, mut oracle) = (Grid::new(), BTreeMap::new());
         let boxes: Vec<_> = (0..self.rng.usize(0..300)).map(|_| self.aabb()).collect();
-        grid.rebuild(boxes.iter().copied());
+        grid.rebuild(&boxes);
         oracle.extend((0..).zip(boxes));
         for _ in 0..self.rng.usize(0..900) {
             let key = self.rng.u32(0..400);
             if self.rng.u8(0..3) == 0 {
                 assert_eq!(grid.remove(key), oracle.remove(&key));
+            } else if self.rng.u8(0..50) == 0 {
+                let batch: Vec<_> = (0..40).map(|_| (self.rng.u32(0..400), self.aabb())).collect();
+                grid.extend(batch.iter().copied());
+                oracle.extend(batch);
             } else {
                 let aabb = self.aabb();
                 grid.insert(key, aabb);
@@ -111,21 +115,76 @@ fn a_search_along_a_ray_misses_nothing() {
     }
 }
 
-#[test]
-fn the_order_of_pairs_is_the_same_on_any_thread_count() {
-    let mut rng = Rng::with_seed(1);
+/// Compares pairs, and searches of every length, on boxes that are too many or too odd to be drawn above.
+fn assert_exact(boxes: &[Aabb]) {
     let mut grid = Grid::new();
-    grid.rebuild((0..20_000).map(|_| Aabb::from_corner([rng.u32(..300), rng.u32(..300)], [2, 2]).unwrap()));
-    let mut on = |threads| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap()
-            .install(|| grid.pairs().to_vec())
-    };
-    let alone = on(1);
-    assert!(alone.len() > 10_000);
-    for threads in [2, 3, 8] {
-        assert_eq!(on(threads), alone);
+    grid.par_rebuild(boxes);
+    let meeting = |area: Aabb| (0..).zip(boxes).filter(move |(_, aabb)| aabb.meets(area)).map(|(key, _)| key);
+    let pairs_of = |(a, &aabb)| meeting(aabb).filter(move |&b| a < b).map(move |b| [a, b]);
+    let mut found = grid.pairs().to_vec();
+    found.sort_unstable();
+    assert!(found.into_iter().eq((0..).zip(boxes).flat_map(pairs_of)));
+
+    for (doublings, aabb) in (0..50).zip(boxes) {
+        for side in Side::ALL {
+            let area = aabb.swept(Vector::towards(side, Length::from_steps(1 << doublings)));
+            let mut found = Vec::new();
+            grid.search(area, |key, _| found.push(key));
+            found.sort_unstable();
+            assert!(found.into_iter().eq(meeting(area)), "{area:?}");
+        }
+    }
+}
+
+/// Boxes with corners and sizes up to so many steps.
+fn scattered(count: usize, spread: [i64; 2], size: i64) -> Vec<Aabb> {
+    let mut rng = Rng::with_seed(1);
+    let mut up_to = |most: [i64; 2]| Vector::from_fn(|axis| Length::from_steps(rng.i64(0..=most[axis])));
+    (0..count).map(|_| Aabb::at(-up_to(spread)).swept(up_to([size; 2]))).collect()
+}
+
+#[test]
+fn is_exact_from_single_steps_to_giants() {
+    for size in [0, 1, 5, 300, 1 << 20, 1 << 44] {
+        for spread in [[1, 1], [40, 40], [3000, 1], [1, 3000], [700, 700]] {
+            let spread = spread.map(|sizes| (sizes * size.max(1)).min(Length::MAX.steps()));
+            assert_exact(&scattered(
+                if spread[0] + spread[1] <= 2 * size { 300 } else { 1500 },
+                spread,
+                size,
+            ));
+        }
+    }
+}
+
+#[test]
+fn tells_apart_crowds_that_wrap_onto_each_other() {
+    let crowd = scattered(200, [1 << 24; 2], 1 << 20);
+    for doublings in 26..40 {
+        let apart = |[x, y]: [i64; 2]| Vector::from_fn(|axis| Length::from_steps([x, y][axis] << doublings));
+        let copy = |place| crowd.iter().map(move |aabb| aabb.shifted(apart(place)));
+        assert_exact(&Vec::from_iter([[0, 0], [1, 0], [0, 1], [1, 1]].into_iter().flat_map(copy)));
+    }
+}
+
+#[test]
+fn takes_thousands_of_boxes_as_wide_as_the_world() {
+    let floor = |y| Aabb::from_corner([-2e9, f64::from(y)], [2e9, 1.0]).unwrap();
+    let floors = (0..5000).map(floor).map(|half| half.swept(Vector::new([2e9, 0.0]).unwrap()));
+    assert_exact(&Vec::from_iter(floors));
+}
+
+#[test]
+fn order_is_the_same_on_any_thread_count() {
+    let (boxes, mut grid) = (scattered(20_000, [300 << 20; 2], 4 << 20), Grid::new());
+    let order = |grid: &mut Grid| (Vec::from_iter(grid.keys()), grid.pairs().to_vec());
+    grid.rebuild(&boxes);
+    let alone = order(&mut grid);
+    assert!(alone.1.len() > 10_000);
+    for threads in [1, 2, 3, 8] {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            grid.par_rebuild(&boxes);
+            assert!(order(&mut grid) == alone);
+        });
     }
 }

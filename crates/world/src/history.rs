@@ -27,7 +27,7 @@ impl Frame {
     pub(crate) fn grid(&self) -> &Grid {
         self.grid.get_or_init(|| {
             let mut grid = Grid::new();
-            grid.rebuild(self.movers.iter().map(|mover| mover.aabb));
+            grid.rebuild(&Vec::from_iter(self.movers.iter().map(|mover| mover.aabb)));
             grid
         })
     }

@@ -50,7 +50,7 @@ impl Frame {
     ) -> impl Iterator<Item = Seen> {
         let grid = self.grid.get_or_init(|| {
             let mut grid = Grid::new();
-            grid.rebuild(self.boxes.iter().copied());
+            grid.rebuild(&self.boxes);
             grid
         });
         let min = DVec2::from(view.min);

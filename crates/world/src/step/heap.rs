@@ -71,7 +71,7 @@ fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
     let mut obstacles: Vec<&Record> = Vec::new();
     bodies.search(area, |_, other| obstacles.extend(stays_put(other).then_some(other)));
     let mut grid = Grid::new();
-    grid.rebuild(obstacles.iter().map(|obstacle| obstacle.aabb));
+    grid.rebuild(&Vec::from_iter(obstacles.iter().map(|obstacle| obstacle.aabb)));
 
     let slide = |record: &Record, from: Aabb, axis: Axis, to: Length| {
         let to = to.clamp(EVERYWHERE.min[axis], EVERYWHERE.max[axis] - from.size()[axis]);

@@ -130,7 +130,7 @@ impl Candidates {
         rooms.pairing.truncate(rooms.boxes.len());
         rooms.pairing.fill(Pairing::Original);
         let mut grid = std::mem::take(&mut rooms.grid);
-        grid.rebuild(rooms.boxes.iter().copied());
+        grid.rebuild(&rooms.boxes);
 
         let (pairs, movers) = (grid.pairs(), bodies.movers.len());
         self.original.resize_with(pairs.parts().max(movers.div_ceil(CHUNK)), Found::default);

@@ -61,7 +61,7 @@ impl Rooms {
 
     /// Starts over after the movers were renumbered, with `boxes` already in their new order.
     pub(crate) fn renumbered(&mut self) {
-        self.grid.rebuild(self.boxes.iter().copied());
+        self.grid.rebuild(&self.boxes);
         self.pairing.resize(self.pairing.len().max(self.boxes.len()), Pairing::Stale);
         self.pairing.fill(Pairing::Stale);
         self.stale.clear();

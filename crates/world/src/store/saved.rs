@@ -84,7 +84,7 @@ impl Bodies {
         let Some(stopgap) = &self.roomless else { return &self.rooms.grid };
         stopgap.get_or_init(|| {
             let mut grid = Grid::new();
-            grid.rebuild(self.movers.iter().map(|record| record.aabb));
+            grid.rebuild(&Vec::from_iter(self.movers.iter().map(|record| record.aabb)));
             grid
         })
     }
