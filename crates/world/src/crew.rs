@@ -60,6 +60,10 @@ impl<'a> Crew<'a> {
         Self { span: self.span, parallel: self.parallel && !little_to_do, dispatch: self.dispatch.clone() }
     }
 
+    pub(crate) fn is_parallel(&self) -> bool {
+        self.parallel
+    }
+
     /// Records one of the phase's counts on its span.
     pub(crate) fn count(&self, name: &'static str, count: usize) {
         self.span.record(name, count);

@@ -20,6 +20,7 @@
 //! Start at [`World`]; [`Body`] lists all that a body can be. Units and the direction of y are yours.
 //! To save, rewind and replay, see [`World::snapshot`], [`Checkpoint`], [`Past`] and [`Replay`].
 
+mod bits;
 mod body;
 mod body_ref;
 mod builder;
@@ -41,6 +42,7 @@ mod nudge;
 mod past;
 mod path;
 mod profile;
+mod quad;
 mod query;
 mod replay;
 mod settings;

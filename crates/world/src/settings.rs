@@ -62,12 +62,7 @@ impl Settings {
         Length::nearest(speed * self.steps_per_speed)
     }
 
-    #[inline]
-    pub(crate) fn travel(&self, velocity: DVec2) -> Vector {
-        Vector::from_fn(|axis| self.distance(velocity[axis]))
-    }
-
-    /// [`travel`](Self::travel), for a velocity that is within the limit.
+    /// One tick's travel at a velocity that is within the limit.
     #[inline]
     pub(crate) fn stride(&self, velocity: DVec2) -> Stride {
         Stride::from_steps([

@@ -1,12 +1,13 @@
 //! What the two lanes of a batch share, and only read.
 
-use jostle_math::{Aabb, Axis, Length, Vector};
+use jostle_math::{Aabb, Axis, Length, Side, Vector};
 
 use super::lane::Lane;
-use super::link::Outline;
+use super::outline::{Outline, Sketch};
 use super::wall::{Wall, Walls};
 use crate::crew::Crew;
-use crate::limits::{EVERYWHERE, MAX_MOVE};
+use crate::limits::EVERYWHERE;
+use crate::quad::Quad;
 use crate::settings::Settings;
 use crate::store::{Bodies, Features, Record, Traits};
 
@@ -19,14 +20,26 @@ pub(crate) struct Context<'a> {
     pub(crate) crew: &'a Crew<'a>,
     pub(crate) settings: &'a Settings,
     pub(crate) bodies: &'a Bodies,
-    pub(crate) reaches: &'a [Aabb],
-    pub(crate) outlines: &'a [Outline],
+    pub(crate) reaches: &'a [Quad],
+    pub(crate) sketches: &'a [Sketch],
 }
 
-impl<'a> Context<'a> {
+impl Context<'_> {
     #[inline]
-    pub(crate) fn outline(&self, mover: u32) -> &'a Outline {
-        &self.outlines[mover as usize]
+    pub(super) fn outline(&self, mover: u32) -> Outline {
+        self.sketches[mover as usize].placed(self.bodies.movers[mover as usize].aabb)
+    }
+
+    /// How far a mover may go towards each side.
+    #[inline]
+    pub(super) fn leeway(&self, mover: u32) -> Quad {
+        self.reaches[mover as usize] - self.sketches[mover as usize].aabb
+    }
+
+    /// The box that a mover stays in.
+    #[inline]
+    pub(crate) fn reach(&self, mover: u32) -> Aabb {
+        self.leeway(mover).around(self.bodies.movers[mover as usize].aabb)
     }
 }
 
@@ -78,13 +91,13 @@ impl<'a> Problem<'a> {
     /// The least and most that a member may move along `axis`.
     #[inline]
     pub(super) fn limits(&self, member: u32, axis: Axis) -> [Length; 2] {
-        let (aabb, reach) =
-            (&self.record(member).aabb, &self.context.reaches[self.movers[member as usize] as usize]);
-        let (mut min, mut max) = (reach.min[axis], reach.max[axis]);
-        if self.parting.is_some() {
-            (min, max) = (min.max(EVERYWHERE.min[axis]), max.min(EVERYWHERE.max[axis]));
+        let leeway = self.context.leeway(self.movers[member as usize]);
+        let (least, most) = (-leeway.on(Side::new(axis, false)), leeway.on(Side::new(axis, true)));
+        if self.parting.is_none() {
+            return [least, most];
         }
-        [(min - aabb.min[axis]).max(-MAX_MOVE), (max - aabb.max[axis]).min(MAX_MOVE)]
+        let aabb = &self.record(member).aabb;
+        [least.max(EVERYWHERE.min[axis] - aabb.min[axis]), most.min(EVERYWHERE.max[axis] - aabb.max[axis])]
     }
 
     /// The box that a member stays in.

@@ -5,7 +5,7 @@ use std::ops::Index;
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Side};
 
-use super::link::Outline;
+use super::outline::Outline;
 use super::problem::Context;
 use crate::store::{Place, Stride, TraitsKey};
 

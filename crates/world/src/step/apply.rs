@@ -4,16 +4,16 @@ use jostle_math::DVec2;
 use rayon::prelude::*;
 
 use super::CHUNK;
-use super::calm::Motion;
+use super::calm::Footing;
 use super::carry;
 use super::group::Groups;
 use super::intend::Intents;
-use super::narrow::Marks;
+
 use crate::BodyId;
 use crate::crew::Crew;
 use crate::limits::EVERYWHERE;
 use crate::settings::Settings;
-use crate::store::{Bodies, Stride};
+use crate::store::Bodies;
 
 /// The movers that left the bounds. They stay until the step ends, so that indices hold.
 #[derive(Debug, Default)]
@@ -26,26 +26,28 @@ pub(super) fn apply(
     crew: &Crew,
     settings: &Settings,
     intents: &Intents,
-    marks: &Marks,
+    footings: &[Footing],
     groups: &Groups,
     bodies: &mut Bodies,
     departures: &mut Departures,
 ) {
     let bounds = settings.bounds.unwrap_or(EVERYWHERE);
     departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
-    let chunks =
-        (bodies.movers.par_chunks_mut(CHUNK), groups.seats.par_chunks(CHUNK), &mut departures.chunks);
-    crew.each(chunks.into_par_iter(), |chunk, (records, seats, departed)| {
-        for ((record, seat), mover) in records.iter_mut().zip(seats).zip(chunk * CHUNK..) {
-            (record.moved, record.velocity) = match groups.all().get(seat.batch as usize) {
-                Some(group) => group.batch.outcome.motion(seat.member),
-                None if record.arriving => (record.free_move(), DVec2::ZERO),
-                None => {
-                    let Motion { moved, velocity } = Motion::of(record, marks.footing(mover));
-                    (Stride::new(moved), velocity)
-                }
-            };
-            record.arriving = false;
+    let chunks = (bodies.movers.par_chunks_mut(CHUNK), &groups.chunks, &mut departures.chunks);
+    crew.each(chunks.into_par_iter(), |chunk, (records, roll, departed)| {
+        let (seats, footings) = (&groups.seats[chunk * CHUNK..], &footings[chunk * CHUNK..]);
+        for index in roll.movers.iter().map(|&mover| mover as usize % CHUNK) {
+            let (record, seat) = (&mut records[index], seats[index]);
+            (record.moved, record.velocity) =
+                groups.all()[seat.batch as usize].batch.outcome.motion(seat.member);
+        }
+        for ((record, seat), &footing) in records.iter_mut().zip(seats).zip(footings) {
+            if !seat.is_taken() {
+                (record.moved, record.velocity) = footing.motion(record);
+            }
+            if record.arriving {
+                (record.velocity, record.arriving) = (DVec2::ZERO, false);
+            }
             record.aabb = record.aabb.shifted(record.moved.get());
             let straddles = || bounds.overlaps(record.aabb) && EVERYWHERE.contains(record.aabb);
             if !(bounds.contains(record.aabb) || straddles()) {

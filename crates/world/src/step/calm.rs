@@ -3,93 +3,83 @@
 //!
 //! These tests may call a body troubled that is not. They never do the opposite, so they decide no result.
 
-use jostle_math::{DVec2, Length, Side, Vector};
+use jostle_math::{Axis, DVec2};
 
-use super::pair::NearWall;
+use super::candidates::NearWall;
+use crate::quad::{Faces, Quad};
 use crate::solver::Context;
-use crate::store::{Record, Stride, Traits};
+use crate::store::{Record, Stride};
 
-/// What a calm body does in this step.
-#[derive(Clone, Copy)]
-pub(super) struct Motion {
-    pub(super) moved: Vector,
-    pub(super) velocity: DVec2,
+/// How a mover stands to the static bodies near it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Footing {
+    pub(super) has_walls: bool,
+    /// Both sides of the axis along which the ground holds it up.
+    held: Faces,
 }
 
-impl Motion {
-    /// `footing` is its side that static ground holds up.
+impl Footing {
+    /// The move and velocity of a calm body.
     #[inline]
-    pub(super) fn of(record: &Record, footing: Option<Side>) -> Self {
-        let mut motion = Self { moved: record.free_move().get(), velocity: record.velocity };
-        if let Some(axis) = footing.map(Side::axis) {
-            (motion.moved[axis], motion.velocity[axis]) = (Length::ZERO, 0.0);
-        }
-        motion
-    }
-
-    #[inline]
-    fn approaches(&self, side: Side) -> bool {
-        self.moved.along(side) > Length::ZERO || self.velocity.dot(side.normal()) > 0.0
+    pub(super) fn motion(self, record: &Record) -> (Stride, DVec2) {
+        let free = Axis::BOTH.map(|axis| i64::from((self.held & Faces::of(axis)).any()) - 1);
+        let (moved, velocity) = (record.free_move().steps(), record.velocity);
+        (
+            Stride::from_steps(Axis::BOTH.map(|axis| moved[axis] & free[axis] as i32)),
+            Axis::BOTH.map(|axis| f64::from_bits(velocity[axis].to_bits() & free[axis] as u64)).into(),
+        )
     }
 }
 
-/// The body's footing if none of `walls` troubles it.
+/// A mover's footing, and whether it is calm among `walls`.
 #[inline]
-pub(super) fn among_walls(context: Context, record: &Record, walls: &[NearWall]) -> Option<Option<Side>> {
-    let table = &context.bodies.traits;
-    let (aabb, traits) = (record.aabb, &table[record.traits]);
-    let footing = traits.down(context.settings).filter(|&down| {
+pub(super) fn among_walls(context: Context, mover: u32, walls: &[NearWall]) -> (Footing, bool) {
+    let (record, aabb) = (&context.bodies.movers[mover as usize], context.sketches[mover as usize].aabb);
+    let shift = Quad::shift(record.free_move());
+    let leading_by_speed = Faces::leading(record.velocity);
+    let leading = shift.positive() | leading_by_speed;
+
+    let mut held = Faces::NONE;
+    if let Some(side) = context.bodies.traits[record.traits].down(context.settings) {
+        let down = Faces::only(side);
         let holds = |wall: &NearWall| {
-            aabb.gap(down, wall.aabb) == Length::ZERO
-                && aabb.shared(wall.aabb, down.axis().other()) > Length::ZERO
-                && table[wall.traits].stops(down)
+            let depths = aabb.depths(wall.part);
+            (depths.positive() == !down) & !depths.negative().any() & (wall.stops & down).any()
         };
-        record.lent == Stride::ZERO && Motion::of(record, None).approaches(down) && walls.iter().any(holds)
-    });
-    let motion = Motion::of(record, footing);
-    let swept = aabb.swept(motion.moved);
+        let stands = walls.iter().fold(false, |stands, wall| stands | holds(wall));
+        held = Faces::of(side.axis()).when(stands & (leading & down).any() & (record.lent == Stride::ZERO));
+    }
+
+    let swept = aabb + shift.without(held).highest(Quad::ZERO);
+    let (leading, slides) = (leading & !held, (leading_by_speed & !held).any());
     let is_harmless = |wall: &NearWall| {
-        let keeps_clear = |side: Side| aabb.gap(side, wall.aabb) >= Length::ZERO && !motion.approaches(side);
-        let wall_traits = &table[wall.traits];
-        let may_rub = traits.friction * wall_traits.friction > 0.0 && motion.velocity != DVec2::ZERO;
-        !swept.meets(wall.aabb)
-            || (is_quiet(traits)
-                && is_quiet(wall_traits)
-                && !may_rub
-                && footing.into_iter().chain(Side::ALL).any(keeps_clear))
+        let keeps_clear = (!aabb.depths(wall.part).positive() & !leading).any();
+        !wall.is_vast & (!swept.meets(wall.part) | (keeps_clear & wall.is_quiet & !(wall.is_rough & slides)))
     };
-    walls.iter().all(is_harmless).then_some(footing)
+    (Footing { has_walls: true, held }, walls.iter().fold(true, |calm, wall| calm & is_harmless(wall)))
 }
 
 /// Whether two movers stay apart, or only lie against each other.
 #[inline]
-pub(super) fn together(
-    context: Context,
-    (a, a_motion): (&Record, Motion),
-    (b, b_motion): (&Record, Motion),
-) -> bool {
-    let relative =
-        Motion { moved: a_motion.moved - b_motion.moved, velocity: a_motion.velocity - b_motion.velocity };
-    let listens = |record: &Record| context.bodies.traits[record.traits].events;
-    !a.aabb.swept(relative.moved).meets(b.aabb)
-        || (a
-            .aabb
-            .touching(b.aabb)
-            .is_some_and(|side| !relative.approaches(side) && side_by_side(context, [a, b], side))
-            && !listens(a)
-            && !listens(b))
-}
-
-/// One that stands on the other may be pressing on it until the ground holds it up, so that is not calm.
-fn side_by_side(context: Context, pair: [&Record; 2], side: Side) -> bool {
-    let down = |record: &Record| context.bodies.traits[record.traits].down(context.settings);
-    pair.into_iter().all(|record| down(record).is_none_or(|down| down.axis() != side.axis()))
-}
-
-/// Whether touching it has no consequence but to be stopped.
-#[inline]
-fn is_quiet(traits: &Traits) -> bool {
-    !traits.events && traits.restitution == 0.0 && !traits.is_carrier()
+pub(super) fn together(context: Context, pair: [u32; 2], footings: &[Footing]) -> bool {
+    let [a, b] = pair.map(|mover| mover as usize);
+    let (first, second) = (&context.bodies.movers[a], &context.bodies.movers[b]);
+    let shift = |record: &Record, footing: Footing| Quad::shift(record.free_move()).without(footing.held);
+    let closing = shift(first, footings[a]) - shift(second, footings[b]);
+    let depths = context.sketches[a].aabb.depths(context.sketches[b].aabb);
+    if (depths + closing.highest(Quad::ZERO)).negative().any() {
+        return true;
+    }
+    let velocity = footings[a].motion(first).1 - footings[b].motion(second).1;
+    // One that stands on the other may be pressing on it until the ground holds it up, so that is not calm.
+    let may_lean = |record: &Record| {
+        let traits = &context.bodies.traits[record.traits];
+        let upright = traits.down(context.settings).map_or(Faces::NONE, |down| Faces::of(down.axis()));
+        (!upright).when(!traits.events)
+    };
+    let touching = (!depths.positive()).when(!depths.negative().any());
+    let parting = !(closing.positive() | Faces::leading(velocity));
+    touching.is_one() & (touching & parting & may_lean(first) & may_lean(second)).any()
 }
 
 #[cfg(test)]
@@ -128,7 +118,7 @@ mod tests {
         for seed in 0..150 {
             let mut quick = random_world(&mut Rng::with_seed(seed));
             let mut thorough = quick.clone();
-            thorough.scratch.near.marks.doubts_calm = true;
+            thorough.scratch.near.doubts_calm = true;
             for _ in 0..90 {
                 quick.step();
                 thorough.step();

@@ -3,13 +3,14 @@
 use jostle_math::{Aabb, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
+use super::candidates::Candidates;
 use super::intend::{Intents, margin};
-use super::pair::Candidates;
 use super::shove::{self, Reaches, Shoves};
 use crate::Kind;
 use crate::crew::Crew;
+use crate::quad::Quad;
 use crate::settings::Settings;
-use crate::solver::Outline;
+use crate::solver::Sketch;
 use crate::store::{Bodies, Place, Record, Stride};
 
 pub(super) fn carry(
@@ -27,9 +28,11 @@ pub(super) fn carry(
     let mut reaches = Widening { settings, intents };
     for &Rider { mover, .. } in &riders {
         let record = &bodies.movers[mover as usize];
-        let area =
-            record.aabb.swept(record.free_move().get()).grown(margin(record, &bodies.traits[record.traits]));
-        reaches.intents.outlines[mover as usize] = Outline::moving(record.aabb, record.free_move().get());
+        let area = record
+            .aabb
+            .swept(record.free_move().get())
+            .grown(margin(record, &bodies.traits[record.traits]).get());
+        reaches.intents.sketches[mover as usize] = Sketch::moving(Quad::of(record.aabb), record.free_move());
         reaches.widen(bodies, mover, area);
     }
 
@@ -44,7 +47,7 @@ pub(super) fn carry(
     crew.count("riders", riders.len());
     crew.count("shoved", shoves.len());
     for mover in shoves.into_keys().map(|mover| mover as usize) {
-        intents.outlines[mover] = Outline::anywhere_in(bodies.movers[mover].aabb, intents.reaches[mover]);
+        intents.sketches[mover] = Sketch::anywhere_in(intents.sketches[mover].aabb, intents.reaches[mover]);
     }
     candidates.refresh(crew, settings, bodies, intents);
 }
@@ -79,12 +82,12 @@ fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &
     let mut floors: Vec<_> =
         intents.drivers.iter().map(|&mover| &bodies.movers[mover as usize]).filter(goes).collect();
     if bodies.statics.carriers > 0 {
-        let walls = (0..bodies.movers.len() as u32).flat_map(|mover| candidates.walls_of(bodies, mover));
-        let mut keys: Vec<_> =
-            walls.filter(|wall| bodies.traits[wall.traits].is_carrier()).map(|wall| wall.key).collect();
+        let walled = candidates.chunks.iter().flat_map(|found| &found.walled);
+        let walls = walled.flat_map(|&mover| candidates.walls_of(mover));
+        let mut keys: Vec<_> = walls.filter(|wall| !wall.is_quiet).map(|wall| wall.key).collect();
         keys.sort_unstable();
         keys.dedup();
-        floors.extend(keys.into_iter().map(|key| &bodies[Place::Static(key)]));
+        floors.extend(keys.into_iter().map(|key| &bodies[Place::Static(key)]).filter(goes));
     }
 
     let mut found = FxHashMap::default();
@@ -142,14 +145,15 @@ struct Widening<'a> {
 }
 
 impl Reaches for Widening<'_> {
-    fn get(&self, _: &Bodies, mover: u32) -> Aabb {
-        self.intents.reaches[mover as usize]
+    fn get(&self, bodies: &Bodies, mover: u32) -> Aabb {
+        self.intents.reach(&bodies.movers[mover as usize], mover)
     }
 
     fn widen(&mut self, bodies: &mut Bodies, mover: u32, area: Aabb) {
-        let reach = &mut self.intents.reaches[mover as usize];
-        *reach = reach.hull(area);
-        bodies.make_room(mover, *reach);
+        let aabb = bodies.movers[mover as usize].aabb;
+        let leeway = Quad::between(aabb, self.get(bodies, mover).hull(area));
+        self.intents.reaches[mover as usize] = Quad::of(aabb) + leeway;
+        bodies.make_room(mover, leeway.around(aabb));
         self.intents.catch_up(self.settings, bodies);
     }
 }

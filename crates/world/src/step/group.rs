@@ -1,12 +1,15 @@
-//! Packs the islands that need solving into batches.
+//! Packs the islands that need solving into batches. What runs on one thread works on runs of movers and of
+//! links, and never on each.
 
-use super::narrow::Near;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::CHUNK;
+use super::narrow::{Near, NearChunk};
+use crate::bits::discard;
 use crate::crew::Crew;
 use crate::solver::{BATCH, Batch, CROWD, Edge};
-
-const NONE: u32 = u32::MAX;
-/// Set in an island's size if it needs solving.
-const TROUBLED: u32 = 1 << 31;
 
 /// Where a mover is among the batches.
 #[derive(Clone, Copy, Debug)]
@@ -15,13 +18,31 @@ pub(super) struct Seat {
     pub(super) member: u32,
 }
 
+impl Seat {
+    /// That of a mover with nothing in its way.
+    const NONE: Self = Self { batch: u32::MAX, member: 0 };
+
+    #[inline]
+    pub(super) fn is_taken(self) -> bool {
+        self.batch != Self::NONE.batch
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Group {
     pub(super) batch: Batch,
-    /// The members that have a static body nearby.
-    pub(super) walled: Vec<u32>,
+    /// Where its links are. The solving thread copies them.
+    pub(super) parcels: Vec<Parcel>,
     /// A member, and a kinematic mover within its reach.
     pub(super) drivers: Vec<[u32; 2]>,
+}
+
+/// A run of links, in one list of one [`NearChunk`], that belong to one batch.
+#[derive(Clone, Debug)]
+pub(super) struct Parcel {
+    pub(super) chunk: usize,
+    pub(super) list: usize,
+    pub(super) links: Range<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -29,33 +50,26 @@ pub(super) struct Groups {
     /// Those past `used` are spare.
     groups: Vec<Group>,
     used: usize,
-    /// By mover; in no batch if nothing is in its way.
+    /// By mover.
     pub(super) seats: Vec<Seat>,
-    roots: Vec<u32>,
-    /// By an island's root.
-    sizes: Vec<u32>,
-    to_seat: Vec<u32>,
+    pub(super) chunks: Vec<Roll>,
+}
+
+/// What is to be solved of one chunk.
+#[derive(Debug, Default)]
+pub(super) struct Roll {
+    pub(super) movers: Vec<u32>,
+    /// Cuts `movers` into runs: the root of an island, and how many in a row are its.
+    runs: Vec<(u32, u32)>,
+    /// Each with its batch.
+    parcels: Vec<(u32, Parcel)>,
 }
 
 pub(super) fn group(crew: &Crew, near: &mut Near, groups: &mut Groups) {
-    groups.measure_islands(near);
+    near.chunks.iter().flat_map(|chunk| &chunk.troubled).for_each(|&mover| near.islands.mark(mover));
+    groups.call_rolls(crew, near);
     groups.seat_movers();
-
-    if groups.used > 0 {
-        groups.hand_out_links(crew, near);
-    }
-    let (seats, all) = (groups.seats.as_slice(), groups.groups.as_mut_slice());
-    for neighbours in near.chunks.iter().map(|chunk| &chunk.neighbours) {
-        for seat in neighbours.walled.iter().map(|&mover| seats[mover as usize]) {
-            if let Some(group) = all.get_mut(seat.batch as usize) {
-                group.walled.push(seat.member);
-            }
-        }
-        for &[mover, driver] in &neighbours.drivers {
-            let seat = seats[mover as usize];
-            all[seat.batch as usize].drivers.push([seat.member, driver]);
-        }
-    }
+    groups.hand_out_links(crew, near);
 
     let sizes = groups.all().iter().map(|group| group.batch.movers.len());
     crew.count("bodies", sizes.clone().sum());
@@ -72,93 +86,111 @@ impl Groups {
         &mut self.groups[..self.used]
     }
 
-    fn hand_out_links(&mut self, crew: &Crew, near: &Near) {
-        let seats = self.seats.as_slice();
-        let by_axis =
-            self.groups[..self.used].iter_mut().map(|group| group.batch.links.lists_mut().split_at_mut(2));
-        let (mut x, mut y): (Vec<_>, Vec<_>) = by_axis.unzip();
-        let hand_out = |batches: &mut [&mut [Vec<Edge>]], first_list: usize| {
-            for (list, edges) in
-                near.chunks.iter().flat_map(|chunk| chunk.links.lists()[first_list..][..2].iter().enumerate())
-            {
-                // Neighbours mostly share a batch, and copying a run at a time is quicker.
-                let mut rest = edges.as_slice();
-                while let Some(batch) = rest.first().map(|edge| seats[edge.a as usize].batch) {
-                    let run = rest.iter().take_while(|edge| seats[edge.a as usize].batch == batch).count();
-                    let seated = |edge: &Edge| Edge {
-                        a: seats[edge.a as usize].member,
-                        b: seats[edge.b as usize].member,
-                        ..*edge
-                    };
-                    if let Some(lists) = batches.get_mut(batch as usize) {
-                        lists[list].extend(rest[..run].iter().map(seated));
-                    }
-                    rest = &rest[run..];
-                }
-            }
-        };
-        crew.both(self.to_seat.len() > 4 * BATCH, || hand_out(&mut x, 0), || hand_out(&mut y, 2));
-    }
-
     /// Lists the movers of the troubled islands.
-    fn measure_islands(&mut self, near: &mut Near) {
-        near.islands.flatten(&mut self.roots);
-        self.sizes.clear();
-        self.sizes.resize(self.roots.len(), 0);
-        let sizes = self.sizes.as_mut_slice();
-        for (&root, troubled) in self.roots.iter().zip(&mut near.marks.troubled) {
-            sizes[root as usize] = (sizes[root as usize] + 1) | (u32::from(*troubled.get_mut()) * TROUBLED);
-        }
-        self.to_seat.resize(self.roots.len(), 0);
-        let (to_seat, mut count) = (self.to_seat.as_mut_slice(), 0);
-        for (mover, &root) in (0..).zip(&self.roots) {
-            to_seat[count] = mover;
-            count += usize::from(sizes[root as usize] >= TROUBLED);
-        }
-        self.to_seat.truncate(count);
+    fn call_rolls(&mut self, crew: &Crew, near: &Near) {
+        let movers = near.islands.len();
+        self.chunks.resize_with(near.chunks.len(), Roll::default);
+        self.seats.resize(self.chunks.len() * CHUNK, Seat::NONE);
+        crew.each(
+            (&mut self.chunks, self.seats.par_chunks_mut(CHUNK)).into_par_iter(),
+            |chunk, (roll, seats)| {
+                roll.movers.drain(..).for_each(|mover| seats[mover as usize % CHUNK] = Seat::NONE);
+                roll.runs.clear();
+                let start = |chunk: usize| movers.min(chunk * CHUNK);
+                near.islands.for_marked(start(chunk)..start(chunk + 1), |mover, root| {
+                    roll.movers.push(mover);
+                    match roll.runs.last_mut() {
+                        Some((last, count)) if *last == root => *count += 1,
+                        _ => roll.runs.push((root, 1)),
+                    }
+                });
+            },
+        );
     }
 
     /// An island's root comes before its other movers, and picks the batch for them all.
     fn seat_movers(&mut self) {
-        self.seats.clear();
-        self.seats.resize(self.roots.len(), Seat { batch: NONE, member: NONE });
+        let (chunks, mut seats) = (std::mem::take(&mut self.chunks), std::mem::take(&mut self.seats));
+        // Until it is seated, a root's `member` is the size of its island.
+        chunks
+            .iter()
+            .flat_map(|roll| &roll.runs)
+            .for_each(|&(root, count)| seats[root as usize].member += count);
         self.used = 0;
-        let (mut filling, mut load) = (NONE, BATCH);
-        let (roots, to_seat) = (std::mem::take(&mut self.roots), std::mem::take(&mut self.to_seat));
-        for run in to_seat.chunk_by(|&a, &b| roots[a as usize] == roots[b as usize]) {
-            let root = roots[run[0] as usize];
-            let size = (self.sizes[root as usize] & !TROUBLED) as usize;
-            let batch = if root != run[0] {
-                self.seats[root as usize].batch
-            } else if size > CROWD {
-                self.open_batch(true)
-            } else {
-                if load + size > BATCH {
-                    (filling, load) = (self.open_batch(false), 0);
+        let (mut filling, mut load) = (0, BATCH);
+        for roll in &chunks {
+            let mut rest = roll.movers.as_slice();
+            for &(root, count) in &roll.runs {
+                let (seat, run) =
+                    (seats[root as usize], rest.split_off(..count as usize).unwrap_or_default());
+                let size = seat.member as usize;
+                let batch = if seat.is_taken() {
+                    seat.batch
+                } else if size > CROWD {
+                    self.open_batch(true)
+                } else {
+                    if load + size > BATCH {
+                        (filling, load) = (self.open_batch(false), 0);
+                    }
+                    load += size;
+                    filling
+                };
+                let movers = &mut self.groups[batch as usize].batch.movers;
+                for (member, &mover) in (movers.len() as u32..).zip(run) {
+                    seats[mover as usize] = Seat { batch, member };
                 }
-                load += size;
-                filling
-            };
-            let movers = &mut self.groups[batch as usize].batch.movers;
-            for (member, &mover) in (movers.len() as u32..).zip(run) {
-                self.seats[mover as usize] = Seat { batch, member };
+                movers.extend(run.iter().copied());
             }
-            movers.extend_from_slice(run);
         }
-        (self.roots, self.to_seat) = (roots, to_seat);
+        (self.chunks, self.seats) = (chunks, seats);
+    }
+
+    fn hand_out_links(&mut self, crew: &Crew, near: &mut Near) {
+        let Self { groups, seats, chunks, .. } = self;
+        let links: usize = near.chunks.iter().map(|chunk| chunk.links.len()).sum();
+        let work = (&mut near.chunks, &mut *chunks).into_par_iter();
+        crew.alone_if(links < 4 * CHUNK).each(work, |index, (chunk, roll)| roll.wrap(index, chunk, seats));
+        for (batch, parcel) in chunks.iter_mut().flat_map(|roll| roll.parcels.drain(..)) {
+            groups[batch as usize].parcels.push(parcel);
+        }
+        for &[mover, driver] in near.chunks.iter().flat_map(|chunk| &chunk.drivers) {
+            let seat = seats[mover as usize];
+            groups[seat.batch as usize].drivers.push([seat.member, driver]);
+        }
     }
 
     fn open_batch(&mut self, is_crowd: bool) -> u32 {
         if self.used == self.groups.len() {
             self.groups.push(Group::default());
         }
-        let Group { batch, walled, drivers } = &mut self.groups[self.used];
+        let Group { batch, parcels, drivers } = &mut self.groups[self.used];
         batch.movers.clear();
-        batch.links.clear();
         batch.is_crowd = is_crowd;
-        walled.clear();
+        parcels.clear();
         drivers.clear();
         self.used += 1;
         self.used as u32 - 1
+    }
+}
+
+impl Roll {
+    /// Drops the links of calm islands, has the rest name members, and cuts them into parcels.
+    fn wrap(&mut self, index: usize, chunk: &mut NearChunk, seats: &[Seat]) {
+        for (list, edges) in chunk.links.lists_mut().iter_mut().enumerate() {
+            discard(edges, |edge| !seats[edge.a as usize].is_taken());
+            let mut start = 0;
+            while let Some(batch) = edges.get(start).map(|edge| seats[edge.a as usize].batch) {
+                let mut end = start;
+                for Edge { a, b, .. } in &mut edges[start..] {
+                    let seat = seats[*a as usize];
+                    if seat.batch != batch {
+                        break;
+                    }
+                    (*a, *b, end) = (seat.member, seats[*b as usize].member, end + 1);
+                }
+                self.parcels.push((batch, Parcel { chunk: index, list, links: start..end }));
+                start = end;
+            }
+        }
     }
 }

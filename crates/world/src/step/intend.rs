@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 use super::CHUNK;
 use crate::crew::Crew;
 use crate::float::clamped;
+use crate::limits::MAX_MOVE;
 use crate::nudge;
+use crate::quad::Quad;
 use crate::settings::Settings;
-use crate::solver::{Context, Outline};
+use crate::solver::{Context, Sketch};
 use crate::store::{Bodies, Record, Stride, Traits, TraitsTable};
 use crate::{BodyId, Chase, Kind, Target};
 
@@ -20,8 +22,8 @@ const MARGIN: u64 = 16;
 pub(super) struct Intents {
     /// For each mover, the box that it stays in during this step. Only bodies whose reaches meet can affect
     /// each other.
-    pub(super) reaches: Vec<Aabb>,
-    pub(super) outlines: Vec<Outline>,
+    pub(super) reaches: Vec<Quad>,
+    pub(super) sketches: Vec<Sketch>,
     /// The riders that may be bouncing off their carrier, and their `down` sides.
     pub(super) rebounds: Vec<(u32, Side)>,
     /// The kinematic movers.
@@ -39,31 +41,31 @@ struct Notes {
 }
 
 pub(super) fn intend(crew: &Crew, settings: &Settings, bodies: &mut Bodies, intents: &mut Intents) {
-    let Intents { reaches, outlines, rebounds, drivers, quarries, notes } = intents;
+    let Intents { reaches, sketches, rebounds, drivers, quarries, notes } = intents;
     rebounds.clear();
 
     quarries.clear();
     quarries.extend(bodies.traits.quarries().filter_map(|id| Some((id, bodies.get(id)?.aabb))));
-    reaches.resize(bodies.movers.len(), Aabb::default());
-    outlines.resize(bodies.movers.len(), Outline::default());
+    reaches.resize(bodies.movers.len(), Quad::ZERO);
+    sketches.resize(bodies.movers.len(), Sketch::default());
     notes.resize_with(bodies.movers.len().div_ceil(CHUNK), Notes::default);
 
     let forces = Forces { settings, table: &bodies.traits, quarries };
     let chunks = (
         bodies.movers.par_chunks_mut(CHUNK),
         reaches.par_chunks_mut(CHUNK),
-        outlines.par_chunks_mut(CHUNK),
+        sketches.par_chunks_mut(CHUNK),
         notes.par_iter_mut(),
     );
-    crew.each(chunks.into_par_iter(), |chunk, (records, reaches, outlines, notes)| {
+    crew.each(chunks.into_par_iter(), |chunk, (records, reaches, sketches, notes)| {
         let rooms = &bodies.rooms.boxes[chunk * CHUNK..];
         let movers = (chunk * CHUNK) as u32..;
-        for ((((record, reach), outline), room), mover) in
-            records.iter_mut().zip(reaches).zip(outlines).zip(rooms).zip(movers)
+        for ((((record, reach), sketch), room), mover) in
+            records.iter_mut().zip(reaches).zip(sketches).zip(rooms).zip(movers)
         {
-            *reach = forces.act_on(record);
-            *outline = Outline::moving(record.aabb, record.wanted.get());
-            if !room.contains(*reach) {
+            (*reach, *sketch) = forces.act_on(record);
+            // A vast room may seem not to hold a reach that it does. That costs a patch, and changes nothing.
+            if !Quad::of(*room).contains(*reach) {
                 notes.strays.push(mover);
             }
             if record.kind == Kind::Kinematic {
@@ -87,7 +89,13 @@ impl Intents {
         settings: &'a Settings,
         bodies: &'a Bodies,
     ) -> Context<'a> {
-        Context { crew, settings, bodies, reaches: &self.reaches, outlines: &self.outlines }
+        Context { crew, settings, bodies, reaches: &self.reaches, sketches: &self.sketches }
+    }
+
+    /// The reach of the mover that has this record.
+    #[inline]
+    pub(super) fn reach(&self, record: &Record, mover: u32) -> Aabb {
+        (self.reaches[mover as usize] - self.sketches[mover as usize].aabb).around(record.aabb)
     }
 
     /// Does the same for the movers that have woken since.
@@ -95,8 +103,9 @@ impl Intents {
         let forces = Forces { settings, table: &bodies.traits, quarries: &self.quarries };
         let done = self.reaches.len();
         for (mover, record) in (done as u32..).zip(&mut bodies.movers[done..]) {
-            self.reaches.push(forces.act_on(record));
-            self.outlines.push(Outline::moving(record.aabb, record.wanted.get()));
+            let (reach, sketch) = forces.act_on(record);
+            self.reaches.push(reach);
+            self.sketches.push(sketch);
             self.drivers.extend((record.kind == Kind::Kinematic).then_some(mover));
         }
     }
@@ -104,16 +113,20 @@ impl Intents {
 
 /// How far beyond its own move a dynamic body may be pushed or nudged.
 #[inline]
-pub(super) fn margin(record: &Record, traits: &Traits) -> Vector {
+pub(super) fn margin(record: &Record, traits: &Traits) -> Stride {
     let size = record.aabb.size();
     let share =
         |parts: u64| Vector::from_fn(|axis| Length::from_steps((size[axis].steps() as u64 / parts) as i64));
-    let (push, nudge) = (share(MARGIN), traits.nudge.lowest(share(2)));
-    if nudge.lowest(push) == nudge {
-        return push + nudge;
+    let (push, nudge) = (share(MARGIN), traits.nudge);
+    let plain = push + nudge;
+    if Axis::BOTH.into_iter().all(|axis| nudge[axis] <= push[axis] && plain[axis] <= MAX_MOVE) {
+        return Stride::from_steps(Axis::BOTH.map(|axis| plain[axis].steps() as i32));
     }
     // A character with a real nudge may climb several stairs in one tick.
-    push + nudge::range(nudge, record.wanted.get())
+    let nudge = nudge.lowest(share(2));
+    Stride::new(
+        push + if nudge.lowest(push) == nudge { nudge } else { nudge::range(nudge, record.wanted.get()) },
+    )
 }
 
 struct Forces<'a> {
@@ -123,34 +136,31 @@ struct Forces<'a> {
 }
 
 impl Forces<'_> {
-    /// Changes the body's velocity, and returns its reach.
+    /// Changes the body's velocity, and returns its reach and its sketch.
     #[inline(always)]
-    fn act_on(&self, record: &mut Record) -> Aabb {
+    fn act_on(&self, record: &mut Record) -> (Quad, Sketch) {
         let (settings, traits) = (self.settings, &self.table[record.traits]);
         // It may be pushed as it was in the last tick. Without room for that, a crowd that steers against a
         // heavy body would hold it back for ever.
-        let moved = record.moved.get();
-        let (mut least, mut most) = (moved.lowest(Vector::ZERO), moved.highest(Vector::ZERO));
+        let mut leeway = Quad::shift(record.moved).highest(Quad::ZERO);
         let mut velocity = record.velocity;
         if record.kind == Kind::Dynamic {
             velocity += settings.gravity_per_tick * traits.gravity_scale;
         }
         if traits.is_steered() && !record.arriving {
-            let coasting = settings.travel(record.velocity);
-            (least, most) = (least.lowest(coasting), most.highest(coasting));
+            leeway = leeway.highest(Quad::shift(settings.stride(record.velocity)));
             velocity = self.steered(velocity, record.aabb, traits);
         }
-        record.velocity = DVec2::new(settings.limited(velocity.x), settings.limited(velocity.y));
-        (record.wanted, record.lent) = (settings.stride(record.velocity), Stride::ZERO);
-        let wanted = record.wanted.get();
-        if record.kind == Kind::Kinematic {
-            return record.aabb.swept(wanted);
-        }
-        let margin = margin(record, traits);
-        Aabb {
-            min: record.aabb.min + least.lowest(wanted) - margin,
-            max: record.aabb.max + most.highest(wanted) + margin,
-        }
+        velocity = DVec2::new(settings.limited(velocity.x), settings.limited(velocity.y));
+        let (aabb, wanted) = (Quad::of(record.aabb), settings.stride(velocity));
+        (record.velocity, record.wanted, record.lent) = (velocity, wanted, Stride::ZERO);
+        let leeway = if record.kind == Kind::Kinematic {
+            Quad::shift(wanted).highest(Quad::ZERO)
+        } else {
+            (leeway.highest(Quad::shift(wanted)) + Quad::margin(margin(record, traits)))
+                .lowest(Quad::MAX_MOVE)
+        };
+        (aabb + leeway, Sketch::moving(aabb, wanted))
     }
 
     #[inline(always)]

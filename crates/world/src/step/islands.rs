@@ -1,7 +1,13 @@
 //! Disjoint sets that many threads can join at once.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+
+use crate::bits::{ones, test};
+
+/// In place of a root's parent, once the joins are done: the set is marked.
+const MARKED: u32 = u32::MAX;
 
 /// A parent is never larger than its child, so a set's root is its smallest item, in whatever order the
 /// joins come. The links guard no other memory, so relaxed ordering is enough.
@@ -16,32 +22,65 @@ impl Islands {
         self.parents.extend((0..items as u32).map(AtomicU32::new));
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.parents.len()
+    }
+
+    /// Returns an item of the joined set, mostly its root.
     #[inline]
-    pub(super) fn join(&self, a: u32, b: u32) {
+    pub(super) fn join(&self, [a, b]: [u32; 2]) -> u32 {
+        let (mut a, mut b) = (self.parent(a), self.parent(b));
         // In a crowd, most pairs are joined already, and under one parent.
-        if self.parents[a as usize].load(Relaxed) == self.parents[b as usize].load(Relaxed) {
-            return;
+        while a != b {
+            (a, b) = (self.root(a), self.root(b));
+            (a, b) = (a.min(b), a.max(b));
+            if a == b || self.parents[b as usize].compare_exchange(b, a, Relaxed, Relaxed).is_ok() {
+                break;
+            }
         }
-        loop {
-            let (a, b) = (self.root(a), self.root(b));
-            let (smaller, larger) = (a.min(b), a.max(b));
-            if a == b
-                || self.parents[larger as usize].compare_exchange(larger, smaller, Relaxed, Relaxed).is_ok()
-            {
-                return;
+        a
+    }
+
+    /// Marks the set of `item`. Nothing may be joined after that.
+    #[inline]
+    pub(super) fn mark(&self, item: u32) {
+        self.parents[self.root(item) as usize].store(MARKED, Relaxed);
+    }
+
+    /// Visits those of `items` that are in marked sets, each with its root.
+    #[inline]
+    pub(super) fn for_marked(&self, items: Range<usize>, mut visit: impl FnMut(u32, u32)) {
+        let step = u64::BITS as usize;
+        for (block, start) in self.parents[items.clone()].chunks(step).zip(items.step_by(step)) {
+            // Most are alone and unmarked, which is quick to see.
+            let mut item = (start + block.len()) as u32;
+            let involved = test(block, |parent| {
+                item -= 1;
+                parent.load(Relaxed) != item
+            });
+            for item in ones(involved).map(|index| (start + index) as u32) {
+                let root = self.root(item);
+                if self.parent(root) == MARKED {
+                    visit(item, root);
+                }
             }
         }
     }
 
     #[inline]
+    fn parent(&self, item: u32) -> u32 {
+        self.parents[item as usize].load(Relaxed)
+    }
+
+    #[inline]
     fn root(&self, item: u32) -> u32 {
-        let parent = |item: u32| self.parents[item as usize].load(Relaxed);
-        let first = parent(item);
-        let mut root = parent(first);
-        while let above = parent(root)
-            && above != root
+        let above = |item: u32| self.parent(item).min(item);
+        let first = above(item);
+        let mut root = above(first);
+        while let parent = above(root)
+            && parent != root
         {
-            let skipped = parent(above);
+            let skipped = above(parent);
             self.parents[root as usize].store(skipped, Relaxed);
             root = skipped;
         }
@@ -49,15 +88,5 @@ impl Islands {
             self.parents[item as usize].store(root, Relaxed);
         }
         root
-    }
-
-    /// Lists the root of each item.
-    pub(super) fn flatten(&mut self, roots: &mut Vec<u32>) {
-        roots.clear();
-        roots.extend(self.parents.iter_mut().map(|parent| *parent.get_mut()));
-        let roots = roots.as_mut_slice();
-        for item in 0..roots.len() {
-            roots[item] = roots[roots[item] as usize];
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod apply;
 mod calm;
+mod candidates;
 mod carry;
 mod eject;
 mod group;
@@ -21,11 +22,12 @@ mod tidy;
 use tracing::info_span;
 
 use self::apply::{Departures, apply};
+use self::candidates::Candidates;
 use self::carry::carry;
 use self::group::{Groups, group};
 use self::intend::{Intents, intend};
 use self::narrow::{Near, narrow};
-use self::pair::{Candidates, pair};
+use self::pair::pair;
 use self::report::Reporter;
 use self::separate::separate;
 use self::sleep::{Drowsy, sleep};
@@ -87,8 +89,9 @@ fn step(
     phases.run(Carry, |crew| carry(crew, settings, bodies, intents, candidates));
     phases.run(Narrow, |crew| narrow(intents.context(crew, settings, bodies), candidates, near));
     phases.run(Group, |crew| group(crew, near, groups));
-    phases.run(Solve, |crew| solve(intents.context(crew, settings, bodies), candidates, solvers, groups));
-    phases.run(Apply, |crew| apply(crew, settings, intents, &near.marks, groups, bodies, departures));
+    phases
+        .run(Solve, |crew| solve(intents.context(crew, settings, bodies), candidates, near, solvers, groups));
+    phases.run(Apply, |crew| apply(crew, settings, intents, &near.footings, groups, bodies, departures));
     phases.run(Report, |crew| reporter.report(crew, near, groups, departures, bodies, meetings, events));
     phases.run(Sleep, |crew| sleep(crew, bodies, candidates, departures, drowsy));
     departures.remove_from(bodies);

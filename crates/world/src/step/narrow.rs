@@ -1,152 +1,126 @@
 //! Picks, from the bodies whose rooms meet, those whose reaches do, and joins them into islands.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8};
-
-use jostle_math::Side;
 use rayon::prelude::*;
 
 use super::CHUNK;
-use super::calm::{self, Motion};
+use super::calm::{self, Footing};
+use super::candidates::{Candidates, Found, Neighbours};
 use super::islands::Islands;
-use super::pair::{Candidates, Neighbours};
+use crate::bits::{ones, test};
 use crate::solver::{Context, Links};
 use crate::sort::keep;
-use crate::store::{Pairing, Place};
+use crate::store::Place;
 
 /// Exactly the movers that can affect each other in this step, in no fixed order.
 #[derive(Debug, Default)]
 pub(super) struct Near {
     pub(super) chunks: Vec<NearChunk>,
     pub(super) islands: Islands,
-    pub(super) marks: Marks,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct NearChunk {
-    pub(super) links: Links,
-    pub(super) neighbours: Neighbours,
-}
-
-/// What chunks note about movers, which may be those of any other chunk.
-#[derive(Debug, Default)]
-pub(super) struct Marks {
-    /// Whether it may run into something. An island with no such mover needs no solving.
-    pub(super) troubled: Vec<AtomicBool>,
-    /// Its side that static ground holds up, counted from 1.
-    footings: Vec<AtomicU8>,
+    /// By mover.
+    pub(super) footings: Vec<Footing>,
     /// Has everything solved, as the oracle for [`calm`].
     #[cfg(test)]
     pub(super) doubts_calm: bool,
 }
 
-impl Marks {
-    fn reset(&mut self, movers: usize) {
-        self.troubled.clear();
-        self.troubled.resize_with(movers, AtomicBool::default);
-        self.footings.clear();
-        self.footings.resize_with(movers, AtomicU8::default);
-    }
+#[derive(Debug, Default)]
+pub(super) struct NearChunk {
+    pub(super) links: Links,
+    /// As in [`Neighbours`].
+    pub(super) drivers: Vec<[u32; 2]>,
+    pub(super) detections: Vec<(u32, Place)>,
+    /// Movers that may run into something. An island with none needs no solving.
+    pub(super) troubled: Vec<u32>,
+    pairs: Vec<[u32; 2]>,
+}
 
-    #[inline]
+pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near) {
+    let (crew, movers, trusts_calm) = (context.crew, context.bodies.movers.len(), near.trusts_calm());
+    let Near { chunks, islands, footings, .. } = near;
+    islands.reset(movers);
+    chunks.resize_with(candidates.chunks.len(), NearChunk::default);
+    footings.resize(chunks.len() * CHUNK, Footing::default());
+
+    // Every footing is known before any pair is looked at.
+    let walled: usize = candidates.chunks.iter().map(|found| found.walled.len()).sum();
+    let work = (&candidates.chunks, &mut *chunks, footings.par_chunks_mut(CHUNK));
+    crew.alone_if(walled < 2 * CHUNK).each(work.into_par_iter(), |_, (found, chunk, footings)| {
+        chunk.find_footings(context, found, footings, trusts_calm);
+    });
+    crew.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
+        chunk.link_pairs(context, &found.neighbours.pairs, islands, trusts_calm.then_some(footings));
+        chunk.link_others(context, &found.neighbours, islands);
+    });
+    crew.count("pairs", chunks.iter().map(|chunk| chunk.links.len()).sum());
+    crew.count("walled", walled);
+}
+
+impl Near {
     fn trusts_calm(&self) -> bool {
         #[cfg(test)]
         return !self.doubts_calm;
         #[cfg(not(test))]
         true
     }
-
-    #[inline]
-    fn trouble(&self, mover: u32) {
-        self.troubled[mover as usize].store(true, Relaxed);
-    }
-
-    #[inline]
-    pub(super) fn footing(&self, mover: usize) -> Option<Side> {
-        Side::ALL.get(usize::from(self.footings[mover].load(Relaxed)).wrapping_sub(1)).copied()
-    }
-}
-
-pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near) {
-    let Context { crew, bodies, .. } = context;
-    let Near { chunks, islands, marks } = near;
-    let movers = bodies.movers.len();
-    islands.reset(movers);
-    marks.reset(movers);
-    chunks.resize_with(if movers == 0 { 0 } else { candidates.original.len() + 1 }, NearChunk::default);
-
-    let source = |index: usize| {
-        let original = candidates.original.get(index).map(|found| &found.neighbours);
-        let holds =
-            move |mover: u32| original.is_none() || bodies.rooms.pairing[mover as usize] == Pairing::Original;
-        (original.unwrap_or(&candidates.patched), holds)
-    };
-    // Every footing is known before any pair is looked at.
-    let walled: usize = candidates.all().map(|neighbours| neighbours.walled.len()).sum();
-    crew.alone_if(walled < 2 * CHUNK).each(chunks.par_iter_mut(), |index, chunk| {
-        let (from, holds) = source(index);
-        keep(&mut chunk.neighbours.walled, &from.walled, |&mover| holds(mover));
-        chunk.find_footings(context, candidates, marks);
-    });
-    crew.each(chunks.par_iter_mut(), |index, chunk| {
-        let (from, holds) = source(index);
-        chunk.pick(context, from, holds);
-        chunk.link(context, islands, marks);
-    });
-    crew.count("pairs", chunks.iter().map(|chunk| chunk.links.len()).sum());
-    crew.count("walled", chunks.iter().map(|chunk| chunk.neighbours.walled.len()).sum());
 }
 
 impl NearChunk {
-    fn find_footings(&self, context: Context, candidates: &Candidates, marks: &Marks) {
-        for &mover in &self.neighbours.walled {
-            let (record, walls) =
-                (&context.bodies.movers[mover as usize], candidates.walls_of(context.bodies, mover));
-            match calm::among_walls(context, record, walls).filter(|_| marks.trusts_calm()) {
-                Some(footing) => {
-                    marks.footings[mover as usize].store(footing.map_or(0, |side| side as u8 + 1), Relaxed)
-                }
-                None => marks.trouble(mover),
-            }
-        }
-    }
-
-    fn pick(
+    fn find_footings(
         &mut self,
-        Context { bodies, reaches, .. }: Context,
-        from: &Neighbours,
-        holds: impl Fn(u32) -> bool,
+        context: Context,
+        found: &Found,
+        footings: &mut [Footing],
+        trusts_calm: bool,
     ) {
-        let meet = |&[a, b]: &[u32; 2]| {
-            // A link that no longer holds may name a mover that is gone.
-            let reach = |mover: u32| &reaches[(mover as usize).min(reaches.len() - 1)];
-            holds(a) & holds(b) & reach(a).meets(*reach(b))
-        };
-        keep(&mut self.neighbours.pairs, &from.pairs, meet);
-        keep(&mut self.neighbours.drivers, &from.drivers, meet);
-        keep(&mut self.neighbours.detections, &from.detections, |&(mover, other)| match other {
-            Place::Awake(other) => meet(&[mover, other]),
-            shelved => holds(mover) && reaches[mover as usize].meets(bodies[shelved].aabb),
+        footings.fill(Footing::default());
+        keep(&mut self.troubled, &found.walled, |&mover| {
+            let (footing, is_calm) = calm::among_walls(context, mover, found.walls_of(mover));
+            footings[mover as usize % CHUNK] = footing;
+            !(is_calm & trusts_calm)
         });
     }
 
-    fn link(&mut self, context: Context, islands: &Islands, marks: &Marks) {
-        let Neighbours { pairs, drivers, .. } = &self.neighbours;
-        self.links.clear();
-        self.links.extend(pairs, context.outlines);
+    /// Without `footings`, nothing is taken to be calm.
+    fn link_pairs(
+        &mut self,
+        context: Context,
+        from: &[[u32; 2]],
+        islands: &Islands,
+        footings: Option<&[Footing]>,
+    ) {
+        let Self { links, troubled, pairs, .. } = self;
+        let reaches = context.reaches;
+        keep(pairs, from, |&[a, b]| reaches[a as usize].meets(reaches[b as usize]));
+        links.clear();
+        links.extend(context, pairs);
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
         // than it saves.
-        let is_dense = pairs.len() > CHUNK || !marks.trusts_calm();
-        let moving = |mover: u32| {
-            let record = &context.bodies.movers[mover as usize];
-            (record, Motion::of(record, marks.footing(mover as usize)))
-        };
-        for &[a, b] in pairs {
-            islands.join(a, b);
-            if is_dense || !calm::together(context, moving(a), moving(b)) {
-                marks.trouble(a);
+        let Some(footings) = footings.filter(|_| pairs.len() <= CHUNK) else {
+            let mut last = None;
+            for &pair in &*pairs {
+                let member = islands.join(pair);
+                troubled.extend((last.replace(member) != Some(member)).then_some(member));
             }
+            return;
+        };
+        for block in pairs.chunks(u64::BITS as usize) {
+            let uneasy = test(block, |&pair| !calm::together(context, pair, footings));
+            troubled.extend(ones(uneasy).map(|index| block[index][0]));
         }
-        drivers.iter().for_each(|&[mover, _]| marks.trouble(mover));
+        pairs.iter().for_each(|&pair| _ = islands.join(pair));
+    }
+
+    fn link_others(&mut self, context: Context, from: &Neighbours, islands: &Islands) {
+        let meet = |&[a, b]: &[u32; 2]| context.reach(a).meets(context.reach(b));
+        for &pair in from.vast_pairs.iter().filter(|pair| meet(pair)) {
+            self.links.add(pair, context, pair);
+            self.troubled.push(islands.join(pair));
+        }
+        keep(&mut self.drivers, &from.drivers, meet);
+        self.troubled.extend(self.drivers.iter().map(|&[mover, _]| mover));
+        keep(&mut self.detections, &from.detections, |&(mover, other)| match other {
+            Place::Awake(other) => meet(&[mover, other]),
+            shelved => context.reach(mover).meets(context.bodies[shelved].aabb),
+        });
     }
 }

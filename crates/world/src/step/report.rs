@@ -38,7 +38,7 @@ impl Reporter {
         self.compare(bodies, &mut meetings.contacts, |before, now| tell_of_contact(before, now, events));
 
         self.found.append(&mut meetings.crossed);
-        let detections = near.chunks.iter().flat_map(|chunk| &chunk.neighbours.detections);
+        let detections = near.chunks.iter().flat_map(|chunk| &chunk.detections);
         self.found
             .extend(detections.filter_map(|&(mover, other)| detect(bodies, Place::Awake(mover), other)));
         self.compare(bodies, &mut meetings.insides, |before, now| tell_of_detection(before, now, events));

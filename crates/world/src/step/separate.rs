@@ -9,8 +9,9 @@ use super::shove::{self, Reaches, Shoves};
 use super::{eject, heap};
 use crate::crew::Crew;
 use crate::limits::MAX_MOVE;
+use crate::quad::Quad;
 use crate::settings::Settings;
-use crate::solver::{Batch, Context, Outline, Parting, Solvers, Wall, Walls};
+use crate::solver::{Batch, Context, Parting, Sketch, Solvers, Wall, Walls};
 use crate::store::{Bodies, Place, Record, Stride};
 use crate::{BodyId, Kind};
 
@@ -151,10 +152,12 @@ fn part(
     }
     shove::pass_on(bodies, &mut reaches, &mut shoves);
 
-    let reaches: Vec<_> = (0..bodies.movers.len() as u32).map(|mover| reaches.get(bodies, mover)).collect();
-    let outline = |(record, &reach): (&Record, &Aabb)| Outline::anywhere_in(record.aabb, reach);
-    let outlines: Vec<_> = bodies.movers.iter().zip(&reaches).map(outline).collect();
-    let context = Context { crew, settings, bodies, reaches: &reaches, outlines: &outlines };
+    let intent = |(mover, record): (u32, &Record)| {
+        let (aabb, reach) = (Quad::of(record.aabb), Quad::of(reaches.get(bodies, mover)));
+        (reach, Sketch::anywhere_in(aabb, reach))
+    };
+    let (reaches, sketches): (Vec<_>, Vec<_>) = (0..).zip(&bodies.movers).map(intent).unzip();
+    let context = Context { crew, settings, bodies, reaches: &reaches, sketches: &sketches };
     let mut batch = Batch { movers: shoves.keys().copied().collect(), ..Batch::default() };
     let members: FxHashMap<_, _> = batch.movers.iter().copied().zip(0..).collect();
     let parting = |overlap: &Overlap| {
@@ -171,20 +174,20 @@ fn part(
 
 /// Finds what is within each member's reach. Whatever is not a member stands still.
 fn link(context: Context, members: &FxHashMap<u32, u32>, batch: &mut Batch, walls: &mut Walls) {
-    let Context { bodies, reaches, .. } = context;
+    let bodies = context.bodies;
     walls.clear();
     for (member, &mover) in (0..).zip(&batch.movers) {
-        let (record, reach) = (&bodies.movers[mover as usize], reaches[mover as usize]);
+        let (record, reach) = (&bodies.movers[mover as usize], context.reach(mover));
         let blocks = |place: Place| record.blocks(&bodies[place], &bodies.traits);
         let wall = |place| Wall { moved: Stride::ZERO, ..Wall::new(context, member, place) };
         bodies.statics.grid.search(reach, |key, _| {
             walls.extend(context, mover, Some(Place::Static(key)).filter(|&it| blocks(it)).map(wall))
         });
         bodies.rooms.grid.search(reach, |other, _| {
-            if blocks(Place::Awake(other)) && reach.meets(reaches[other as usize]) {
+            if blocks(Place::Awake(other)) && reach.meets(context.reach(other)) {
                 match members.get(&other) {
                     Some(&fellow) if member < fellow => {
-                        batch.links.add([member, fellow], context.outline(mover), context.outline(other));
+                        batch.links.add([member, fellow], context, [mover, other]);
                     }
                     Some(_) => {}
                     None => walls.extend(context, mover, [wall(Place::Awake(other))]),

@@ -2,10 +2,10 @@
 //! until something comes near, so skipping them changes no result.
 
 use super::apply::Departures;
-use super::pair::Candidates;
+use super::candidates::Candidates;
 use crate::Tick;
 use crate::crew::Crew;
-use crate::store::{Bodies, Pairing, Record, Stride};
+use crate::store::{Bodies, Record, Stride};
 use crate::union_find::UnionFind;
 
 /// Ticks between looks. It keeps the cost of looking low, and that of waking too often.
@@ -65,12 +65,9 @@ pub(super) fn sleep(
 /// Joins all movers that are not strangers and whose rooms meet.
 fn find_islands(bodies: &Bodies, candidates: &Candidates, islands: &mut UnionFind) {
     islands.reset(bodies.movers.len());
-    for (index, links) in candidates.all().enumerate() {
-        let holds = |&mover: &u32| {
-            index == candidates.original.len() || bodies.rooms.pairing[mover as usize] == Pairing::Original
-        };
+    for links in candidates.all() {
         let detections = links.detections.iter().filter_map(|&(a, other)| Some([a, other.mover()?]));
-        let all = links.pairs.iter().chain(&links.drivers).copied().chain(detections);
-        all.filter(|pair| pair.iter().all(holds)).for_each(|[a, b]| islands.join(a, b));
+        let blocking = [&links.pairs, &links.vast_pairs, &links.drivers].into_iter().flatten().copied();
+        blocking.chain(detections).for_each(|[a, b]| islands.join(a, b));
     }
 }

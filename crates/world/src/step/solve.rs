@@ -2,15 +2,23 @@
 
 use rayon::prelude::*;
 
-use super::group::{Group, Groups};
-use super::pair::{Candidates, NearWall};
+use super::candidates::Candidates;
+use super::group::{Group, Groups, Parcel};
+use super::narrow::Near;
 use crate::solver::{Context, Solvers, Wall, Walls};
-use crate::store::{Place, Stride};
+use crate::store::Place;
 
-pub(super) fn solve(context: Context, candidates: &Candidates, solvers: &Solvers, groups: &mut Groups) {
+pub(super) fn solve(
+    context: Context,
+    candidates: &Candidates,
+    near: &Near,
+    solvers: &Solvers,
+    groups: &mut Groups,
+) {
     context.crew.each(groups.all_mut().par_iter_mut(), |_, group| {
         solvers.with(|solver| {
-            list_walls(context, candidates, group, &mut solver.walls);
+            collect_links(near, group);
+            list_walls(context, candidates, near, group, &mut solver.walls);
             solver.step(context, &mut group.batch);
         });
     });
@@ -20,21 +28,21 @@ pub(super) fn solve(context: Context, candidates: &Candidates, solvers: &Solvers
         .count("rounds", groups.all().iter().map(|group| group.batch.outcome.rounds).max().unwrap_or(0));
 }
 
-fn list_walls(context: Context, candidates: &Candidates, group: &Group, walls: &mut Walls) {
+fn collect_links(near: &Near, Group { batch, parcels, .. }: &mut Group) {
+    batch.links.clear();
+    for Parcel { chunk, list, links } in parcels.drain(..) {
+        batch.links.lists_mut()[list].extend_from_slice(&near.chunks[chunk].links.lists()[list][links]);
+    }
+}
+
+fn list_walls(context: Context, candidates: &Candidates, near: &Near, group: &Group, walls: &mut Walls) {
     walls.clear();
-    for &member in &group.walled {
-        let mover = group.batch.movers[member as usize];
-        let reach = context.reaches[mover as usize];
-        let within_reach =
-            candidates.walls_of(context.bodies, mover).iter().filter(|wall| wall.aabb.meets(reach));
-        let wall = |&NearWall { key, traits, aabb }| Wall {
-            aabb,
-            moved: Stride::ZERO,
-            traits,
-            place: Place::Static(key),
-            member,
-        };
-        walls.extend(context, mover, within_reach.map(wall));
+    let members = (0..).zip(group.batch.movers.iter().copied());
+    for (member, mover) in members.filter(|&(_, mover)| near.footings[mover as usize].has_walls) {
+        let (quad, reach) = (context.reaches[mover as usize], context.reach(mover));
+        let near = candidates.walls_of(mover).iter().filter(|wall| wall.is_vast || wall.part.meets(quad));
+        let near = near.map(|wall| Wall::new(context, member, Place::Static(wall.key)));
+        walls.extend(context, mover, near.filter(|wall| wall.aabb.meets(reach)));
     }
     for &[member, driver] in &group.drivers {
         walls.extend(

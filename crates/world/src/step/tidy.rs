@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pair::Candidates;
+use super::candidates::Candidates;
 use crate::crew::Crew;
 use crate::store::Bodies;
 

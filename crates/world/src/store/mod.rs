@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 use jostle_broadphase::Grid;
 use jostle_math::Aabb;
 pub(crate) use record::{Record, Relation, Stride};
-pub(crate) use rooms::{Pairing, Rooms};
+pub(crate) use rooms::Rooms;
 use rustc_hash::FxHashMap;
 pub(crate) use saved::Saved;
 pub(crate) use shelf::Shelf;

@@ -30,6 +30,11 @@ impl Stride {
     }
 
     #[inline]
+    pub(crate) fn steps(self) -> [i32; 2] {
+        self.0
+    }
+
+    #[inline]
     pub(crate) fn on(self, axis: Axis) -> Length {
         Length::from_steps(self.0[axis].into())
     }
@@ -74,7 +79,7 @@ impl Record {
     /// Its move in this step if nothing is in the way.
     #[inline]
     pub(crate) fn free_move(&self) -> Stride {
-        Stride::new(self.wanted.get() + self.lent.get())
+        if self.lent == Stride::ZERO { self.wanted } else { Stride::new(self.wanted.get() + self.lent.get()) }
     }
 
     /// Whether their layers and masks let them meet, and neither ignores the other.

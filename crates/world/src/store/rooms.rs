@@ -3,37 +3,33 @@
 use jostle_broadphase::Grid;
 use jostle_math::Aabb;
 
-/// Which of a mover's cached pairs can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pairing {
-    /// Those from the last rebuild.
-    Original,
-    /// None: it has a new room, or new neighbours.
-    Stale,
-    /// Those that were found for it since.
-    Patched,
-}
-
 /// A mover's *room* is a box that holds it for some ticks to come. Only rooms are in the grid, so neither
 /// the grid nor the pairs found in it change until a body leaves its room. Rooms never decide a result.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Rooms {
     pub(crate) boxes: Vec<Aabb>,
     pub(crate) grid: Grid,
-    /// By mover index. It outlives removed movers, as cached pairs may still name them.
-    pub(crate) pairing: Vec<Pairing>,
+    /// The movers whose cached pairs cannot be trusted: they have a new room or new neighbours, or are gone.
     pub(crate) stale: Vec<u32>,
+    /// By mover index. It outlives removed movers, as cached pairs may still name them.
+    pub(crate) is_stale: Vec<bool>,
 }
 
 impl Rooms {
     #[inline]
     pub(crate) fn mark_stale(&mut self, mover: u32) {
-        if self.pairing.len() <= mover as usize {
-            self.pairing.resize(mover as usize + 1, Pairing::Original);
+        if self.is_stale.len() <= mover as usize {
+            self.is_stale.resize(mover as usize + 1, false);
         }
-        if std::mem::replace(&mut self.pairing[mover as usize], Pairing::Stale) != Pairing::Stale {
+        if !std::mem::replace(&mut self.is_stale[mover as usize], true) {
             self.stale.push(mover);
         }
+    }
+
+    /// Notes that every cached pair is right again.
+    pub(crate) fn freshen(&mut self) {
+        self.stale.drain(..).for_each(|mover| self.is_stale[mover as usize] = false);
+        self.is_stale.truncate(self.boxes.len());
     }
 
     pub(crate) fn set(&mut self, mover: u32, room: Aabb) {
@@ -62,9 +58,9 @@ impl Rooms {
     /// Starts over after the movers were renumbered, with `boxes` already in their new order.
     pub(crate) fn renumbered(&mut self) {
         self.grid.rebuild(&self.boxes);
-        self.pairing.resize(self.pairing.len().max(self.boxes.len()), Pairing::Stale);
-        self.pairing.fill(Pairing::Stale);
+        self.is_stale.resize(self.is_stale.len().max(self.boxes.len()), true);
+        self.is_stale.fill(true);
         self.stale.clear();
-        self.stale.extend(0..self.pairing.len() as u32);
+        self.stale.extend(0..self.is_stale.len() as u32);
     }
 }

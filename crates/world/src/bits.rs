@@ -1,0 +1,33 @@
+//! Tests of up to 64 items at a time, as the bits of a word. No predictor could guess a branch on each.
+
+/// The indices of the bits that are set, from the lowest. The count is known up front, so a vector that
+/// takes them grows once.
+#[inline]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let index = bits.trailing_zeros() as usize % u64::BITS as usize;
+        bits &= bits - 1;
+        index
+    })
+}
+
+/// A bit for each item of `block` that `passes`, which sees the last item first.
+#[inline]
+pub(crate) fn test<T>(block: &[T], mut passes: impl FnMut(&T) -> bool) -> u64 {
+    block.iter().rfold(0, |bits, item| bits * 2 + u64::from(passes(item)))
+}
+
+/// Removes the few items that are `doomed`, filling their places from the end.
+#[inline]
+pub(crate) fn discard<T>(items: &mut Vec<T>, doomed: impl Fn(&T) -> bool) {
+    let mut end = items.len();
+    while end > 0 {
+        let start = end.saturating_sub(u64::BITS as usize);
+        let mut bits = test(&items[start..end], &doomed);
+        while bits != 0 {
+            items.swap_remove(start + bits.ilog2() as usize);
+            bits ^= 1 << bits.ilog2();
+        }
+        end = start;
+    }
+}

@@ -1,0 +1,241 @@
+//! A length for each side of a box, in one vector register.
+
+use std::ops::{Add, BitAnd, BitOr, Not, Sub};
+
+use jostle_math::Axis::{X, Y};
+use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
+use wide::{f64x2, i32x4};
+
+use crate::limits::MAX_MOVE;
+use crate::store::Stride;
+
+/// How far something extends towards each of [`Side::ALL`], in steps, wrapped to 32 bits.
+///
+/// Wrapping loses where a box is, but not how two boxes lie that are near each other. So every test here is
+/// exact for boxes within two that meet, unless one of those [`is_vast`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Quad(i32x4);
+
+/// Whether it is too large for quads. That is over 1,073 units.
+#[inline]
+pub(crate) fn is_vast(aabb: Aabb) -> bool {
+    (aabb.size()[X].steps() | aabb.size()[Y].steps()) >> 30 != 0
+}
+
+impl Quad {
+    pub(crate) const ZERO: Self = Self(i32x4::splat(0));
+    pub(crate) const MAX_MOVE: Self = Self(i32x4::splat(MAX_MOVE.steps() as i32));
+
+    /// A box, from the origin.
+    #[inline]
+    pub(crate) fn of(Aabb { min, max }: Aabb) -> Self {
+        let corners = Self(i32x4::from_array([min[X], min[Y], max[X], max[Y]].map(|at| at.steps() as i32)));
+        Self(corners.0.shuffle_consts::<0, 2, 1, 3>()).outwards()
+    }
+
+    /// What moving `by` adds to a box.
+    #[inline]
+    pub(crate) fn shift(by: Stride) -> Self {
+        Self::margin(by).outwards()
+    }
+
+    /// What growing `by` adds to a box.
+    #[inline]
+    pub(crate) fn margin(by: Stride) -> Self {
+        let [x, y] = by.steps();
+        Self(i32x4::from_array([x, y, 0, 0]).shuffle_consts::<0, 0, 1, 1>())
+    }
+
+    /// How far `outer` extends beyond `inner`, up to the longest move.
+    pub(crate) fn between(inner: Aabb, outer: Aabb) -> Self {
+        let (below, above) = (Stride::new(inner.min - outer.min), Stride::new(outer.max - inner.max));
+        Self(i32x4::from_array([below.steps()[X], above.steps()[X], below.steps()[Y], above.steps()[Y]]))
+    }
+
+    /// The box that extends so far beyond `aabb`.
+    #[inline]
+    pub(crate) fn around(self, aabb: Aabb) -> Aabb {
+        let end = |positive| Vector::from_fn(|axis| self.on(Side::new(axis, positive)));
+        Aabb { min: aabb.min - end(false), max: aabb.max + end(true) }
+    }
+
+    #[inline]
+    pub(crate) fn on(self, side: Side) -> Length {
+        Length::from_steps(self.0.as_array()[side as usize].into())
+    }
+
+    /// The same with opposite sides exchanged.
+    #[inline]
+    pub(crate) fn flipped(self) -> Self {
+        Self(self.0.shuffle_consts::<1, 0, 3, 2>())
+    }
+
+    /// How far each side of this box is past the face of `other` that looks at it: minus the gap.
+    #[inline]
+    pub(crate) fn depths(self, other: Self) -> Self {
+        self + other.flipped()
+    }
+
+    #[inline]
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.depths(other).negative() == Faces::NONE
+    }
+
+    #[inline]
+    pub(crate) fn contains(self, other: Self) -> bool {
+        (self - other).negative() == Faces::NONE
+    }
+
+    #[inline]
+    pub(crate) fn highest(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
+    #[inline]
+    pub(crate) fn lowest(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    /// The same, with nothing on `faces`.
+    #[inline]
+    pub(crate) fn without(self, faces: Faces) -> Self {
+        let bits = i32x4::splat(faces.0.into()) & i32x4::from_array([1, 2, 4, 8]);
+        Self(self.0 & bits.simd_eq(i32x4::splat(0)))
+    }
+
+    #[inline]
+    pub(crate) fn negative(self) -> Faces {
+        Faces(self.0.to_bitmask() as u8)
+    }
+
+    #[inline]
+    pub(crate) fn positive(self) -> Faces {
+        Faces(self.0.simd_gt(i32x4::splat(0)).to_bitmask() as u8)
+    }
+
+    /// Each side of four quads, in a register of its own.
+    #[inline]
+    pub(crate) fn by_side(quads: [Self; 4]) -> [i32x4; 4] {
+        i32x4::transpose(quads.map(|quad| quad.0))
+    }
+
+    /// Negates the negative sides.
+    #[inline]
+    fn outwards(self) -> Self {
+        const NEGATIVE: i32x4 = i32x4::from_array([-1, 0, -1, 0]);
+        Self((self.0 ^ NEGATIVE) - NEGATIVE)
+    }
+}
+
+impl Add for Quad {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Quad {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+/// A set of sides, as a test of a [`Quad`] gives it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Faces(u8);
+
+impl Faces {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(0b1111);
+
+    #[inline]
+    pub(crate) fn only(side: Side) -> Self {
+        Self(1 << side as u8)
+    }
+
+    #[inline]
+    pub(crate) fn of(axis: Axis) -> Self {
+        Self(0b11 << (axis as u8 * 2))
+    }
+
+    /// Those that lead, at this velocity.
+    #[inline]
+    pub(crate) fn leading(velocity: DVec2) -> Self {
+        let ahead =
+            |speed: f64| f64x2::from_array([-speed, speed]).simd_gt(f64x2::splat(0.0)).to_bitmask() as u8;
+        Self(ahead(velocity.x) | (ahead(velocity.y) << 2))
+    }
+
+    #[inline]
+    pub(crate) fn any(self) -> bool {
+        self != Self::NONE
+    }
+
+    #[inline]
+    pub(crate) fn is_one(self) -> bool {
+        self.0.is_power_of_two()
+    }
+
+    /// Itself, or none. It takes no branch.
+    #[inline]
+    pub(crate) fn when(self, condition: bool) -> Self {
+        Self(self.0 * u8::from(condition))
+    }
+}
+
+impl BitAnd for Faces {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Faces {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Not for Faces {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self(self.0 ^ Self::ALL.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn depths_are_exact_anywhere_for_boxes_that_are_not_vast() {
+        let mut rng = Rng::with_seed(1);
+        let mut vector =
+            |least: i64, most: i64| Vector::from_fn(|_| Length::from_steps(rng.i64(least..=most)));
+        for _ in 0..10_000 {
+            let (shared, most) = (vector(-1 << 49, 1 << 49), (1 << 30) - 1);
+            // Two boxes at the far ends of two of the largest that meet.
+            let a = Aabb::at(shared + vector(most - 9, most)).swept(-vector(0, most - 9));
+            let b = Aabb::at(shared - vector(most - 9, most)).swept(vector(0, most - 9));
+            assert!(!is_vast(a.hull(Aabb::at(shared))));
+            for side in Side::ALL {
+                assert_eq!(Quad::of(a).depths(Quad::of(b)).on(side), -a.gap(side, b));
+            }
+        }
+        assert!(is_vast(Aabb::default().swept(Vector::towards(Side::PosY, Length::from_steps(1 << 30)))));
+    }
+}

@@ -1,0 +1,129 @@
+//! Where a body is and will stay during a tick, and how two such lie.
+
+use jostle_math::Axis::{X, Y};
+use jostle_math::{Aabb, Axis, Length, Vector};
+
+use crate::quad::Quad;
+use crate::store::Stride;
+
+/// A body's box, and its *core*: the part that it is expected to cover for the whole tick, which may be
+/// inside out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outline {
+    pub(super) aabb: Aabb,
+    core: Aabb,
+}
+
+/// An [`Outline`] in quads, as the step keeps it for each mover.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Sketch {
+    pub(crate) aabb: Quad,
+    pub(super) core: Quad,
+}
+
+impl Sketch {
+    #[inline]
+    pub(crate) fn moving(aabb: Quad, by: Stride) -> Self {
+        Self { aabb, core: aabb + Quad::shift(by).lowest(Quad::ZERO) }
+    }
+
+    /// A body that is being shoved may end anywhere in its `reach`.
+    pub(crate) fn anywhere_in(aabb: Quad, reach: Quad) -> Self {
+        Self { aabb, core: aabb - (reach - aabb).flipped() }
+    }
+
+    /// The outline of the body that is at `aabb`.
+    #[inline]
+    pub(super) fn placed(self, aabb: Aabb) -> Outline {
+        Outline { aabb, core: (self.core - self.aabb).around(aabb) }
+    }
+}
+
+impl Outline {
+    #[inline]
+    pub(super) fn moving(aabb: Aabb, by: Vector) -> Self {
+        Self {
+            aabb,
+            core: Aabb { min: aabb.min + by.highest(Vector::ZERO), max: aabb.max + by.lowest(Vector::ZERO) },
+        }
+    }
+
+    /// How the two lie; `None` if they overlap.
+    #[inline(always)]
+    pub(super) fn bearing(&self, other: &Self) -> Option<Bearing> {
+        let apart = |a: &Aabb, b: &Aabb, axis| (a.min[axis] - b.max[axis]).max(b.min[axis] - a.max[axis]);
+        let (x, y) = (apart(&self.aabb, &other.aabb, X), apart(&self.aabb, &other.aabb, Y));
+        let (core_x, core_y) = (apart(&self.core, &other.core, X), apart(&self.core, &other.core, Y));
+        let on_y = x < Length::ZERO;
+        let (gap, across, core_across) =
+            std::hint::select_unpredictable(on_y, (y, x, core_x), (x, y, core_y));
+        let certain = (across < Length::ZERO) & ((gap == Length::ZERO) | (core_across < Length::ZERO));
+        (gap >= Length::ZERO).then_some(Bearing { axis: Axis::BOTH[usize::from(on_y)], gap, certain })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Bearing {
+    /// The axis on which they are apart; x if they are on both.
+    pub(super) axis: Axis,
+    pub(super) gap: Length,
+    /// Whether they stay side by side, and so cannot get past each other.
+    pub(super) certain: bool,
+}
+
+impl Bearing {
+    /// Which of four lists the pair belongs in. It is arithmetic, as no branch predictor could guess it.
+    #[inline]
+    pub(super) fn list(self) -> usize {
+        self.axis as usize * 2 + usize::from(!self.certain)
+    }
+}
+
+/// The [`Bearing`] of up to 64 pairs, a bit or an element each.
+pub(super) struct Bearings {
+    pub(super) on_y: u64,
+    pub(super) certain: u64,
+    pub(super) overlapping: u64,
+    pub(super) gaps: [[i32; 4]; 16],
+}
+
+impl Bearings {
+    /// Works on four pairs at a time. The bits past the last pair mean nothing.
+    #[inline]
+    pub(super) fn of(pairs: &[[u32; 2]], sketches: &[Sketch]) -> Self {
+        let mut all = Self { on_y: 0, certain: 0, overlapping: 0, gaps: [[0; 4]; 16] };
+        let (fours, rest) = pairs.as_chunks::<4>();
+        for (index, four) in fours.iter().enumerate() {
+            all.classify(index, four, sketches);
+        }
+        if let Some(last) = rest.last() {
+            all.classify(
+                fours.len(),
+                &std::array::from_fn(|index| *rest.get(index).unwrap_or(last)),
+                sketches,
+            );
+        }
+        all
+    }
+
+    #[inline(always)]
+    fn classify(&mut self, index: usize, pairs: &[[u32; 2]; 4], sketches: &[Sketch]) {
+        let (mut boxes, mut cores) = ([Quad::ZERO; 4], [Quad::ZERO; 4]);
+        for (lane, &[a, b]) in pairs.iter().enumerate() {
+            let (a, b) = (&sketches[a as usize], &sketches[b as usize]);
+            (boxes[lane], cores[lane]) = (a.aabb.depths(b.aabb), a.core.depths(b.core));
+        }
+        let ([left, right, below, above], cores) = (Quad::by_side(boxes), Quad::by_side(cores));
+        let (x, y) = (left.min(right), below.min(above));
+        let on_y = x.is_positive();
+        let depth = on_y.select(y, x);
+        let stays =
+            |axis: Axis| cores[axis as usize * 2].is_positive() & cores[axis as usize * 2 + 1].is_positive();
+        let certain = (on_y | y.is_positive()) & (!depth.is_negative() | on_y.select(stays(X), stays(Y)));
+        self.on_y |= u64::from(on_y.to_bitmask()) << (index * 4);
+        self.certain |= u64::from(certain.to_bitmask()) << (index * 4);
+        self.overlapping |= u64::from(depth.is_positive().to_bitmask()) << (index * 4);
+        self.gaps[index] = (-depth).to_array();
+    }
+}

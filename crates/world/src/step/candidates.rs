@@ -1,0 +1,201 @@
+//! The bodies whose rooms meet, kept from tick to tick.
+
+use std::ops::Range;
+
+use jostle_math::{Aabb, Length, Vector};
+
+use super::CHUNK;
+use crate::Kind;
+use crate::bits::discard;
+use crate::quad::{Faces, Quad, is_vast};
+use crate::store::{Bodies, Place, Record, Relation, Traits};
+
+#[derive(Debug, Default)]
+pub(super) struct Candidates {
+    /// One for each chunk of movers. A link is in one of them, mostly in that of its movers.
+    pub(super) chunks: Vec<Found>,
+    /// By mover.
+    pub(super) badges: Vec<Badge>,
+    pub(super) rebuilds: usize,
+    pub(super) strays_since_rebuild: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Found {
+    pub(super) neighbours: Neighbours,
+    /// Holds every mover that `neighbours` names.
+    named: Range<u32>,
+    /// Which of `walls` are whose, by mover of this chunk. Empty while none has any.
+    spans: Vec<[u32; 2]>,
+    walls: Vec<NearWall>,
+    /// The chunk's movers that have walls.
+    pub(super) walled: Vec<u32>,
+    /// Those that are to wake.
+    pub(super) sleepers: Vec<u32>,
+}
+
+/// Bodies that are near each other and not strangers, sorted by what they are to each other.
+#[derive(Debug, Default)]
+pub(super) struct Neighbours {
+    /// Two dynamic movers that block each other.
+    pub(super) pairs: Vec<[u32; 2]>,
+    /// The same, where a room is too large for quads.
+    pub(super) vast_pairs: Vec<[u32; 2]>,
+    /// A dynamic mover, and a kinematic one that blocks it.
+    pub(super) drivers: Vec<[u32; 2]>,
+    /// A mover, and a static or awake body; one detects the other.
+    pub(super) detections: Vec<(u32, Place)>,
+}
+
+/// A static body that blocks a mover, and is in its room.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NearWall {
+    /// The part of it that is in or next to the room.
+    pub(super) part: Quad,
+    pub(super) key: u32,
+    /// The sides of the mover that it stops.
+    pub(super) stops: Faces,
+    /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
+    pub(super) is_quiet: bool,
+    pub(super) is_rough: bool,
+    /// Whether the room is, so that `part` says nothing.
+    pub(super) is_vast: bool,
+}
+
+/// Enough of a mover to show, of most pairs, that they are plain [`Neighbours::pairs`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Badge {
+    layer: u32,
+    /// Empty if there is more to it.
+    mask: u32,
+}
+
+impl Badge {
+    #[inline]
+    pub(super) fn new(traits: &Traits, room: Aabb) -> Self {
+        let is_plain = (traits.kind == Kind::Dynamic) & !traits.sensor & traits.ignore.is_none();
+        Self { layer: traits.layer, mask: if is_plain & !is_vast(room) { traits.mask } else { 0 } }
+    }
+}
+
+impl Candidates {
+    pub(super) fn all(&self) -> impl Iterator<Item = &Neighbours> {
+        self.chunks.iter().map(|found| &found.neighbours)
+    }
+
+    #[inline]
+    pub(super) fn walls_of(&self, mover: u32) -> &[NearWall] {
+        self.chunks[mover as usize / CHUNK].walls_of(mover)
+    }
+}
+
+impl Found {
+    pub(super) fn clear(&mut self) {
+        self.neighbours.clear();
+        self.named = 0..0;
+        self.spans.clear();
+        self.walls.clear();
+        self.walled.clear();
+    }
+
+    /// Drops the links of `strays`, which are in order.
+    pub(super) fn forget(&mut self, strays: &[u32], is_stale: &[bool]) {
+        let first = strays.partition_point(|&stray| stray < self.named.start);
+        if strays.get(first).is_none_or(|stray| !self.named.contains(stray)) {
+            return;
+        }
+        let is_stale = |mover: u32| is_stale[mover as usize];
+        let Neighbours { pairs, vast_pairs, drivers, detections } = &mut self.neighbours;
+        for list in [pairs, vast_pairs, drivers] {
+            discard(list, |&[a, b]| is_stale(a) | is_stale(b));
+        }
+        discard(detections, |&(a, other)| is_stale(a) || other.mover().is_some_and(is_stale));
+        discard(&mut self.walled, |&mover| is_stale(mover));
+    }
+
+    #[inline]
+    pub(super) fn walls_of(&self, mover: u32) -> &[NearWall] {
+        let [start, end] = self.spans.get(mover as usize % CHUNK).copied().unwrap_or_default();
+        &self.walls[start as usize..end as usize]
+    }
+
+    #[inline]
+    pub(super) fn link(&mut self, bodies: &Bodies, badges: &[Badge], [a, b]: [u32; 2]) {
+        self.name(a.min(b), a.max(b));
+        let (first, second) = (badges[a as usize], badges[b as usize]);
+        if (first.mask & second.layer != 0) & (second.mask & first.layer != 0) {
+            self.neighbours.pairs.push([a, b]);
+        } else {
+            self.neighbours.link_by_relation(bodies, a, b);
+        }
+    }
+
+    /// Finds the static and sleeping bodies in the room of one of this chunk's movers.
+    #[inline]
+    pub(super) fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
+        let (record, room) = (&bodies.movers[mover as usize], bodies.rooms.boxes[mover as usize]);
+        let start = self.walls.len() as u32;
+        bodies.statics.grid.search(room, |key, _| {
+            self.name(mover, mover);
+            match record.relation(&bodies[Place::Static(key)], &bodies.traits) {
+                Relation::Blocking => self.walls.push(NearWall::new(bodies, record, room, key)),
+                Relation::Detecting => self.neighbours.detections.push((mover, Place::Static(key))),
+                Relation::Strangers => {}
+            }
+        });
+        if !self.walls.is_empty() {
+            let end = self.walls.len() as u32;
+            self.spans.resize(CHUNK, [0; 2]);
+            self.spans[mover as usize % CHUNK] = [start, end];
+            self.walled.extend((start < end).then_some(mover));
+        }
+        bodies.sleepers_near(record, room, |key| self.sleepers.push(key));
+    }
+
+    #[inline]
+    fn name(&mut self, least: u32, most: u32) {
+        let start = if self.named.is_empty() { least } else { self.named.start.min(least) };
+        self.named = start..self.named.end.max(most + 1);
+    }
+}
+
+impl NearWall {
+    #[inline]
+    fn new(bodies: &Bodies, mover: &Record, room: Aabb, key: u32) -> Self {
+        let wall = &bodies[Place::Static(key)];
+        let (own, traits) = (&bodies.traits[mover.traits], &bodies.traits[wall.traits]);
+        let is_quiet = |traits: &Traits| !traits.events && traits.restitution == 0.0 && !traits.is_carrier();
+        let near = room.grown(Vector::splat(Length::STEP));
+        let part = Aabb { min: wall.aabb.min.highest(near.min), max: wall.aabb.max.lowest(near.max) };
+        Self {
+            part: Quad::of(part),
+            key,
+            stops: traits.one_way.map_or(Faces::ALL, |face| Faces::only(face.opposite())),
+            is_quiet: is_quiet(own) && is_quiet(traits),
+            is_rough: own.friction * traits.friction > 0.0,
+            is_vast: is_vast(room),
+        }
+    }
+}
+
+impl Neighbours {
+    fn clear(&mut self) {
+        self.pairs.clear();
+        self.vast_pairs.clear();
+        self.drivers.clear();
+        self.detections.clear();
+    }
+
+    fn link_by_relation(&mut self, bodies: &Bodies, a: u32, b: u32) {
+        let (first, second) = (&bodies.movers[a as usize], &bodies.movers[b as usize]);
+        let any_vast = [a, b].into_iter().any(|mover| is_vast(bodies.rooms.boxes[mover as usize]));
+        match (first.relation(second, &bodies.traits), first.kind, second.kind) {
+            (Relation::Blocking, Kind::Dynamic, Kind::Dynamic) if any_vast => self.vast_pairs.push([a, b]),
+            (Relation::Blocking, Kind::Dynamic, Kind::Dynamic) => self.pairs.push([a, b]),
+            (Relation::Blocking, Kind::Dynamic, _) => self.drivers.push([a, b]),
+            (Relation::Blocking, ..) => self.drivers.push([b, a]),
+            (Relation::Detecting, ..) => self.detections.push((a, Place::Awake(b))),
+            (Relation::Strangers, ..) => {}
+        }
+    }
+}
