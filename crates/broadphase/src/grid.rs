@@ -143,7 +143,8 @@ impl Grid {
 
     /// The pairs of boxes that meet. This packs the grid, which is why it takes `&mut self`.
     pub fn pairs(&mut self) -> Pairs<'_> {
-        if !self.packer.loose.is_empty() || self.tiers.iter().filter(|tier| tier.live > 0).count() > 1 {
+        let len = self.len();
+        if !self.tiers.iter().any(|tier| tier.live == len && tier.keys.len() == len) {
             self.merge(self.tiers.len());
         }
         Pairs::new(&self.table, self.tiers.iter().find(|tier| tier.live > 0))

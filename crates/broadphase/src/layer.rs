@@ -6,7 +6,7 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Vector};
 
 use crate::census::Census;
-use crate::sieve::{Probe, outline};
+use crate::sieve::{Outline, Outlines};
 
 /// A layer this small is quicker to read whole than to look anything up in.
 const FEW: usize = 12;
@@ -34,7 +34,7 @@ pub(crate) struct Layer {
     /// Whether cells share slots.
     pub(crate) wraps: bool,
     /// Outlines count in grains of `1 << grain` steps.
-    pub(crate) grain: [u32; 2],
+    grain: [u32; 2],
     /// A cell is `1 << shift` steps long.
     shift: [u32; 2],
     first_slot: usize,
@@ -79,9 +79,10 @@ impl Layer {
         }
     }
 
-    /// One past its last slot, among those of the tier.
-    pub(crate) fn end_slot(&self) -> usize {
-        self.first_slot + self.slots
+    /// Its slots, among those of the tier.
+    #[inline]
+    pub(crate) fn slots(&self) -> Range<usize> {
+        self.first_slot..self.first_slot + self.slots
     }
 
     /// The column or row of a coordinate, kept within the layer's bounds.
@@ -92,14 +93,18 @@ impl Layer {
     }
 
     #[inline]
+    pub(crate) fn column_of(&self, aabb: &Aabb) -> i64 {
+        (aabb.min[X] - self.bounds.min[X]).steps() >> self.shift[X]
+    }
+
+    #[inline]
     pub(crate) fn row_of(&self, aabb: &Aabb) -> i64 {
         (aabb.min[Y] - self.bounds.min[Y]).steps() >> self.shift[Y]
     }
 
     #[inline]
     pub(crate) fn slot_of(&self, aabb: &Aabb) -> usize {
-        let column = (aabb.min[X] - self.bounds.min[X]).steps() >> self.shift[X];
-        self.slot(column, self.row_of(aabb))
+        self.slot(self.column_of(aabb), self.row_of(aabb))
     }
 
     #[inline]
@@ -118,11 +123,29 @@ impl Layer {
         self.cell(axis, area.min[axis] - self.largest[axis])..self.cell(axis, area.max[axis]) + 1
     }
 
-    /// What to sift its entries with, for those that may meet `area`.
     #[inline(always)]
-    pub(crate) fn probe(&self, area: &Aabb) -> Probe {
+    pub(crate) fn outline(&self, aabb: &Aabb) -> Outline {
+        let edge = |at: Vector, axis| ((at[axis] - self.bounds.min[axis]).steps() >> self.grain[axis]) as i16;
+        [edge(aabb.min, X), edge(aabb.min, Y), edge(aabb.max, X), edge(aabb.max, Y)]
+    }
+
+    /// What to sift its entries with, for those that may meet `area`. None if `area` is too long for that.
+    #[inline(always)]
+    pub(crate) fn probe(&self, area: &Aabb) -> Option<Outlines> {
         let fits = |axis| area.size()[axis].steps() >> self.grain[axis] <= LONGEST_PROBE;
-        Probe::new(outline(area, self.grain), fits(X) & fits(Y))
+        (fits(X) & fits(Y)).then(|| Outlines::splat(self.outline(area)))
+    }
+
+    /// A row is `1 << row_fineness` grains high.
+    #[inline]
+    pub(crate) fn row_fineness(&self) -> u32 {
+        self.shift[Y] - self.grain[Y]
+    }
+
+    /// The most columns that a box reaches past its own.
+    #[inline]
+    pub(crate) fn overhang(&self) -> usize {
+        (self.largest[X].steps() >> self.shift[X]) as usize + 1
     }
 
     /// The heights that a box filed under `row` can cover.
@@ -151,10 +174,10 @@ impl Layer {
         starts: &[u32],
         row: i64,
         columns: &Range<i64>,
-    ) -> impl Iterator<Item = Range<usize>> {
+    ) -> impl Iterator<Item = Range<u32>> {
         let first = self.wrapped(columns.start, row);
         let mut next = Some(first..first + (columns.end - columns.start).min(self.slots as i64) as usize);
-        let start = |slot: usize| starts[self.first_slot + slot] as usize;
+        let start = |slot: usize| starts[self.first_slot + slot];
         std::iter::from_fn(move || {
             let slots = next.take()?;
             next = (slots.end > self.slots).then(|| 0..slots.end - self.slots);

@@ -25,6 +25,7 @@ mod pack;
 mod pairs;
 mod path;
 mod sieve;
+mod sweep;
 mod table;
 mod threads;
 mod tier;

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use crate::buffer;
 use crate::census::{CLASSES, Census, Scale};
 use crate::layer::Layer;
-use crate::sieve::outline;
 use crate::threads::Threads;
 use crate::tier::Tier;
 
@@ -69,7 +68,7 @@ impl Packer {
         let (mut entries, mut slots) = (0, 0);
         for census in &self.censuses {
             let layer = Layer::new(census, entries, slots);
-            (entries, slots) = (layer.entries.end, layer.end_slot());
+            (entries, slots) = (layer.entries.end, layer.slots().end);
             layers.push(layer);
         }
     }
@@ -87,7 +86,7 @@ impl Packer {
 
     fn sort(&self, tier: &mut Tier) {
         tier.starts.clear();
-        buffer::set_len(&mut tier.starts, tier.layers.last().map_or(0, Layer::end_slot) + 1);
+        buffer::set_len(&mut tier.starts, tier.layers.last().map_or(0, |layer| layer.slots().end) + 1);
         buffer::set_len(&mut tier.keys, self.loose.len());
         let (starts, keys) = (&mut tier.starts[..], &mut tier.keys[..]);
         for &slot in &self.filed {
@@ -111,9 +110,9 @@ fn draw_outlines(tier: &mut Tier, boxes: &[Aabb], threads: Threads) {
     for layer in &tier.layers {
         let keys = tier.keys[layer.entries.clone()].par_chunks(CHUNK);
         threads.each(keys.zip(tier.sieve.chunks_mut(layer.entries.clone(), CHUNK)), |(keys, columns)| {
-            let ([left, bottom, right, top], grain) = (columns.map(|it| &mut it[..keys.len()]), layer.grain);
+            let [left, bottom, right, top] = columns.map(|column| &mut column[..keys.len()]);
             for (at, &key) in keys.iter().enumerate() {
-                [left[at], bottom[at], right[at], top[at]] = outline(&boxes[key as usize], grain);
+                [left[at], bottom[at], right[at], top[at]] = layer.outline(&boxes[key as usize]);
             }
         });
     }

@@ -45,11 +45,7 @@ impl View<'_> {
                 if *enter > *limit {
                     return;
                 }
-                for run in layer.runs(&self.tier.starts, *row, &layer.cells_around(area, X)) {
-                    _ = self.scan(run, (area, &layer.probe(area)), *row, &mut |key, aabb| {
-                        visit(key, aabb, limit)
-                    });
-                }
+                _ = self.scan_rows(*row..row + 1, area, &mut |key, aabb| visit(key, aabb, limit));
             }
         }
     }
@@ -61,7 +57,7 @@ impl View<'_> {
         let first_entry = |stretch: &Stretch| {
             let slot = layer.slot(layer.cells_around(&stretch.area, X).start, stretch.row);
             let at = (tier.starts[slot] as usize).min(tier.keys.len() - 1);
-            tier.sieve.touch(at) as u32 ^ tier.keys[at]
+            tier.sieve.columns().outline(at).iter().fold(tier.keys[at], |sum, &edge| sum ^ edge as u32)
         };
         std::hint::black_box(stretches.iter().fold(0, |sum, stretch| sum ^ first_entry(stretch)));
     }

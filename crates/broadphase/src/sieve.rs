@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use jostle_math::Axis::{X, Y};
-use jostle_math::{Aabb, Vector};
 use rayon::prelude::*;
 use wide::i16x16;
 
@@ -12,18 +10,11 @@ use crate::buffer;
 /// So many entries are tested at once.
 pub(crate) const LANES: usize = 16;
 
-/// A box's left, bottom, right and top, rounded down to a layer's *grain* and wrapped to 16 bits.
+/// A box's left, bottom, right and top within a layer, rounded down to *grains* and wrapped to 16 bits.
 ///
 /// Rounding keeps order, so boxes that meet have outlines that meet, if the two together are shorter than
 /// half the wrap.
 pub(crate) type Outline = [i16; 4];
-
-/// The outline of `aabb`, in grains that are `1 << grain` steps long.
-#[inline]
-pub(crate) fn outline(aabb: &Aabb, grain: [u32; 2]) -> Outline {
-    let edge = |corner: Vector, axis| (corner[axis].steps() >> grain[axis]) as i16;
-    [edge(aabb.min, X), edge(aabb.min, Y), edge(aabb.max, X), edge(aabb.max, Y)]
-}
 
 /// The outlines of a tier's entries, as a column for each edge. Padding lets any entry start a block.
 #[derive(Clone, Debug, Default)]
@@ -48,78 +39,124 @@ impl Sieve {
         (a, b, c, d).into_par_iter().map(<[_; 4]>::from)
     }
 
-    /// A number that takes reading every column at `entry`.
-    #[inline]
-    pub(crate) fn touch(&self, entry: usize) -> i16 {
-        self.0.iter().fold(0, |sum, column| sum ^ column[entry])
+    #[inline(always)]
+    pub(crate) fn columns(&self) -> Columns<'_> {
+        // With one length, one bounds check does for all four.
+        let [left, bottom, right, top] = &self.0;
+        Columns([left, &bottom[..left.len()], &right[..left.len()], &top[..left.len()]])
+    }
+}
+
+/// A [`Sieve`], to be read.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Columns<'a>([&'a [i16]; 4]);
+
+impl Columns<'_> {
+    #[inline(always)]
+    pub(crate) fn outline(self, entry: usize) -> Outline {
+        let [left, bottom, right, top] = self.0;
+        [left[entry], bottom[entry], right[entry], top[entry]]
     }
 
-    /// The entries of `run` whose outlines meet `probe`.
+    /// The outlines of the entries from `first` on.
     #[inline(always)]
-    pub(crate) fn sift(&self, run: Range<usize>, probe: &Probe) -> impl Iterator<Item = Block> {
+    pub(crate) fn outlines(self, first: u32) -> Outlines {
+        let (lanes, [left, bottom, right, top]) = (first as usize..first as usize + LANES, self.0);
+        let load = |column: &[i16]| i16x16::from_array(*column[lanes.clone()].as_array().expect("a block"));
+        Outlines { left: load(left), bottom: load(bottom), right: load(right), top: load(top) }
+    }
+
+    /// The entries of `run` whose outlines meet the one that fills `probe`, or all if there is none.
+    #[inline(always)]
+    pub(crate) fn sift(self, run: Range<u32>, probe: Option<&Outlines>) -> impl Iterator<Item = Block> {
         // An empty run gets a block too: that costs less than a wrong guess at whether it is empty.
         let mut next = Some(run.start);
         std::iter::from_fn(
             #[inline(always)]
             move || {
                 let first = next?;
-                next = Some(first + LANES).filter(|&next| next < run.end);
-                Some(self.block(first..run.end, probe))
+                next = Some(first + LANES as u32).filter(|&next| next < run.end);
+                let block = Block::new(first..run.end);
+                Some(probe.map_or(block, |probe| block.only(probe.meet(&self.outlines(first)))))
             },
         )
     }
-
-    #[inline(always)]
-    fn block(&self, run: Range<usize>, probe: &Probe) -> Block {
-        let first = run.start as u32;
-        let load = |edge: usize| {
-            i16x16::from_array(
-                *self.0[edge][first as usize..first as usize + LANES].as_array().expect("a block"),
-            )
-        };
-        let [left, bottom, right, top] = probe.edges;
-        let apart = (right - load(0)) | (top - load(1)) | (load(2) - left) | (load(3) - bottom);
-        let in_run = (1 << (run.end - run.start).min(LANES)) - 1;
-        Block { first, lanes: !(apart.to_bitmask() & probe.trusted) & in_run }
-    }
 }
 
-/// An outline to test entries against.
+/// An outline in each lane.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Probe {
-    edges: [i16x16; 4],
-    /// The lanes in which it may rule an entry out.
-    trusted: u32,
+pub(crate) struct Outlines {
+    left: i16x16,
+    bottom: i16x16,
+    right: i16x16,
+    top: i16x16,
 }
 
-impl Probe {
-    /// A probe that does not `fit` in the wrap lets everything through.
+impl Outlines {
     #[inline(always)]
-    pub(crate) fn new([left, bottom, right, top]: Outline, fits: bool) -> Self {
+    pub(crate) fn splat([left, bottom, right, top]: Outline) -> Self {
         let splat = i16x16::splat;
-        let edges = [splat(left), splat(bottom), splat(right), splat(top)];
-        Self { edges, trusted: if fits { u32::MAX } else { 0 } }
+        Self { left: splat(left), bottom: splat(bottom), right: splat(right), top: splat(top) }
+    }
+
+    /// A bit for each lane in which the two meet.
+    #[inline(always)]
+    pub(crate) fn meet(&self, other: &Self) -> u32 {
+        let across = (self.right - other.left) | (other.right - self.left);
+        let up = (self.top - other.bottom) | (other.top - self.bottom);
+        !(across | up).to_bitmask()
+    }
+
+    /// A bit for each lane that reaches out of its row. Rows are `1 << fineness` grains high.
+    #[inline(always)]
+    pub(crate) fn cross_rows(&self, fineness: u32) -> u32 {
+        self.headroom(fineness).to_bitmask()
+    }
+
+    /// Each cut off at the top of its row.
+    #[inline(always)]
+    pub(crate) fn within_rows(self, fineness: u32) -> Self {
+        Self { top: self.top + self.headroom(fineness).min(i16x16::splat(0)), ..self }
+    }
+
+    #[inline(always)]
+    fn headroom(&self, fineness: u32) -> i16x16 {
+        (self.bottom | i16x16::splat((1 << fineness) - 1)) - self.top
     }
 }
 
 /// Some of the [`LANES`] entries from `first` on.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Block {
-    first: u32,
+    pub(crate) first: u32,
     lanes: u32,
 }
 
 impl Block {
+    /// As many of `entries` as fit.
+    #[inline]
+    pub(crate) fn new(entries: Range<u32>) -> Self {
+        Self { first: entries.start, lanes: (1 << (entries.end - entries.start).min(LANES as u32)) - 1 }
+    }
+
+    #[inline]
+    pub(crate) fn only(self, lanes: u32) -> Self {
+        Self { lanes: self.lanes & lanes, ..self }
+    }
+
     #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.lanes == 0
     }
+}
 
-    /// Takes out the first entry, of which there must be one.
+impl Iterator for Block {
+    type Item = u32;
+
     #[inline]
-    pub(crate) fn pop(&mut self) -> usize {
-        let entry = self.first + self.lanes.trailing_zeros();
+    fn next(&mut self) -> Option<u32> {
+        let entry = (!self.is_empty()).then(|| self.first + self.lanes.trailing_zeros())?;
         self.lanes &= self.lanes - 1;
-        entry as usize
+        Some(entry)
     }
 }

@@ -7,7 +7,7 @@ use jostle_math::Axis::{X, Y};
 
 use crate::buffer;
 use crate::layer::{LEAST_SLOTS, Layer, SLOTS_PER_BOX};
-use crate::sieve::{Probe, Sieve};
+use crate::sieve::Sieve;
 use crate::table::{Home, Table};
 
 #[derive(Clone, Debug)]
@@ -88,13 +88,7 @@ impl View<'_> {
         if layer.is_quicker_whole(layer.search_cost(area.size())) {
             return self.scan_whole(area, visit);
         }
-        let (probe, columns) = (layer.probe(area), layer.cells_around(area, X));
-        for row in layer.cells_around(area, Y) {
-            for run in layer.runs(&self.tier.starts, row, &columns) {
-                self.scan(run, (area, &probe), row, visit)?;
-            }
-        }
-        ControlFlow::Continue(())
+        self.scan_rows(layer.cells_around(area, Y), area, visit)
     }
 
     /// Visits each box that meets `area`, by testing them all.
@@ -113,31 +107,32 @@ impl View<'_> {
         ControlFlow::Continue(())
     }
 
-    /// Visits the boxes of `run` that meet `area`. Rows can share slots, so `row` keeps those of one row.
-    #[inline(always)]
-    pub(crate) fn scan<B>(
+    /// Visits each box that is filed under one of `rows` and meets `area`.
+    #[inline]
+    pub(crate) fn scan_rows<B>(
         self,
-        run: Range<usize>,
-        (area, probe): (&Aabb, &Probe),
-        row: i64,
+        rows: Range<i64>,
+        area: &Aabb,
         visit: &mut impl FnMut(u32, Aabb) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        for mut block in self.tier.sieve.sift(run, probe) {
-            while !block.is_empty() {
-                if let Some((key, aabb)) = self.confirm(block.pop(), area, row) {
-                    visit(key, *aabb)?;
+        let Self { table, tier, layer } = self;
+        let (sieve, probe, columns) = (tier.sieve.columns(), layer.probe(area), layer.cells_around(area, X));
+        for row in rows {
+            let mut test = |entry: u32| {
+                let key = tier.keys[entry as usize];
+                let aabb = table.boxes[key as usize];
+                let is_in_row = || !layer.wraps || layer.row_of(&aabb) == row;
+                let is_hit = aabb.meets(*area) && tier.holds(table, key) && is_in_row();
+                if is_hit { visit(key, aabb) } else { ControlFlow::Continue(()) }
+            };
+            for run in layer.runs(&tier.starts, row, &columns) {
+                for block in sieve.sift(run, probe.as_ref()) {
+                    for entry in block {
+                        test(entry)?;
+                    }
                 }
             }
         }
         ControlFlow::Continue(())
-    }
-
-    /// The exact test of an entry that came through the sieve.
-    #[inline(always)]
-    pub(crate) fn confirm(&self, entry: usize, area: &Aabb, row: i64) -> Option<(u32, &Aabb)> {
-        let key = self.tier.keys[entry];
-        let aabb = &self.table.boxes[key as usize];
-        let is_in_row = || !self.layer.wraps || self.layer.row_of(aabb) == row;
-        (self.tier.holds(self.table, key) && aabb.meets(*area) && is_in_row()).then_some((key, aabb))
     }
 }
