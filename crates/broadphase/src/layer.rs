@@ -10,6 +10,8 @@ use crate::sieve::{Outline, Outlines};
 
 /// A layer this small is quicker to read whole than to look anything up in.
 const FEW: usize = 12;
+/// A cell is at least this many boxes tall, so that most boxes stay within their row.
+const TALL: u64 = 3;
 /// No box is longer than this many cells.
 const LONGEST: u64 = 8;
 /// More than the columns that two boxes span, so that two which meet never wrap onto each other.
@@ -49,13 +51,10 @@ impl Layer {
         let most = (census.count * SLOTS_PER_BOX).max(LEAST_SLOTS) as u64;
         let count = |shift: [u32; 2], axis| (census.bounds.size()[axis].steps() >> shift[axis]) as u64 + 1;
         let cells = |shift| count(shift, X).saturating_mul(count(shift, Y));
-        let [x, y] = Axis::BOTH.map(|axis| {
-            let size = census.mean_size(axis).max(census.largest[axis].steps() as u64 / LONGEST);
-            (size + 1).next_power_of_two().ilog2()
-        });
-        // Tall cells make for few runs, and the sieve for cheap ones. Cells a few times larger still are a
-        // small price for a table that does not wrap.
-        let roomier = [[x, y + 1], [x + 1, y + 1], [x + 1, y + 2], [x + 2, y + 2]];
+        let size = |axis| census.mean_size(axis).max(census.largest[axis].steps() as u64 / LONGEST) + 1;
+        let [x, y] = [size(X), size(Y) * TALL].map(|length| length.next_power_of_two().ilog2());
+        // Cells up to a few times larger are a small price for a table that does not wrap.
+        let roomier = [[x, y], [x + 1, y], [x + 1, y + 1]];
         let fitting = roomier.into_iter().find(|&shift| cells(shift) <= most);
         let (shift, wraps) = (fitting.unwrap_or(roomier[0]), fitting.is_none());
         let (slots, stride) = if wraps {

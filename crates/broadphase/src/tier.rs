@@ -85,10 +85,11 @@ impl View<'_> {
         if !layer.bounds.meets(*area) {
             return ControlFlow::Continue(());
         }
-        if layer.is_quicker_whole(layer.search_cost(area.size())) {
+        let rows = layer.cells_around(area, Y);
+        if layer.is_quicker_whole((rows.end - rows.start) as u64) {
             return self.scan_whole(area, visit);
         }
-        self.scan_rows(layer.cells_around(area, Y), area, visit)
+        self.scan_rows(rows, area, visit)
     }
 
     /// Visits each box that meets `area`, by testing them all.
@@ -125,7 +126,7 @@ impl View<'_> {
                 let is_hit = aabb.meets(*area) && tier.holds(table, key) && is_in_row();
                 if is_hit { visit(key, aabb) } else { ControlFlow::Continue(()) }
             };
-            for run in layer.runs(&tier.starts, row, &columns) {
+            for run in layer.runs(&tier.starts, row, &columns).filter(|run| !run.is_empty()) {
                 for block in sieve.sift(run, probe.as_ref()) {
                     for entry in block {
                         test(entry)?;
