@@ -130,13 +130,12 @@ impl Grid {
     /// the time of the best hit so far to skip most of what lies beyond it.
     pub fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(u32, Aabb) -> f64) {
         let mut limit = 1.0;
-        let mut visit = |key, aabb| if is_off_line(from, by, aabb) { 1.0 } else { visit(key, aabb) };
         for tier in &self.tiers {
             for view in tier.views(&self.table) {
                 view.search_along((from, by), &mut limit, &mut visit);
             }
         }
-        for (key, aabb) in self.loose_in(from.swept(by)) {
+        for (key, aabb) in self.loose_in(from.swept(by)).filter(|&(_, aabb)| !is_off_line(from, by, aabb)) {
             visit(key, aabb);
         }
     }

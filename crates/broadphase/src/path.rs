@@ -9,7 +9,7 @@ use crate::layer::Layer;
 use crate::tier::View;
 
 /// So many rows are looked up at a time.
-const ROWS_AHEAD: usize = 4;
+const ROWS_AHEAD: usize = 3;
 
 impl View<'_> {
     /// Walks the rows that `from` crosses as it moves `by`, as far as the fraction `limit`.
@@ -23,8 +23,14 @@ impl View<'_> {
         if !layer.bounds.meets(whole) {
             return;
         }
-        let mut visit = |key, aabb, limit: &mut f64| {
-            *limit = limit.min(visit(key, aabb));
+        let mut of_interest = whole;
+        let mut visit = |key, aabb: Aabb, limit: &mut f64| {
+            if aabb.meets(of_interest) & !is_off_line(from, by, aabb) {
+                let time = visit(key, aabb);
+                if time < *limit {
+                    (*limit, of_interest) = (time, part_of_path(from, by, [0.0, time]));
+                }
+            }
             ControlFlow::<()>::Continue(())
         };
         let Range { start: lowest, end } = layer.cells_around(&whole, Y);
@@ -85,6 +91,7 @@ impl Stretch {
 }
 
 /// A box around all that `from` covers between two fractions of its move, with room for rounding.
+#[inline]
 fn part_of_path(from: Aabb, by: Vector, times: [f64; 2]) -> Aabb {
     let at =
         |time: f64| from.shifted(Vector::from_fn(|axis| Length::nearest(by[axis].steps() as f64 * time)));

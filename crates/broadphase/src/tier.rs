@@ -127,6 +127,8 @@ impl View<'_> {
                 if is_hit { visit(key, aabb) } else { ControlFlow::Continue(()) }
             };
             for run in layer.runs(&tier.starts, row, &columns).filter(|run| !run.is_empty()) {
+                // In a large grid the keys are a cache miss, which this overlaps with that of the outlines.
+                std::hint::black_box(tier.keys[run.start as usize]);
                 for block in sieve.sift(run, probe.as_ref()) {
                     for entry in block {
                         test(entry)?;
