@@ -10,6 +10,8 @@ use crate::tier::View;
 
 /// So many rows are looked up at a time.
 const ROWS_AHEAD: usize = 3;
+/// So many boxes of a row are fetched at a time.
+const BOXES_AHEAD: usize = 16;
 
 impl View<'_> {
     /// Walks the rows that `from` crosses as it moves `by`, as far as the fraction `limit`.
@@ -51,9 +53,38 @@ impl View<'_> {
                 if *enter > *limit {
                     return;
                 }
-                _ = self.scan_rows(*row..row + 1, area, &mut |key, aabb| visit(key, aabb, limit));
+                self.scan_row(*row, area, by[X] < Length::ZERO, |key, aabb| _ = visit(key, aabb, limit));
             }
         }
+    }
+
+    /// Visits the boxes of `row` that meet `area`, roughly in the order in which the path comes to them.
+    #[inline]
+    fn scan_row(self, row: i64, area: &Aabb, leftwards: bool, mut visit: impl FnMut(u32, Aabb)) {
+        let mut visit_all = |keys: &mut [u32]| {
+            if leftwards {
+                keys.reverse();
+            }
+            for &key in &*keys {
+                if let Some(aabb) = self.confirm(key, row, area) {
+                    visit(key, aabb);
+                }
+            }
+        };
+        let (mut keys, mut count) = ([0; BOXES_AHEAD], 0);
+        _ = self.sift_rows::<()>(row..row + 1, area, |key, _| {
+            if count == BOXES_AHEAD {
+                visit_all(&mut keys);
+                count = 0;
+            }
+            // No branch waits for these, so their cache misses overlap.
+            let aabb = &self.table.boxes[key as usize];
+            std::hint::black_box(aabb.min[X].steps() ^ aabb.max[Y].steps());
+            keys[count] = key;
+            count += 1;
+            ControlFlow::Continue(())
+        });
+        visit_all(&mut keys[..count]);
     }
 
     /// Reads the first entry of each row. In a large grid each is a chain of cache misses, which this overlaps.

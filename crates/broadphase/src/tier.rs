@@ -89,7 +89,9 @@ impl View<'_> {
         if layer.is_quicker_whole((rows.end - rows.start) as u64) {
             return self.scan_whole(area, visit);
         }
-        self.scan_rows(rows, area, visit)
+        self.sift_rows(rows, area, |key, row| {
+            self.confirm(key, row, area).map_or(ControlFlow::Continue(()), |aabb| visit(key, aabb))
+        })
     }
 
     /// Visits each box that meets `area`, by testing them all.
@@ -108,34 +110,35 @@ impl View<'_> {
         ControlFlow::Continue(())
     }
 
-    /// Visits each box that is filed under one of `rows` and meets `area`.
+    /// Visits the keys in the slots of `rows` whose outlines meet `area`, each with the row that led to it.
     #[inline]
-    pub(crate) fn scan_rows<B>(
+    pub(crate) fn sift_rows<B>(
         self,
         rows: Range<i64>,
         area: &Aabb,
-        visit: &mut impl FnMut(u32, Aabb) -> ControlFlow<B>,
+        mut visit: impl FnMut(u32, i64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let Self { table, tier, layer } = self;
+        let Self { tier, layer, .. } = self;
         let (sieve, probe, columns) = (tier.sieve.columns(), layer.probe(area), layer.cells_around(area, X));
         for row in rows {
-            let mut test = |entry: u32| {
-                let key = tier.keys[entry as usize];
-                let aabb = table.boxes[key as usize];
-                let is_in_row = || !layer.wraps || layer.row_of(&aabb) == row;
-                let is_hit = aabb.meets(*area) && tier.holds(table, key) && is_in_row();
-                if is_hit { visit(key, aabb) } else { ControlFlow::Continue(()) }
-            };
             for run in layer.runs(&tier.starts, row, &columns).filter(|run| !run.is_empty()) {
                 // In a large grid the keys are a cache miss, which this overlaps with that of the outlines.
                 std::hint::black_box(tier.keys[run.start as usize]);
                 for block in sieve.sift(run, probe.as_ref()) {
                     for entry in block {
-                        test(entry)?;
+                        visit(tier.keys[entry as usize], row)?;
                     }
                 }
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// The box of a key that was sifted out, if it does meet `area`, is not stale and belongs to `row`.
+    #[inline]
+    pub(crate) fn confirm(self, key: u32, row: i64, area: &Aabb) -> Option<Aabb> {
+        let aabb = self.table.boxes[key as usize];
+        let is_in_row = || !self.layer.wraps || self.layer.row_of(&aabb) == row;
+        (aabb.meets(*area) && self.tier.holds(self.table, key) && is_in_row()).then_some(aabb)
     }
 }
