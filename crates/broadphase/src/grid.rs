@@ -127,7 +127,8 @@ impl Grid {
     /// Visits each box that `from` meets as it moves `by`, and some that it passes near.
     ///
     /// `visit` returns how much of the move is still of interest, as a fraction: 1 to see everything, or
-    /// the time of the best hit so far to skip most of what lies beyond it.
+    /// the time of the best hit so far to skip most of what lies beyond it. `by` must be within
+    /// ±[`Length::MAX`](jostle_math::Length::MAX).
     pub fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(u32, Aabb) -> f64) {
         let mut limit = 1.0;
         for tier in &self.tiers {

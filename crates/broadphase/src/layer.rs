@@ -131,8 +131,26 @@ impl Layer {
     /// What to sift its entries with, for those that may meet `area`. None if `area` is too long for that.
     #[inline(always)]
     pub(crate) fn probe(&self, area: &Aabb) -> Option<Outlines> {
+        self.can_probe(area).then(|| Outlines::splat(self.outline(area)))
+    }
+
+    #[inline]
+    pub(crate) fn can_probe(&self, area: &Aabb) -> bool {
         let fits = |axis| area.size()[axis].steps() >> self.grain[axis] <= LONGEST_PROBE;
-        (fits(X) & fits(Y)).then(|| Outlines::splat(self.outline(area)))
+        fits(X) & fits(Y)
+    }
+
+    /// A box around that of `outline`, if that meets an `area` that can be probed.
+    #[inline]
+    pub(crate) fn enclosure(&self, [left, bottom, right, top]: Outline, area: &Aabb) -> Aabb {
+        let corner = |edges: [i16; 2], extra: i64| {
+            Vector::from_fn(|axis| {
+                let near = (area.min[axis] - self.bounds.min[axis]).steps() >> self.grain[axis];
+                let unwrapped = near + i64::from(edges[axis].wrapping_sub(near as i16));
+                self.bounds.min[axis] + Length::from_steps((unwrapped + extra) << self.grain[axis])
+            })
+        };
+        Aabb { min: corner([left, bottom], 0), max: corner([right, top], 1) }
     }
 
     /// A row is `1 << row_fineness` grains high.

@@ -10,8 +10,8 @@ use crate::tier::View;
 
 /// So many rows are looked up at a time.
 const ROWS_AHEAD: usize = 3;
-/// So many boxes of a row are fetched at a time.
-const BOXES_AHEAD: usize = 16;
+/// So many entries of a row are put in order at a time.
+const BATCH: usize = 16;
 
 impl View<'_> {
     /// Walks the rows that `from` crosses as it moves `by`, as far as the fraction `limit`.
@@ -26,9 +26,9 @@ impl View<'_> {
             return;
         }
         let mut of_interest = whole;
-        let mut visit = |key, aabb: Aabb, limit: &mut f64| {
-            if aabb.meets(of_interest) & !is_off_line(from, by, aabb) {
-                let time = visit(key, aabb);
+        let mut visit = |key: u32, around: Aabb, limit: &mut f64| {
+            if around.meets(of_interest) & !is_off_line(from, by, around) {
+                let time = visit(key, self.table.boxes[key as usize]);
                 if time < *limit {
                     (*limit, of_interest) = (time, part_of_path(from, by, [0.0, time]));
                 }
@@ -58,33 +58,37 @@ impl View<'_> {
         }
     }
 
-    /// Visits the boxes of `row` that meet `area`, roughly in the order in which the path comes to them.
+    /// Visits the keys of `row` that may meet `area`, each with a box around its own, roughly in the order in
+    /// which the path comes to them.
     #[inline]
     fn scan_row(self, row: i64, area: &Aabb, leftwards: bool, mut visit: impl FnMut(u32, Aabb)) {
-        let mut visit_all = |keys: &mut [u32]| {
+        let Self { table, tier, layer } = self;
+        // In a large grid each exact box is a cache miss, and most lie well off the line.
+        let outlines_will_do = !layer.wraps && layer.can_probe(area);
+        let mut visit_all = |entries: &mut [usize]| {
             if leftwards {
-                keys.reverse();
+                entries.reverse();
             }
-            for &key in &*keys {
-                if let Some(aabb) = self.confirm(key, row, area) {
+            for &entry in &*entries {
+                let key = tier.keys[entry];
+                if outlines_will_do && tier.holds(table, key) {
+                    visit(key, layer.enclosure(tier.sieve.columns().outline(entry), area));
+                } else if let Some(aabb) = self.confirm(key, row, area) {
                     visit(key, aabb);
                 }
             }
         };
-        let (mut keys, mut count) = ([0; BOXES_AHEAD], 0);
-        _ = self.sift_rows::<()>(row..row + 1, area, |key, _| {
-            if count == BOXES_AHEAD {
-                visit_all(&mut keys);
+        let (mut entries, mut count) = ([0; BATCH], 0);
+        _ = self.sift_rows::<()>(row..row + 1, area, |entry, _| {
+            if count == BATCH {
+                visit_all(&mut entries);
                 count = 0;
             }
-            // No branch waits for these, so their cache misses overlap.
-            let aabb = &self.table.boxes[key as usize];
-            std::hint::black_box(aabb.min[X].steps() ^ aabb.max[Y].steps());
-            keys[count] = key;
+            entries[count] = entry;
             count += 1;
             ControlFlow::Continue(())
         });
-        visit_all(&mut keys[..count]);
+        visit_all(&mut entries[..count]);
     }
 
     /// Reads the first entry of each row. In a large grid each is a chain of cache misses, which this overlaps.

@@ -89,7 +89,8 @@ impl View<'_> {
         if layer.is_quicker_whole((rows.end - rows.start) as u64) {
             return self.scan_whole(area, visit);
         }
-        self.sift_rows(rows, area, |key, row| {
+        self.sift_rows(rows, area, |entry, row| {
+            let key = self.tier.keys[entry];
             self.confirm(key, row, area).map_or(ControlFlow::Continue(()), |aabb| visit(key, aabb))
         })
     }
@@ -110,13 +111,13 @@ impl View<'_> {
         ControlFlow::Continue(())
     }
 
-    /// Visits the keys in the slots of `rows` whose outlines meet `area`, each with the row that led to it.
+    /// Visits the entries in the slots of `rows` whose outlines meet `area`, each with the row that led to it.
     #[inline]
     pub(crate) fn sift_rows<B>(
         self,
         rows: Range<i64>,
         area: &Aabb,
-        mut visit: impl FnMut(u32, i64) -> ControlFlow<B>,
+        mut visit: impl FnMut(usize, i64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let Self { tier, layer, .. } = self;
         let (sieve, probe, columns) = (tier.sieve.columns(), layer.probe(area), layer.cells_around(area, X));
@@ -126,7 +127,7 @@ impl View<'_> {
                 std::hint::black_box(tier.keys[run.start as usize]);
                 for block in sieve.sift(run, probe.as_ref()) {
                     for entry in block {
-                        visit(tier.keys[entry as usize], row)?;
+                        visit(entry as usize, row)?;
                     }
                 }
             }

@@ -115,7 +115,7 @@ fn a_search_along_a_ray_misses_nothing() {
     }
 }
 
-/// Compares pairs, and searches of every length, on boxes that are too many or too odd to be drawn above.
+/// Compares pairs, rays, and searches of every length, on boxes that are too many or too odd to be drawn above.
 fn assert_exact(boxes: &[Aabb]) {
     let mut grid = Grid::new();
     grid.par_rebuild(boxes);
@@ -133,6 +133,20 @@ fn assert_exact(boxes: &[Aabb]) {
             found.sort_unstable();
             assert!(found.into_iter().eq(meeting(area)), "{area:?}");
         }
+        // A ray to the very corner of another box leaves no room for rounding.
+        let (from, by) = (aabb.max, boxes[boxes.len() - 1 - doublings].min - aabb.max);
+        let by = by.lowest(Vector::splat(Length::MAX)).highest(Vector::splat(-Length::MAX));
+        let is_hit = |&key: &u32| boxes[key as usize].ray(from, by).is_some();
+        let mut found = Vec::new();
+        grid.search_along(Aabb::at(from), by, |key, _| {
+            found.push(key);
+            1.0
+        });
+        found.sort_unstable();
+        assert!(
+            found.into_iter().filter(is_hit).eq((0..boxes.len() as u32).filter(is_hit)),
+            "{from:?} {by:?}"
+        );
     }
 }
 
