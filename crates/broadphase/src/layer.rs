@@ -134,6 +134,7 @@ impl Layer {
         self.can_probe(area).then(|| Outlines::splat(self.outline(area)))
     }
 
+    /// Whether `area` is short enough for outlines to be tested against it.
     #[inline]
     pub(crate) fn can_probe(&self, area: &Aabb) -> bool {
         let fits = |axis| area.size()[axis].steps() >> self.grain[axis] <= LONGEST_PROBE;

@@ -86,7 +86,9 @@ impl View<'_> {
             return ControlFlow::Continue(());
         }
         let rows = layer.cells_around(area, Y);
-        if layer.is_quicker_whole((rows.end - rows.start) as u64) {
+        // A few rows cannot cost much more than the whole layer, so they are not worth pricing.
+        let cost = if rows.end - rows.start <= 4 { 0 } else { layer.search_cost(area.size()) };
+        if layer.is_quicker_whole(cost) {
             return self.scan_whole(area, visit);
         }
         self.sift_rows(rows, area, |entry, row| {
