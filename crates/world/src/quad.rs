@@ -1,6 +1,6 @@
 //! A length for each side of a box, in one vector register.
 
-use std::ops::{Add, BitAnd, BitOr, Not, Sub};
+use std::ops::{Add, BitAnd, BitOr, Not, Shr, Sub};
 
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
@@ -145,6 +145,15 @@ impl Sub for Quad {
     }
 }
 
+impl Shr<u32> for Quad {
+    type Output = Self;
+
+    #[inline]
+    fn shr(self, bits: u32) -> Self {
+        Self(self.0 >> bits)
+    }
+}
+
 /// A set of sides, as a test of a [`Quad`] gives it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Faces(u8);
@@ -174,6 +183,12 @@ impl Faces {
     #[inline]
     pub(crate) fn any(self) -> bool {
         self != Self::NONE
+    }
+
+    /// For a set of whole axes: 1 for x, plus 2 for y.
+    #[inline]
+    pub(crate) fn axes(self) -> usize {
+        usize::from(self.0 >> 1) & 0b11
     }
 
     #[inline]

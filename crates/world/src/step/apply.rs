@@ -1,6 +1,6 @@
 //! Writes each mover's solved move and velocity back. No two chunks touch the same body.
 
-use jostle_math::DVec2;
+use jostle_math::{Aabb, DVec2};
 use rayon::prelude::*;
 
 use super::CHUNK;
@@ -36,29 +36,38 @@ pub(super) fn apply(
     let chunks = (bodies.movers.par_chunks_mut(CHUNK), &groups.chunks, &mut departures.chunks);
     crew.each(chunks.into_par_iter(), |chunk, (records, roll, departed)| {
         let (seats, footings) = (&groups.seats[chunk * CHUNK..], &footings[chunk * CHUNK..]);
+        if roll.movers.len() < records.len() {
+            for (record, footing) in records.iter_mut().zip(footings) {
+                (record.moved, record.velocity) = footing.motion(record);
+            }
+        }
         for index in roll.movers.iter().map(|&mover| mover as usize % CHUNK) {
             let (record, seat) = (&mut records[index], seats[index]);
             (record.moved, record.velocity) =
                 groups.all()[seat.batch as usize].batch.outcome.motion(seat.member);
         }
-        for ((record, seat), &footing) in records.iter_mut().zip(seats).zip(footings) {
-            if !seat.is_taken() {
-                (record.moved, record.velocity) = footing.motion(record);
-            }
-            if record.arriving {
-                (record.velocity, record.arriving) = (DVec2::ZERO, false);
-            }
+        for record in records {
             record.aabb = record.aabb.shifted(record.moved.get());
-            let straddles = || bounds.overlaps(record.aabb) && EVERYWHERE.contains(record.aabb);
-            if !(bounds.contains(record.aabb) || straddles()) {
+            if !bounds.contains(record.aabb) && has_left(record.aabb, bounds) {
                 departed.push(record.id);
             }
         }
     });
+    for &driver in &intents.drivers {
+        let record = &mut bodies.movers[driver as usize];
+        if std::mem::take(&mut record.arriving) {
+            record.velocity = DVec2::ZERO;
+        }
+    }
     carry::release(settings, intents, bodies);
     departures.ids.extend(departures.chunks.iter_mut().flat_map(|chunk| chunk.drain(..)));
     departures.ids.sort_unstable();
     crew.count("bodies", bodies.movers.len());
+}
+
+#[cold]
+fn has_left(aabb: Aabb, bounds: Aabb) -> bool {
+    !bounds.overlaps(aabb) || !EVERYWHERE.contains(aabb)
 }
 
 impl Departures {

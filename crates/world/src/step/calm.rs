@@ -22,7 +22,8 @@ impl Footing {
     /// The move and velocity of a calm body.
     #[inline]
     pub(super) fn motion(self, record: &Record) -> (Stride, DVec2) {
-        let free = Axis::BOTH.map(|axis| i64::from((self.held & Faces::of(axis)).any()) - 1);
+        const FREE: [[i64; 2]; 4] = [[-1, -1], [0, -1], [-1, 0], [0, 0]];
+        let free = FREE[self.held.axes()];
         let (moved, velocity) = (record.free_move().steps(), record.velocity);
         (
             Stride::from_steps(Axis::BOTH.map(|axis| moved[axis] & free[axis] as i32)),

@@ -5,6 +5,7 @@ mod calm;
 mod candidates;
 mod carry;
 mod eject;
+mod forces;
 mod group;
 mod heap;
 mod intend;

@@ -8,7 +8,7 @@ use super::candidates::{Badge, Candidates, Found};
 use super::intend::Intents;
 use crate::crew::Crew;
 use crate::settings::Settings;
-use crate::store::{Bodies, Record, Traits};
+use crate::store::{Bodies, Record, TraitsTable};
 
 /// A room holds about this many ticks of travel.
 const FORESIGHT: i64 = 20;
@@ -60,8 +60,7 @@ impl Candidates {
             |chunk, (rooms, badges)| {
                 for ((room, badge), mover) in rooms.iter_mut().zip(badges).zip(chunk * CHUNK..) {
                     let record = &movers[mover];
-                    (*room, *badge) =
-                        lodge(record, &traits[record.traits], intents.reach(record, mover as u32));
+                    (*room, *badge) = lodge(record, traits, intents.reach(record, mover as u32));
                 }
             },
         );
@@ -94,8 +93,7 @@ impl Candidates {
         let live = rooms.stale.partition_point(|&mover| (mover as usize) < movers.len());
         rooms.grid.extend(rooms.stale[..live].iter().map(|&mover| {
             let (index, record) = (mover as usize, &movers[mover as usize]);
-            (rooms.boxes[index], badges[index]) =
-                lodge(record, &traits[record.traits], intents.reach(record, mover));
+            (rooms.boxes[index], badges[index]) = lodge(record, traits, intents.reach(record, mover));
             (mover, rooms.boxes[index])
         }));
 
@@ -120,9 +118,9 @@ impl Candidates {
 
 /// A mover's new room: its reach, stretched the way that it is going and padded for a change of course.
 #[inline]
-fn lodge(record: &Record, traits: &Traits, reach: Aabb) -> (Aabb, Badge) {
+fn lodge(record: &Record, table: &TraitsTable, reach: Aabb) -> (Aabb, Badge) {
     // What is steered wants to go on even when it is stuck, so its last move says more.
-    let moved = if traits.is_steered() { record.moved } else { record.free_move() };
+    let moved = if table.brief(record.traits).is_steered { record.moved } else { record.free_move() };
     let (moved, size) = (moved.get(), record.aabb.size());
     let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
     let ahead = (moved * FORESIGHT).lowest(size * 3 / 2).highest(-size * 3 / 2);
@@ -130,5 +128,5 @@ fn lodge(record: &Record, traits: &Traits, reach: Aabb) -> (Aabb, Badge) {
     // A body that outruns its own size leaves any room at once.
     let outruns = pace > size[Axis::X].max(size[Axis::Y]);
     let room = if outruns { reach } else { reach.swept(ahead).grown(padding) };
-    (room, Badge::new(traits, room))
+    (room, Badge::new(&table[record.traits], room))
 }

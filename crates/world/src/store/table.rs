@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use slab::Slab;
 
 use super::Stamp;
-use super::traits::{Traits, Words};
+use super::traits::{Brief, Traits, Words};
 use crate::state::digest;
 use crate::{BodyId, Kind};
 
@@ -38,6 +38,7 @@ pub(crate) struct TraitsKey(u32);
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     traits: Traits,
+    brief: Brief,
     digest: u64,
     users: usize,
 }
@@ -58,7 +59,12 @@ impl TraitsTable {
         self.stamp = Stamp::fresh();
         let key = *self.keys.entry(traits.words()).or_insert_with_key(|&words| {
             self.counts.iter_mut().zip(census(&traits)).for_each(|(count, has)| *count += usize::from(has));
-            TraitsKey(self.entries.insert(Entry { traits, digest: digest(words), users: 0 }) as u32)
+            TraitsKey(self.entries.insert(Entry {
+                traits,
+                brief: traits.brief(),
+                digest: digest(words),
+                users: 0,
+            }) as u32)
         });
         self.entries[key.0 as usize].users += 1;
         key
@@ -96,6 +102,11 @@ impl TraitsTable {
     pub(crate) fn quarries(&self) -> impl Iterator<Item = BodyId> {
         let [.., hunters] = self.counts;
         self.entries.iter().filter_map(|(_, entry)| entry.traits.quarry()).take(hunters)
+    }
+
+    #[inline]
+    pub(crate) fn brief(&self, key: TraitsKey) -> &Brief {
+        &self.entries[key.0 as usize].brief
     }
 
     pub(crate) fn digest(&self, key: TraitsKey) -> u64 {

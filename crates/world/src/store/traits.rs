@@ -3,9 +3,10 @@
 use jostle_math::Axis::{X, Y};
 use jostle_math::{DVec2, Length, Side, Vector};
 
+use super::Stride;
 use crate::limits::{self, HUGE, MAX_MOVE};
+use crate::quad::Quad;
 use crate::settings::Settings;
-
 use crate::{Body, BodyId, Chase, Error, Kind, Target};
 
 /// A [`Body`] less its place, velocity, mass and `user`, checked and rounded.
@@ -30,6 +31,15 @@ pub(crate) struct Traits {
     pub(crate) down: Option<Side>,
     pub(crate) nudge: Vector,
     pub(crate) events: bool,
+}
+
+/// What every step needs of a mover's traits, worked out once.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Brief {
+    pub(crate) nudge: Quad,
+    /// Zero unless it is dynamic.
+    pub(crate) gravity_scale: f64,
+    pub(crate) is_steered: bool,
 }
 
 /// Traits as plain numbers, equal exactly when the traits are.
@@ -114,9 +124,12 @@ impl Traits {
         self.down.or(settings.down)
     }
 
-    #[inline]
-    pub(crate) fn is_steered(&self) -> bool {
-        self.chase.is_some() | (self.damping != 0.0) | self.max_speed.is_some()
+    pub(super) fn brief(&self) -> Brief {
+        Brief {
+            nudge: Quad::margin(Stride::new(self.nudge)),
+            gravity_scale: if self.kind == Kind::Dynamic { self.gravity_scale } else { 0.0 },
+            is_steered: self.chase.is_some() || self.damping != 0.0 || self.max_speed.is_some(),
+        }
     }
 
     #[inline]
