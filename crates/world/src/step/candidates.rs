@@ -17,7 +17,8 @@ pub(super) struct Candidates {
     /// By mover.
     pub(super) badges: Vec<Badge>,
     pub(super) rebuilds: usize,
-    pub(super) strays_since_rebuild: usize,
+    /// How many have strayed since the movers were last sorted.
+    pub(super) strays: usize,
 }
 
 #[derive(Debug, Default)]
@@ -37,7 +38,7 @@ pub(super) struct Found {
 /// Bodies that are near each other and not strangers, sorted by what they are to each other.
 #[derive(Debug, Default)]
 pub(super) struct Neighbours {
-    /// Two dynamic movers that block each other.
+    /// Two dynamic movers that block each other, the lower index first.
     pub(super) pairs: Vec<[u32; 2]>,
     /// The same, where a room is too large for quads.
     pub(super) vast_pairs: Vec<[u32; 2]>,
@@ -119,9 +120,10 @@ impl Found {
         &self.walls[start as usize..end as usize]
     }
 
+    /// Takes a rising pair.
     #[inline]
     pub(super) fn link(&mut self, bodies: &Bodies, badges: &[Badge], [a, b]: [u32; 2]) {
-        self.name(a.min(b), a.max(b));
+        self.name(a, b);
         let (first, second) = (badges[a as usize], badges[b as usize]);
         if (first.mask & second.layer != 0) & (second.mask & first.layer != 0) {
             self.neighbours.pairs.push([a, b]);

@@ -59,6 +59,7 @@ pub(super) struct Groups {
 #[derive(Debug, Default)]
 pub(super) struct Roll {
     pub(super) movers: Vec<u32>,
+    roots: Vec<u32>,
     /// Cuts `movers` into runs: the root of an island, and how many in a row are its.
     runs: Vec<(u32, u32)>,
     /// Each with its batch.
@@ -95,15 +96,11 @@ impl Groups {
             (&mut self.chunks, self.seats.par_chunks_mut(CHUNK)).into_par_iter(),
             |chunk, (roll, seats)| {
                 roll.movers.drain(..).for_each(|mover| seats[mover as usize % CHUNK] = Seat::NONE);
-                roll.runs.clear();
+                roll.roots.clear();
                 let start = |chunk: usize| movers.min(chunk * CHUNK);
-                near.islands.for_marked(start(chunk)..start(chunk + 1), |mover, root| {
-                    roll.movers.push(mover);
-                    match roll.runs.last_mut() {
-                        Some((last, count)) if *last == root => *count += 1,
-                        _ => roll.runs.push((root, 1)),
-                    }
-                });
+                near.islands.list_marked(start(chunk)..start(chunk + 1), &mut roll.movers, &mut roll.roots);
+                roll.runs.clear();
+                roll.runs.extend(roll.roots.chunk_by(u32::eq).map(|run| (run[0], run.len() as u32)));
             },
         );
     }
@@ -174,10 +171,12 @@ impl Groups {
 }
 
 impl Roll {
-    /// Drops the links of calm islands, has the rest name members, and cuts them into parcels.
+    /// Has the links of troubled islands name members, and cuts them into parcels.
     fn wrap(&mut self, index: usize, chunk: &mut NearChunk, seats: &[Seat]) {
         for (list, edges) in chunk.links.lists_mut().iter_mut().enumerate() {
-            discard(edges, |edge| !seats[edge.a as usize].is_taken());
+            if self.movers.len() < CHUNK / 2 {
+                discard(edges, |edge| !seats[edge.a as usize].is_taken());
+            }
             let mut start = 0;
             while let Some(batch) = edges.get(start).map(|edge| seats[edge.a as usize].batch) {
                 let mut end = start;
@@ -188,7 +187,9 @@ impl Roll {
                     }
                     (*a, *b, end) = (seat.member, seats[*b as usize].member, end + 1);
                 }
-                self.parcels.push((batch, Parcel { chunk: index, list, links: start..end }));
+                if batch != Seat::NONE.batch {
+                    self.parcels.push((batch, Parcel { chunk: index, list, links: start..end }));
+                }
                 start = end;
             }
         }

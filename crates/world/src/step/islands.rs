@@ -26,19 +26,30 @@ impl Islands {
         self.parents.len()
     }
 
+    /// A quick first guess for a rising pair, which takes no branch. It may undo other guesses, and even
+    /// joins, so all guesses come first and every pair is still joined.
+    #[inline]
+    pub(super) fn guess(&self, [a, b]: [u32; 2]) {
+        self.parents[b as usize].store(self.parent(a).min(self.parent(b)), Relaxed);
+    }
+
     /// Returns an item of the joined set, mostly its root.
     #[inline]
     pub(super) fn join(&self, [a, b]: [u32; 2]) -> u32 {
-        let (mut a, mut b) = (self.parent(a), self.parent(b));
-        // In a crowd, most pairs are joined already, and under one parent.
-        while a != b {
-            (a, b) = (self.root(a), self.root(b));
-            (a, b) = (a.min(b), a.max(b));
-            if a == b || self.parents[b as usize].compare_exchange(b, a, Relaxed, Relaxed).is_ok() {
-                break;
+        let parent = self.parent(a);
+        if parent == self.parent(b) { parent } else { self.join_roots(a, b) }
+    }
+
+    fn join_roots(&self, a: u32, b: u32) -> u32 {
+        loop {
+            let (a, b) = (self.root(a), self.root(b));
+            let (smaller, larger) = (a.min(b), a.max(b));
+            if a == b
+                || self.parents[larger as usize].compare_exchange(larger, smaller, Relaxed, Relaxed).is_ok()
+            {
+                return smaller;
             }
         }
-        a
     }
 
     /// Marks the set of `item`. Nothing may be joined after that.
@@ -47,24 +58,38 @@ impl Islands {
         self.parents[self.root(item) as usize].store(MARKED, Relaxed);
     }
 
-    /// Visits those of `items` that are in marked sets, each with its root.
+    /// Lists those of `items` that are in marked sets, and the root of each.
     #[inline]
-    pub(super) fn for_marked(&self, items: Range<usize>, mut visit: impl FnMut(u32, u32)) {
-        let step = u64::BITS as usize;
-        for (block, start) in self.parents[items.clone()].chunks(step).zip(items.step_by(step)) {
+    pub(super) fn list_marked(&self, items: Range<usize>, marked: &mut Vec<u32>, roots: &mut Vec<u32>) {
+        const BLOCK: usize = u64::BITS as usize;
+        for (block, start) in self.parents[items.clone()].chunks(BLOCK).zip(items.step_by(BLOCK)) {
             // Most are alone and unmarked, which is quick to see.
             let mut item = (start + block.len()) as u32;
             let involved = test(block, |parent| {
                 item -= 1;
                 parent.load(Relaxed) != item
             });
-            for item in ones(involved).map(|index| (start + index) as u32) {
-                let root = self.root(item);
-                if self.parent(root) == MARKED {
-                    visit(item, root);
-                }
+            let (mut found, mut chosen) = ([0; BLOCK], 0);
+            for index in ones(involved) {
+                let root = self.peek_root((start + index) as u32);
+                found[index] = root;
+                chosen |= u64::from(self.parent(root) == MARKED) << index;
             }
+            marked.extend(ones(chosen).map(|index| (start + index) as u32));
+            roots.extend(ones(chosen).map(|index| found[index]));
         }
+    }
+
+    /// Most trees are this shallow, and looking twice is quicker than a branch.
+    #[inline]
+    fn peek_root(&self, item: u32) -> u32 {
+        let guess = self.above(self.above(item));
+        if self.above(guess) == guess { guess } else { self.root(self.above(item)) }
+    }
+
+    #[inline]
+    fn above(&self, item: u32) -> u32 {
+        self.parent(item).min(item)
     }
 
     #[inline]
@@ -74,7 +99,7 @@ impl Islands {
 
     #[inline]
     fn root(&self, item: u32) -> u32 {
-        let above = |item: u32| self.parent(item).min(item);
+        let above = |item: u32| self.above(item);
         let first = above(item);
         let mut root = above(first);
         while let parent = above(root)

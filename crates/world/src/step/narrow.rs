@@ -41,18 +41,18 @@ pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near)
     chunks.resize_with(candidates.chunks.len(), NearChunk::default);
     footings.resize(chunks.len() * CHUNK, Footing::default());
 
-    // Every footing is known before any pair is looked at.
-    let walled: usize = candidates.chunks.iter().map(|found| found.walled.len()).sum();
     let work = (&candidates.chunks, &mut *chunks, footings.par_chunks_mut(CHUNK));
-    crew.alone_if(walled < 2 * CHUNK).each(work.into_par_iter(), |_, (found, chunk, footings)| {
+    crew.each(work.into_par_iter(), |_, (found, chunk, footings)| {
         chunk.find_footings(context, found, footings, trusts_calm);
+        chunk.pick_pairs(context, &found.neighbours.pairs, islands);
     });
+    // Now every footing is known.
     crew.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
-        chunk.link_pairs(context, &found.neighbours.pairs, islands, trusts_calm.then_some(footings));
+        chunk.join_pairs(context, islands, trusts_calm.then_some(footings));
         chunk.link_others(context, &found.neighbours, islands);
     });
     crew.count("pairs", chunks.iter().map(|chunk| chunk.links.len()).sum());
-    crew.count("walled", walled);
+    crew.count("walled", candidates.chunks.iter().map(|found| found.walled.len()).sum());
 }
 
 impl Near {
@@ -80,19 +80,17 @@ impl NearChunk {
         });
     }
 
-    /// Without `footings`, nothing is taken to be calm.
-    fn link_pairs(
-        &mut self,
-        context: Context,
-        from: &[[u32; 2]],
-        islands: &Islands,
-        footings: Option<&[Footing]>,
-    ) {
-        let Self { links, troubled, pairs, .. } = self;
+    fn pick_pairs(&mut self, context: Context, from: &[[u32; 2]], islands: &Islands) {
         let reaches = context.reaches;
-        keep(pairs, from, |&[a, b]| reaches[a as usize].meets(reaches[b as usize]));
-        links.clear();
-        links.extend(context, pairs);
+        keep(&mut self.pairs, from, |&[a, b]| reaches[a as usize].meets(reaches[b as usize]));
+        self.links.clear();
+        self.links.extend(context, &self.pairs);
+        self.pairs.iter().for_each(|&pair| islands.guess(pair));
+    }
+
+    /// Without `footings`, nothing is taken to be calm.
+    fn join_pairs(&mut self, context: Context, islands: &Islands, footings: Option<&[Footing]>) {
+        let Self { troubled, pairs, .. } = self;
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
         // than it saves.
         let Some(footings) = footings.filter(|_| pairs.len() <= CHUNK) else {

@@ -39,9 +39,9 @@ impl Candidates {
         intents: &mut Intents,
     ) {
         while !bodies.rooms.stale.is_empty() {
-            self.strays_since_rebuild += bodies.rooms.stale.len();
+            self.strays += bodies.rooms.stale.len();
             self.badges.resize(bodies.movers.len(), Badge::default());
-            if self.strays_since_rebuild * STRAY_COST > bodies.movers.len() {
+            if bodies.rooms.stale.len() * STRAY_COST > bodies.movers.len() {
                 self.rebuild(crew, bodies, intents);
             } else {
                 self.patch(crew, bodies, intents);
@@ -81,7 +81,7 @@ impl Candidates {
             }
         });
         bodies.rooms.grid = grid;
-        self.strays_since_rebuild = 0;
+
         self.rebuilds += 1;
     }
 
@@ -107,7 +107,7 @@ impl Candidates {
                 rooms.grid.search(rooms.boxes[stray as usize], |other, _| {
                     // Two strays find each other, and one of them is enough.
                     if other > stray || !rooms.is_stale[other as usize] {
-                        found.link(bodies, badges, [stray, other]);
+                        found.link(bodies, badges, [stray.min(other), stray.max(other)]);
                     }
                 });
                 found.look_at_shelves(bodies, stray);

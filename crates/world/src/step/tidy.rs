@@ -8,8 +8,8 @@ use crate::store::Bodies;
 
 /// Fewer movers than this fit the cache in any order.
 const WORTH_SORTING: usize = 1000;
-/// Bodies drift about a cell between rebuilds of the grid.
-const REBUILDS_BETWEEN_SORTS: usize = 32;
+/// A body drifts about a cell each time that it strays.
+const STRAYINGS_BETWEEN_SORTS: usize = 16;
 
 pub(super) fn tidy(crew: &Crew, bodies: &mut Bodies, candidates: &mut Candidates) {
     // Asking first spares a copy of statics that a checkpoint shares.
@@ -17,10 +17,10 @@ pub(super) fn tidy(crew: &Crew, bodies: &mut Bodies, candidates: &mut Candidates
         Arc::make_mut(&mut bodies.statics).grid.tidy();
     }
     let movers = bodies.movers.len();
-    let disordered = bodies.newcomers * 4 > movers || candidates.rebuilds >= REBUILDS_BETWEEN_SORTS;
+    let disordered = bodies.newcomers * 4 > movers || candidates.strays >= STRAYINGS_BETWEEN_SORTS * movers;
     if movers >= WORTH_SORTING && disordered {
         bodies.sort_movers();
-        candidates.rebuilds = 0;
+        candidates.strays = 0;
         crew.count("sorted", movers);
     }
 }
