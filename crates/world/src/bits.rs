@@ -17,6 +17,12 @@ pub(crate) fn test<T>(block: &[T], mut passes: impl FnMut(&T) -> bool) -> u64 {
     block.iter().rfold(0, |bits, item| bits * 2 + u64::from(passes(item)))
 }
 
+/// Those of `bits` whose index `passes`.
+#[inline]
+pub(crate) fn sift(bits: u64, mut passes: impl FnMut(usize) -> bool) -> u64 {
+    ones(bits).fold(0, |kept, index| kept | (u64::from(passes(index)) << index))
+}
+
 /// Removes the few items that are `doomed`, filling their places from the end.
 #[inline]
 pub(crate) fn discard<T>(items: &mut Vec<T>, doomed: impl Fn(&T) -> bool) {

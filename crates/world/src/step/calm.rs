@@ -5,7 +5,7 @@
 
 use jostle_math::{Axis, DVec2};
 
-use super::candidates::NearWall;
+use super::near_walls::NearWall;
 use crate::quad::{Faces, Quad};
 use crate::solver::Context;
 use crate::store::{Record, Stride};
@@ -45,7 +45,7 @@ pub(super) fn among_walls(context: Context, mover: u32, walls: &[NearWall]) -> (
         let down = Faces::only(side);
         let holds = |wall: &NearWall| {
             let depths = aabb.depths(wall.part);
-            (depths.positive() == !down) & !depths.negative().any() & (wall.stops & down).any()
+            (depths.positive() == !down) & !depths.negative().any() & (wall.manner.stops & down).any()
         };
         let stands = walls.iter().fold(false, |stands, wall| stands | holds(wall));
         held = Faces::of(side.axis()).when(stands & (leading & down).any() & (record.lent == Stride::ZERO));
@@ -55,22 +55,33 @@ pub(super) fn among_walls(context: Context, mover: u32, walls: &[NearWall]) -> (
     let (leading, slides) = (leading & !held, (leading_by_speed & !held).any());
     let is_harmless = |wall: &NearWall| {
         let keeps_clear = (!aabb.depths(wall.part).positive() & !leading).any();
-        !wall.is_vast & (!swept.meets(wall.part) | (keeps_clear & wall.is_quiet & !(wall.is_rough & slides)))
+        !wall.manner.is_vast
+            & (!swept.meets(wall.part)
+                | (keeps_clear & wall.manner.is_quiet & !(wall.manner.is_rough & slides)))
     };
     (Footing { has_walls: true, held }, walls.iter().fold(true, |calm, wall| calm & is_harmless(wall)))
 }
 
-/// Whether two movers stay apart, or only lie against each other.
-#[inline]
-pub(super) fn together(context: Context, pair: [u32; 2], footings: &[Footing]) -> bool {
+/// How two movers lie, and how much their moves add to that.
+#[inline(always)]
+fn approach(context: Context, pair: [u32; 2], footings: &[Footing]) -> (Quad, Quad) {
     let [a, b] = pair.map(|mover| mover as usize);
+    let shift =
+        |mover: usize| Quad::shift(context.bodies.movers[mover].free_move()).without(footings[mover].held);
+    (context.sketches[a].aabb.depths(context.sketches[b].aabb), shift(a) - shift(b))
+}
+
+#[inline]
+pub(super) fn stay_apart(context: Context, pair: [u32; 2], footings: &[Footing]) -> bool {
+    let (depths, closing) = approach(context, pair, footings);
+    (depths + closing.highest(Quad::ZERO)).negative().any()
+}
+
+/// Whether two movers only lie against each other.
+#[inline]
+pub(super) fn lie_together(context: Context, pair: [u32; 2], footings: &[Footing]) -> bool {
+    let ([a, b], (depths, closing)) = (pair.map(|mover| mover as usize), approach(context, pair, footings));
     let (first, second) = (&context.bodies.movers[a], &context.bodies.movers[b]);
-    let shift = |record: &Record, footing: Footing| Quad::shift(record.free_move()).without(footing.held);
-    let closing = shift(first, footings[a]) - shift(second, footings[b]);
-    let depths = context.sketches[a].aabb.depths(context.sketches[b].aabb);
-    if (depths + closing.highest(Quad::ZERO)).negative().any() {
-        return true;
-    }
     let velocity = footings[a].motion(first).1 - footings[b].motion(second).1;
     // One that stands on the other may be pressing on it until the ground holds it up, so that is not calm.
     let may_lean = |record: &Record| {

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use jostle_math::{Aabb, Length, Vector};
+use jostle_math::Aabb;
 
 use super::CHUNK;
+use super::near_walls::{NearWall, NearWalls};
 use crate::Kind;
 use crate::bits::discard;
-use crate::quad::{Faces, Quad, is_vast};
-use crate::store::{Bodies, Place, Record, Relation, Traits};
+use crate::quad::is_vast;
+use crate::store::{Bodies, Place, Relation, Traits};
 
 #[derive(Debug, Default)]
 pub(super) struct Candidates {
@@ -26,11 +27,7 @@ pub(super) struct Found {
     pub(super) neighbours: Neighbours,
     /// Holds every mover that `neighbours` names.
     named: Range<u32>,
-    /// Which of `walls` are whose, by mover of this chunk. Empty while none has any.
-    spans: Vec<[u32; 2]>,
-    walls: Vec<NearWall>,
-    /// The chunk's movers that have walls.
-    pub(super) walled: Vec<u32>,
+    pub(super) walls: NearWalls,
     /// Those that are to wake.
     pub(super) sleepers: Vec<u32>,
 }
@@ -46,21 +43,6 @@ pub(super) struct Neighbours {
     pub(super) drivers: Vec<[u32; 2]>,
     /// A mover, and a static or awake body; one detects the other.
     pub(super) detections: Vec<(u32, Place)>,
-}
-
-/// A static body that blocks a mover, and is in its room.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct NearWall {
-    /// The part of it that is in or next to the room.
-    pub(super) part: Quad,
-    pub(super) key: u32,
-    /// The sides of the mover that it stops.
-    pub(super) stops: Faces,
-    /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
-    pub(super) is_quiet: bool,
-    pub(super) is_rough: bool,
-    /// Whether the room is, so that `part` says nothing.
-    pub(super) is_vast: bool,
 }
 
 /// Enough of a mover to show, of most pairs, that they are plain [`Neighbours::pairs`].
@@ -86,7 +68,7 @@ impl Candidates {
 
     #[inline]
     pub(super) fn walls_of(&self, mover: u32) -> &[NearWall] {
-        self.chunks[mover as usize / CHUNK].walls_of(mover)
+        self.chunks[mover as usize / CHUNK].walls.of(mover as usize % CHUNK)
     }
 }
 
@@ -94,9 +76,8 @@ impl Found {
     pub(super) fn clear(&mut self) {
         self.neighbours.clear();
         self.named = 0..0;
-        self.spans.clear();
+
         self.walls.clear();
-        self.walled.clear();
     }
 
     /// Drops the links of `strays`, which are in order.
@@ -111,13 +92,6 @@ impl Found {
             discard(list, |&[a, b]| is_stale(a) | is_stale(b));
         }
         discard(detections, |&(a, other)| is_stale(a) || other.mover().is_some_and(is_stale));
-        discard(&mut self.walled, |&mover| is_stale(mover));
-    }
-
-    #[inline]
-    pub(super) fn walls_of(&self, mover: u32) -> &[NearWall] {
-        let [start, end] = self.spans.get(mover as usize % CHUNK).copied().unwrap_or_default();
-        &self.walls[start as usize..end as usize]
     }
 
     /// Takes a rising pair.
@@ -136,21 +110,19 @@ impl Found {
     #[inline]
     pub(super) fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
         let (record, room) = (&bodies.movers[mover as usize], bodies.rooms.boxes[mover as usize]);
-        let start = self.walls.len() as u32;
         bodies.statics.grid.search(room, |key, _| {
-            self.name(mover, mover);
-            match record.relation(&bodies[Place::Static(key)], &bodies.traits) {
-                Relation::Blocking => self.walls.push(NearWall::new(bodies, record, room, key)),
-                Relation::Detecting => self.neighbours.detections.push((mover, Place::Static(key))),
+            let other = &bodies[Place::Static(key)];
+            match record.relation(other, &bodies.traits) {
+                Relation::Blocking => self
+                    .walls
+                    .push(mover as usize % CHUNK, NearWall::new(record, room, (key, other), &bodies.traits)),
+                Relation::Detecting => {
+                    self.name(mover, mover);
+                    self.neighbours.detections.push((mover, Place::Static(key)));
+                }
                 Relation::Strangers => {}
             }
         });
-        if !self.walls.is_empty() {
-            let end = self.walls.len() as u32;
-            self.spans.resize(CHUNK, [0; 2]);
-            self.spans[mover as usize % CHUNK] = [start, end];
-            self.walled.extend((start < end).then_some(mover));
-        }
         bodies.sleepers_near(record, room, |key| self.sleepers.push(key));
     }
 
@@ -158,25 +130,6 @@ impl Found {
     fn name(&mut self, least: u32, most: u32) {
         let start = if self.named.is_empty() { least } else { self.named.start.min(least) };
         self.named = start..self.named.end.max(most + 1);
-    }
-}
-
-impl NearWall {
-    #[inline]
-    fn new(bodies: &Bodies, mover: &Record, room: Aabb, key: u32) -> Self {
-        let wall = &bodies[Place::Static(key)];
-        let (own, traits) = (&bodies.traits[mover.traits], &bodies.traits[wall.traits]);
-        let is_quiet = |traits: &Traits| !traits.events && traits.restitution == 0.0 && !traits.is_carrier();
-        let near = room.grown(Vector::splat(Length::STEP));
-        let part = Aabb { min: wall.aabb.min.highest(near.min), max: wall.aabb.max.lowest(near.max) };
-        Self {
-            part: Quad::of(part),
-            key,
-            stops: traits.one_way.map_or(Faces::ALL, |face| Faces::only(face.opposite())),
-            is_quiet: is_quiet(own) && is_quiet(traits),
-            is_rough: own.friction * traits.friction > 0.0,
-            is_vast: is_vast(room),
-        }
     }
 }
 

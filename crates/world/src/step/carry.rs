@@ -82,9 +82,9 @@ fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &
     let mut floors: Vec<_> =
         intents.drivers.iter().map(|&mover| &bodies.movers[mover as usize]).filter(goes).collect();
     if bodies.statics.carriers > 0 {
-        let walled = candidates.chunks.iter().flat_map(|found| &found.walled);
-        let walls = walled.flat_map(|&mover| candidates.walls_of(mover));
-        let mut keys: Vec<_> = walls.filter(|wall| !wall.is_quiet).map(|wall| wall.key).collect();
+        let chunks = candidates.chunks.iter().map(|found| &found.walls);
+        let walls = chunks.flat_map(|walls| walls.walled().flat_map(|place| walls.of(place)));
+        let mut keys: Vec<_> = walls.filter(|wall| !wall.manner.is_quiet).map(|wall| wall.key).collect();
         keys.sort_unstable();
         keys.dedup();
         floors.extend(keys.into_iter().map(|key| &bodies[Place::Static(key)]).filter(goes));

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::bits::{ones, test};
+use crate::bits::{ones, sift, test};
 
 /// In place of a root's parent, once the joins are done: the set is marked.
 const MARKED: u32 = u32::MAX;
@@ -26,13 +26,6 @@ impl Islands {
         self.parents.len()
     }
 
-    /// A quick first guess for a rising pair, which takes no branch. It may undo other guesses, and even
-    /// joins, so all guesses come first and every pair is still joined.
-    #[inline]
-    pub(super) fn guess(&self, [a, b]: [u32; 2]) {
-        self.parents[b as usize].store(self.parent(a).min(self.parent(b)), Relaxed);
-    }
-
     /// Returns an item of the joined set, mostly its root.
     #[inline]
     pub(super) fn join(&self, [a, b]: [u32; 2]) -> u32 {
@@ -40,6 +33,7 @@ impl Islands {
         if parent == self.parent(b) { parent } else { self.join_roots(a, b) }
     }
 
+    #[inline]
     fn join_roots(&self, a: u32, b: u32) -> u32 {
         loop {
             let (a, b) = (self.root(a), self.root(b));
@@ -69,12 +63,11 @@ impl Islands {
                 item -= 1;
                 parent.load(Relaxed) != item
             });
-            let (mut found, mut chosen) = ([0; BLOCK], 0);
-            for index in ones(involved) {
-                let root = self.peek_root((start + index) as u32);
-                found[index] = root;
-                chosen |= u64::from(self.parent(root) == MARKED) << index;
-            }
+            let mut found = [0; BLOCK];
+            let chosen = sift(involved, |index| {
+                found[index] = self.peek_root((start + index) as u32);
+                self.parent(found[index]) == MARKED
+            });
             marked.extend(ones(chosen).map(|index| (start + index) as u32));
             roots.extend(ones(chosen).map(|index| found[index]));
         }

@@ -11,6 +11,7 @@ mod heap;
 mod intend;
 mod islands;
 mod narrow;
+mod near_walls;
 mod pair;
 mod report;
 mod separate;

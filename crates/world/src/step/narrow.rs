@@ -4,9 +4,10 @@ use rayon::prelude::*;
 
 use super::CHUNK;
 use super::calm::{self, Footing};
-use super::candidates::{Candidates, Found, Neighbours};
+use super::candidates::{Candidates, Neighbours};
 use super::islands::Islands;
-use crate::bits::{ones, test};
+use super::near_walls::NearWalls;
+use crate::bits::{ones, sift, test};
 use crate::solver::{Context, Links};
 use crate::sort::keep;
 use crate::store::Place;
@@ -32,6 +33,8 @@ pub(super) struct NearChunk {
     /// Movers that may run into something. An island with none needs no solving.
     pub(super) troubled: Vec<u32>,
     pairs: Vec<[u32; 2]>,
+    /// The places in the chunk whose footings are set.
+    walled: Vec<u16>,
 }
 
 pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near) {
@@ -41,18 +44,19 @@ pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near)
     chunks.resize_with(candidates.chunks.len(), NearChunk::default);
     footings.resize(chunks.len() * CHUNK, Footing::default());
 
+    // Every footing is known before any pair is looked at.
+    let walled: usize = candidates.chunks.iter().map(|found| found.walls.count()).sum();
     let work = (&candidates.chunks, &mut *chunks, footings.par_chunks_mut(CHUNK));
-    crew.each(work.into_par_iter(), |_, (found, chunk, footings)| {
-        chunk.find_footings(context, found, footings, trusts_calm);
-        chunk.pick_pairs(context, &found.neighbours.pairs, islands);
+    crew.alone_if(walled < CHUNK).each(work.into_par_iter(), |index, (found, chunk, footings)| {
+        chunk.find_footings(context, (index * CHUNK, &found.walls), footings, trusts_calm);
     });
-    // Now every footing is known.
     crew.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
+        chunk.pick_pairs(context, &found.neighbours.pairs);
         chunk.join_pairs(context, islands, trusts_calm.then_some(footings));
         chunk.link_others(context, &found.neighbours, islands);
     });
     crew.count("pairs", chunks.iter().map(|chunk| chunk.links.len()).sum());
-    crew.count("walled", candidates.chunks.iter().map(|found| found.walled.len()).sum());
+    crew.count("walled", walled);
 }
 
 impl Near {
@@ -68,24 +72,27 @@ impl NearChunk {
     fn find_footings(
         &mut self,
         context: Context,
-        found: &Found,
+        (first, walls): (usize, &NearWalls),
         footings: &mut [Footing],
         trusts_calm: bool,
     ) {
-        footings.fill(Footing::default());
-        keep(&mut self.troubled, &found.walled, |&mover| {
-            let (footing, is_calm) = calm::among_walls(context, mover, found.walls_of(mover));
-            footings[mover as usize % CHUNK] = footing;
-            !(is_calm & trusts_calm)
+        // Writing to every footing would take them all from the caches of the threads that read them.
+        self.walled.drain(..).for_each(|place| footings[usize::from(place)] = Footing::default());
+        self.troubled.clear();
+        walls.walled().for_each(|place| {
+            let mover = (first + place) as u32;
+            let (footing, is_calm) = calm::among_walls(context, mover, walls.surfaces_of(place));
+            footings[place] = footing;
+            self.walled.push(place as u16);
+            self.troubled.extend((!is_calm || !trusts_calm).then_some(mover));
         });
     }
 
-    fn pick_pairs(&mut self, context: Context, from: &[[u32; 2]], islands: &Islands) {
+    fn pick_pairs(&mut self, context: Context, from: &[[u32; 2]]) {
         let reaches = context.reaches;
         keep(&mut self.pairs, from, |&[a, b]| reaches[a as usize].meets(reaches[b as usize]));
         self.links.clear();
         self.links.extend(context, &self.pairs);
-        self.pairs.iter().for_each(|&pair| islands.guess(pair));
     }
 
     /// Without `footings`, nothing is taken to be calm.
@@ -102,7 +109,8 @@ impl NearChunk {
             return;
         };
         for block in pairs.chunks(u64::BITS as usize) {
-            let uneasy = test(block, |&pair| !calm::together(context, pair, footings));
+            let meeting = test(block, |&pair| !calm::stay_apart(context, pair, footings));
+            let uneasy = sift(meeting, |index| !calm::lie_together(context, block[index], footings));
             troubled.extend(ones(uneasy).map(|index| block[index][0]));
         }
         pairs.iter().for_each(|&pair| _ = islands.join(pair));

@@ -11,9 +11,11 @@ use crate::settings::Settings;
 use crate::store::{Bodies, Record, TraitsTable};
 
 /// A room holds about this many ticks of travel.
-const FORESIGHT: i64 = 20;
+const FORESIGHT: i64 = 30;
 /// Patching one stray costs about as much as this many bodies do in a rebuild.
-const STRAY_COST: usize = 3;
+const STRAY_COST: usize = 4;
+/// So many movers in a row mostly lie together, and one look shows that nothing static is near any.
+const NEIGHBOURHOOD: usize = 16;
 
 pub(super) fn pair(
     crew: &Crew,
@@ -76,8 +78,13 @@ impl Candidates {
         crew.each(chunks.par_iter_mut(), |chunk, found| {
             found.clear();
             pairs.visit_part(chunk, |pair| found.link(bodies, badges, pair));
-            for mover in chunk * CHUNK..movers.min((chunk + 1) * CHUNK) {
-                found.look_at_shelves(bodies, mover as u32);
+            let start = |chunk: usize| movers.min(chunk * CHUNK);
+            let rooms = bodies.rooms.boxes[start(chunk)..start(chunk + 1)].chunks(NEIGHBOURHOOD);
+            for (rooms, first) in rooms.zip((start(chunk) as u32..).step_by(NEIGHBOURHOOD)) {
+                if rooms.iter().copied().reduce(Aabb::hull).is_some_and(|area| bodies.any_shelved_in(area)) {
+                    (first..first + rooms.len() as u32)
+                        .for_each(|mover| found.look_at_shelves(bodies, mover));
+                }
             }
         });
         bodies.rooms.grid = grid;
@@ -101,9 +108,10 @@ impl Candidates {
         chunks.resize_with(chunks.len().max(bodies.movers.len().div_ceil(CHUNK)), Found::default);
         crew.each(chunks.par_iter_mut(), |chunk, found| {
             found.forget(&rooms.stale, &rooms.is_stale);
-            let start =
-                |chunk| rooms.stale[..live].partition_point(|&mover| (mover as usize) < chunk * CHUNK);
-            for &stray in &rooms.stale[start(chunk)..start(chunk + 1)] {
+            let start = |chunk| rooms.stale.partition_point(|&mover| (mover as usize) < chunk * CHUNK);
+            let strays = &rooms.stale[start(chunk)..start(chunk + 1)];
+            strays.iter().for_each(|&stray| found.walls.forget(stray as usize % CHUNK));
+            for &stray in strays.iter().take_while(|&&stray| (stray as usize) < bodies.movers.len()) {
                 rooms.grid.search(rooms.boxes[stray as usize], |other, _| {
                     // Two strays find each other, and one of them is enough.
                     if other > stray || !rooms.is_stale[other as usize] {
@@ -123,7 +131,7 @@ fn lodge(record: &Record, table: &TraitsTable, reach: Aabb) -> (Aabb, Badge) {
     let moved = if table.brief(record.traits).is_steered { record.moved } else { record.free_move() };
     let (moved, size) = (moved.get(), record.aabb.size());
     let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
-    let ahead = (moved * FORESIGHT).lowest(size * 3 / 2).highest(-size * 3 / 2);
+    let ahead = (moved * FORESIGHT).lowest(size * 2).highest(-size * 2);
     let padding = (Vector::splat(pace * 3).lowest(size / 4)).highest(size / 32);
     // A body that outruns its own size leaves any room at once.
     let outruns = pace > size[Axis::X].max(size[Axis::Y]);

@@ -40,7 +40,8 @@ fn list_walls(context: Context, candidates: &Candidates, near: &Near, group: &Gr
     let members = (0..).zip(group.batch.movers.iter().copied());
     for (member, mover) in members.filter(|&(_, mover)| near.footings[mover as usize].has_walls) {
         let (quad, reach) = (context.reaches[mover as usize], context.reach(mover));
-        let near = candidates.walls_of(mover).iter().filter(|wall| wall.is_vast || wall.part.meets(quad));
+        let near =
+            candidates.walls_of(mover).iter().filter(|wall| wall.manner.is_vast || wall.part.meets(quad));
         let near = near.map(|wall| Wall::new(context, member, Place::Static(wall.key)));
         walls.extend(context, mover, near.filter(|wall| wall.aabb.meets(reach)));
     }

@@ -53,6 +53,14 @@ impl Bodies {
         }
     }
 
+    /// Whether any static body, or any sleeper's room, meets `area`.
+    #[inline]
+    pub(crate) fn any_shelved_in(&self, area: Aabb) -> bool {
+        [&self.statics, &self.sleepers]
+            .iter()
+            .any(|shelf| shelf.grid.try_search(area, |_, _| ControlFlow::Break(())).is_break())
+    }
+
     /// Visits the sleepers that would notice `record` somewhere in `area`.
     #[inline]
     pub(crate) fn sleepers_near(&self, record: &Record, area: Aabb, mut visit: impl FnMut(u32)) {

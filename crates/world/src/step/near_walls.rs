@@ -1,0 +1,173 @@
+//! The static bodies in the rooms of one chunk's movers.
+
+use jostle_math::{Aabb, Axis, Length, Vector};
+
+use super::CHUNK;
+use crate::bits::ones;
+use crate::quad::{Faces, Quad, is_vast};
+use crate::store::{Record, Traits, TraitsTable};
+
+/// A static body that blocks a mover, and is in its room.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NearWall {
+    /// The part of it that is in or next to the room.
+    pub(super) part: Quad,
+    pub(super) key: u32,
+    pub(super) manner: Manner,
+}
+
+/// How a wall treats the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Manner {
+    /// The sides of the mover that it stops.
+    pub(super) stops: Faces,
+    /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
+    pub(super) is_quiet: bool,
+    pub(super) is_rough: bool,
+    /// Whether the room is, so that `part` says nothing.
+    pub(super) is_vast: bool,
+}
+
+/// By a mover's *place* in its chunk.
+#[derive(Debug, Default)]
+pub(super) struct NearWalls {
+    /// A bit for each mover that has any.
+    walled: [u64; CHUNK / 64],
+    walls: Lists,
+    /// The same, with the tiles of a row or a column joined. Most movers have one.
+    surfaces: Lists,
+}
+
+/// A list for each mover, end to end.
+#[derive(Debug, Default)]
+struct Lists {
+    /// Empty until some list is not.
+    spans: Vec<[u32; 2]>,
+    items: Vec<NearWall>,
+    /// How many items are in no list.
+    garbage: usize,
+}
+
+impl NearWall {
+    #[inline]
+    pub(super) fn new(mover: &Record, room: Aabb, (key, wall): (u32, &Record), table: &TraitsTable) -> Self {
+        let (own, traits) = (&table[mover.traits], &table[wall.traits]);
+        let is_quiet = |traits: &Traits| !traits.events && traits.restitution == 0.0 && !traits.is_carrier();
+        let near = room.grown(Vector::splat(Length::STEP));
+        let manner = Manner {
+            stops: traits.one_way.map_or(Faces::ALL, |face| Faces::only(face.opposite())),
+            is_quiet: is_quiet(own) && is_quiet(traits),
+            is_rough: own.friction * traits.friction > 0.0,
+            is_vast: is_vast(room),
+        };
+        let part = Aabb { min: wall.aabb.min.highest(near.min), max: wall.aabb.max.lowest(near.max) };
+        Self { part: Quad::of(part), key, manner }
+    }
+
+    /// Takes in `other`, if the two make one box.
+    #[inline]
+    fn absorb(&mut self, other: &Self) -> bool {
+        let beyond = other.part - self.part;
+        let differs = beyond.positive() | beyond.negative();
+        let lines_up = Axis::BOTH.into_iter().any(|axis| !(differs & Faces::of(axis)).any());
+        let joins = lines_up && self.manner == other.manner && self.part.meets(other.part);
+        if joins {
+            self.part = self.part + beyond.highest(Quad::ZERO);
+        }
+        joins
+    }
+}
+
+impl NearWalls {
+    pub(super) fn clear(&mut self) {
+        self.walled.fill(0);
+        self.walls.clear();
+        self.surfaces.clear();
+    }
+
+    /// The places of the movers that have walls, in order.
+    #[inline]
+    pub(super) fn walled(&self) -> impl Iterator<Item = usize> {
+        (0..).zip(self.walled).flat_map(|(word, bits)| ones(bits).map(move |bit| word * 64 + bit))
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.walled.iter().map(|bits| bits.count_ones() as usize).sum()
+    }
+
+    #[inline]
+    pub(super) fn of(&self, place: usize) -> &[NearWall] {
+        self.walls.get(place)
+    }
+
+    /// Their keys mean nothing.
+    #[inline]
+    pub(super) fn surfaces_of(&self, place: usize) -> &[NearWall] {
+        self.surfaces.get(place)
+    }
+
+    #[inline]
+    pub(super) fn forget(&mut self, place: usize) {
+        if self.walled[place / 64] & (1 << (place % 64)) != 0 {
+            self.walled[place / 64] ^= 1 << (place % 64);
+            self.walls.forget(place);
+            self.surfaces.forget(place);
+        }
+    }
+
+    /// Adds a wall. Those of one mover come together.
+    #[inline]
+    pub(super) fn push(&mut self, place: usize, wall: NearWall) {
+        let is_first = self.walled[place / 64] & (1 << (place % 64)) == 0;
+        self.walled[place / 64] |= 1 << (place % 64);
+        self.walls.push(place, wall, is_first);
+        if is_first || !self.surfaces.items.last_mut().is_some_and(|last| last.absorb(&wall)) {
+            self.surfaces.push(place, wall, is_first);
+        }
+    }
+}
+
+impl Lists {
+    fn clear(&mut self) {
+        self.spans.clear();
+        self.items.clear();
+        self.garbage = 0;
+    }
+
+    #[inline]
+    fn get(&self, place: usize) -> &[NearWall] {
+        let [start, end] = self.spans.get(place).copied().unwrap_or_default();
+        &self.items[start as usize..end as usize]
+    }
+
+    #[inline]
+    fn push(&mut self, place: usize, wall: NearWall, is_first: bool) {
+        if is_first {
+            self.spans.resize(CHUNK, [0; 2]);
+            self.spans[place][0] = self.items.len() as u32;
+        }
+        self.items.push(wall);
+        self.spans[place][1] = self.items.len() as u32;
+    }
+
+    fn forget(&mut self, place: usize) {
+        let [start, end] = std::mem::take(&mut self.spans[place]);
+        self.garbage += (end - start) as usize;
+        if self.garbage * 2 > self.items.len().max(CHUNK) {
+            self.compact();
+        }
+    }
+
+    /// Copies the lists to the end, in order, and drops all that was before.
+    #[cold]
+    fn compact(&mut self) {
+        let old = self.items.len();
+        for [start, end] in &mut self.spans {
+            let new_start = (self.items.len() - old) as u32;
+            self.items.extend_from_within(*start as usize..*end as usize);
+            (*start, *end) = (new_start, (self.items.len() - old) as u32);
+        }
+        self.items.drain(..old);
+        self.garbage = 0;
+    }
+}
