@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use jostle_broadphase::Grid;
+use jostle_math::Aabb;
 use rayon::ThreadPool;
 use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
@@ -60,8 +62,13 @@ impl<'a> Crew<'a> {
         Self { span: self.span, parallel: self.parallel && !little_to_do, dispatch: self.dispatch.clone() }
     }
 
-    pub(crate) fn is_parallel(&self) -> bool {
-        self.parallel
+    pub(crate) fn rebuild(&self, grid: &mut Grid, boxes: &[Aabb]) {
+        if self.parallel { grid.par_rebuild(boxes) } else { grid.rebuild(boxes) }
+    }
+
+    /// Maps each of `items`, into a new vector.
+    pub(crate) fn map<T: Sync, U: Send>(&self, items: &[T], map: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
+        if self.parallel { items.par_iter().map(map).collect() } else { items.iter().map(map).collect() }
     }
 
     /// Records one of the phase's counts on its span.
@@ -77,6 +84,21 @@ impl<'a> Crew<'a> {
             chunks.with_max_len(1).for_each(work);
         } else {
             chunks.with_producer(OnThisThread(work));
+        }
+    }
+
+    /// As [`each`](Self::each), while one thread does a `task` that cannot be shared.
+    pub(crate) fn beside<I: IndexedParallelIterator>(
+        &self,
+        task: impl FnOnce() + Send,
+        chunks: I,
+        work: impl Fn(usize, I::Item) + Sync + Send,
+    ) {
+        if self.parallel {
+            rayon::join(task, || self.each(chunks, work));
+        } else {
+            task();
+            self.each(chunks, work);
         }
     }
 

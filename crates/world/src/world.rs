@@ -168,7 +168,7 @@ impl Clone for World {
     fn clone(&self) -> Self {
         let mut state = self.state.clone();
         // The cached pairs are scratch, and stay behind.
-        state.bodies.rooms.renumbered();
+        state.bodies.rooms.mark_all_stale();
         Self {
             events: self.events.clone(),
             history: self.history.clone(),

@@ -18,6 +18,8 @@ pub(super) struct Candidates {
     /// By mover.
     pub(super) badges: Vec<Badge>,
     pub(super) rebuilds: usize,
+    /// The pairs of each tick since the last rebuild, summed.
+    pub(super) tests: usize,
     /// How many have strayed since the movers were last sorted.
     pub(super) strays: usize,
 }
@@ -110,12 +112,16 @@ impl Found {
     #[inline]
     pub(super) fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
         let (record, room) = (&bodies.movers[mover as usize], bodies.rooms.boxes[mover as usize]);
-        bodies.statics.grid.search(room, |key, _| {
-            let other = &bodies[Place::Static(key)];
-            match record.relation(other, &bodies.traits) {
+        let table = &bodies.traits;
+        bodies.statics.grid.search(room, |key, aabb| {
+            let traits = bodies.statics.traits[key as usize];
+            let relation = table[record.traits].relation(&table[traits]);
+            // Few ignore anything, so the other's record is seldom read.
+            let may_ignore = table[record.traits].ignore.is_some() || table[traits].ignore.is_some();
+            match if may_ignore { record.relation(&bodies[Place::Static(key)], table) } else { relation } {
                 Relation::Blocking => self
                     .walls
-                    .push(mover as usize % CHUNK, NearWall::new(record, room, (key, other), &bodies.traits)),
+                    .push(mover as usize % CHUNK, NearWall::new(record, room, key, (aabb, traits), table)),
                 Relation::Detecting => {
                     self.name(mover, mover);
                     self.neighbours.detections.push((mover, Place::Static(key)));

@@ -26,22 +26,40 @@ impl Islands {
         self.parents.len()
     }
 
-    /// Returns an item of the joined set, mostly its root.
+    /// Hangs the second of a rising pair under the first one's parent, with no branch and no lock. That may
+    /// undo a guess or a join, so all guesses come first, and [`join_all`](Self::join_all) mends them.
     #[inline]
-    pub(super) fn join(&self, [a, b]: [u32; 2]) -> u32 {
-        let parent = self.parent(a);
-        if parent == self.parent(b) { parent } else { self.join_roots(a, b) }
+    pub(super) fn guess(&self, [a, b]: [u32; 2]) {
+        self.parents[b as usize].store(self.parent(a).min(self.parent(b)), Relaxed);
     }
 
     #[inline]
-    fn join_roots(&self, a: u32, b: u32) -> u32 {
+    pub(super) fn join_all(&self, pairs: &[[u32; 2]]) {
+        let elder = |item: u32| self.parent(self.parent(item));
+        for block in pairs.chunks(u64::BITS as usize) {
+            let apart = test(block, |&[a, b]| elder(a) != elder(b));
+            ones(apart).for_each(|index| self.join(block[index].map(|item| self.parent(item))));
+        }
+    }
+
+    /// Adds at least one item of each set that `pairs` are in, and mostly no more.
+    pub(super) fn sample(&self, pairs: &[[u32; 2]], items: &mut Vec<u32>) {
+        for block in pairs.chunks(u64::BITS as usize) {
+            let root = self.root(block[0][0]);
+            let others = test(block, |&[a, _]| self.parent(self.parent(self.parent(a))) != root);
+            items.extend(ones(others).map(|index| block[index][0]).chain([root]));
+        }
+    }
+
+    #[inline]
+    pub(super) fn join(&self, [a, b]: [u32; 2]) {
         loop {
             let (a, b) = (self.root(a), self.root(b));
             let (smaller, larger) = (a.min(b), a.max(b));
             if a == b
                 || self.parents[larger as usize].compare_exchange(larger, smaller, Relaxed, Relaxed).is_ok()
             {
-                return smaller;
+                return;
             }
         }
     }

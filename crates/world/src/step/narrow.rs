@@ -44,19 +44,19 @@ pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near)
     chunks.resize_with(candidates.chunks.len(), NearChunk::default);
     footings.resize(chunks.len() * CHUNK, Footing::default());
 
-    // Every footing is known before any pair is looked at.
-    let walled: usize = candidates.chunks.iter().map(|found| found.walls.count()).sum();
     let work = (&candidates.chunks, &mut *chunks, footings.par_chunks_mut(CHUNK));
-    crew.alone_if(walled < CHUNK).each(work.into_par_iter(), |index, (found, chunk, footings)| {
+    crew.each(work.into_par_iter(), |index, (found, chunk, footings)| {
         chunk.find_footings(context, (index * CHUNK, &found.walls), footings, trusts_calm);
-    });
-    crew.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
         chunk.pick_pairs(context, &found.neighbours.pairs);
+        chunk.pairs.iter().for_each(|&pair| islands.guess(pair));
+    });
+    // Now every footing is known, and every guess made.
+    crew.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
         chunk.join_pairs(context, islands, trusts_calm.then_some(footings));
         chunk.link_others(context, &found.neighbours, islands);
     });
     crew.count("pairs", chunks.iter().map(|chunk| chunk.links.len()).sum());
-    crew.count("walled", walled);
+    crew.count("walled", chunks.iter().map(|chunk| chunk.walled.len()).sum());
 }
 
 impl Near {
@@ -98,29 +98,25 @@ impl NearChunk {
     /// Without `footings`, nothing is taken to be calm.
     fn join_pairs(&mut self, context: Context, islands: &Islands, footings: Option<&[Footing]>) {
         let Self { troubled, pairs, .. } = self;
+        islands.join_all(pairs);
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
         // than it saves.
         let Some(footings) = footings.filter(|_| pairs.len() <= CHUNK) else {
-            let mut last = None;
-            for &pair in &*pairs {
-                let member = islands.join(pair);
-                troubled.extend((last.replace(member) != Some(member)).then_some(member));
-            }
-            return;
+            return islands.sample(pairs, troubled);
         };
         for block in pairs.chunks(u64::BITS as usize) {
             let meeting = test(block, |&pair| !calm::stay_apart(context, pair, footings));
             let uneasy = sift(meeting, |index| !calm::lie_together(context, block[index], footings));
             troubled.extend(ones(uneasy).map(|index| block[index][0]));
         }
-        pairs.iter().for_each(|&pair| _ = islands.join(pair));
     }
 
     fn link_others(&mut self, context: Context, from: &Neighbours, islands: &Islands) {
         let meet = |&[a, b]: &[u32; 2]| context.reach(a).meets(context.reach(b));
         for &pair in from.vast_pairs.iter().filter(|pair| meet(pair)) {
             self.links.add(pair, context, pair);
-            self.troubled.push(islands.join(pair));
+            self.troubled.push(pair[0]);
+            islands.join(pair);
         }
         keep(&mut self.drivers, &from.drivers, meet);
         self.troubled.extend(self.drivers.iter().map(|&[mover, _]| mover));

@@ -5,14 +5,17 @@ use jostle_math::{Aabb, Axis, Length, Vector};
 use super::CHUNK;
 use crate::bits::ones;
 use crate::quad::{Faces, Quad, is_vast};
-use crate::store::{Record, Traits, TraitsTable};
+use crate::store::{Record, TraitsKey, TraitsTable};
 
 /// A static body that blocks a mover, and is in its room.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct NearWall {
-    /// The part of it that is in or next to the room.
+    /// Its box; of a vast one, only what is in or next to the room.
     pub(super) part: Quad,
+    /// Whether `part` tells exactly where it is.
+    pub(super) is_whole: bool,
     pub(super) key: u32,
+    pub(super) traits: TraitsKey,
     pub(super) manner: Manner,
 }
 
@@ -21,7 +24,7 @@ pub(super) struct NearWall {
 pub(super) struct Manner {
     /// The sides of the mover that it stops.
     pub(super) stops: Faces,
-    /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
+    /// Whether both are.
     pub(super) is_quiet: bool,
     pub(super) is_rough: bool,
     /// Whether the room is, so that `part` says nothing.
@@ -50,18 +53,27 @@ struct Lists {
 
 impl NearWall {
     #[inline]
-    pub(super) fn new(mover: &Record, room: Aabb, (key, wall): (u32, &Record), table: &TraitsTable) -> Self {
-        let (own, traits) = (&table[mover.traits], &table[wall.traits]);
-        let is_quiet = |traits: &Traits| !traits.events && traits.restitution == 0.0 && !traits.is_carrier();
-        let near = room.grown(Vector::splat(Length::STEP));
+    pub(super) fn new(
+        mover: &Record,
+        room: Aabb,
+        key: u32,
+        (aabb, traits): (Aabb, TraitsKey),
+        table: &TraitsTable,
+    ) -> Self {
+        let (own, its) = (&table[mover.traits], &table[traits]);
         let manner = Manner {
-            stops: traits.one_way.map_or(Faces::ALL, |face| Faces::only(face.opposite())),
-            is_quiet: is_quiet(own) && is_quiet(traits),
-            is_rough: own.friction * traits.friction > 0.0,
+            stops: its.one_way.map_or(Faces::ALL, |face| Faces::only(face.opposite())),
+            is_quiet: table.brief(mover.traits).is_quiet && table.brief(traits).is_quiet,
+            is_rough: own.friction * its.friction > 0.0,
             is_vast: is_vast(room),
         };
-        let part = Aabb { min: wall.aabb.min.highest(near.min), max: wall.aabb.max.lowest(near.max) };
-        Self { part: Quad::of(part), key, manner }
+        let (near, is_whole) = (room.grown(Vector::splat(Length::STEP)), !is_vast(aabb));
+        let part = if is_whole {
+            aabb
+        } else {
+            Aabb { min: aabb.min.highest(near.min), max: aabb.max.lowest(near.max) }
+        };
+        Self { part: Quad::of(part), key, traits, manner, is_whole: is_whole && !manner.is_vast }
     }
 
     /// Takes in `other`, if the two make one box.
@@ -89,10 +101,6 @@ impl NearWalls {
     #[inline]
     pub(super) fn walled(&self) -> impl Iterator<Item = usize> {
         (0..).zip(self.walled).flat_map(|(word, bits)| ones(bits).map(move |bit| word * 64 + bit))
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.walled.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
     #[inline]

@@ -8,14 +8,19 @@ use super::candidates::{Badge, Candidates, Found};
 use super::intend::Intents;
 use crate::crew::Crew;
 use crate::settings::Settings;
-use crate::store::{Bodies, Record, TraitsTable};
+use crate::store::{Bodies, Record, Rooms, TraitsTable};
 
 /// A room holds about this many ticks of travel.
-const FORESIGHT: i64 = 30;
+const FORESIGHT: i64 = 26;
 /// Patching one stray costs about as much as this many bodies do in a rebuild.
 const STRAY_COST: usize = 4;
+/// Bodies that have slowed down keep rooms that are too large. They get new ones once so many candidates for
+/// each have been tested, which has cost several rebuilds.
+const TESTS_BETWEEN_REBUILDS: usize = 300;
 /// So many movers in a row mostly lie together, and one look shows that nothing static is near any.
 const NEIGHBOURHOOD: usize = 16;
+/// Fewer are not worth other threads.
+const FEW_STRAYS: usize = 32;
 
 pub(super) fn pair(
     crew: &Crew,
@@ -28,7 +33,9 @@ pub(super) fn pair(
     crew.count("strays", bodies.rooms.stale.len());
     candidates.refresh(crew, settings, bodies, intents);
     crew.count("rebuilt", candidates.rebuilds - rebuilds);
-    crew.count("candidates", candidates.all().map(|neighbours| neighbours.pairs.len()).sum());
+    let count = candidates.all().map(|neighbours| neighbours.pairs.len()).sum();
+    candidates.tests = candidates.tests.saturating_add(count);
+    crew.count("candidates", count);
 }
 
 impl Candidates {
@@ -43,7 +50,9 @@ impl Candidates {
         while !bodies.rooms.stale.is_empty() {
             self.strays += bodies.rooms.stale.len();
             self.badges.resize(bodies.movers.len(), Badge::default());
-            if bodies.rooms.stale.len() * STRAY_COST > bodies.movers.len() {
+            let movers = bodies.movers.len();
+            if bodies.rooms.stale.len() * STRAY_COST > movers || self.tests > TESTS_BETWEEN_REBUILDS * movers
+            {
                 self.rebuild(crew, bodies, intents);
             } else {
                 self.patch(crew, bodies, intents);
@@ -67,11 +76,7 @@ impl Candidates {
             },
         );
         let mut grid = std::mem::take(&mut rooms.grid);
-        if crew.is_parallel() {
-            grid.par_rebuild(&rooms.boxes)
-        } else {
-            grid.rebuild(&rooms.boxes)
-        }
+        crew.rebuild(&mut grid, &rooms.boxes);
 
         let (pairs, movers) = (grid.pairs(), bodies.movers.len());
         chunks.resize_with(pairs.parts().max(movers.div_ceil(CHUNK)), Found::default);
@@ -90,38 +95,54 @@ impl Candidates {
         bodies.rooms.grid = grid;
 
         self.rebuilds += 1;
+        self.tests = 0;
     }
 
     fn patch(&mut self, crew: &Crew, bodies: &mut Bodies, intents: &Intents) {
         let Self { chunks, badges, .. } = self;
-        let Bodies { movers, traits, rooms, .. } = bodies;
-        rooms.stale.sort_unstable();
-        // The rest were removed, and only their links are left.
-        let live = rooms.stale.partition_point(|&mover| (mover as usize) < movers.len());
-        rooms.grid.extend(rooms.stale[..live].iter().map(|&mover| {
-            let (index, record) = (mover as usize, &movers[mover as usize]);
-            (rooms.boxes[index], badges[index]) = lodge(record, traits, intents.reach(record, mover));
-            (mover, rooms.boxes[index])
-        }));
+        let Bodies { movers, traits, rooms: Rooms { boxes, stale, grid, .. }, .. } = bodies;
+        let crew = &crew.alone_if(stale.len() < FEW_STRAYS);
+        stale.sort_unstable();
+        let strays = living(stale, movers.len());
+        crew.each(boxes.par_chunks_mut(CHUNK).zip(badges.par_chunks_mut(CHUNK)), |chunk, (rooms, badges)| {
+            for &stray in in_chunk(strays, chunk) {
+                let (record, place) = (&movers[stray as usize], stray as usize % CHUNK);
+                (rooms[place], badges[place]) = lodge(record, traits, intents.reach(record, stray));
+            }
+        });
 
-        let rooms = &bodies.rooms;
+        // One thread files the new rooms, while the others do what does not need them filed.
+        let mut grid = std::mem::take(grid);
+        let Rooms { boxes, stale, is_stale, .. } = &bodies.rooms;
+        let strays = living(stale, bodies.movers.len());
         chunks.resize_with(chunks.len().max(bodies.movers.len().div_ceil(CHUNK)), Found::default);
+        let file = || grid.extend(strays.iter().map(|&stray| (stray, boxes[stray as usize])));
+        crew.beside(file, chunks.par_iter_mut(), |chunk, found| {
+            found.forget(stale, is_stale);
+            in_chunk(stale, chunk).iter().for_each(|&mover| found.walls.forget(mover as usize % CHUNK));
+            in_chunk(strays, chunk).iter().for_each(|&stray| found.look_at_shelves(bodies, stray));
+        });
         crew.each(chunks.par_iter_mut(), |chunk, found| {
-            found.forget(&rooms.stale, &rooms.is_stale);
-            let start = |chunk| rooms.stale.partition_point(|&mover| (mover as usize) < chunk * CHUNK);
-            let strays = &rooms.stale[start(chunk)..start(chunk + 1)];
-            strays.iter().for_each(|&stray| found.walls.forget(stray as usize % CHUNK));
-            for &stray in strays.iter().take_while(|&&stray| (stray as usize) < bodies.movers.len()) {
-                rooms.grid.search(rooms.boxes[stray as usize], |other, _| {
+            for &stray in in_chunk(strays, chunk) {
+                grid.search(boxes[stray as usize], |other, _| {
                     // Two strays find each other, and one of them is enough.
-                    if other > stray || !rooms.is_stale[other as usize] {
+                    if other > stray || !is_stale[other as usize] {
                         found.link(bodies, badges, [stray.min(other), stray.max(other)]);
                     }
                 });
-                found.look_at_shelves(bodies, stray);
             }
         });
+        bodies.rooms.grid = grid;
     }
+}
+
+/// Leaves out the indices of movers that were removed. Only their links are left.
+fn living(sorted: &[u32], movers: usize) -> &[u32] {
+    &sorted[..sorted.partition_point(|&mover| (mover as usize) < movers)]
+}
+
+fn in_chunk(sorted: &[u32], chunk: usize) -> &[u32] {
+    &living(sorted, (chunk + 1) * CHUNK)[living(sorted, chunk * CHUNK).len()..]
 }
 
 /// A mover's new room: its reach, stretched the way that it is going and padded for a change of course.

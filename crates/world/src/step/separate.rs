@@ -6,7 +6,7 @@ use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
 use super::shove::{self, Reaches, Shoves};
-use super::{eject, heap};
+use super::{CHUNK, eject, heap};
 use crate::crew::Crew;
 use crate::limits::MAX_MOVE;
 use crate::quad::Quad;
@@ -27,8 +27,11 @@ pub(super) fn separate(
         return;
     }
     crew.count("checked", bodies.unsettled.len());
-    let stuck = still_stuck(bodies);
+    let stuck = still_stuck(crew, bodies);
     crew.count("overlapping", stuck.len());
+    if stuck.is_empty() {
+        return;
+    }
 
     let mut shift = |bodies: &mut Bodies, mover: u32, by: Vector| {
         let record = &bodies.movers[mover as usize];
@@ -53,29 +56,35 @@ pub(super) fn separate(
             .retain(|overlap| bodies[overlap.other].kind == Kind::Dynamic && overlap.is_no_better(bodies));
         overlaps.iter_mut().for_each(|overlap| *overlap = overlap.along(overlap.axis.other(), bodies));
     }
-    still_stuck(bodies);
+    still_stuck(crew, bodies);
 }
 
 /// Settles each unsettled body that is inside nothing, and returns the others.
-fn still_stuck(bodies: &mut Bodies) -> Vec<u32> {
+fn still_stuck(crew: &Crew, bodies: &mut Bodies) -> Vec<u32> {
     let unsettled = std::mem::take(&mut bodies.unsettled);
-    let mut movers: Vec<_> = unsettled.into_iter().filter_map(|id| bodies.place(id)?.mover()).collect();
+    // A world's first step checks every body.
+    let crew = crew.alone_if(unsettled.len() < CHUNK);
+    let mut movers: Vec<_> =
+        crew.map(&unsettled, |&id| bodies.place(id)?.mover()).into_iter().flatten().collect();
     movers.sort_unstable();
     movers.dedup();
-    movers.retain(|&mover| {
+    let is_stuck = crew.map(&movers, |&mover| {
         let record = &bodies.movers[mover as usize];
-        let found = bodies.try_search(record.aabb, |_, other| {
+        let look = |_, other: &Record| {
             if record.is_inside(other, &bodies.traits) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
-        });
-        let stuck = record.kind == Kind::Dynamic && found.is_break();
-        bodies.unsettled.extend(stuck.then_some(record.id));
-        bodies.movers[mover as usize].unsettled = stuck;
-        stuck
+        };
+        record.kind == Kind::Dynamic && bodies.try_search(record.aabb, look).is_break()
     });
+    movers
+        .iter()
+        .zip(is_stuck)
+        .for_each(|(&mover, is_stuck)| bodies.movers[mover as usize].unsettled = is_stuck);
+    movers.retain(|&mover| bodies.movers[mover as usize].unsettled);
+    bodies.unsettled = movers.iter().map(|&mover| bodies.movers[mover as usize].id).collect();
     movers
 }
 

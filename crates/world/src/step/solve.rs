@@ -5,8 +5,9 @@ use rayon::prelude::*;
 use super::candidates::Candidates;
 use super::group::{Group, Groups, Parcel};
 use super::narrow::Near;
+use super::near_walls::NearWall;
 use crate::solver::{Context, Solvers, Wall, Walls};
-use crate::store::Place;
+use crate::store::{Place, Stride};
 
 pub(super) fn solve(
     context: Context,
@@ -39,11 +40,19 @@ fn list_walls(context: Context, candidates: &Candidates, near: &Near, group: &Gr
     walls.clear();
     let members = (0..).zip(group.batch.movers.iter().copied());
     for (member, mover) in members.filter(|&(_, mover)| near.footings[mover as usize].has_walls) {
-        let (quad, reach) = (context.reaches[mover as usize], context.reach(mover));
-        let near =
-            candidates.walls_of(mover).iter().filter(|wall| wall.manner.is_vast || wall.part.meets(quad));
-        let near = near.map(|wall| Wall::new(context, member, Place::Static(wall.key)));
-        walls.extend(context, mover, near.filter(|wall| wall.aabb.meets(reach)));
+        let (reach, own) = (context.reaches[mover as usize], context.sketches[mover as usize].aabb);
+        let aabb = context.bodies.movers[mover as usize].aabb;
+        let is_near = |wall: &&NearWall| match wall.manner.is_vast {
+            true => context.bodies[Place::Static(wall.key)].aabb.meets(context.reach(mover)),
+            false => wall.part.meets(reach),
+        };
+        let placed = |wall: &NearWall| {
+            let place = Place::Static(wall.key);
+            let aabb =
+                if wall.is_whole { (wall.part - own).around(aabb) } else { context.bodies[place].aabb };
+            Wall { aabb, moved: Stride::ZERO, traits: wall.traits, place, member }
+        };
+        walls.extend(context, mover, candidates.walls_of(mover).iter().filter(is_near).map(placed));
     }
     for &[member, driver] in &group.drivers {
         walls.extend(

@@ -19,7 +19,7 @@ pub(super) fn tidy(crew: &Crew, bodies: &mut Bodies, candidates: &mut Candidates
     let movers = bodies.movers.len();
     let disordered = bodies.newcomers * 4 > movers || candidates.strays >= STRAYINGS_BETWEEN_SORTS * movers;
     if movers >= WORTH_SORTING && disordered {
-        bodies.sort_movers();
+        bodies.sort_movers(crew);
         candidates.strays = 0;
         crew.count("sorted", movers);
     }

@@ -25,6 +25,7 @@ pub(crate) use stamp::Stamp;
 pub(crate) use table::{Features, TraitsKey, TraitsTable};
 pub(crate) use traits::Traits;
 
+use crate::crew::Crew;
 use crate::{BodyId, Kind};
 
 /// Where a body is kept just now. It never decides a result.
@@ -204,13 +205,19 @@ impl Bodies {
     }
 
     /// Renumbers the movers in cell order, so that neighbours in the world are neighbours in memory.
-    pub(crate) fn sort_movers(&mut self) {
-        self.rooms.grid.tidy();
-        let in_order = self.rooms.grid.keys().map(|mover| mover as usize);
-        (self.movers, self.rooms.boxes) = in_order.map(|i| (self.movers[i], self.rooms.boxes[i])).unzip();
-        self.indices.extend(self.movers.iter().map(|record| record.id).zip(0..));
+    pub(crate) fn sort_movers(&mut self, crew: &Crew) {
+        let Self { movers, rooms, indices, .. } = self;
+        crew.rebuild(&mut rooms.grid, &rooms.boxes);
+        let order: Vec<_> = rooms.grid.keys().collect();
+        *movers = crew.map(&order, |&mover| movers[mover as usize]);
+        rooms.boxes = crew.map(&order, |&mover| rooms.boxes[mover as usize]);
+        crew.both(
+            true,
+            || indices.extend(movers.iter().map(|record| record.id).zip(0..)),
+            || crew.rebuild(&mut rooms.grid, &rooms.boxes),
+        );
+        rooms.mark_all_stale();
         self.numbering = Stamp::fresh();
-        self.rooms.renumbered();
         self.newcomers = 0;
     }
 

@@ -96,20 +96,7 @@ impl Record {
     #[inline]
     pub(crate) fn relation(&self, other: &Self, table: &TraitsTable) -> Relation {
         let (a, b) = (&table[self.traits], &table[other.traits]);
-        if self.ignores(a, other, b) {
-            return Relation::Strangers;
-        }
-        let meet = a.masks_admit(b);
-        let sensing = a.sensor || b.sensor;
-        if meet && !sensing && (a.kind == Kind::Dynamic || b.kind == Kind::Dynamic) {
-            return Relation::Blocking;
-        }
-        let detected = (meet && sensing) || a.detect & b.layer != 0 || b.detect & a.layer != 0;
-        if detected && (a.events || b.events) && (a.kind != Kind::Static || b.kind != Kind::Static) {
-            Relation::Detecting
-        } else {
-            Relation::Strangers
-        }
+        if self.ignores(a, other, b) { Relation::Strangers } else { a.relation(b) }
     }
 
     #[inline]

@@ -55,9 +55,7 @@ impl Rooms {
         room
     }
 
-    /// Starts over after the movers were renumbered, with `boxes` already in their new order.
-    pub(crate) fn renumbered(&mut self) {
-        self.grid.rebuild(&self.boxes);
+    pub(crate) fn mark_all_stale(&mut self) {
         self.is_stale.resize(self.is_stale.len().max(self.boxes.len()), true);
         self.is_stale.fill(true);
         self.stale.clear();

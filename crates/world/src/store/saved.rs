@@ -94,7 +94,8 @@ impl Bodies {
         self.roomless = None;
         self.rooms.boxes.clear();
         self.rooms.boxes.extend(self.movers.iter().map(|record| record.aabb));
-        self.rooms.renumbered();
+        self.rooms.grid.rebuild(&self.rooms.boxes);
+        self.rooms.mark_all_stale();
     }
 
     fn number_movers(&mut self, numbering: Stamp) {

@@ -5,13 +5,15 @@ use jostle_math::Aabb;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
-use super::{Record, TraitsTable};
+use super::{Record, TraitsKey, TraitsTable};
 use crate::BodyId;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shelf {
     pub(crate) records: Slab<Record>,
     pub(crate) grid: Grid,
+    /// Each record's again, by key. Many fit the cache.
+    pub(crate) traits: Vec<TraitsKey>,
     /// The sum of the records' digests.
     pub(crate) digest: u64,
     /// How many of them are carriers.
@@ -30,6 +32,8 @@ impl Shelf {
         self.grid.extend(records.into_iter().map(|(record, area)| {
             let key = self.records.insert(record) as u32;
             self.keys.insert(record.id, key);
+            self.traits.resize(self.traits.len().max(key as usize + 1), record.traits);
+            self.traits[key as usize] = record.traits;
             self.digest = self.digest.wrapping_add(record.digest(table));
             self.carriers += usize::from(table[record.traits].is_carrier());
             (key, area)

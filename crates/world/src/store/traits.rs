@@ -3,7 +3,7 @@
 use jostle_math::Axis::{X, Y};
 use jostle_math::{DVec2, Length, Side, Vector};
 
-use super::Stride;
+use super::{Relation, Stride};
 use crate::limits::{self, HUGE, MAX_MOVE};
 use crate::quad::Quad;
 use crate::settings::Settings;
@@ -40,6 +40,8 @@ pub(crate) struct Brief {
     /// Zero unless it is dynamic.
     pub(crate) gravity_scale: f64,
     pub(crate) is_steered: bool,
+    /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
+    pub(crate) is_quiet: bool,
 }
 
 /// Traits as plain numbers, equal exactly when the traits are.
@@ -128,6 +130,7 @@ impl Traits {
         Brief {
             nudge: Quad::margin(Stride::new(self.nudge)),
             gravity_scale: if self.kind == Kind::Dynamic { self.gravity_scale } else { 0.0 },
+            is_quiet: !self.events && self.restitution == 0.0 && !self.is_carrier(),
             is_steered: self.chase.is_some() || self.damping != 0.0 || self.max_speed.is_some(),
         }
     }
@@ -135,6 +138,23 @@ impl Traits {
     #[inline]
     pub(crate) fn masks_admit(&self, other: &Self) -> bool {
         self.mask & other.layer != 0 && other.mask & self.layer != 0
+    }
+
+    /// What bodies of the two are to each other, unless one ignores the other.
+    #[inline]
+    pub(crate) fn relation(&self, other: &Self) -> Relation {
+        let (a, b) = (self, other);
+        let meet = a.masks_admit(b);
+        let sensing = a.sensor || b.sensor;
+        if meet && !sensing && (a.kind == Kind::Dynamic || b.kind == Kind::Dynamic) {
+            return Relation::Blocking;
+        }
+        let detected = (meet && sensing) || a.detect & b.layer != 0 || b.detect & a.layer != 0;
+        if detected && (a.events || b.events) && (a.kind != Kind::Static || b.kind != Kind::Static) {
+            Relation::Detecting
+        } else {
+            Relation::Strangers
+        }
     }
 
     /// Whether what stands on it moves with it.
