@@ -21,16 +21,25 @@ impl<T: Copy> CountingSort<T> {
         self.counts.resize(buckets, 0);
         self.spare.resize(items.len(), any);
         let (counts, sorted) = (self.counts.as_mut_slice(), self.spare.as_mut_slice());
-        items.iter().for_each(|item| counts[bucket(item)] += 1);
+        // A few items are read before any is written, so that no read waits to learn where a write goes.
+        let (blocks, rest) = items.as_chunks::<4>();
+        for block in blocks {
+            block.each_ref().map(&bucket).into_iter().for_each(|bucket| counts[bucket] += 1);
+        }
+        rest.iter().for_each(|item| counts[bucket(item)] += 1);
         let mut start = 0;
         for count in counts.iter_mut() {
             start += std::mem::replace(count, start);
         }
-        for item in items.iter() {
-            let next = &mut counts[bucket(item)];
-            sorted[*next as usize] = *item;
-            *next += 1;
+        let mut claim = |bucket: usize| {
+            counts[bucket] += 1;
+            counts[bucket] as usize - 1
+        };
+        for block in blocks {
+            let places = block.each_ref().map(&bucket).map(&mut claim);
+            block.iter().zip(places).for_each(|(item, place)| sorted[place] = *item);
         }
+        rest.iter().for_each(|item| sorted[claim(bucket(item))] = *item);
         std::mem::swap(items, &mut self.spare);
     }
 }

@@ -5,7 +5,7 @@
 
 use super::exchange::Ranges;
 use super::merge::Blocks;
-use crate::float::{clamped, greater, lesser};
+use crate::sort::keep;
 
 /// A group of touching bodies larger than this is a crowd.
 const GROUP: u32 = 12;
@@ -26,12 +26,23 @@ pub(super) struct Chains {
     branched: Vec<[u32; 2]>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Block {
     mass: f64,
     momentum: f64,
-    low: f64,
-    high: f64,
+}
+
+impl Block {
+    #[inline]
+    fn absorb(&mut self, other: Self) {
+        (self.mass, self.momentum) = (self.mass + other.mass, self.momentum + other.momentum);
+    }
+
+    #[inline]
+    fn velocity(self, root: usize, walls: Option<&Ranges>) -> f64 {
+        let mean = self.momentum / self.mass;
+        walls.map_or(mean, |walls| walls.clamped(root, mean))
+    }
 }
 
 #[inline(always)]
@@ -45,27 +56,36 @@ fn root(parents: &mut [u32], node: u32) -> usize {
 }
 
 impl Chains {
-    /// Takes velocities that are within their `ranges`. Returns a node of each small group that branches.
+    /// Takes velocities that are within what `walls` allow, and uses those ranges up. Returns a node of each
+    /// small group that branches.
     pub(super) fn merge(
         &mut self,
         contacts: &[[u32; 2]],
         mass: &[f64],
         before: &[f64],
-        ranges: &Ranges,
+        mut walls: Option<&mut Ranges>,
         velocity: &mut [f64],
         throngs: Option<&Blocks>,
     ) -> impl Iterator<Item = u32> {
-        self.reset(mass, before, ranges);
-        if let Some(blocks) = throngs {
-            self.adopt(blocks.roots(), velocity);
+        let nodes =
+            mass.iter().zip(before).map(|(&mass, &velocity)| Block { mass, momentum: mass * velocity });
+        self.clear(mass.len());
+        if let Some(throngs) = throngs.filter(|blocks| !blocks.is_empty()) {
+            self.adopt(throngs, nodes, walls.as_deref_mut(), velocity);
+            let parents = self.parents.as_slice();
+            keep(&mut self.open, contacts, |&[a, b]| parents[a as usize] != parents[b as usize]);
+        } else {
+            self.parents.extend(0..mass.len() as u32);
+            self.blocks.extend(nodes);
+            self.sizes.resize(mass.len(), 1);
+            contacts.clone_into(&mut self.open);
         }
-        self.open.clear();
-        self.open.extend_from_slice(contacts);
-        while self.pass(velocity) {
+        while self.pass(walls.as_deref_mut(), velocity) {
             self.open.reverse();
         }
+        let parents = &mut self.parents[..velocity.len()];
         for node in 0..velocity.len() {
-            velocity[node] = velocity[root(&mut self.parents, node as u32)];
+            velocity[node] = velocity[root(parents, node as u32)];
         }
         self.find_small_groups(contacts);
         self.forks.iter().copied()
@@ -76,46 +96,43 @@ impl Chains {
         &self.branched
     }
 
-    fn reset(&mut self, mass: &[f64], before: &[f64], ranges: &Ranges) {
+    fn clear(&mut self, nodes: usize) {
         self.parents.clear();
-        self.parents.extend(0..mass.len() as u32);
         self.blocks.clear();
-        let nodes = mass.iter().zip(before).zip(ranges.low.iter().zip(&ranges.high));
-        self.blocks.extend(nodes.map(|((&mass, &velocity), (&low, &high))| Block {
-            mass,
-            momentum: mass * velocity,
-            low,
-            high,
-        }));
-        self.merged.clear();
-        self.merged.resize(mass.len(), [false; 2]);
         self.sizes.clear();
-        self.sizes.resize(mass.len(), 1);
         self.forks.clear();
+        self.merged.clear();
+        self.merged.resize(nodes, [false; 2]);
     }
 
     /// Starts from the large blocks that the moves were merged into, which are most of what is to be found.
-    fn adopt(&mut self, roots: impl Iterator<Item = u32> + Clone, velocity: &mut [f64]) {
-        let (blocks, sizes, parents) =
-            (self.blocks.as_mut_slice(), self.sizes.as_mut_slice(), self.parents.as_mut_slice());
-        sizes.fill(0);
-        roots.clone().for_each(|root| sizes[root as usize] += 1);
-        for (node, root) in roots.map(|root| root as usize).enumerate() {
-            let (block, part) = (blocks[root], blocks[node]);
-            let (low, high) = (greater(block.low, part.low), lesser(block.high, part.high));
-            if (sizes[root] > THRONG) & (node != root) & (low <= high) {
-                blocks[root] = Block {
-                    mass: block.mass + part.mass,
-                    momentum: block.momentum + part.momentum,
-                    low,
-                    high,
-                };
-                parents[node] = root as u32;
+    fn adopt(
+        &mut self,
+        throngs: &Blocks,
+        nodes: impl Iterator<Item = Block>,
+        mut walls: Option<&mut Ranges>,
+        velocity: &mut [f64],
+    ) {
+        self.blocks.resize(velocity.len(), Block::default());
+        self.sizes.resize(velocity.len(), 0);
+        let (blocks, sizes) = (self.blocks.as_mut_slice(), self.sizes.as_mut_slice());
+        throngs.roots().for_each(|root| sizes[root as usize] += 1);
+        self.parents.extend(
+            (0..).zip(throngs.roots()).map(|(node, root)| {
+                std::hint::select_unpredictable(sizes[root as usize] > THRONG, root, node)
+            }),
+        );
+        if let Some(walls) = &mut walls {
+            for (node, parent) in self.parents.iter_mut().enumerate() {
+                if !walls.narrow(*parent as usize, node) {
+                    *parent = node as u32;
+                }
             }
         }
-        for ((size, block), velocity) in sizes.iter_mut().zip(blocks).zip(velocity) {
+        self.parents.iter().zip(nodes).for_each(|(&parent, node)| blocks[parent as usize].absorb(node));
+        for (root, size) in sizes.iter_mut().enumerate() {
             if *size > THRONG {
-                *velocity = clamped(block.momentum / block.mass, block.low, block.high);
+                velocity[root] = blocks[root].velocity(root, walls.as_deref());
             } else {
                 *size = 1;
             }
@@ -123,10 +140,11 @@ impl Chains {
     }
 
     /// Returns whether anything merged.
-    fn pass(&mut self, velocity: &mut [f64]) -> bool {
-        let (parents, blocks, open) =
-            (self.parents.as_mut_slice(), self.blocks.as_mut_slice(), self.open.as_mut_slice());
-        let (mut kept, mut changed) = (0, false);
+    fn pass(&mut self, mut walls: Option<&mut Ranges>, velocity: &mut [f64]) -> bool {
+        let nodes = velocity.len();
+        let (parents, blocks) = (&mut self.parents[..nodes], &mut self.blocks[..nodes]);
+        let (sizes, merged) = (&mut self.sizes[..nodes], &mut self.merged[..nodes]);
+        let (open, mut kept, mut changed) = (self.open.as_mut_slice(), 0, false);
         for index in 0..open.len() {
             let contact @ [first, second] = open[index];
             let (a, b) = (root(parents, first), root(parents, second));
@@ -138,20 +156,18 @@ impl Chains {
             // The heavier stays the root, which keeps the trees flat.
             let (root, child) =
                 std::hint::select_unpredictable(blocks[a].mass >= blocks[b].mass, (a, b), (b, a));
-            let (heavy, light) = (blocks[root], blocks[child]);
-            let (low, high) = (greater(heavy.low, light.low), lesser(heavy.high, light.high));
-            if low > high {
+            if walls.as_mut().is_some_and(|walls| !walls.narrow(root, child)) {
                 kept += 1;
                 continue;
             }
-            let (mass, momentum) = (heavy.mass + light.mass, heavy.momentum + light.momentum);
-            blocks[root] = Block { mass, momentum, low, high };
-            (velocity[root], parents[child], changed) =
-                (clamped(momentum / mass, low, high), root as u32, true);
-            self.sizes[root] += self.sizes[child];
-            let forks = std::mem::replace(&mut self.merged[first as usize][1], true)
-                | std::mem::replace(&mut self.merged[second as usize][0], true);
-            if forks & (self.sizes[root] <= GROUP) {
+            let light = blocks[child];
+            blocks[root].absorb(light);
+            velocity[root] = blocks[root].velocity(root, walls.as_deref());
+            (parents[child], changed) = (root as u32, true);
+            sizes[root] += sizes[child];
+            let forks = std::mem::replace(&mut merged[first as usize][1], true)
+                | std::mem::replace(&mut merged[second as usize][0], true);
+            if forks & (sizes[root] <= GROUP) {
                 self.forks.push(first);
             }
         }

@@ -50,8 +50,8 @@ impl Exchange {
 impl Lane {
     /// The exchange at the start of a tick. Merging moves shares momentum too, less exactly, and a crowd makes
     /// do with that unless friction needs the loads.
-    pub(super) fn start(&mut self, problem: &Problem, may_rub: bool) {
-        self.is_crowd = problem.is_crowd && !may_rub && self.forks();
+    pub(super) fn start(&mut self, problem: &Problem) {
+        self.is_crowd = problem.is_crowd && !self.may_rub && self.forks();
         if !self.is_crowd {
             self.exchange(problem, Moment::Start);
         }
@@ -61,7 +61,7 @@ impl Lane {
     pub(super) fn exchange(&mut self, problem: &Problem, moment: Moment) {
         let mut touches = std::mem::take(&mut self.exchange.earlier);
         self.find_touches(problem, moment, &mut touches);
-        if problem.any.events || self.is_rough {
+        if problem.any.events || self.may_rub {
             touches.open_tallies(&self.velocity);
         }
         self.exchange.earlier = std::mem::replace(&mut self.exchange.now, touches);
@@ -73,7 +73,6 @@ impl Lane {
         }
         self.exchange.before.clone_from(&self.velocity);
         if self.exchange.is_loaded {
-            self.is_idle = false;
             self.exchange.grips.clear();
             self.share_momentum(problem);
         }
@@ -98,20 +97,19 @@ impl Lane {
         let is_walled = !touches.braces.is_empty() || problem.any.unpushable;
         let needs_pool = if grips.is_empty() {
             // What rests on a wall is settled by that alone, so a pile costs two passes.
-            find_walls(ranges);
             if is_walled {
+                find_walls(ranges);
                 ranges.propagate(&touches.contacts);
                 ranges.clamp(velocity);
             }
+            let walls = is_walled.then_some(&mut *ranges);
             touches.contacts.iter().any(|&contact| closing(contact, velocity) > 0.0)
-                && pool.trouble(chains.merge(&touches.contacts, mass, before, ranges, velocity, throngs))
+                && pool.trouble(chains.merge(&touches.contacts, mass, before, walls, velocity, throngs))
         } else {
             pool.trouble(grips.iter().filter(|grip| grip.slides(velocity)).map(|grip| grip.a))
         };
         if needs_pool {
-            if is_walled || !grips.is_empty() {
-                find_walls(ranges);
-            }
+            find_walls(ranges);
             let contacts = if grips.is_empty() { chains.branched() } else { &touches.contacts };
             pool.solve(contacts, grips, ranges, mass, before, velocity);
             if is_walled {
@@ -158,6 +156,22 @@ impl Ranges {
             (low[node], high[node]) =
                 (greater(low[node], lesser(own, 0.0)), lesser(high[node], greater(own, 0.0)));
         }
+    }
+
+    /// Narrows the range of `root` to what `child` allows too, unless that leaves nothing.
+    #[inline]
+    pub(super) fn narrow(&mut self, root: usize, child: usize) -> bool {
+        let (low, high) =
+            (greater(self.low[root], self.low[child]), lesser(self.high[root], self.high[child]));
+        if low <= high {
+            (self.low[root], self.high[root]) = (low, high);
+        }
+        low <= high
+    }
+
+    #[inline]
+    pub(super) fn clamped(&self, node: usize, velocity: f64) -> f64 {
+        clamped(velocity, self.low[node], self.high[node])
     }
 
     fn propagate(&mut self, contacts: &[[u32; 2]]) {

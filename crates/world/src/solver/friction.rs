@@ -4,14 +4,9 @@ use super::joint::Joint;
 use super::lane::Lane;
 use super::problem::Problem;
 
-/// Friction takes a push on one axis and a slide on the other.
-pub(super) fn may_act(lanes: &[Lane; 2]) -> bool {
-    lanes.iter().all(|lane| lane.is_rough && !lane.is_idle)
-}
-
 /// Solves each lane again where it slides along a touch that the other has loaded.
 pub(super) fn rub(problem: &Problem, lanes: &mut [Lane; 2]) {
-    if !may_act(lanes) {
+    if !lanes[0].may_rub {
         return;
     }
     problem.on_both(lanes, |lane| lane.find_loads(problem));

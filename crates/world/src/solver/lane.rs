@@ -3,7 +3,7 @@
 use jostle_math::{Axis, Length, Side};
 
 use super::exchange::Exchange;
-use super::gather::Entry;
+use super::gather::{Entry, Members};
 use super::link::{Edge, Links};
 use super::moves::Moves;
 use super::problem::Problem;
@@ -22,10 +22,8 @@ pub(super) struct Lane {
     pub(super) node: Vec<u32>,
     pub(super) mass: Vec<f64>,
     pub(super) velocity: Vec<f64>,
-    /// Whether any member has friction.
-    pub(super) is_rough: bool,
-    /// Whether no member and no wall's face moves along it.
-    pub(super) is_idle: bool,
+    /// Whether friction can act anywhere in the batch.
+    pub(super) may_rub: bool,
     /// Whether the batch is one crowd, in which merging the moves stands in for some of the exchange.
     pub(super) is_crowd: bool,
     pub(super) edges: Vec<Edge>,
@@ -46,8 +44,7 @@ impl Lane {
             node: Vec::new(),
             mass: Vec::new(),
             velocity: Vec::new(),
-            is_rough: false,
-            is_idle: true,
+            may_rub: false,
             is_crowd: false,
             edges: Vec::new(),
             stops: Vec::new(),
@@ -59,15 +56,15 @@ impl Lane {
         }
     }
 
-    pub(super) fn lay_out(&mut self, problem: &Problem, links: &Links, entries: &[Entry]) {
+    pub(super) fn lay_out(&mut self, problem: &Problem, links: &Links, members: &Members) {
         let axis = self.axis;
-        self.sorter.members(problem, links, entries, axis, &mut self.member);
-        self.node.resize(self.member.len(), 0);
-        (0..).zip(&self.member).for_each(|(node, &member)| self.node[member as usize] = node);
-        self.read_members(problem, entries);
+        self.sorter.members(problem, links, members, axis, &mut self.member);
+        self.read_members(problem, &members.entries[axis]);
+        self.may_rub = members.may_rub;
 
+        let node = self.node.as_slice();
         let ranked = |edge: &Edge| {
-            let (a, b) = (self.node[edge.a as usize], self.node[edge.b as usize]);
+            let (a, b) = (node[edge.a as usize], node[edge.b as usize]);
             Edge { a: a.min(b), b: a.max(b), gap: edge.gap }
         };
         self.edges.clear();
@@ -84,20 +81,20 @@ impl Lane {
 
     fn read_members(&mut self, problem: &Problem, entries: &[Entry]) {
         let nodes = self.member.len();
+        self.node.resize(nodes, 0);
         self.mass.resize(nodes, 0.0);
         self.velocity.resize(nodes, 0.0);
         self.moves.resize(nodes);
-        let (mut is_rough, mut is_idle) = (false, true);
-        for (entry, &node) in entries.iter().zip(&self.node) {
-            let (node, length) =
-                (node as usize, |index: usize| Length::from_steps(entry.moves[index].into()));
-            (self.mass[node], self.velocity[node]) = (entry.mass, entry.velocity);
-            (self.moves.pace[node], self.moves.low[node], self.moves.high[node]) =
-                (length(0), length(1), length(2));
-            is_rough |= entry.is_rough;
-            is_idle &= entry.velocity == 0.0;
+        // Slices of one length need one bounds check between them.
+        let (ranks, entries) = (&mut self.node[..nodes], &entries[..nodes]);
+        let (mass, velocity) = (&mut self.mass[..nodes], &mut self.velocity[..nodes]);
+        let Moves { pace, low, high, .. } = &mut self.moves;
+        let [pace, low, high] = [pace, low, high].map(|column| &mut column[..nodes]);
+        for (node, &member) in self.member.iter().enumerate() {
+            let entry = entries[member as usize];
+            (ranks[member as usize], mass[node], velocity[node]) = (node as u32, entry.mass, entry.velocity);
+            [pace[node], low[node], high[node]] = entry.moves.map(|steps| Length::from_steps(steps.into()));
         }
-        (self.is_rough, self.is_idle) = (is_rough, is_idle && !problem.walls.any_moves);
         if problem.parting.is_some() {
             self.moves.pace.fill(Length::ZERO);
         }
@@ -156,6 +153,11 @@ impl Lane {
         self.edges.retain(|edge| doomed.next_if_eq(&edge.key()).is_none());
         self.sorter.sorted = self.edges.len();
         self.stops.retain(|stop| walls.binary_search(&stop.wall).is_err());
+    }
+
+    /// How many edges there were when they were last in order.
+    pub(super) fn sorted_edges(&self) -> usize {
+        self.sorter.sorted
     }
 
     /// Merges the edges that were pushed since they were last in order.

@@ -3,7 +3,6 @@
 use jostle_math::Length;
 
 use super::link::Edge;
-use crate::sort::keep;
 
 /// Enough for a push to cross a small group.
 const WAVES: usize = 7;
@@ -15,19 +14,16 @@ pub(super) struct Blocks {
     /// By root.
     blocks: Vec<Block>,
     /// The edges that the first pass left between two blocks.
-    open: Vec<Edge>,
+    open: Vec<u32>,
     /// The slack and index of each edge that collides.
     wave: Vec<(Length, usize)>,
 }
 
-/// The lengths are those of its root.
 #[derive(Clone, Copy, Debug)]
 struct Block {
     mass: f64,
     /// The sum of each mass times its pace, in steps.
     momentum: f64,
-    low: Length,
-    high: Length,
 }
 
 impl Blocks {
@@ -35,38 +31,49 @@ impl Blocks {
         self.links.clear();
     }
 
-    /// The root of each node's block; nothing if there was no merging to do.
-    pub(super) fn roots(&self) -> impl Iterator<Item = u32> + Clone {
+    /// Whether there was no merging to do.
+    pub(super) fn is_empty(&self) -> bool {
+        self.links.is_empty()
+    }
+
+    /// The root of each node's block.
+    pub(super) fn roots(&self) -> impl Iterator<Item = u32> {
         self.links.iter().map(|&(root, _)| root)
     }
 
     /// Makes one pass forward and one back. What that leaves colliding is for the caller to shrink.
+    /// The ranges are used up: each root's becomes that of its block.
+    #[inline(never)]
     pub(super) fn merge(
         &mut self,
         edges: &[Edge],
         mass: &[f64],
         pace: &[Length],
-        [low, high]: [&[Length]; 2],
+        [low, high]: [&mut [Length]; 2],
         moved: &mut [Length],
         is_crowd: bool,
     ) {
         self.links.clear();
         self.links.extend((0..mass.len() as u32).map(|node| (node, 0)));
         self.blocks.clear();
-        let nodes = mass.iter().zip(pace).zip(low.iter().zip(high));
-        self.blocks.extend(nodes.map(|((&mass, pace), (&low, &high))| Block {
-            mass,
-            momentum: mass * pace.steps() as f64,
-            low,
-            high,
-        }));
+        let block = |(&mass, pace): (&f64, &Length)| Block { mass, momentum: mass * pace.steps() as f64 };
+        self.blocks.extend(mass.iter().zip(pace).map(block));
 
-        let mut forest = Forest { links: &mut self.links, blocks: &mut self.blocks, moved };
+        // Slices of one length need one bounds check between them.
+        let nodes = mass.len();
+        let [low, high, moved] = [low, high, moved].map(|column| &mut column[..nodes]);
+        let mut forest =
+            Forest { links: &mut self.links[..nodes], blocks: &mut self.blocks[..nodes], low, high, moved };
         if !is_crowd {
             forest.merge_deepest_first(edges, &mut self.wave);
         }
-        keep(&mut self.open, edges, |edge| forest.merge_across(edge));
-        for edge in self.open.iter().rev() {
+        self.open.resize(edges.len(), 0);
+        let (open, mut count) = (self.open.as_mut_slice(), 0);
+        for (index, edge) in (0..).zip(edges) {
+            open[count] = index;
+            count += usize::from(forest.merge_across(edge));
+        }
+        for edge in open[..count].iter().rev().map(|&index| &edges[index as usize]) {
             forest.merge_across(edge);
         }
         for node in 0..mass.len() {
@@ -79,12 +86,15 @@ impl Blocks {
 struct Forest<'a> {
     links: &'a mut [(u32, i32)],
     blocks: &'a mut [Block],
+    low: &'a mut [Length],
+    high: &'a mut [Length],
     moved: &'a mut [Length],
 }
 
 impl Forest<'_> {
     /// Merging in order of place would differ in a mirror image, and drag a body along that a deeper hit
     /// would have cleared.
+    #[inline(always)]
     fn merge_deepest_first(&mut self, edges: &[Edge], wave: &mut Vec<(Length, usize)>) {
         for _ in 0..WAVES {
             wave.clear();
@@ -132,11 +142,12 @@ impl Forest<'_> {
         let (root, child, further) =
             std::hint::select_unpredictable(heavier, (a, b, further), (b, a, -further));
         let (first, second) = (self.blocks[root], self.blocks[child]);
-        let (low, high) = (first.low.max(second.low - further), first.high.min(second.high - further));
+        let (low, high) =
+            (self.low[root].max(self.low[child] - further), self.high[root].min(self.high[child] - further));
         if low <= high {
             let mass = first.mass + second.mass;
             let momentum = first.momentum + (second.momentum - second.mass * further.steps() as f64);
-            self.blocks[root] = Block { mass, momentum, low, high };
+            (self.blocks[root], self.low[root], self.high[root]) = (Block { mass, momentum }, low, high);
             self.moved[root] = low.max(high.min(Length::nearest(momentum / mass)));
             self.links[child] = (root as u32, further.steps() as i32);
         }

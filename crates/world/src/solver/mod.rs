@@ -34,7 +34,7 @@ use std::sync::{Mutex, PoisonError};
 use jostle_math::{Axis, DVec2, Side};
 
 use self::corners::Corners;
-use self::gather::{Entry, gather};
+use self::gather::Members;
 use self::lane::Lane;
 pub(crate) use self::link::{Edge, Links};
 pub(crate) use self::outline::Sketch;
@@ -110,45 +110,45 @@ impl Solvers {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Solver {
     /// The caller lists the batch's walls here.
     pub(crate) walls: Walls,
-    entries: [Vec<Entry>; 2],
+    /// For small batches and for large, which would otherwise cut and refill each other's buffers.
+    benches: [Bench; 2],
+}
+
+#[derive(Debug)]
+struct Bench {
+    members: Members,
     lanes: [Lane; 2],
     corners: Corners,
 }
 
-impl Default for Solver {
+impl Default for Bench {
     fn default() -> Self {
-        Self {
-            walls: Walls::default(),
-            entries: Default::default(),
-            lanes: Axis::BOTH.map(Lane::new),
-            corners: Corners::default(),
-        }
+        Self { members: Members::default(), lanes: Axis::BOTH.map(Lane::new), corners: Corners::default() }
     }
 }
 
 impl Solver {
     /// Takes the batch through one tick.
     pub(crate) fn step(&mut self, context: Context, Batch { movers, links, is_crowd, outcome }: &mut Batch) {
-        let Self { walls, entries, lanes, corners } = self;
-        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(context, movers, walls) };
+        let Bench { members, lanes, corners } = &mut self.benches[usize::from(movers.len() > BATCH)];
+        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(context, movers, &self.walls) };
         outcome.contacts.iter_mut().for_each(Vec::clear);
 
-        gather(problem, entries);
+        members.gather(problem);
         // Only friction needs both lanes before the corners, so without it neither waits for the other.
         problem.on_both(lanes, |lane| {
-            lane.lay_out(problem, links, &entries[lane.axis]);
-            if !lane.is_rough {
-                lane.start(problem, false);
+            lane.lay_out(problem, links, members);
+            if !members.may_rub {
+                lane.start(problem);
                 lane.solve_moves(problem);
             }
         });
-        if lanes[0].is_rough {
-            let may_rub = friction::may_act(lanes);
-            problem.on_both(lanes, |lane| lane.start(problem, may_rub));
+        if members.may_rub {
+            problem.on_both(lanes, |lane| lane.start(problem));
             friction::rub(problem, lanes);
             problem.on_both(lanes, |lane| lane.solve_moves(problem));
         }
@@ -171,11 +171,11 @@ impl Solver {
         Batch { movers, links, outcome, .. }: &mut Batch,
         partings: &[Parting],
     ) {
-        let Self { walls, entries, lanes, corners } = self;
-        let problem = &Problem { parting: Some(partings), ..Problem::new(context, movers, walls) };
-        gather(problem, entries);
+        let Bench { members, lanes, corners } = &mut self.benches[usize::from(movers.len() > BATCH)];
+        let problem = &Problem { parting: Some(partings), ..Problem::new(context, movers, &self.walls) };
+        members.gather(problem);
         problem.on_both(lanes, |lane| {
-            lane.lay_out(problem, links, &entries[lane.axis]);
+            lane.lay_out(problem, links, members);
             lane.solve_moves(problem);
         });
         corners.resolve(problem, links, lanes);

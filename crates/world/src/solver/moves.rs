@@ -44,15 +44,19 @@ impl Lane {
         blocks.clear();
         if self.edges.iter().any(|edge| edge.slack(moved) < ZERO) {
             blocks.merge(&self.edges, &self.mass, pace, [low, high], moved, problem.is_crowd);
-            self.moves.shrink(&self.edges);
+            if self.moves.share_room(&self.edges) {
+                self.moves.shrink(&self.edges);
+            }
         }
     }
 
     /// Cuts the moves back to fit new edges and stops. If some were `retracted`, the anchor may be out of date.
     pub(super) fn refit_moves(&mut self, problem: &Problem, retracted: bool) {
-        self.sort_new_edges();
-        let moves = &mut self.moves;
-        if retracted || problem.parting.is_some() || self.stops.iter().any(Stop::pushes) {
+        let old_edges = self.sorted_edges();
+        let mut disturbed = retracted || problem.parting.is_some() || self.stops.iter().any(Stop::pushes);
+        if disturbed {
+            self.sort_new_edges();
+            let moves = &mut self.moves;
             for (member, &node) in (0..).zip(&self.node) {
                 [moves.low[node as usize], moves.high[node as usize]] = problem.limits(member, self.axis);
             }
@@ -65,13 +69,19 @@ impl Lane {
         let Moves { moved, anchor, .. } = &mut self.moves;
         for stop in &self.stops {
             let node = stop.node as usize;
-            moved[node] = if stop.positive {
+            let stopped = if stop.positive {
                 moved[node].min(stop.limit.max(anchor[node]))
             } else {
                 moved[node].max(stop.limit.min(anchor[node]))
             };
+            disturbed |= std::mem::replace(&mut moved[node], stopped) != stopped;
         }
-        self.moves.shrink(&self.edges);
+        // The old edges still hold, unless something has moved.
+        let collides = self.moves.share_room(&self.edges[if disturbed { 0 } else { old_edges }..]);
+        self.sort_new_edges();
+        if collides {
+            self.moves.trim(&self.edges);
+        }
     }
 
     /// Narrows the ranges from each node's reach, and finds the anchor.
@@ -189,22 +199,21 @@ impl Moves {
         }
     }
 
-    fn shrink(&mut self, edges: &[Edge]) {
+    /// Two that come head on share the room by their speeds, so that neither direction is favoured. Returns
+    /// whether any of the edges collided.
+    #[inline(never)]
+    fn share_room(&mut self, edges: &[Edge]) -> bool {
         let (moved, anchor, yields) = (self.moved.as_mut_slice(), self.anchor.as_slice(), &mut self.yields);
-        // Two that come head on share the room by their speeds, so that neither direction is favoured.
         yields.clear();
-        let mut first_collision = edges.len();
-        for (index, edge) in edges.iter().enumerate().filter(|(_, edge)| edge.slack(moved) < ZERO) {
+        let mut collides = false;
+        for edge in edges.iter().filter(|edge| edge.slack(moved) < ZERO) {
             let (a, b) = (edge.a as usize, edge.b as usize);
             let (a_eager, b_eager, room) = (moved[a] - anchor[a], anchor[b] - moved[b], edge.slack(anchor));
             if a_eager > ZERO && b_eager > ZERO {
                 let share = Length::nearest(room.steps() as f64 * a_eager.ratio(a_eager + b_eager));
                 yields.extend([(edge.a, anchor[a] + share), (edge.b, anchor[b] - (room - share))]);
             }
-            first_collision = first_collision.min(index);
-        }
-        if first_collision == edges.len() {
-            return;
+            collides = true;
         }
         for &(node, limit) in yields.iter() {
             let node = node as usize;
@@ -212,13 +221,36 @@ impl Moves {
                 moved[node] = limit;
             }
         }
-        for (a, b, gap) in
-            edges[first_collision..].iter().map(|edge| (edge.a as usize, edge.b as usize, edge.gap))
-        {
+        collides
+    }
+
+    /// Cuts back whatever collides.
+    #[inline(never)]
+    fn shrink(&mut self, edges: &[Edge]) {
+        let moved = self.moved.as_mut_slice();
+        let anchor = &self.anchor[..moved.len()];
+        for (a, b, gap) in edges.iter().map(|edge| (edge.a as usize, edge.b as usize, edge.gap)) {
             moved[b] = moved[b].max(anchor[b].min(moved[a] - gap));
         }
         for (a, b, gap) in edges.iter().rev().map(|edge| (edge.a as usize, edge.b as usize, edge.gap)) {
             moved[a] = moved[a].min(moved[b] + gap);
+        }
+    }
+
+    /// The same as [`shrink`](Self::shrink), and quicker if few collide.
+    #[inline(never)]
+    fn trim(&mut self, edges: &[Edge]) {
+        let moved = self.moved.as_mut_slice();
+        for edge in edges {
+            if edge.slack(moved) < ZERO {
+                let (a, b) = (edge.a as usize, edge.b as usize);
+                moved[b] = moved[b].max(self.anchor[b].min(moved[a] - edge.gap));
+            }
+        }
+        for edge in edges.iter().rev() {
+            if edge.slack(moved) < ZERO {
+                moved[edge.a as usize] = moved[edge.b as usize] + edge.gap;
+            }
         }
     }
 }

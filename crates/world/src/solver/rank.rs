@@ -2,7 +2,7 @@
 
 use jostle_math::{Axis, Length};
 
-use super::gather::Entry;
+use super::gather::Members;
 use super::link::{Edge, Links};
 use super::problem::Problem;
 use crate::sort::CountingSort;
@@ -14,9 +14,7 @@ const FEW: usize = 32;
 pub(super) struct Sorter {
     /// By member: whether an edge along the axis may ever hold it.
     linked: Vec<bool>,
-    /// Each linked member, and twice its centre.
-    centres: Vec<(Length, u32)>,
-    /// The leading bits of a centre, and then an index into `centres`.
+    /// The leading bits of a linked member's centre, and then the member.
     keys: Vec<u64>,
     key_sort: CountingSort<u64>,
     edge_sort: CountingSort<Edge>,
@@ -32,73 +30,82 @@ impl Sorter {
         &mut self,
         problem: &Problem,
         links: &Links,
-        entries: &[Entry],
+        members: &Members,
         axis: Axis,
         order: &mut Vec<u32>,
     ) {
-        self.find_linked(problem, links, entries, axis);
-        self.sort_centres();
-        let centres = &self.centres;
-        let in_full = |a: &u64, b: &u64| {
-            let (a, b) = (centres[*a as u32 as usize], centres[*b as u32 as usize]);
-            a.0.cmp(&b.0).then_with(|| {
-                problem.record(a.1).canonical_order(problem.record(b.1), &problem.bodies.traits)
+        let linked = self.linked_first(problem, links, members.may_rub, axis, order);
+        let (along, across) = (members.centres[axis].as_slice(), members.centres[axis.other()].as_slice());
+        self.sort_keys(&order[..linked], along);
+        let in_full = |&a: &u64, &b: &u64| {
+            let centre = |key: u64| (along[key as u32 as usize], across[key as u32 as usize]);
+            centre(a).cmp(&centre(b)).then_with(|| {
+                problem.record(a as u32).canonical_order(problem.record(b as u32), &problem.bodies.traits)
             })
         };
-        for ties in self.keys.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|ties| ties.len() > 1) {
+        let is_tied = |a: &u64, b: &u64| a >> 32 == b >> 32;
+        let mut rest = self.keys.as_mut_slice();
+        while let Some(first) = rest.windows(2).position(|pair| is_tied(&pair[0], &pair[1])) {
+            let count = rest[first..].iter().take_while(|key| is_tied(key, &rest[first])).count();
+            let ties;
+            (ties, rest) = rest[first..].split_at_mut(count);
             ties.sort_unstable_by(in_full);
         }
-        order.clear();
-        order.extend(self.keys.iter().map(|&key| centres[key as u32 as usize].1));
-        let mut count = order.len();
-        order.resize(self.linked.len() + 1, 0);
-        for (member, &linked) in (0..).zip(&self.linked) {
-            order[count] = member;
-            count += usize::from(!linked);
-        }
-        order.truncate(count);
+        order.iter_mut().zip(&self.keys).for_each(|(member, &key)| *member = key as u32);
     }
 
-    fn find_linked(&mut self, problem: &Problem, links: &Links, entries: &[Entry], axis: Axis) {
+    /// Lists all the members, and returns how many at the front need sorting.
+    fn linked_first(
+        &mut self,
+        problem: &Problem,
+        links: &Links,
+        may_rub: bool,
+        axis: Axis,
+        order: &mut Vec<u32>,
+    ) -> usize {
         let members = problem.movers.len();
-        // In a crowd it is nearly all of them, and quicker to take them all.
-        let all = links.len() > members;
+        // Friction along this axis joins members that touch on the other.
+        let holds = |on: Axis| on == axis || may_rub;
+        let lists = [
+            links.certain(axis),
+            if may_rub { links.certain(axis.other()) } else { &[] },
+            links.watched(Axis::X),
+            if holds(Axis::Y) { links.watched(Axis::Y) } else { &[] },
+        ];
+        // With this many links it is most of them, and quicker to take them all.
+        if 2 * lists.iter().map(|edges| edges.len()).sum::<usize>() > members || problem.parting.is_some() {
+            order.clear();
+            order.extend(0..members as u32);
+            return members;
+        }
         self.linked.clear();
-        self.linked.resize(members, all);
-        if !all {
-            // Friction along this axis joins members that touch on the other.
-            let across = if problem.any.friction { links.lists().as_slice() } else { &[] };
-            let lists = [links.certain(axis), links.watched(Axis::X), links.watched(axis)];
-            for edge in lists.into_iter().chain(across.iter().map(Vec::as_slice)).flatten() {
-                (self.linked[edge.a as usize], self.linked[edge.b as usize]) = (true, true);
+        self.linked.resize(members, false);
+        order.resize(members + 1, 0);
+        let (linked, places, mut count) = (self.linked.as_mut_slice(), order.as_mut_slice(), 0);
+        for edges in lists {
+            for member in edges.iter().flat_map(|edge| [edge.a, edge.b]) {
+                places[count] = member;
+                count += usize::from(!std::mem::replace(&mut linked[member as usize], true));
             }
         }
-        for member in problem.parting.into_iter().flatten().flat_map(|parting| parting.members) {
-            self.linked[member as usize] = true;
+        let sorted = count;
+        for (member, &linked) in (0..).zip(&*linked) {
+            places[count] = member;
+            count += usize::from(!linked);
         }
-
-        self.centres.resize(members + 1, (Length::ZERO, 0));
-        let mut count = 0;
-        for ((member, &linked), entry) in (0..).zip(&self.linked).zip(entries) {
-            self.centres[count] = (entry.centre, member);
-            count += usize::from(linked);
-        }
-        self.centres.truncate(count);
+        order.truncate(members);
+        sorted
     }
 
     /// Two passes of radix sort leave few ties.
-    fn sort_centres(&mut self) {
-        let bounds =
-            |(least, most): (Length, Length), &(at, _): &(Length, u32)| (least.min(at), most.max(at));
-        let (least, most) = self.centres.iter().fold((Length::MAX * 2, -Length::MAX * 2), bounds);
-        let digit = self.centres.len().max(FEW).ilog2().min(11);
+    fn sort_keys(&mut self, members: &[u32], centres: &[Length]) {
+        let placed = members.iter().map(|&member| (centres[member as usize], u64::from(member)));
+        let bounds = |(least, most): (Length, Length), (at, _): (Length, u64)| (least.min(at), most.max(at));
+        let (least, most) = placed.clone().fold((Length::MAX * 2, -Length::MAX * 2), bounds);
+        let digit = members.len().max(FEW).ilog2().min(11);
         let shift = ((most - least).steps().max(1).ilog2() + 1).saturating_sub(2 * digit);
         self.keys.clear();
-        self.keys.extend(
-            (0..)
-                .zip(&self.centres)
-                .map(|(index, &(at, _))| (((at - least).steps() as u64 >> shift) << 32) | index),
-        );
+        self.keys.extend(placed.map(|(at, member)| (((at - least).steps() as u64 >> shift) << 32) | member));
         if self.keys.len() < FEW {
             return self.keys.sort_unstable();
         }

@@ -122,7 +122,7 @@ impl Lane {
         // A body that only touches walls loses nothing by waiting for the end of the tick, unless it has
         // friction. Nor may a corner stop it before it has had the chance to be nudged past.
         let counts_at_start = |stop: &Stop| {
-            let is_rough = || self.is_rough && self.traits(problem, stop.node).friction > 0.0;
+            let is_rough = || problem.any.friction && self.traits(problem, stop.node).friction > 0.0;
             (self.exchange.in_contact[stop.node as usize] || is_rough())
                 && stop.touching
                 && !self.barely_catches(problem, stop, Length::ZERO)
