@@ -26,6 +26,8 @@ pub(super) struct Corners {
     /// Watched pairs that end the tick face to face without having hit.
     arrivals: [Vec<Hit>; 2],
     taken: Vec<Taken>,
+    /// A member of each hit whose island needs more work.
+    troubled: Vec<u32>,
     /// The moves before any hit was taken.
     unhindered: [Vec<Length>; 2],
     /// By member: the order of its first hit.
@@ -51,7 +53,7 @@ enum Watch {
 }
 
 impl Corners {
-    /// Returns the number of rounds.
+    /// Returns the number of rounds, and leaves the lanes' edges to be tidied.
     pub(super) fn resolve(&mut self, problem: &Problem, links: &Links, lanes: &mut [Lane; 2]) -> usize {
         self.taken.clear();
         self.unhindered[X].clear();
@@ -64,7 +66,6 @@ impl Corners {
             rounds += self.take_hits(problem, links, lanes);
         }
         limit(problem, lanes, &self.arrivals, &mut self.taken);
-        lanes.iter_mut().for_each(Lane::sort_new_edges);
         rounds
     }
 
@@ -106,29 +107,19 @@ impl Corners {
         lanes: &mut [Lane; 2],
         may_retry: bool,
     ) -> bool {
-        let false_hits: Vec<_> = self.taken.extract_if(.., |taken| taken.is_false(problem, lanes)).collect();
-        for axis in Axis::BOTH.into_iter().filter(|_| !false_hits.is_empty()) {
-            let (mut edges, mut walls) = (Vec::new(), Vec::new());
-            for &Taken { hit, watcher, was, .. } in
-                false_hits.iter().filter(|taken| taken.hit.side.axis() == axis)
-            {
-                match was {
-                    Watch::Edge(edge) => {
-                        edges.push(lanes[axis].edge_between(problem, hit.members).key());
-                        lanes[watcher].watched_edges.extend(may_retry.then_some(edge));
-                    }
-                    Watch::Stop(stop) => {
-                        walls.push(stop.wall);
-                        lanes[watcher].watched_stops.extend(may_retry.then_some(stop));
-                    }
-                }
+        self.troubled.clear();
+        self.taken.retain(|taken| {
+            let is_false = taken.is_false(problem, lanes);
+            if is_false {
+                taken.retract(problem, lanes, may_retry);
+                self.troubled.push(taken.hit.members[0]);
             }
-            lanes[axis].remove_limits(edges, walls);
-        }
-        if false_hits.is_empty() || !may_retry {
+            !is_false
+        });
+        if self.troubled.is_empty() || !may_retry {
             return false;
         }
-        let marker = self.mark_islands(problem, links, false_hits.iter().map(|taken| taken.hit.members[0]));
+        let marker = self.mark_islands(problem, links);
         for lane in lanes {
             for (node, &member) in lane.member.iter().enumerate() {
                 if self.islands.root(member) == self.islands.root(marker) {
@@ -140,18 +131,19 @@ impl Corners {
         true
     }
 
-    /// Joins the islands of `members` to the marker, and returns that.
-    fn mark_islands(&mut self, problem: &Problem, links: &Links, members: impl Iterator<Item = u32>) -> u32 {
+    /// Joins the troubled islands to the marker, and returns that.
+    fn mark_islands(&mut self, problem: &Problem, links: &Links) -> u32 {
         let marker = problem.movers.len() as u32;
         self.islands.reset(problem.movers.len() + 1);
         links.pairs().for_each(|[a, b]| self.islands.join(a, b));
-        members.for_each(|member| self.islands.join(member, marker));
+        self.troubled.iter().for_each(|&member| self.islands.join(member, marker));
         marker
     }
 
     fn keep_earliest(&mut self, members: usize) {
-        self.earliest.clear();
         self.earliest.resize(members, u64::MAX);
+        let members = self.hits.iter().flatten().flat_map(|hit| hit.members);
+        members.for_each(|member| self.earliest[member as usize] = u64::MAX);
         for hit in self.hits.iter().flatten() {
             for member in hit.members {
                 self.earliest[member as usize] = self.earliest[member as usize].min(hit.order);
@@ -164,8 +156,9 @@ impl Corners {
 
     /// In the islands that still have hits, adds the pairs that a shorter move could bring to one.
     fn add_near_misses(&mut self, problem: &Problem, links: &Links, lanes: &[Lane; 2]) {
-        let troubled: Vec<_> = self.hits.iter().flatten().map(|hit| hit.members[0]).collect();
-        let marker = self.mark_islands(problem, links, troubled.into_iter());
+        self.troubled.clear();
+        self.troubled.extend(self.hits.iter().flatten().map(|hit| hit.members[0]));
+        let marker = self.mark_islands(problem, links);
         for (lane, hits) in lanes.iter().zip(&mut self.hits) {
             let sweeper = Sweeper { problem, lanes, lane };
             for watched in (0..lane.watched_edges.len()).map(Watched::Edge) {
@@ -195,6 +188,20 @@ impl Taken {
         (a.moved[across], b.moved[across]) = (first.moved[across], second.moved[across]);
         let crossed = first.sweep(&second).is_some() || first.end().touching(second.end()).is_some();
         !crossed && a.sweep(&b).is_none()
+    }
+
+    fn retract(&self, problem: &Problem, lanes: &mut [Lane; 2], watch_again: bool) {
+        let axis = self.hit.side.axis();
+        match self.was {
+            Watch::Edge(edge) => {
+                lanes[axis].remove_edge(problem, self.hit.members);
+                lanes[self.watcher].watched_edges.extend(watch_again.then_some(edge));
+            }
+            Watch::Stop(stop) => {
+                lanes[axis].remove_stop(stop.wall);
+                lanes[self.watcher].watched_stops.extend(watch_again.then_some(stop));
+            }
+        }
     }
 }
 

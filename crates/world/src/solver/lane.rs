@@ -144,15 +144,17 @@ impl Lane {
         touching().zip(touching().skip(1)).any(|(a, next)| a == next)
     }
 
-    /// Takes out edges by their keys, and stops by their walls. The stops from before the sweep come first,
-    /// and so keep their indices.
-    pub(super) fn remove_limits(&mut self, mut edges: Vec<u64>, mut walls: Vec<u32>) {
-        edges.sort_unstable();
-        walls.sort_unstable();
-        let mut doomed = edges.into_iter().peekable();
-        self.edges.retain(|edge| doomed.next_if_eq(&edge.key()).is_none());
-        self.sorter.sorted = self.edges.len();
-        self.stops.retain(|stop| walls.binary_search(&stop.wall).is_err());
+    /// Takes out an edge, when they are next put in order.
+    pub(super) fn remove_edge(&mut self, problem: &Problem, members: [u32; 2]) {
+        let key = self.edge_between(problem, members).key();
+        self.sorter.doomed.push(key);
+    }
+
+    /// Takes out a stop that a sweep added. Those from before the sweep come first, and so keep their indices.
+    pub(super) fn remove_stop(&mut self, wall: u32) {
+        if let Some(index) = self.stops.iter().rposition(|stop| stop.wall == wall) {
+            self.stops.remove(index);
+        }
     }
 
     /// How many edges there were when they were last in order.
@@ -160,9 +162,9 @@ impl Lane {
         self.sorter.sorted
     }
 
-    /// Merges the edges that were pushed since they were last in order.
-    pub(super) fn sort_new_edges(&mut self) {
-        self.sorter.new_edges(&mut self.edges);
+    /// Puts the edges in order again, after some were pushed or removed.
+    pub(super) fn tidy_edges(&mut self) {
+        self.sorter.tidy(&mut self.edges);
     }
 
     fn take_stops(&mut self, problem: &Problem) {

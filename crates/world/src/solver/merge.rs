@@ -43,7 +43,6 @@ impl Blocks {
 
     /// Makes one pass forward and one back. What that leaves colliding is for the caller to shrink.
     /// The ranges are used up: each root's becomes that of its block.
-    #[inline(never)]
     pub(super) fn merge(
         &mut self,
         edges: &[Edge],

@@ -157,7 +157,10 @@ impl Solver {
         slip::past_corners(problem, links, lanes, &mut outcome.contacts[0]);
         slip::spare_grazes(problem, lanes);
         outcome::note_crushes(problem, lanes, &mut outcome.crushes);
-        problem.on_both(lanes, |lane| lane.exchange(problem, Moment::End));
+        problem.on_both(lanes, |lane| {
+            lane.tidy_edges();
+            lane.exchange(problem, Moment::End);
+        });
         friction::rub(problem, lanes);
 
         outcome::note_contacts(problem, lanes, &mut outcome.contacts);

@@ -37,10 +37,11 @@ impl Stop {
 
 impl Lane {
     pub(super) fn solve_moves(&mut self, problem: &Problem) {
-        self.moves.moved.clone_from(&self.moves.pace);
         self.confine(problem);
-        self.moves.clamp_to_ranges();
         let Moves { pace, moved, low, high, blocks, .. } = &mut self.moves;
+        moved.clear();
+        moved
+            .extend(pace.iter().zip(&*low).zip(&*high).map(|((&pace, &low), &high)| low.max(high.min(pace))));
         blocks.clear();
         if self.edges.iter().any(|edge| edge.slack(moved) < ZERO) {
             blocks.merge(&self.edges, &self.mass, pace, [low, high], moved, problem.is_crowd);
@@ -55,7 +56,7 @@ impl Lane {
         let old_edges = self.sorted_edges();
         let mut disturbed = retracted || problem.parting.is_some() || self.stops.iter().any(Stop::pushes);
         if disturbed {
-            self.sort_new_edges();
+            self.tidy_edges();
             let moves = &mut self.moves;
             for (member, &node) in (0..).zip(&self.node) {
                 [moves.low[node as usize], moves.high[node as usize]] = problem.limits(member, self.axis);
@@ -78,7 +79,7 @@ impl Lane {
         }
         // The old edges still hold, unless something has moved.
         let collides = self.moves.share_room(&self.edges[if disturbed { 0 } else { old_edges }..]);
-        self.sort_new_edges();
+        self.tidy_edges();
         if collides {
             self.moves.trim(&self.edges);
         }
@@ -201,7 +202,6 @@ impl Moves {
 
     /// Two that come head on share the room by their speeds, so that neither direction is favoured. Returns
     /// whether any of the edges collided.
-    #[inline(never)]
     fn share_room(&mut self, edges: &[Edge]) -> bool {
         let (moved, anchor, yields) = (self.moved.as_mut_slice(), self.anchor.as_slice(), &mut self.yields);
         yields.clear();
@@ -225,7 +225,6 @@ impl Moves {
     }
 
     /// Cuts back whatever collides.
-    #[inline(never)]
     fn shrink(&mut self, edges: &[Edge]) {
         let moved = self.moved.as_mut_slice();
         let anchor = &self.anchor[..moved.len()];
@@ -238,7 +237,6 @@ impl Moves {
     }
 
     /// The same as [`shrink`](Self::shrink), and quicker if few collide.
-    #[inline(never)]
     fn trim(&mut self, edges: &[Edge]) {
         let moved = self.moved.as_mut_slice();
         for edge in edges {

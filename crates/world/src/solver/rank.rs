@@ -19,6 +19,8 @@ pub(super) struct Sorter {
     key_sort: CountingSort<u64>,
     edge_sort: CountingSort<Edge>,
     new_edges: Vec<Edge>,
+    /// The keys of edges that are to go.
+    pub(super) doomed: Vec<u64>,
     /// How many of the lane's edges are in order.
     pub(super) sorted: usize,
 }
@@ -124,10 +126,12 @@ impl Sorter {
             self.edge_sort.sort(edges, nodes, |edge| edge.a as usize);
         }
         self.sorted = edges.len();
+        self.doomed.clear();
     }
 
-    /// Merges in the few edges that were pushed since.
-    pub(super) fn new_edges(&mut self, edges: &mut [Edge]) {
+    /// Drops the doomed edges, and merges in the few that were pushed since.
+    pub(super) fn tidy(&mut self, edges: &mut Vec<Edge>) {
+        self.drop_doomed(edges);
         let new = &mut self.new_edges;
         new.clear();
         new.extend_from_slice(&edges[self.sorted..]);
@@ -139,5 +143,20 @@ impl Sorter {
             (edges[at + before], unmoved) = (*edge, at);
         }
         self.sorted = edges.len();
+    }
+
+    fn drop_doomed(&mut self, edges: &mut Vec<Edge>) {
+        self.doomed.sort_unstable();
+        // Each run between two doomed edges moves down over the holes so far.
+        let (mut run, mut holes) = (0, 0);
+        for key in self.doomed.drain(..) {
+            let at = run + edges[run..self.sorted].partition_point(|edge| edge.key() < key);
+            if holes > 0 {
+                edges.copy_within(run..at, run - holes);
+            }
+            (run, holes) = (at + 1, holes + 1);
+        }
+        edges.drain(run - holes..run);
+        self.sorted -= holes;
     }
 }

@@ -67,7 +67,6 @@ pub(super) fn past_corners(
     for around in neighbours.chunk_by(|a, b| a.0 == b.0) {
         slip(problem, lanes, around[0].0, around.iter().map(|&(_, neighbour)| neighbour), contacts);
     }
-    lanes.iter_mut().for_each(Lane::sort_new_edges);
 }
 
 /// A body whose move ends exactly at a corner was not stopped, and so not nudged. It keeps its velocity.
@@ -141,7 +140,6 @@ impl Lane {
         match neighbour {
             Neighbour::Member(other) => {
                 let edge = self.edge_between(problem, [member, other]);
-
                 self.edges.extend((edge.slack(&self.moves.moved) == Length::ZERO).then_some(edge));
             }
             Neighbour::Wall(wall) => {
