@@ -1,6 +1,8 @@
 //! Velocities: bodies that touch share momentum. This runs for the contacts that hold at the start of a
 //! tick, and again for those that the moves end in.
 
+use jostle_math::Length;
+
 use super::bounce::Bouncer;
 use super::chain::Chains;
 use super::joint::Joint;
@@ -26,6 +28,10 @@ pub(super) struct Exchange {
     pub(super) loads: Loads,
     /// Friction along this lane, at touches of the other.
     pub(super) grips: Vec<Joint>,
+    /// A node that lands on a carrier, and the change in what it is lent: downwards, and along the lane.
+    pub(super) landings: Vec<(u32, Length, Length)>,
+    /// The touches that are not waiting to bounce.
+    rest: Touches,
     /// Whether the tick has yet to move anything.
     is_start: bool,
     ranges: Ranges,
@@ -67,11 +73,13 @@ impl Lane {
         self.exchange.earlier = std::mem::replace(&mut self.exchange.now, touches);
         self.exchange.is_start = moment == Moment::Start;
         self.exchange.bouncer.clear();
-        self.exchange.is_loaded = self.exchange.now.closings(&self.velocity).any(|closing| closing > 0.0);
+        self.exchange.is_loaded = self.exchange.now.any_closes(&self.velocity);
         if self.exchange.is_loaded && problem.any.restitution {
             self.bounce(problem, moment);
         }
-        self.exchange.before.clone_from(&self.velocity);
+        if self.exchange.is_loaded || self.may_rub {
+            self.exchange.before.clone_from(&self.velocity);
+        }
         if self.exchange.is_loaded {
             self.exchange.grips.clear();
             self.share_momentum(problem);
@@ -84,10 +92,9 @@ impl Lane {
     /// Solves the touches, and the grips if there are any, from the velocities before.
     pub(super) fn share_momentum(&mut self, problem: &Problem) {
         let Self { exchange, velocity, mass, member, moves, is_crowd, .. } = self;
-        let Exchange { now, before, bouncer, grips, ranges, chains, pool, .. } = exchange;
+        let Exchange { now, rest, before, bouncer, grips, ranges, chains, pool, .. } = exchange;
         // A touch that has a bounce still to come takes no part.
-        let rest = (!bouncer.waiting.is_empty()).then(|| now.without(&bouncer.waiting));
-        let touches = rest.as_ref().unwrap_or(now);
+        let touches = if bouncer.waiting.is_empty() { &*now } else { now.without(&bouncer.waiting, rest) };
         let throngs = (*is_crowd && bouncer.is_idle()).then_some(&moves.blocks);
         let is_held = |node: usize| !problem.traits(member[node]).pushable;
         let find_walls = |ranges: &mut Ranges| {
@@ -185,7 +192,8 @@ impl Ranges {
     fn clamp(&self, velocity: &mut [f64]) {
         for ((velocity, &low), &high) in velocity.iter_mut().zip(&self.low).zip(&self.high) {
             // Squeezed between two walls, it goes with the slower.
-            *velocity = if low <= high { clamped(*velocity, low, high) } else { clamped(0.0, high, low) };
+            let (free, squeezed) = (clamped(*velocity, low, high), clamped(0.0, high, low));
+            *velocity = if low <= high { free } else { squeezed };
         }
     }
 }

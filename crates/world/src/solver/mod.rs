@@ -40,6 +40,7 @@ pub(crate) use self::link::{Edge, Links};
 pub(crate) use self::outline::Sketch;
 pub(crate) use self::problem::Context;
 use self::problem::Problem;
+use self::slip::Slips;
 use self::touch::Moment;
 pub(crate) use self::wall::{Wall, Walls};
 use crate::state::Meeting;
@@ -123,18 +124,24 @@ struct Bench {
     members: Members,
     lanes: [Lane; 2],
     corners: Corners,
+    slips: Slips,
 }
 
 impl Default for Bench {
     fn default() -> Self {
-        Self { members: Members::default(), lanes: Axis::BOTH.map(Lane::new), corners: Corners::default() }
+        Self {
+            members: Members::default(),
+            lanes: Axis::BOTH.map(Lane::new),
+            corners: Corners::default(),
+            slips: Slips::default(),
+        }
     }
 }
 
 impl Solver {
     /// Takes the batch through one tick.
     pub(crate) fn step(&mut self, context: Context, Batch { movers, links, is_crowd, outcome }: &mut Batch) {
-        let Bench { members, lanes, corners } = &mut self.benches[usize::from(movers.len() > BATCH)];
+        let Bench { members, lanes, corners, slips } = &mut self.benches[usize::from(movers.len() > BATCH)];
         let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(context, movers, &self.walls) };
         outcome.contacts.iter_mut().for_each(Vec::clear);
 
@@ -154,7 +161,7 @@ impl Solver {
         }
         outcome.rounds = corners.resolve(problem, links, lanes);
 
-        slip::past_corners(problem, links, lanes, &mut outcome.contacts[0]);
+        slip::past_corners(problem, links, lanes, slips, &mut outcome.contacts[0]);
         slip::spare_grazes(problem, lanes);
         outcome::note_crushes(problem, lanes, &mut outcome.crushes);
         problem.on_both(lanes, |lane| {
@@ -174,7 +181,7 @@ impl Solver {
         Batch { movers, links, outcome, .. }: &mut Batch,
         partings: &[Parting],
     ) {
-        let Bench { members, lanes, corners } = &mut self.benches[usize::from(movers.len() > BATCH)];
+        let Bench { members, lanes, corners, .. } = &mut self.benches[usize::from(movers.len() > BATCH)];
         let problem = &Problem { parting: Some(partings), ..Problem::new(context, movers, &self.walls) };
         members.gather(problem);
         problem.on_both(lanes, |lane| {

@@ -10,7 +10,15 @@ use super::wall::Stop;
 use crate::nudge::{Nudge, Obstacle};
 use crate::state::Meeting;
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Default)]
+pub(super) struct Slips {
+    /// The members that a nudge may help.
+    caught: Vec<u32>,
+    /// What is around each of them.
+    neighbours: Vec<(u32, Neighbour)>,
+}
+
+#[derive(Clone, Copy, Debug)]
 enum Neighbour {
     Member(u32),
     Wall(u32),
@@ -34,9 +42,10 @@ pub(super) fn past_corners(
     problem: &Problem,
     links: &Links,
     lanes: &mut [Lane; 2],
+    Slips { caught, neighbours }: &mut Slips,
     contacts: &mut Vec<Meeting>,
 ) {
-    let mut caught = Vec::new();
+    caught.clear();
     for lane in lanes.iter() {
         let (moves, across) = (&lane.moves, &lanes[lane.axis.other()]);
         let stopped = |stop: &&Stop| {
@@ -59,8 +68,8 @@ pub(super) fn past_corners(
 
     let pairs = links.pairs().flat_map(|[a, b]| [(a, Neighbour::Member(b)), (b, Neighbour::Member(a))]);
     let walls = (0..).zip(problem.walls.iter()).map(|(index, wall)| (wall.member, Neighbour::Wall(index)));
-    let mut neighbours: Vec<_> =
-        pairs.chain(walls).filter(|(member, _)| caught.binary_search(member).is_ok()).collect();
+    neighbours.clear();
+    neighbours.extend(pairs.chain(walls).filter(|(member, _)| caught.binary_search(member).is_ok()));
     neighbours.sort_unstable_by(|a, b| {
         problem.record(a.0).canonical_order(problem.record(b.0), &problem.bodies.traits)
     });

@@ -76,9 +76,15 @@ impl Touches {
     }
 
     /// How fast each touch is closing.
-    pub(super) fn closings(&self, velocity: &[f64]) -> impl Iterator<Item = f64> {
+    fn closings(&self, velocity: &[f64]) -> impl Iterator<Item = f64> {
         let contacts = self.contacts.iter().map(|&contact| closing(contact, velocity));
         contacts.chain(self.braces.iter().map(|brace| brace.closing(velocity)))
+    }
+
+    /// Braces go first, as in a pile at rest only they close.
+    pub(super) fn any_closes(&self, velocity: &[f64]) -> bool {
+        self.braces.iter().any(|brace| brace.closing(velocity) > 0.0)
+            || self.contacts.iter().any(|&contact| closing(contact, velocity) > 0.0)
     }
 
     pub(super) fn open_tallies(&mut self, velocity: &[f64]) {
@@ -87,16 +93,15 @@ impl Touches {
         self.tallies = tallies;
     }
 
-    /// Leaves out the touches in `sorted`, which is rising.
-    pub(super) fn without(&self, sorted: &[usize]) -> Self {
+    /// Copies the touches into `rest`, but for those in `sorted`, which is rising.
+    pub(super) fn without<'a>(&self, sorted: &[usize], rest: &'a mut Self) -> &'a Self {
         let kept = |touch: usize| sorted.binary_search(&touch).is_err();
         let contacts = self.contacts.iter().enumerate().filter(|&(touch, _)| kept(touch));
         let braces = (self.contacts.len()..).zip(&self.braces).filter(|&(touch, _)| kept(touch));
-        Self {
-            contacts: contacts.map(|(_, &contact)| contact).collect(),
-            braces: braces.map(|(_, &brace)| brace).collect(),
-            tallies: Vec::new(),
-        }
+        rest.clear();
+        rest.contacts.extend(contacts.map(|(_, &contact)| contact));
+        rest.braces.extend(braces.map(|(_, &brace)| brace));
+        rest
     }
 }
 
@@ -169,7 +174,7 @@ impl Lane {
 
     /// Makes the velocity of each body that has landed on a carrier, or on a rider, relative to that carrier.
     fn board_carriers(&mut self, problem: &Problem, touches: &Touches) {
-        let mut landings = Vec::new();
+        let mut landings = std::mem::take(&mut self.exchange.landings);
         for stop in touches.braces.iter().map(|brace| &self.stops[brace.stop as usize]) {
             let wall = &problem.walls[stop.wall as usize];
             if stop.is_down && wall.place.mover().is_some() && problem.wall_traits(wall).is_carrier() {
@@ -193,8 +198,9 @@ impl Lane {
         // Of several, the one that rises fastest counts.
         landings.sort_unstable();
         landings.dedup_by_key(|&mut (node, ..)| node);
-        for (node, _, change) in landings {
+        for (node, _, change) in landings.drain(..) {
             self.velocity[node as usize] -= problem.settings.speed(change);
         }
+        self.exchange.landings = landings;
     }
 }
