@@ -19,7 +19,7 @@ pub(super) struct Moves {
     /// What each node would move if nothing were in the way.
     pub(super) pace: Vec<Length>,
     pub(super) moved: Vec<Length>,
-    /// Any one node's move in its range leaves all the others room.
+    /// Any one node's move in its range leaves all the others room. Merging uses them up.
     pub(super) low: Vec<Length>,
     pub(super) high: Vec<Length>,
     anchor: Vec<Length>,
@@ -40,8 +40,8 @@ impl Lane {
         self.confine(problem);
         let Moves { pace, moved, low, high, blocks, .. } = &mut self.moves;
         moved.clear();
-        moved
-            .extend(pace.iter().zip(&*low).zip(&*high).map(|((&pace, &low), &high)| low.max(high.min(pace))));
+        let ranges = low.iter().zip(&*high);
+        moved.extend(pace.iter().zip(ranges).map(|(&pace, (&low, &high))| low.max(high.min(pace))));
         blocks.clear();
         if self.edges.iter().any(|edge| edge.slack(moved) < ZERO) {
             blocks.merge(&self.edges, &self.mass, pace, [low, high], moved, problem.is_crowd);

@@ -9,6 +9,8 @@ use crate::sort::CountingSort;
 
 /// A comparison sort is quicker below this many.
 const FEW: usize = 32;
+/// For each of the [lists](Links::lists) of links, the axes on which its pairs may come to limit each other.
+pub(super) const RANKED: [[bool; 2]; 4] = [[true, false], [true, true], [false, true], [false, true]];
 
 #[derive(Debug, Default)]
 pub(super) struct Sorter {
@@ -67,15 +69,10 @@ impl Sorter {
     ) -> usize {
         let members = problem.movers.len();
         // Friction along this axis joins members that touch on the other.
-        let holds = |on: Axis| on == axis || may_rub;
-        let lists = [
-            links.certain(axis),
-            if may_rub { links.certain(axis.other()) } else { &[] },
-            links.watched(Axis::X),
-            if holds(Axis::Y) { links.watched(Axis::Y) } else { &[] },
-        ];
+        let lists = links.lists().iter().zip(RANKED).filter(|(_, ranked)| ranked[axis] || may_rub);
+        let lists = lists.map(|(edges, _)| edges);
         // With this many links it is most of them, and quicker to take them all.
-        if 2 * lists.iter().map(|edges| edges.len()).sum::<usize>() > members || problem.parting.is_some() {
+        if 2 * lists.clone().map(Vec::len).sum::<usize>() > members || problem.parting.is_some() {
             order.clear();
             order.extend(0..members as u32);
             return members;

@@ -5,6 +5,7 @@ use jostle_math::{Axis, Length, Side};
 use super::lane::Lane;
 use super::link::Links;
 use super::problem::Problem;
+use super::rank::RANKED;
 use super::sweep::path;
 use super::wall::Stop;
 use crate::nudge::{Nudge, Obstacle};
@@ -20,7 +21,8 @@ pub(super) struct Slips {
 
 #[derive(Clone, Copy, Debug)]
 enum Neighbour {
-    Member(u32),
+    /// With whether each lane is sure to have the two in order, and so can take an edge between them.
+    Member(u32, [bool; 2]),
     Wall(u32),
 }
 
@@ -66,7 +68,10 @@ pub(super) fn past_corners(
     caught.sort_unstable();
     caught.dedup();
 
-    let pairs = links.pairs().flat_map(|[a, b]| [(a, Neighbour::Member(b)), (b, Neighbour::Member(a))]);
+    let pairs = links.lists().iter().zip(RANKED).flat_map(|(edges, ranked)| {
+        let pairs = edges.iter().flat_map(|edge| [[edge.a, edge.b], [edge.b, edge.a]]);
+        pairs.map(move |[member, other]| (member, Neighbour::Member(other, ranked)))
+    });
     let walls = (0..).zip(problem.walls.iter()).map(|(index, wall)| (wall.member, Neighbour::Wall(index)));
     neighbours.clear();
     neighbours.extend(pairs.chain(walls).filter(|(member, _)| caught.binary_search(member).is_ok()));
@@ -103,7 +108,7 @@ fn slip(
     contacts: &mut Vec<Meeting>,
 ) {
     let obstacle = |neighbour| match neighbour {
-        Neighbour::Member(other) => {
+        Neighbour::Member(other, _) => {
             Obstacle { aabb: path(problem, lanes, other).end(), traits: problem.traits(other) }
         }
         Neighbour::Wall(index) => {
@@ -136,7 +141,7 @@ fn slip(
             lanes[side.axis()].close(problem, member, side, neighbour);
         }
         let other = match neighbour {
-            Neighbour::Member(other) => problem.record(other),
+            Neighbour::Member(other, _) => problem.record(other),
             Neighbour::Wall(index) => &problem.bodies[problem.walls[index as usize].place],
         };
         contacts.extend(Meeting::new(body, side, other, &problem.bodies.traits));
@@ -147,9 +152,10 @@ impl Lane {
     /// Adds a limit that the moves just meet. If it is there already, the two share its load.
     fn close(&mut self, problem: &Problem, member: u32, side: Side, neighbour: Neighbour) {
         match neighbour {
-            Neighbour::Member(other) => {
+            Neighbour::Member(other, ranked) => {
                 let edge = self.edge_between(problem, [member, other]);
-                self.edges.extend((edge.slack(&self.moves.moved) == Length::ZERO).then_some(edge));
+                let is_met = ranked[self.axis] && edge.slack(&self.moves.moved) == Length::ZERO;
+                self.edges.extend(is_met.then_some(edge));
             }
             Neighbour::Wall(wall) => {
                 self.stops.push(self.stop_at(problem, wall, side.is_positive()));
