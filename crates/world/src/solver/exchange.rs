@@ -116,9 +116,11 @@ impl Lane {
             pool.trouble(grips.iter().filter(|grip| grip.slides(velocity)).map(|grip| grip.a))
         };
         if needs_pool {
-            find_walls(ranges);
+            if is_walled {
+                find_walls(ranges);
+            }
             let contacts = if grips.is_empty() { chains.branched() } else { &touches.contacts };
-            pool.solve(contacts, grips, ranges, mass, before, velocity);
+            pool.solve(contacts, grips, is_walled.then_some(ranges), mass, before, velocity);
             if is_walled {
                 ranges.propagate(&touches.contacts);
                 ranges.clamp(velocity);
@@ -182,7 +184,7 @@ impl Ranges {
     }
 
     fn propagate(&mut self, contacts: &[[u32; 2]]) {
-        let (low, high) = (self.low.as_mut_slice(), self.high.as_mut_slice());
+        let (high, low) = (&mut self.high[..self.low.len()], self.low.as_mut_slice());
         for (&[a, b], &[c, d]) in contacts.iter().zip(contacts.iter().rev()) {
             low[b as usize] = greater(low[b as usize], low[a as usize]);
             high[c as usize] = lesser(high[c as usize], high[d as usize]);

@@ -98,8 +98,8 @@ pub(crate) struct Crush {
 }
 
 /// Solvers that are not in use. There are about as many as threads, so their buffers stay in the cache.
+/// They are boxed, as a solver is large and is moved in and out under the lock.
 #[derive(Debug, Default)]
-#[expect(clippy::vec_box, reason = "a solver is large, and is moved in and out under the lock")]
 pub(crate) struct Solvers(Mutex<Vec<Box<Solver>>>);
 
 impl Solvers {

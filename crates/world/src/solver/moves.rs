@@ -138,6 +138,7 @@ impl Lane {
 
 /// An overlap that is being undone bounds nothing, as there may be no room to undo it.
 fn propagate(edges: &[Edge], low: &mut [Length], high: &mut [Length]) {
+    let high = &mut high[..low.len()];
     // The two passes are independent, so each hides the other's wait for memory.
     for (forward, back) in edges.iter().zip(edges.iter().rev()) {
         let (a, b) = (forward.a as usize, forward.b as usize);

@@ -10,7 +10,6 @@ use crate::union_find::UnionFind;
 #[derive(Debug, Default)]
 pub(super) struct Pool {
     troubled: Vec<u32>,
-
     groups: UnionFind,
     /// By a group's root.
     labels: Vec<u32>,
@@ -36,13 +35,13 @@ impl Pool {
         &mut self,
         contacts: &[[u32; 2]],
         grips: &mut [Joint],
-        walls: &Ranges,
+        walls: Option<&Ranges>,
         mass: &[f64],
         before: &[f64],
         velocity: &mut [f64],
     ) {
         grips.sort_unstable_by_key(|grip| (grip.a, grip.b, grip.most.to_bits(), grip.flow.to_bits()));
-        self.sort_into_groups(contacts, grips, walls);
+        self.sort_into_groups(contacts, grips, walls, mass.len());
 
         let Self { joints, members, blocks, .. } = self;
         blocks.prepare(mass.len(), joints);
@@ -56,12 +55,18 @@ impl Pool {
         }
     }
 
-    fn sort_into_groups(&mut self, contacts: &[[u32; 2]], grips: &[Joint], walls: &Ranges) {
+    fn sort_into_groups(
+        &mut self,
+        contacts: &[[u32; 2]],
+        grips: &[Joint],
+        walls: Option<&Ranges>,
+        nodes: usize,
+    ) {
         let Self { troubled, groups, labels, joints, members, .. } = self;
-        let (contacts, nodes) = (contacts.iter().copied(), walls.low.len());
+        let contacts = contacts.iter().copied();
         groups.reset(nodes);
         let between_nodes = grips.iter().filter(|grip| grip.b != WALL).map(|grip| [grip.a, grip.b]);
-        contacts.clone().chain(between_nodes).for_each(|[a, b]| groups.join(a, b));
+        contacts.clone().chain(between_nodes.clone()).for_each(|[a, b]| groups.join(a, b));
         labels.clear();
         labels.resize(nodes, u32::MAX);
         let mut count = 0;
@@ -72,13 +77,14 @@ impl Pool {
             }
         }
 
-        members.clear();
-        for node in 0..nodes as u32 {
-            let label = labels[groups.root(node)];
-            labels[node as usize] = label;
-            members.extend((label != u32::MAX).then_some((label, node)));
+        for node in contacts.clone().chain(between_nodes).flatten() {
+            labels[node as usize] = labels[groups.root(node)];
         }
-        let braces = members.iter().flat_map(|&(_, node)| Joint::braces(node, walls));
+        members.clear();
+        members.extend(labels.iter().copied().zip(0..).filter(|&(label, _)| label != u32::MAX));
+        let braces = walls
+            .into_iter()
+            .flat_map(|walls| members.iter().flat_map(|&(_, node)| Joint::braces(node, walls)));
         let all = contacts.map(Joint::contact).chain(braces).chain(grips.iter().copied());
         joints.clear();
         joints.extend(
