@@ -59,7 +59,8 @@ impl<'a> Crew<'a> {
 
     /// The same crew, on this thread only if there is `little_to_do`.
     pub(crate) fn alone_if(&self, little_to_do: bool) -> Self {
-        Self { span: self.span, parallel: self.parallel && !little_to_do, dispatch: self.dispatch.clone() }
+        let dispatch = self.dispatch.clone().filter(|_| !little_to_do);
+        Self { span: self.span, parallel: self.parallel && !little_to_do, dispatch }
     }
 
     pub(crate) fn rebuild(&self, grid: &mut Grid, boxes: &[Aabb]) {
@@ -78,8 +79,8 @@ impl<'a> Crew<'a> {
 
     /// Works on each of `chunks`, which share nothing.
     pub(crate) fn each<I: IndexedParallelIterator>(&self, chunks: I, work: impl Fn(usize, I::Item) + Sync) {
-        let chunks = chunks.enumerate();
-        let work = |(index, chunk)| self.in_chunk(index, || work(index, chunk));
+        let (of, chunks) = (chunks.len(), chunks.enumerate());
+        let work = |(index, chunk)| self.in_chunk(index, of, || work(index, chunk));
         if self.parallel {
             chunks.with_max_len(1).for_each(work);
         } else {
@@ -109,19 +110,24 @@ impl<'a> Crew<'a> {
         first: impl FnOnce() + Send,
         second: impl FnOnce() + Send,
     ) {
-        if self.parallel && worth_sharing {
-            rayon::join(|| self.in_chunk(0, first), || self.in_chunk(1, second));
+        if !worth_sharing {
+            first();
+            return second();
+        }
+        let (first, second) = (|| self.in_chunk(0, 2, first), || self.in_chunk(1, 2, second));
+        if self.parallel {
+            rayon::join(first, second);
         } else {
             first();
             second();
         }
     }
 
-    fn in_chunk(&self, index: usize, work: impl FnOnce()) {
+    fn in_chunk(&self, index: usize, of: usize, work: impl FnOnce()) {
         match &self.dispatch {
             None => work(),
             Some(dispatch) => dispatcher::with_default(dispatch, || {
-                debug_span!(target: "jostle", parent: self.span, "chunk", index).in_scope(work);
+                debug_span!(target: "jostle", parent: self.span, "chunk", index, of).in_scope(work);
             }),
         }
     }
