@@ -6,6 +6,7 @@ use jostle_math::Aabb;
 
 use super::CHUNK;
 use super::near_walls::{NearWall, NearWalls};
+use super::upkeep::Upkeep;
 use crate::Kind;
 use crate::bits::discard;
 use crate::quad::is_vast;
@@ -18,8 +19,7 @@ pub(super) struct Candidates {
     /// By mover.
     pub(super) badges: Vec<Badge>,
     pub(super) rebuilds: usize,
-    /// The pairs of each tick since the last rebuild, summed.
-    pub(super) tests: usize,
+    pub(super) upkeep: Upkeep,
     /// How many have strayed since the movers were last sorted.
     pub(super) strays: usize,
 }

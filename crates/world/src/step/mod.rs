@@ -20,6 +20,7 @@ mod sleep;
 mod solve;
 mod tell;
 mod tidy;
+mod upkeep;
 
 use tracing::info_span;
 

@@ -103,6 +103,10 @@ impl NearWalls {
         (0..).zip(self.walled).flat_map(|(word, bits)| ones(bits).map(move |bit| word * 64 + bit))
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.walled.iter().map(|bits| bits.count_ones() as usize).sum()
+    }
+
     #[inline]
     pub(super) fn of(&self, place: usize) -> &[NearWall] {
         self.walls.get(place)

@@ -11,12 +11,7 @@ use crate::settings::Settings;
 use crate::store::{Bodies, Record, Rooms, TraitsTable};
 
 /// A room holds about this many ticks of travel.
-const FORESIGHT: i64 = 26;
-/// Patching one stray costs about as much as this many bodies do in a rebuild.
-const STRAY_COST: usize = 4;
-/// Bodies that have slowed down keep rooms that are too large. They get new ones once so many candidates for
-/// each have been tested, which has cost several rebuilds.
-const TESTS_BETWEEN_REBUILDS: usize = 300;
+const FORESIGHT: i64 = 30;
 /// So many movers in a row mostly lie together, and one look shows that nothing static is near any.
 const NEIGHBOURHOOD: usize = 16;
 /// Fewer are not worth other threads.
@@ -34,7 +29,7 @@ pub(super) fn pair(
     candidates.refresh(crew, settings, bodies, intents);
     crew.count("rebuilt", candidates.rebuilds - rebuilds);
     let count = candidates.all().map(|neighbours| neighbours.pairs.len()).sum();
-    candidates.tests = candidates.tests.saturating_add(count);
+    candidates.upkeep.note_tick(count);
     crew.count("candidates", count);
 }
 
@@ -48,11 +43,11 @@ impl Candidates {
         intents: &mut Intents,
     ) {
         while !bodies.rooms.stale.is_empty() {
-            self.strays += bodies.rooms.stale.len();
+            self.strays += bodies.rooms.stale.len().min(bodies.movers.len());
             self.badges.resize(bodies.movers.len(), Badge::default());
-            let movers = bodies.movers.len();
-            if bodies.rooms.stale.len() * STRAY_COST > movers || self.tests > TESTS_BETWEEN_REBUILDS * movers
-            {
+            let (strays, movers) = (bodies.rooms.stale.len(), bodies.movers.len());
+            let walled = self.chunks.iter().map(|found| found.walls.count()).sum();
+            if self.upkeep.is_rebuild_due(strays, movers, walled) {
                 self.rebuild(crew, bodies, intents);
             } else {
                 self.patch(crew, bodies, intents);
@@ -95,7 +90,6 @@ impl Candidates {
         bodies.rooms.grid = grid;
 
         self.rebuilds += 1;
-        self.tests = 0;
     }
 
     fn patch(&mut self, crew: &Crew, bodies: &mut Bodies, intents: &Intents) {
