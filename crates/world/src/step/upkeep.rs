@@ -6,9 +6,9 @@ const REBUILD: [usize; 2] = [70, 260];
 const PATCH: [usize; 2] = [280, 400];
 /// With more movers than this, a patch finds little in the cache and takes twice as long.
 const CACHED: usize = 30_000;
-/// Bodies that have slowed down keep rooms that are too large. They get new ones once so many candidates for
-/// each have been tested, which has cost several rebuilds.
-const TESTS_BETWEEN_REBUILDS: usize = 300;
+/// Bodies that have slowed down keep rooms that are too large. They get new ones once so many candidates have
+/// been tested for each nanosecond of a rebuild, which has cost about ten rebuilds.
+const TESTS_A_NANOSECOND: u64 = 4;
 
 /// What has happened since the last rebuild.
 #[derive(Debug, Default)]
@@ -32,7 +32,8 @@ impl Upkeep {
         let mean = (rebuild + self.strays * patch) / self.ticks.max(1);
         // Where most have walls a rebuild takes several steps' time, and an even pace is worth more.
         let limit = if walled * 2 > movers { rebuild } else { mean.min(rebuild) };
-        let is_due = strays as u64 * patch >= limit || self.tests > TESTS_BETWEEN_REBUILDS as u64 * movers as u64;
+        let is_due =
+            strays as u64 * patch >= limit || self.tests > TESTS_A_NANOSECOND * rebuild;
         self.strays += strays as u64;
         if is_due {
             *self = Self::default();
