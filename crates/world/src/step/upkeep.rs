@@ -32,8 +32,7 @@ impl Upkeep {
         let mean = (rebuild + self.strays * patch) / self.ticks.max(1);
         // Where most have walls a rebuild takes several steps' time, and an even pace is worth more.
         let limit = if walled * 2 > movers { rebuild } else { mean.min(rebuild) };
-        let is_due =
-            strays as u64 * patch >= limit || self.tests > TESTS_A_NANOSECOND * rebuild;
+        let is_due = strays as u64 * patch >= limit || self.tests > TESTS_A_NANOSECOND * rebuild;
         self.strays += strays as u64;
         if is_due {
             *self = Self::default();

@@ -88,6 +88,14 @@ fn nothing_overlaps_in_a_crowd() {
 }
 
 #[test]
+fn vast_bodies_are_as_solid() {
+    after_each_step(60, Recipe::VAST, |before, world| {
+        assert_no_new_overlap(before, world);
+        assert_nothing_passed_through(before, world);
+    });
+}
+
+#[test]
 fn nothing_passes_through_what_blocks_it() {
     after_each_step(100, Recipe::ALL, assert_nothing_passed_through);
 }

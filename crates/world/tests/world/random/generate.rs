@@ -5,6 +5,9 @@ use jostle::{Aabb, Body, Chase, DVec2, Kind, Side};
 
 use super::{between, pick};
 
+/// Within the limit at the slowest tick rate.
+const MOST_SPEED: f64 = 7900.0;
+
 /// What a random world may have in it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Recipe {
@@ -21,11 +24,23 @@ pub(crate) struct Recipe {
     pub(crate) ties: bool,
     /// The share of bodies that are on the move, or might never rest.
     pub(crate) liveliness: f64,
+    /// About the size of a body.
+    pub(crate) scale: f64,
 }
 
 impl Recipe {
-    pub(crate) const ALL: Self =
-        Self { bodies: 50, ticks: 70, walls: true, engines: true, edits: true, ties: true, liveliness: 1.0 };
+    pub(crate) const ALL: Self = Self {
+        bodies: 50,
+        ticks: 70,
+        walls: true,
+        engines: true,
+        edits: true,
+        ties: true,
+        liveliness: 1.0,
+        scale: 1.0,
+    };
+    /// Some bodies are too large for 32 bits of steps, and some are not.
+    pub(crate) const VAST: Self = Self { scale: 700.0, ..Self::ALL };
     /// Calm and long enough for much of it to fall asleep between edits.
     pub(crate) const DROWSY: Self = Self { bodies: 30, ticks: 200, liveliness: 0.1, ..Self::ALL };
 }
@@ -67,11 +82,12 @@ impl Plan {
         let grain = if recipe.ties { pick(rng, &[0.5, 0.25, 1e-6]) } else { 1e-6 };
         let (tick_rate, oddness) = (pick(rng, &[60.0, 60.0, 8.0]), pick(rng, &[0.03, 0.1, 0.3]));
         let gravities = [[0.0, 0.0], [0.0, -16.0], [0.0, -16.0], [0.0, 32.0], [-16.0, 4.0]];
-        let gravity = if recipe.engines { pick(rng, &gravities).into() } else { DVec2::ZERO };
+        let gravity =
+            if recipe.engines { DVec2::from(pick(rng, &gravities)) * recipe.scale } else { DVec2::ZERO };
         let mut maker = Maker { rng, recipe, side, grain, oddness, spawned: 0 };
         let bodies = maker.bodies(count);
         let edits = (0..recipe.ticks).map(|tick| maker.edits(tick, count)).collect();
-        Self { gravity, tick_rate, side, bodies, edits }
+        Self { gravity, tick_rate, side: side * recipe.scale, bodies, edits }
     }
 }
 
@@ -100,13 +116,15 @@ impl Maker<'_> {
     }
 
     fn pair(&mut self, least: f64, most: f64) -> DVec2 {
-        [(); 2].map(|()| (between(self.rng, least, most) / self.grain).round() * self.grain).into()
+        [(); 2]
+            .map(|()| (between(self.rng, least, most) / self.grain).round() * self.grain * self.recipe.scale)
+            .into()
     }
 
     fn velocity(&mut self) -> DVec2 {
         let speed = pick(self.rng, &[1.0, 4.0, 4.0, 15.0, 15.0, 120.0]);
         let axes = pick(self.rng, &[DVec2::ONE, DVec2::ONE, DVec2::X, DVec2::Y]);
-        self.pair(-1.0, 1.0) * speed * axes
+        (self.pair(-1.0, 1.0) * speed * axes).clamp_length_max(MOST_SPEED)
     }
 
     fn named(&mut self, body: Body) -> Body {
@@ -115,7 +133,7 @@ impl Maker<'_> {
     }
 
     fn bodies(&mut self, count: usize) -> Vec<Body> {
-        let (side, thin, mut bodies) = (self.side, 0.002, Vec::new());
+        let (side, thin, mut bodies) = (self.side * self.recipe.scale, 0.002, Vec::new());
         if self.recipe.walls {
             for at in [-thin, side] {
                 bodies.push(Body::fixed([at, -1.0], [thin, side + 2.0]).layer(u32::MAX));
