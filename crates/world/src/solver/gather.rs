@@ -49,9 +49,11 @@ impl Members {
             let rows = x_centres.iter_mut().zip(y_centres).zip(x.iter_mut().zip(y));
             let (mut stirs_x, mut stirs_y) = (false, false);
             for (((x_centre, y_centre), (x, y)), member) in rows.zip((chunk * CHUNK) as u32..) {
-                let aabb = &problem.record(member).aabb;
+                // All is read before any is written, so that nothing has to be read twice.
+                let aabb = problem.record(member).aabb;
+                let entries = (entry(problem, member, X), entry(problem, member, Y));
                 (*x_centre, *y_centre) = (aabb.min[X] + aabb.max[X], aabb.min[Y] + aabb.max[Y]);
-                (*x, *y) = (entry(problem, member, X), entry(problem, member, Y));
+                (*x, *y) = entries;
                 (stirs_x, stirs_y) = (stirs_x | (x.velocity != 0.0), stirs_y | (y.velocity != 0.0));
             }
             stirs[X].fetch_or(stirs_x, Relaxed);

@@ -89,7 +89,7 @@ impl<'a> Problem<'a> {
     }
 
     /// The least and most that a member may move along `axis`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn limits(&self, member: u32, axis: Axis) -> [Length; 2] {
         let leeway = self.context.leeway(self.movers[member as usize]);
         let (least, most) = (-leeway.on(Side::new(axis, false)), leeway.on(Side::new(axis, true)));
