@@ -72,6 +72,11 @@ impl<'a> Crew<'a> {
         if self.parallel { items.par_iter().map(map).collect() } else { items.iter().map(map).collect() }
     }
 
+    /// Whether other threads take part.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.parallel
+    }
+
     /// Records one of the phase's counts on its span.
     pub(crate) fn count(&self, name: &'static str, count: usize) {
         self.span.record(name, count);

@@ -69,19 +69,21 @@ impl Links {
         self.0[bearing.list()].push(Edge { a, b, gap: bearing.gap });
     }
 
-    /// Adds pairs of movers whose rooms are not vast, under their own indices.
-    pub(crate) fn extend(&mut self, context: Context, pairs: &[[u32; 2]]) {
+    /// Adds pairs of movers whose rooms are not vast.
+    #[inline]
+    pub(crate) fn extend(&mut self, context: Context, pairs: &[[u32; 2]], member: impl Fn(u32) -> u32) {
         for block in pairs.chunks(u64::BITS as usize) {
             let Bearings { on_y, certain, overlapping, gaps } = Bearings::of(block, context.sketches);
             let real = u64::MAX >> (u64::BITS as usize - block.len());
             let filings = [!on_y & certain, !on_y & !certain, on_y & certain, on_y & !certain];
             for (list, filing) in self.0.iter_mut().zip(filings) {
                 list.extend(ones(filing & real & !overlapping).map(|index| {
-                    let ([a, b], gap) = (block[index], gaps.as_flattened()[index]);
+                    let ([a, b], gap) = (block[index].map(&member), gaps.as_flattened()[index]);
                     Edge { a, b, gap: Length::from_steps(gap.into()) }
                 }));
             }
-            ones(overlapping & real).for_each(|index| self.add(block[index], context, block[index]));
+            ones(overlapping & real)
+                .for_each(|index| self.add(block[index].map(&member), context, block[index]));
         }
     }
 }

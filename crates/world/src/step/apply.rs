@@ -33,18 +33,18 @@ pub(super) fn apply(
 ) {
     let bounds = settings.bounds.unwrap_or(EVERYWHERE);
     departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
-    let chunks = (bodies.movers.par_chunks_mut(CHUNK), &groups.chunks, &mut departures.chunks);
+    let chunks = (bodies.movers.par_chunks_mut(CHUNK), &groups.rolls, &mut departures.chunks);
     crew.each(chunks.into_par_iter(), |chunk, (records, roll, departed)| {
         let (seats, footings) = (&groups.seats[chunk * CHUNK..], &footings[chunk * CHUNK..]);
-        if roll.movers.len() < records.len() {
+        if roll.troubled.items.len() < records.len() {
             for (record, footing) in records.iter_mut().zip(footings) {
                 (record.moved, record.velocity) = footing.motion(record);
             }
         }
-        for index in roll.movers.iter().map(|&mover| mover as usize % CHUNK) {
+        for index in roll.troubled.items.iter().map(|&mover| mover as usize % CHUNK) {
             let (record, seat) = (&mut records[index], seats[index]);
             (record.moved, record.velocity) =
-                groups.all()[seat.batch as usize].batch.outcome.motion(seat.member);
+                groups.batches.all()[seat.batch as usize].batch.outcome.motion(seat.member);
         }
         for record in records {
             record.aabb = record.aabb.shifted(record.moved.get());

@@ -1,6 +1,6 @@
 //! Gravity and steering.
 
-use jostle_math::{Aabb, Axis, DVec2, Length, Vector};
+use jostle_math::{Aabb, Axis, DVec2, Vector};
 use rustc_hash::FxHashMap;
 
 use crate::float::clamped;
@@ -24,18 +24,22 @@ impl Forces<'_> {
         let mut coasting = Stride::ZERO;
         if brief.is_steered && !record.arriving {
             coasting = settings.stride(record.velocity);
-            velocity = self.steered(velocity, record.aabb, &self.table[record.traits]);
+            let traits = &self.table[record.traits];
+            if let Some(chase) = &traits.chase {
+                velocity = self.chasing(velocity, record.aabb, chase, brief.aim);
+            }
+            if traits.damping != 0.0 || traits.max_speed.is_some() {
+                velocity = self.restrained(velocity, traits);
+            }
         }
         record.velocity = DVec2::new(settings.limited(velocity.x), settings.limited(velocity.y));
         (record.wanted, record.lent) = (settings.stride(record.velocity), Stride::ZERO);
         coasting
     }
 
-    #[inline(always)]
-    fn steered(&self, mut velocity: DVec2, aabb: Aabb, traits: &Traits) -> DVec2 {
-        if let Some(chase) = &traits.chase {
-            velocity = self.chasing(velocity, aabb, chase);
-        }
+    /// Out of line, or every chaser would pay for the division.
+    #[inline(never)]
+    fn restrained(&self, mut velocity: DVec2, traits: &Traits) -> DVec2 {
         if traits.damping != 0.0 {
             velocity /= 1.0 + traits.damping / self.settings.tick_rate;
         }
@@ -46,11 +50,9 @@ impl Forces<'_> {
     }
 
     #[inline(always)]
-    fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase) -> DVec2 {
+    fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase, aim: Vector) -> DVec2 {
         let doubled_target = match chase.target {
-            Target::Point(point) => {
-                Vector::from_fn(|axis| Length::nearest(point[axis] * Length::UNIT.steps() as f64)) * 2
-            }
+            Target::Point(_) => aim,
             Target::Body(id) => match self.quarries.get(&id) {
                 Some(quarry) => quarry.min + quarry.max,
                 None => return velocity,

@@ -1,84 +1,65 @@
-//! Packs the islands that need solving into batches. What runs on one thread works on runs of movers and of
-//! links, and never on each.
-
-use std::ops::Range;
+//! Packs the islands that need solving into batches. What runs on one thread works mostly on runs of movers
+//! and of links, and not on each.
 
 use rayon::prelude::*;
 
 use super::CHUNK;
-use super::narrow::{Near, NearChunk};
-use crate::bits::discard;
-use crate::crew::Crew;
-use crate::solver::{BATCH, Batch, CROWD, Edge};
+use super::narrow::Near;
+use super::roll::{Parcel, Roll, Seat};
+use crate::solver::{BATCH, Batch, CROWD, Context};
 
-/// Where a mover is among the batches.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Seat {
-    pub(super) batch: u32,
-    pub(super) member: u32,
-}
-
-impl Seat {
-    /// That of a mover with nothing in its way.
-    const NONE: Self = Self { batch: u32::MAX, member: 0 };
-
-    #[inline]
-    pub(super) fn is_taken(self) -> bool {
-        self.batch != Self::NONE.batch
-    }
-}
+/// With little to solve, it is still cut into so many batches, so that threads can share it.
+const FEWEST_BATCHES: usize = 4;
 
 #[derive(Debug, Default)]
 pub(super) struct Group {
     pub(super) batch: Batch,
-    /// Where its links are. The solving thread copies them.
+    /// Where most of its links are. The solving thread copies them.
     pub(super) parcels: Vec<Parcel>,
     /// A member, and a kinematic mover within its reach.
     pub(super) drivers: Vec<[u32; 2]>,
 }
 
-/// A run of links, in one list of one [`NearChunk`], that belong to one batch.
-#[derive(Clone, Debug)]
-pub(super) struct Parcel {
-    pub(super) chunk: usize,
-    pub(super) list: usize,
-    pub(super) links: Range<usize>,
+#[derive(Debug, Default)]
+pub(super) struct Groups {
+    pub(super) batches: Batches,
+    /// By mover.
+    pub(super) seats: Vec<Seat>,
+    /// By chunk.
+    pub(super) rolls: Vec<Roll>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Groups {
+pub(super) struct Batches {
     /// Those past `used` are spare.
     groups: Vec<Group>,
     used: usize,
-    /// By mover.
-    pub(super) seats: Vec<Seat>,
-    pub(super) chunks: Vec<Roll>,
 }
 
-/// What is to be solved of one chunk.
-#[derive(Debug, Default)]
-pub(super) struct Roll {
-    pub(super) movers: Vec<u32>,
-    roots: Vec<u32>,
-    /// Cuts `movers` into runs: the root of an island, and how many in a row are its.
-    runs: Vec<(u32, u32)>,
-    /// Each with its batch.
-    parcels: Vec<(u32, Parcel)>,
-}
-
-pub(super) fn group(crew: &Crew, near: &mut Near, groups: &mut Groups) {
+pub(super) fn group(context: Context, near: &Near, groups: &mut Groups) {
+    let (crew, Groups { batches, seats, rolls }) = (context.crew, groups);
     near.chunks.iter().flat_map(|chunk| &chunk.troubled).for_each(|&mover| near.islands.mark(mover));
-    groups.call_rolls(crew, near);
-    groups.seat_movers();
-    groups.hand_out_links(crew, near);
+    rolls.resize_with(near.chunks.len(), Roll::default);
+    seats.resize(rolls.len() * CHUNK, Seat::NONE);
+    crew.each(rolls.par_iter_mut().zip(seats.par_chunks_mut(CHUNK)), |chunk, (roll, seats)| {
+        roll.call(chunk, &near.islands, seats);
+    });
 
-    let sizes = groups.all().iter().map(|group| group.batch.movers.len());
-    crew.count("bodies", sizes.clone().sum());
-    crew.count("batches", groups.used);
-    crew.count("largest", sizes.max().unwrap_or(0));
+    let bodies: usize = rolls.iter().map(|roll| roll.troubled.items.len()).sum();
+    let most =
+        if crew.is_shared() { (bodies / FEWEST_BATCHES + CROWD / 8).clamp(CROWD, BATCH) } else { BATCH };
+    batches.seat(rolls, most, seats);
+    crew.each(rolls.par_iter_mut().zip(&near.chunks), |index, (roll, chunk)| {
+        roll.wrap(context, index, &chunk.pairs, seats);
+    });
+    batches.hand_out(context, near, rolls, seats);
+
+    crew.count("bodies", bodies);
+    crew.count("batches", batches.used);
+    crew.count("largest", batches.all().iter().map(|group| group.batch.movers.len()).max().unwrap_or(0));
 }
 
-impl Groups {
+impl Batches {
     pub(super) fn all(&self) -> &[Group] {
         &self.groups[..self.used]
     }
@@ -87,111 +68,60 @@ impl Groups {
         &mut self.groups[..self.used]
     }
 
-    /// Lists the movers of the troubled islands.
-    fn call_rolls(&mut self, crew: &Crew, near: &Near) {
-        let movers = near.islands.len();
-        self.chunks.resize_with(near.chunks.len(), Roll::default);
-        self.seats.resize(self.chunks.len() * CHUNK, Seat::NONE);
-        crew.each(
-            (&mut self.chunks, self.seats.par_chunks_mut(CHUNK)).into_par_iter(),
-            |chunk, (roll, seats)| {
-                roll.movers.drain(..).for_each(|mover| seats[mover as usize % CHUNK] = Seat::NONE);
-                roll.roots.clear();
-                let start = |chunk: usize| movers.min(chunk * CHUNK);
-                near.islands.list_marked(start(chunk)..start(chunk + 1), &mut roll.movers, &mut roll.roots);
-                roll.runs.clear();
-                roll.runs.extend(roll.roots.chunk_by(u32::eq).map(|run| (run[0], run.len() as u32)));
-            },
-        );
-    }
-
-    /// An island's root comes before its other movers, and picks the batch for them all.
-    fn seat_movers(&mut self) {
-        let (chunks, mut seats) = (std::mem::take(&mut self.chunks), std::mem::take(&mut self.seats));
+    /// An island's root comes before its other movers, and picks the batch for them all. Small islands share
+    /// batches of at `most` so many.
+    fn seat(&mut self, rolls: &[Roll], most: usize, seats: &mut [Seat]) {
+        let runs = || rolls.iter().flat_map(|roll| roll.troubled.runs());
         // Until it is seated, a root's `member` is the size of its island.
-        chunks
-            .iter()
-            .flat_map(|roll| &roll.runs)
-            .for_each(|&(root, count)| seats[root as usize].member += count);
+        runs().for_each(|(root, run)| seats[root as usize].member += run.len() as u32);
         self.used = 0;
-        let (mut filling, mut load) = (0, BATCH);
-        for roll in &chunks {
-            let mut rest = roll.movers.as_slice();
-            for &(root, count) in &roll.runs {
-                let (seat, run) =
-                    (seats[root as usize], rest.split_off(..count as usize).unwrap_or_default());
-                let size = seat.member as usize;
-                let batch = if seat.is_taken() {
-                    seat.batch
-                } else if size > CROWD {
-                    self.open_batch(true)
-                } else {
-                    if load + size > BATCH {
-                        (filling, load) = (self.open_batch(false), 0);
-                    }
-                    load += size;
-                    filling
-                };
-                let movers = &mut self.groups[batch as usize].batch.movers;
-                for (member, &mover) in (movers.len() as u32..).zip(run) {
-                    seats[mover as usize] = Seat { batch, member };
+        let (mut filling, mut load) = (0, most);
+        for (root, run) in runs() {
+            let (seat, size) = (seats[root as usize], seats[root as usize].member as usize);
+            let batch = if seat.is_taken() {
+                seat.batch
+            } else if size > CROWD {
+                self.open(true)
+            } else {
+                if load + size > most {
+                    (filling, load) = (self.open(false), 0);
                 }
-                movers.extend(run.iter().copied());
+                load += size;
+                filling
+            };
+            let movers = &mut self.groups[batch as usize].batch.movers;
+            for (member, &mover) in (movers.len() as u32..).zip(run) {
+                seats[mover as usize] = Seat { batch, member };
             }
+            movers.extend(run.iter().copied());
         }
-        (self.chunks, self.seats) = (chunks, seats);
     }
 
-    fn hand_out_links(&mut self, crew: &Crew, near: &mut Near) {
-        let Self { groups, seats, chunks, .. } = self;
-        let links: usize = near.chunks.iter().map(|chunk| chunk.links.len()).sum();
-        let work = (&mut near.chunks, &mut *chunks).into_par_iter();
-        crew.alone_if(links < 4 * CHUNK).each(work, |index, (chunk, roll)| roll.wrap(index, chunk, seats));
-        for (batch, parcel) in chunks.iter_mut().flat_map(|roll| roll.parcels.drain(..)) {
-            groups[batch as usize].parcels.push(parcel);
+    fn hand_out(&mut self, context: Context, near: &Near, rolls: &mut [Roll], seats: &[Seat]) {
+        let seat = |mover: u32| seats[mover as usize];
+        for parcel in rolls.iter_mut().flat_map(|roll| roll.parcels.drain(..)) {
+            self.groups[parcel.batch as usize].parcels.push(parcel);
+        }
+        for &pair in near.chunks.iter().flat_map(|chunk| &chunk.vast_pairs) {
+            let links = &mut self.groups[seat(pair[0]).batch as usize].batch.links;
+            links.add(pair.map(|mover| seat(mover).member), context, pair);
         }
         for &[mover, driver] in near.chunks.iter().flat_map(|chunk| &chunk.drivers) {
-            let seat = seats[mover as usize];
-            groups[seat.batch as usize].drivers.push([seat.member, driver]);
+            self.groups[seat(mover).batch as usize].drivers.push([seat(mover).member, driver]);
         }
     }
 
-    fn open_batch(&mut self, is_crowd: bool) -> u32 {
+    fn open(&mut self, is_crowd: bool) -> u32 {
         if self.used == self.groups.len() {
             self.groups.push(Group::default());
         }
         let Group { batch, parcels, drivers } = &mut self.groups[self.used];
         batch.movers.clear();
+        batch.links.clear();
         batch.is_crowd = is_crowd;
         parcels.clear();
         drivers.clear();
         self.used += 1;
         self.used as u32 - 1
-    }
-}
-
-impl Roll {
-    /// Has the links of troubled islands name members, and cuts them into parcels.
-    fn wrap(&mut self, index: usize, chunk: &mut NearChunk, seats: &[Seat]) {
-        for (list, edges) in chunk.links.lists_mut().iter_mut().enumerate() {
-            if self.movers.len() < CHUNK / 2 {
-                discard(edges, |edge| !seats[edge.a as usize].is_taken());
-            }
-            let mut start = 0;
-            while let Some(batch) = edges.get(start).map(|edge| seats[edge.a as usize].batch) {
-                let mut end = start;
-                for Edge { a, b, .. } in &mut edges[start..] {
-                    let seat = seats[*a as usize];
-                    if seat.batch != batch {
-                        break;
-                    }
-                    (*a, *b, end) = (seat.member, seats[*b as usize].member, end + 1);
-                }
-                if batch != Seat::NONE.batch {
-                    self.parcels.push((batch, Parcel { chunk: index, list, links: start..end }));
-                }
-                start = end;
-            }
-        }
     }
 }

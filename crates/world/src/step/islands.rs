@@ -16,6 +16,32 @@ pub(super) struct Islands {
     parents: Vec<AtomicU32>,
 }
 
+/// Items of marked sets, nearly in order. A root comes before the rest of its set.
+#[derive(Debug, Default)]
+pub(super) struct Marked {
+    pub(super) items: Vec<u32>,
+    /// Cuts `items` into runs: the root of a set, and where its run ends.
+    runs: Vec<(u32, u32)>,
+}
+
+impl Marked {
+    /// Each run of items of one set, with its root.
+    pub(super) fn runs(&self) -> impl Iterator<Item = (u32, &[u32])> {
+        self.runs.iter().scan(0, |start, &(root, end)| {
+            Some((root, &self.items[std::mem::replace(start, end as usize)..end as usize]))
+        })
+    }
+
+    #[inline]
+    fn add(&mut self, root: u32, items: impl Iterator<Item = u32>) {
+        self.items.extend(items);
+        match self.runs.last_mut() {
+            Some((last, end)) if *last == root => *end = self.items.len() as u32,
+            _ => self.runs.push((root, self.items.len() as u32)),
+        }
+    }
+}
+
 impl Islands {
     pub(super) fn reset(&mut self, items: usize) {
         self.parents.clear();
@@ -70,24 +96,36 @@ impl Islands {
         self.parents[self.root(item) as usize].store(MARKED, Relaxed);
     }
 
-    /// Lists those of `items` that are in marked sets, and the root of each.
+    /// Lists those of `items` that are in marked sets.
     #[inline]
-    pub(super) fn list_marked(&self, items: Range<usize>, marked: &mut Vec<u32>, roots: &mut Vec<u32>) {
+    pub(super) fn list_marked(&self, items: Range<usize>, marked: &mut Marked) {
         const BLOCK: usize = u64::BITS as usize;
+        marked.items.clear();
+        marked.runs.clear();
         for (block, start) in self.parents[items.clone()].chunks(BLOCK).zip(items.step_by(BLOCK)) {
+            let item = |index: usize| (start + index) as u32;
             // Most are alone and unmarked, which is quick to see.
-            let mut item = (start + block.len()) as u32;
-            let involved = test(block, |parent| {
-                item -= 1;
-                parent.load(Relaxed) != item
+            let mut index = block.len();
+            let mut involved = test(block, |parent| {
+                index -= 1;
+                parent.load(Relaxed) != item(index)
             });
-            let mut found = [0; BLOCK];
+            // Or else most are in one set.
+            if involved.count_ones() > u64::BITS * 3 / 4 {
+                let root = self.root(item(involved.trailing_zeros() as usize));
+                if self.parent(root) == MARKED && root < item(0) {
+                    let fellows =
+                        sift(involved, |index| self.above(self.above(self.above(item(index)))) == root);
+                    marked.add(root, ones(fellows).map(item));
+                    involved &= !fellows;
+                }
+            }
+            let mut roots = [0; BLOCK];
             let chosen = sift(involved, |index| {
-                found[index] = self.peek_root((start + index) as u32);
-                self.parent(found[index]) == MARKED
+                roots[index] = self.peek_root(item(index));
+                self.parent(roots[index]) == MARKED
             });
-            marked.extend(ones(chosen).map(|index| (start + index) as u32));
-            roots.extend(ones(chosen).map(|index| found[index]));
+            ones(chosen).for_each(|index| marked.add(roots[index], [item(index)].into_iter()));
         }
     }
 

@@ -14,6 +14,7 @@ mod narrow;
 mod near_walls;
 mod pair;
 mod report;
+mod roll;
 mod separate;
 mod shove;
 mod sleep;
@@ -91,7 +92,7 @@ fn step(
     phases.run(Pair, |crew| pair(crew, settings, bodies, intents, candidates));
     phases.run(Carry, |crew| carry(crew, settings, bodies, intents, candidates));
     phases.run(Narrow, |crew| narrow(intents.context(crew, settings, bodies), candidates, near));
-    phases.run(Group, |crew| group(crew, near, groups));
+    phases.run(Group, |crew| group(intents.context(crew, settings, bodies), near, groups));
     phases
         .run(Solve, |crew| solve(intents.context(crew, settings, bodies), candidates, near, solvers, groups));
     phases.run(Apply, |crew| apply(crew, settings, intents, &near.footings, groups, bodies, departures));

@@ -8,7 +8,7 @@ use super::candidates::{Candidates, Neighbours};
 use super::islands::Islands;
 use super::near_walls::NearWalls;
 use crate::bits::{ones, sift, test};
-use crate::solver::{Context, Links};
+use crate::solver::Context;
 use crate::sort::keep;
 use crate::store::Place;
 
@@ -26,13 +26,13 @@ pub(super) struct Near {
 
 #[derive(Debug, Default)]
 pub(super) struct NearChunk {
-    pub(super) links: Links,
-    /// As in [`Neighbours`].
+    /// These four are as in [`Neighbours`].
+    pub(super) pairs: Vec<[u32; 2]>,
+    pub(super) vast_pairs: Vec<[u32; 2]>,
     pub(super) drivers: Vec<[u32; 2]>,
     pub(super) detections: Vec<(u32, Place)>,
     /// Movers that may run into something. An island with none needs no solving.
     pub(super) troubled: Vec<u32>,
-    pairs: Vec<[u32; 2]>,
     /// The places in the chunk whose footings are set.
     walled: Vec<u16>,
 }
@@ -47,15 +47,14 @@ pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near)
     let work = (&candidates.chunks, &mut *chunks, footings.par_chunks_mut(CHUNK));
     crew.each(work.into_par_iter(), |index, (found, chunk, footings)| {
         chunk.find_footings(context, (index * CHUNK, &found.walls), footings, trusts_calm);
-        chunk.pick_pairs(context, &found.neighbours.pairs);
-        chunk.pairs.iter().for_each(|&pair| islands.guess(pair));
+        chunk.pick_pairs(context, &found.neighbours.pairs, islands);
     });
     // Now every footing is known, and every guess made.
     crew.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
         chunk.join_pairs(context, islands, trusts_calm.then_some(footings));
         chunk.link_others(context, &found.neighbours, islands);
     });
-    crew.count("pairs", chunks.iter().map(|chunk| chunk.links.len()).sum());
+    crew.count("pairs", chunks.iter().map(|chunk| chunk.pairs.len() + chunk.vast_pairs.len()).sum());
     crew.count("walled", chunks.iter().map(|chunk| chunk.walled.len()).sum());
 }
 
@@ -88,11 +87,10 @@ impl NearChunk {
         });
     }
 
-    fn pick_pairs(&mut self, context: Context, from: &[[u32; 2]]) {
+    fn pick_pairs(&mut self, context: Context, from: &[[u32; 2]], islands: &Islands) {
         let reaches = context.reaches;
         keep(&mut self.pairs, from, |&[a, b]| reaches[a as usize].meets(reaches[b as usize]));
-        self.links.clear();
-        self.links.extend(context, &self.pairs);
+        self.pairs.iter().for_each(|&pair| islands.guess(pair));
     }
 
     /// Without `footings`, nothing is taken to be calm.
@@ -113,8 +111,8 @@ impl NearChunk {
 
     fn link_others(&mut self, context: Context, from: &Neighbours, islands: &Islands) {
         let meet = |&[a, b]: &[u32; 2]| context.reach(a).meets(context.reach(b));
-        for &pair in from.vast_pairs.iter().filter(|pair| meet(pair)) {
-            self.links.add(pair, context, pair);
+        keep(&mut self.vast_pairs, &from.vast_pairs, meet);
+        for &pair in &self.vast_pairs {
             self.troubled.push(pair[0]);
             islands.join(pair);
         }

@@ -146,7 +146,9 @@ fn lodge(record: &Record, table: &TraitsTable, reach: Aabb) -> (Aabb, Badge) {
     let moved = if table.brief(record.traits).is_steered { record.moved } else { record.free_move() };
     let (moved, size) = (moved.get(), record.aabb.size());
     let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
-    let ahead = (moved * FORESIGHT).lowest(size * 2).highest(-size * 2);
+    // A room that is long on one axis alone stays small, so it can last twice as long.
+    let stretch = 1 + i64::from(record.moved.steps().contains(&0));
+    let ahead = (moved * FORESIGHT).lowest(size * 2).highest(-size * 2) * stretch;
     let padding = (Vector::splat(pace * 3).lowest(size / 4)).highest(size / 32);
     // A body that outruns its own size leaves any room at once.
     let outruns = pace > size[Axis::X].max(size[Axis::Y]);

@@ -32,7 +32,7 @@ impl Reporter {
         events: &mut Vec<Event>,
     ) {
         events.clear();
-        for contacts in groups.all().iter().flat_map(|group| &group.batch.outcome.contacts) {
+        for contacts in groups.batches.all().iter().flat_map(|group| &group.batch.outcome.contacts) {
             self.found.extend_from_slice(contacts);
         }
         self.compare(bodies, &mut meetings.contacts, |before, now| tell_of_contact(before, now, events));

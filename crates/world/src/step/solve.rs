@@ -2,11 +2,13 @@
 
 use rayon::prelude::*;
 
+use super::CHUNK;
 use super::candidates::Candidates;
-use super::group::{Group, Groups, Parcel};
+use super::group::{Group, Groups};
 use super::narrow::Near;
 use super::near_walls::NearWall;
-use crate::solver::{Context, Solvers, Wall, Walls};
+use super::roll::Roll;
+use crate::solver::{Context, Edge, Solvers, Wall, Walls};
 use crate::store::{Place, Stride};
 
 pub(super) fn solve(
@@ -16,24 +18,30 @@ pub(super) fn solve(
     solvers: &Solvers,
     groups: &mut Groups,
 ) {
-    context.crew.each(groups.all_mut().par_iter_mut(), |_, group| {
+    let Groups { batches, rolls, .. } = groups;
+    context.crew.each(batches.all_mut().par_iter_mut(), |_, group| {
         solvers.with(|solver| {
-            collect_links(near, group);
+            collect_links(context, rolls, group);
             list_walls(context, candidates, near, group, &mut solver.walls);
             solver.step(context, &mut group.batch);
         });
     });
-    context.crew.count("batches", groups.all().len());
+    context.crew.count("batches", batches.all().len());
     context
         .crew
-        .count("rounds", groups.all().iter().map(|group| group.batch.outcome.rounds).max().unwrap_or(0));
+        .count("rounds", batches.all().iter().map(|group| group.batch.outcome.rounds).max().unwrap_or(0));
 }
 
-fn collect_links(near: &Near, Group { batch, parcels, .. }: &mut Group) {
-    batch.links.clear();
-    for Parcel { chunk, list, links } in parcels.drain(..) {
-        batch.links.lists_mut()[list].extend_from_slice(&near.chunks[chunk].links.lists()[list][links]);
-    }
+fn collect_links(context: Context, rolls: &[Roll], Group { batch, parcels, .. }: &mut Group) {
+    let collect = |lists: &mut [Vec<Edge>], first: usize| {
+        for (list, edges) in (first..).zip(lists) {
+            for parcel in &*parcels {
+                edges.extend_from_slice(&rolls[parcel.roll].links.lists()[list][parcel.runs[list].clone()]);
+            }
+        }
+    };
+    let (x, y) = batch.links.lists_mut().split_at_mut(2);
+    context.crew.both(batch.movers.len() > 4 * CHUNK, || collect(x, 0), || collect(y, 2));
 }
 
 fn list_walls(context: Context, candidates: &Candidates, near: &Near, group: &Group, walls: &mut Walls) {

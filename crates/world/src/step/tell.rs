@@ -40,7 +40,7 @@ pub(super) fn tell_of_detection(before: Option<&Meeting>, now: Option<&Meeting>,
 /// Reports who has no room, and has the next step try to free them.
 pub(super) fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut Vec<Event>) {
     let mut crushes: Vec<_> =
-        groups.all().iter().flat_map(|group| &group.batch.outcome.crushes).copied().collect();
+        groups.batches.all().iter().flat_map(|group| &group.batch.outcome.crushes).copied().collect();
     crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
     for crush in crushes {
         let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);

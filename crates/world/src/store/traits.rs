@@ -39,6 +39,8 @@ pub(crate) struct Brief {
     pub(crate) nudge: Quad,
     /// Zero unless it is dynamic.
     pub(crate) gravity_scale: f64,
+    /// Twice the point that it chases, if it chases one.
+    pub(crate) aim: Vector,
     pub(crate) is_steered: bool,
     /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
     pub(crate) is_quiet: bool,
@@ -114,6 +116,14 @@ impl Traits {
         }
     }
 
+    /// The point that it chases, or the origin.
+    fn aim(&self) -> DVec2 {
+        match self.chase.map(|chase| chase.target) {
+            Some(Target::Point(point)) => point,
+            _ => DVec2::ZERO,
+        }
+    }
+
     /// The bodies that it names, each with the property that does.
     pub(crate) fn others(&self) -> impl Iterator<Item = (&'static str, BodyId)> {
         [("chase", self.quarry()), ("ignore", self.ignore)]
@@ -131,6 +141,7 @@ impl Traits {
             nudge: Quad::margin(Stride::new(self.nudge)),
             gravity_scale: if self.kind == Kind::Dynamic { self.gravity_scale } else { 0.0 },
             is_quiet: !self.events && self.restitution == 0.0 && !self.is_carrier(),
+            aim: Vector::new(self.aim()).unwrap_or_default() * 2,
             is_steered: self.chase.is_some() || self.damping != 0.0 || self.max_speed.is_some(),
         }
     }
@@ -181,10 +192,7 @@ impl Traits {
         let flags = [self.pushable, self.sensor, self.carry, self.events].map(u64::from);
         let small = [self.kind as u64, side(self.one_way), side(self.down)].into_iter().chain(flags);
         let max_speed = self.max_speed.unwrap_or(DVec2::splat(absent));
-        let aim = match self.chase.map(|chase| chase.target) {
-            Some(Target::Point(point)) => point,
-            _ => DVec2::ZERO,
-        };
+        let aim = self.aim();
         [
             small.fold(0, |word, byte| (word << 8) | byte),
             (u64::from(self.layer) << 32) | u64::from(self.mask),

@@ -1,0 +1,76 @@
+//! What is to be solved of one chunk: its movers in troubled islands, and their links.
+
+use std::ops::Range;
+
+use super::CHUNK;
+use super::islands::{Islands, Marked};
+use crate::solver::{Context, Links};
+use crate::sort::keep;
+
+/// Where a mover is among the batches.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Seat {
+    pub(super) batch: u32,
+    pub(super) member: u32,
+}
+
+impl Seat {
+    /// That of a mover with nothing in its way.
+    pub(super) const NONE: Self = Self { batch: u32::MAX, member: 0 };
+
+    #[inline]
+    pub(super) fn is_taken(self) -> bool {
+        self.batch != Self::NONE.batch
+    }
+}
+
+/// A run of each of one roll's lists of links, which belong to one batch.
+#[derive(Clone, Debug)]
+pub(super) struct Parcel {
+    pub(super) batch: u32,
+    pub(super) roll: usize,
+    pub(super) runs: [Range<usize>; 4],
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Roll {
+    pub(super) troubled: Marked,
+    /// Between members.
+    pub(super) links: Links,
+    pub(super) parcels: Vec<Parcel>,
+    seated_pairs: Vec<[u32; 2]>,
+}
+
+impl Roll {
+    /// Lists the troubled movers, and frees the `seats` of the last step's.
+    pub(super) fn call(&mut self, chunk: usize, islands: &Islands, seats: &mut [Seat]) {
+        self.troubled.items.iter().for_each(|&mover| seats[mover as usize % CHUNK] = Seat::NONE);
+        let start = |chunk: usize| islands.len().min(chunk * CHUNK);
+        islands.list_marked(start(chunk)..start(chunk + 1), &mut self.troubled);
+    }
+
+    /// Classifies those of `pairs` that are seated, and cuts them into parcels.
+    pub(super) fn wrap(&mut self, context: Context, roll: usize, pairs: &[[u32; 2]], seats: &[Seat]) {
+        let Self { troubled, links, parcels, seated_pairs } = self;
+        let seat = |mover: u32| seats[mover as usize];
+        // Where few are seated, runs would be too short.
+        let mut pairs = if troubled.items.len() < CHUNK / 2 {
+            keep(seated_pairs, pairs, |&[a, _]| seat(a).is_taken());
+            seated_pairs
+        } else {
+            pairs
+        };
+        links.clear();
+        while let Some(first) = pairs.first().map(|&[a, _]| seat(a)) {
+            let length = pairs.iter().position(|&[a, _]| seat(a).batch != first.batch).unwrap_or(pairs.len());
+            let run;
+            (run, pairs) = pairs.split_at(length);
+            if first.is_taken() {
+                let starts = links.lists().each_ref().map(Vec::len);
+                links.extend(context, run, |mover| seat(mover).member);
+                let runs = std::array::from_fn(|list| starts[list]..links.lists()[list].len());
+                parcels.push(Parcel { batch: first.batch, roll, runs });
+            }
+        }
+    }
+}
