@@ -54,10 +54,6 @@ impl Links {
         self.0.iter().flatten().map(|edge| [edge.a, edge.b])
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.0.iter().map(Vec::len).sum()
-    }
-
     pub(crate) fn clear(&mut self) {
         self.0.iter_mut().for_each(Vec::clear);
     }

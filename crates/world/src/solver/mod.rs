@@ -97,17 +97,18 @@ pub(crate) struct Crush {
     pub(crate) by: Place,
 }
 
-/// Solvers that are not in use. There are about as many as threads, so their buffers stay in the cache.
-/// They are boxed, as a solver is large and is moved in and out under the lock.
+/// Solvers that are not in use, each with the thread that has its buffers in its cache.
 #[derive(Debug, Default)]
-pub(crate) struct Solvers(Mutex<Vec<Box<Solver>>>);
+pub(crate) struct Solvers(Mutex<Vec<(Option<usize>, Box<Solver>)>>);
 
 impl Solvers {
     pub(crate) fn with(&self, work: impl FnOnce(&mut Solver)) {
         let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut solver = idle().pop().unwrap_or_default();
+        let thread = rayon::current_thread_index();
+        let own = idle().extract_if(.., |(user, _)| *user == thread).next();
+        let (_, mut solver) = own.unwrap_or_default();
         work(&mut solver);
-        idle().push(solver);
+        idle().push((thread, solver));
     }
 }
 

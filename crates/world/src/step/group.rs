@@ -3,9 +3,9 @@
 
 use rayon::prelude::*;
 
-use super::CHUNK;
 use super::narrow::Near;
 use super::roll::{Parcel, Roll, Seat};
+use super::{CHUNK, movers_in};
 use crate::solver::{BATCH, Batch, CROWD, Context};
 
 /// With little to solve, it is still cut into so many batches, so that threads can share it.
@@ -51,6 +51,7 @@ pub(super) fn group(context: Context, near: &Near, groups: &mut Groups) {
     batches.seat(rolls, most, seats);
     crew.each(rolls.par_iter_mut().zip(&near.chunks), |index, (roll, chunk)| {
         roll.wrap(context, index, &chunk.pairs, seats);
+        near.islands.dissolve(movers_in(index, near.islands.len()));
     });
     batches.hand_out(context, near, rolls, seats);
 

@@ -43,9 +43,18 @@ impl Marked {
 }
 
 impl Islands {
-    pub(super) fn reset(&mut self, items: usize) {
-        self.parents.clear();
-        self.parents.extend((0..items as u32).map(AtomicU32::new));
+    /// New items are alone.
+    pub(super) fn resize(&mut self, items: usize) {
+        self.parents.truncate(items);
+        self.parents.extend((self.parents.len() as u32..items as u32).map(AtomicU32::new));
+    }
+
+    /// Leaves each of `items` alone and unmarked. That is only sound if all are.
+    pub(super) fn dissolve(&self, items: Range<usize>) {
+        self.parents[items.clone()]
+            .iter()
+            .zip(items)
+            .for_each(|(parent, item)| parent.store(item as u32, Relaxed));
     }
 
     pub(super) fn len(&self) -> usize {

@@ -23,6 +23,8 @@ mod tell;
 mod tidy;
 mod upkeep;
 
+use std::ops::Range;
+
 use tracing::info_span;
 
 use self::apply::{Departures, apply};
@@ -45,6 +47,11 @@ use crate::{Event, Profile, World};
 
 /// Movers in a chunk of parallel work.
 const CHUNK: usize = 512;
+
+/// The movers of a chunk, which may be past the last.
+fn movers_in(chunk: usize, movers: usize) -> Range<usize> {
+    movers.min(chunk * CHUNK)..movers.min((chunk + 1) * CHUNK)
+}
 
 /// Buffers and caches that one phase hands to the next. None of it decides a result.
 #[derive(Debug, Default)]

@@ -16,6 +16,7 @@ use crate::store::Place;
 #[derive(Debug, Default)]
 pub(super) struct Near {
     pub(super) chunks: Vec<NearChunk>,
+    /// `group` dissolves them once it has read them.
     pub(super) islands: Islands,
     /// By mover.
     pub(super) footings: Vec<Footing>,
@@ -40,7 +41,7 @@ pub(super) struct NearChunk {
 pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near) {
     let (crew, movers, trusts_calm) = (context.crew, context.bodies.movers.len(), near.trusts_calm());
     let Near { chunks, islands, footings, .. } = near;
-    islands.reset(movers);
+    islands.resize(movers);
     chunks.resize_with(candidates.chunks.len(), NearChunk::default);
     footings.resize(chunks.len() * CHUNK, Footing::default());
 

@@ -3,9 +3,9 @@
 use jostle_math::{Aabb, Axis, Vector};
 use rayon::prelude::*;
 
-use super::CHUNK;
 use super::candidates::{Badge, Candidates, Found};
 use super::intend::Intents;
+use super::{CHUNK, movers_in};
 use crate::crew::Crew;
 use crate::settings::Settings;
 use crate::store::{Bodies, Record, Rooms, TraitsTable};
@@ -78,9 +78,9 @@ impl Candidates {
         crew.each(chunks.par_iter_mut(), |chunk, found| {
             found.clear();
             pairs.visit_part(chunk, |pair| found.link(bodies, badges, pair));
-            let start = |chunk: usize| movers.min(chunk * CHUNK);
-            let rooms = bodies.rooms.boxes[start(chunk)..start(chunk + 1)].chunks(NEIGHBOURHOOD);
-            for (rooms, first) in rooms.zip((start(chunk) as u32..).step_by(NEIGHBOURHOOD)) {
+
+            let rooms = bodies.rooms.boxes[movers_in(chunk, movers)].chunks(NEIGHBOURHOOD);
+            for (rooms, first) in rooms.zip(((chunk * CHUNK) as u32..).step_by(NEIGHBOURHOOD)) {
                 if rooms.iter().copied().reduce(Aabb::hull).is_some_and(|area| bodies.any_shelved_in(area)) {
                     (first..first + rooms.len() as u32)
                         .for_each(|mover| found.look_at_shelves(bodies, mover));

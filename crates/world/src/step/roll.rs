@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::CHUNK;
 use super::islands::{Islands, Marked};
+use super::{CHUNK, movers_in};
 use crate::solver::{Context, Links};
 use crate::sort::keep;
 
@@ -45,8 +45,7 @@ impl Roll {
     /// Lists the troubled movers, and frees the `seats` of the last step's.
     pub(super) fn call(&mut self, chunk: usize, islands: &Islands, seats: &mut [Seat]) {
         self.troubled.items.iter().for_each(|&mover| seats[mover as usize % CHUNK] = Seat::NONE);
-        let start = |chunk: usize| islands.len().min(chunk * CHUNK);
-        islands.list_marked(start(chunk)..start(chunk + 1), &mut self.troubled);
+        islands.list_marked(movers_in(chunk, islands.len()), &mut self.troubled);
     }
 
     /// Classifies those of `pairs` that are seated, and cuts them into parcels.
