@@ -4,7 +4,7 @@ use std::ops::{Add, BitAnd, BitOr, Not, Shr, Sub};
 
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
-use wide::{f64x2, i32x4};
+use wide::{f64x2, i32x4, i64x2};
 
 use crate::limits::MAX_MOVE;
 use crate::store::Stride;
@@ -19,7 +19,12 @@ pub(crate) struct Quad(i32x4);
 /// Whether it is too large for quads. That is over 1,073 units.
 #[inline]
 pub(crate) fn is_vast(aabb: Aabb) -> bool {
-    (aabb.size()[X].steps() | aabb.size()[Y].steps()) >> 30 != 0
+    (i64x2::splat((1 << 30) - 1) - (lanes(aabb.max) - lanes(aabb.min))).to_bitmask() != 0
+}
+
+#[inline(always)]
+fn lanes(vector: Vector) -> i64x2 {
+    i64x2::from_array([vector[X].steps(), vector[Y].steps()])
 }
 
 impl Quad {
@@ -30,7 +35,7 @@ impl Quad {
     #[inline]
     pub(crate) fn of(Aabb { min, max }: Aabb) -> Self {
         let corners = Self(i32x4::from_array([min[X], min[Y], max[X], max[Y]].map(|at| at.steps() as i32)));
-        Self(corners.0.shuffle_consts::<0, 2, 1, 3>()).outwards()
+        corners.shuffled([0, 2, 1, 3]).outwards()
     }
 
     /// What moving `by` adds to a box.
@@ -43,7 +48,7 @@ impl Quad {
     #[inline]
     pub(crate) fn margin(by: Stride) -> Self {
         let [x, y] = by.steps();
-        Self(i32x4::from_array([x, y, 0, 0]).shuffle_consts::<0, 0, 1, 1>())
+        Self(i32x4::from_array([x, x, y, y]))
     }
 
     /// How far `outer` extends beyond `inner`, up to the longest move.
@@ -67,7 +72,7 @@ impl Quad {
     /// The same with opposite sides exchanged.
     #[inline]
     pub(crate) fn flipped(self) -> Self {
-        Self(self.0.shuffle_consts::<1, 0, 3, 2>())
+        self.shuffled([1, 0, 3, 2])
     }
 
     /// How far each side of this box is past the face of `other` that looks at it: minus the gap.
@@ -96,16 +101,26 @@ impl Quad {
         Self(self.0.min(other.0))
     }
 
-    /// The same, with nothing on `faces`.
+    /// The same, with nothing on whole `axes`.
     #[inline]
-    pub(crate) fn without(self, faces: Faces) -> Self {
-        let bits = i32x4::splat(faces.0.into()) & i32x4::from_array([1, 2, 4, 8]);
-        Self(self.0 & bits.simd_eq(i32x4::splat(0)))
+    pub(crate) fn without(self, axes: Faces) -> Self {
+        const KEPT: [i32x4; 4] = [
+            i32x4::splat(-1),
+            i32x4::from_array([0, 0, -1, -1]),
+            i32x4::from_array([-1, -1, 0, 0]),
+            i32x4::splat(0),
+        ];
+        Self(self.0 & KEPT[axes.axes()])
     }
 
     #[inline]
     pub(crate) fn negative(self) -> Faces {
         Faces(self.0.to_bitmask() as u8)
+    }
+
+    #[inline]
+    pub(crate) fn none_negative([a, b]: [Self; 2]) -> bool {
+        !Self(a.0 | b.0).negative().any()
     }
 
     #[inline]
@@ -117,6 +132,13 @@ impl Quad {
     #[inline]
     pub(crate) fn by_side(quads: [Self; 4]) -> [i32x4; 4] {
         i32x4::transpose(quads.map(|quad| quad.0))
+    }
+
+    /// Not `shuffle_consts`: that is SSE assembly, which is ten times as slow amid the AVX of a native build.
+    #[inline(always)]
+    fn shuffled(self, [a, b, c, d]: [usize; 4]) -> Self {
+        let lanes = self.0.to_array();
+        Self(i32x4::from_array([lanes[a], lanes[b], lanes[c], lanes[d]]))
     }
 
     /// Negates the negative sides.
@@ -170,6 +192,12 @@ impl Faces {
     #[inline]
     pub(crate) fn of(axis: Axis) -> Self {
         Self(0b11 << (axis as u8 * 2))
+    }
+
+    /// The whole of each axis that it has a side of.
+    #[inline]
+    pub(crate) fn with_opposites(self) -> Self {
+        Self(((self.0 | (self.0 >> 1)) & 0b101) * 0b11)
     }
 
     /// Those that lead, at this velocity.

@@ -5,6 +5,7 @@ use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 use crate::Error;
 use crate::float::clamped;
 use crate::limits::{self, HUGE, MAX_MOVE};
+use crate::quad::Faces;
 use crate::store::Stride;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +15,7 @@ pub(crate) struct Settings {
     pub(crate) bounds: Option<Aabb>,
     /// Where gravity mainly points.
     pub(crate) down: Option<Side>,
+    pub(crate) down_face: Faces,
     pub(crate) gravity_per_tick: DVec2,
     /// No slower hit bounces, at a gravity scale of 1.
     pub(crate) bounce_threshold: f64,
@@ -33,12 +35,14 @@ impl Settings {
         let gravity = limits::pair("gravity", gravity, -HUGE, HUGE)?;
         let tick_rate = limits::number("tick_rate", tick_rate, 0.001, 1e6)?;
         let main_axis = if gravity.x.abs() > gravity.y.abs() { Axis::X } else { Axis::Y };
+        let down = (gravity != DVec2::ZERO).then(|| Side::new(main_axis, gravity[main_axis] > 0.0));
         let per_tick = gravity / tick_rate;
         Ok(Self {
             gravity,
             tick_rate,
             bounds,
-            down: (gravity != DVec2::ZERO).then(|| Side::new(main_axis, gravity[main_axis] > 0.0)),
+            down,
+            down_face: down.map_or(Faces::NONE, Faces::only),
             gravity_per_tick: per_tick,
             bounce_threshold: 2.0 * (per_tick.x * per_tick.x + per_tick.y * per_tick.y).sqrt(),
             speed_limit: MAX_MOVE.to_f64() * tick_rate,

@@ -33,6 +33,13 @@ impl Sketch {
         Self { aabb, core: aabb - (reach - aabb).flipped() }
     }
 
+    /// What its move adds to its box. For a body that is being shoved this means nothing.
+    #[inline]
+    pub(crate) fn shift(self) -> Quad {
+        let trailing = self.core - self.aabb;
+        trailing - trailing.flipped()
+    }
+
     /// The outline of the body that is at `aabb`.
     #[inline]
     pub(super) fn placed(self, aabb: Aabb) -> Outline {

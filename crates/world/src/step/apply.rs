@@ -4,16 +4,18 @@ use jostle_math::{Aabb, DVec2};
 use rayon::prelude::*;
 
 use super::CHUNK;
+
 use super::calm::Footing;
 use super::carry;
 use super::group::Groups;
 use super::intend::Intents;
 
+use super::narrow::Near;
 use crate::BodyId;
 use crate::crew::Crew;
 use crate::limits::EVERYWHERE;
 use crate::settings::Settings;
-use crate::store::Bodies;
+use crate::store::{Bodies, Record};
 
 /// The movers that left the bounds. They stay until the step ends, so that indices hold.
 #[derive(Debug, Default)]
@@ -26,7 +28,7 @@ pub(super) fn apply(
     crew: &Crew,
     settings: &Settings,
     intents: &Intents,
-    footings: &[Footing],
+    near: &Near,
     groups: &Groups,
     bodies: &mut Bodies,
     departures: &mut Departures,
@@ -35,23 +37,25 @@ pub(super) fn apply(
     departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
     let chunks = (bodies.movers.par_chunks_mut(CHUNK), &groups.rolls, &mut departures.chunks);
     crew.each(chunks.into_par_iter(), |chunk, (records, roll, departed)| {
-        let (seats, footings) = (&groups.seats[chunk * CHUNK..], &footings[chunk * CHUNK..]);
-        if roll.troubled.items.len() < records.len() {
-            for (record, footing) in records.iter_mut().zip(footings) {
-                (record.moved, record.velocity) = footing.motion(record);
-            }
+        let (seats, footings) = (&groups.seats[chunk * CHUNK..], &near.footings[chunk * CHUNK..]);
+        let walled = &near.chunks[chunk].walled;
+        let stand =
+            |record: &mut Record, footing: &Footing| (record.moved, record.velocity) = footing.motion(record);
+        if walled.len() > CHUNK / 4 {
+            records.iter_mut().zip(footings).for_each(|(record, footing)| stand(record, footing));
+        } else if roll.troubled.items.len() < records.len() {
+            records.iter_mut().for_each(|record| record.moved = record.free_move());
+            walled
+                .iter()
+                .map(|&place| usize::from(place))
+                .for_each(|place| stand(&mut records[place], &footings[place]));
         }
         for index in roll.troubled.items.iter().map(|&mover| mover as usize % CHUNK) {
             let (record, seat) = (&mut records[index], seats[index]);
             (record.moved, record.velocity) =
                 groups.batches.all()[seat.batch as usize].batch.outcome.motion(seat.member);
         }
-        for record in records {
-            record.aabb = record.aabb.shifted(record.moved.get());
-            if !bounds.contains(record.aabb) && has_left(record.aabb, bounds) {
-                departed.push(record.id);
-            }
-        }
+        advance(records, bounds, departed);
     });
     for &driver in &intents.drivers {
         let record = &mut bodies.movers[driver as usize];
@@ -65,9 +69,20 @@ pub(super) fn apply(
     crew.count("bodies", bodies.movers.len());
 }
 
+#[inline(never)]
+fn advance(records: &mut [Record], bounds: Aabb, departed: &mut Vec<BodyId>) {
+    for record in records {
+        let aabb = record.aabb.shifted(record.moved.get());
+        record.aabb = aabb;
+        if !bounds.contains(aabb) && has_left(&record.aabb, &bounds) {
+            departed.push(record.id);
+        }
+    }
+}
+
 #[cold]
-fn has_left(aabb: Aabb, bounds: Aabb) -> bool {
-    !bounds.overlaps(aabb) || !EVERYWHERE.contains(aabb)
+fn has_left(aabb: &Aabb, bounds: &Aabb) -> bool {
+    !bounds.overlaps(*aabb) || !EVERYWHERE.contains(*aabb)
 }
 
 impl Departures {

@@ -33,23 +33,27 @@ impl Footing {
 }
 
 /// A mover's footing, and whether it is calm among `walls`.
-#[inline]
-pub(super) fn among_walls(context: Context, mover: u32, walls: &[NearWall]) -> (Footing, bool) {
-    let (record, aabb) = (&context.bodies.movers[mover as usize], context.sketches[mover as usize].aabb);
+#[inline(always)]
+pub(super) fn among_walls(record: &Record, aabb: Quad, down: Faces, walls: &[NearWall]) -> (Footing, bool) {
+    match walls {
+        // This copy has no loops.
+        &[wall] => among(record, aabb, down, &[wall]),
+        _ => among(record, aabb, down, walls),
+    }
+}
+
+#[inline(always)]
+fn among(record: &Record, aabb: Quad, down: Faces, walls: &[NearWall]) -> (Footing, bool) {
     let shift = Quad::shift(record.free_move());
     let leading_by_speed = Faces::leading(record.velocity);
     let leading = shift.positive() | leading_by_speed;
 
-    let mut held = Faces::NONE;
-    if let Some(side) = context.bodies.traits[record.traits].down(context.settings) {
-        let down = Faces::only(side);
-        let holds = |wall: &NearWall| {
-            let depths = aabb.depths(wall.part);
-            (depths.positive() == !down) & !depths.negative().any() & (wall.manner.stops & down).any()
-        };
-        let stands = walls.iter().fold(false, |stands, wall| stands | holds(wall));
-        held = Faces::of(side.axis()).when(stands & (leading & down).any() & (record.lent == Stride::ZERO));
-    }
+    let holds = |wall: &NearWall| {
+        let depths = aabb.depths(wall.part);
+        (wall.manner.stops & down).when((depths.positive() == !down) & !depths.negative().any())
+    };
+    let floor = walls.iter().fold(Faces::NONE, |floor, wall| floor | holds(wall));
+    let held = (floor & leading).when(record.lent == Stride::ZERO).with_opposites();
 
     let swept = aabb + shift.without(held).highest(Quad::ZERO);
     let (leading, slides) = (leading & !held, (leading_by_speed & !held).any());
@@ -66,8 +70,8 @@ pub(super) fn among_walls(context: Context, mover: u32, walls: &[NearWall]) -> (
 #[inline(always)]
 fn approach(context: Context, pair: [u32; 2], footings: &[Footing]) -> (Quad, Quad) {
     let [a, b] = pair.map(|mover| mover as usize);
-    let shift =
-        |mover: usize| Quad::shift(context.bodies.movers[mover].free_move()).without(footings[mover].held);
+    // The island of a body that is being shoved has a kinematic body to trouble it anyway.
+    let shift = |mover: usize| context.sketches[mover].shift().without(footings[mover].held);
     (context.sketches[a].aabb.depths(context.sketches[b].aabb), shift(a) - shift(b))
 }
 
@@ -82,12 +86,12 @@ pub(super) fn stay_apart(context: Context, pair: [u32; 2], footings: &[Footing])
 pub(super) fn lie_together(context: Context, pair: [u32; 2], footings: &[Footing]) -> bool {
     let ([a, b], (depths, closing)) = (pair.map(|mover| mover as usize), approach(context, pair, footings));
     let (first, second) = (&context.bodies.movers[a], &context.bodies.movers[b]);
-    let velocity = footings[a].motion(first).1 - footings[b].motion(second).1;
+    let velocity = first.velocity - second.velocity;
     // One that stands on the other may be pressing on it until the ground holds it up, so that is not calm.
+    // Across that axis, the ground changes neither velocity.
     let may_lean = |record: &Record| {
-        let traits = &context.bodies.traits[record.traits];
-        let upright = traits.down(context.settings).map_or(Faces::NONE, |down| Faces::of(down.axis()));
-        (!upright).when(!traits.events)
+        let brief = context.bodies.traits.brief(record.traits);
+        (!brief.down(context.settings).with_opposites()).when(!brief.events)
     };
     let touching = (!depths.positive()).when(!depths.negative().any());
     let parting = !(closing.positive() | Faces::leading(velocity));
@@ -98,7 +102,7 @@ pub(super) fn lie_together(context: Context, pair: [u32; 2], footings: &[Footing
 mod tests {
     use fastrand::Rng;
 
-    use crate::{Body, Side, World};
+    use crate::{Body, Kind, Side, World};
 
     /// Walkers and crates on ledges, on a coarse grid so that many touch.
     fn random_world(rng: &mut Rng) -> World {
@@ -118,6 +122,7 @@ mod tests {
                 (3, 1) => body.down = rng.choice(Side::ALL),
                 (4, 1) => body.pushable = false,
                 (5..9, 1) => body.friction = 0.3,
+                (9, 1) => body.kind = Kind::Kinematic,
                 _ => {}
             }
             world.spawn(body).unwrap();

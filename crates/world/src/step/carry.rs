@@ -3,6 +3,7 @@
 use jostle_math::{Aabb, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
+use super::CHUNK;
 use super::candidates::Candidates;
 use super::intend::{Intents, margin};
 use super::shove::{self, Reaches, Shoves};
@@ -83,7 +84,9 @@ fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &
         intents.drivers.iter().map(|&mover| &bodies.movers[mover as usize]).filter(goes).collect();
     if bodies.statics.carriers > 0 {
         let chunks = candidates.chunks.iter().map(|found| &found.walls);
-        let walls = chunks.flat_map(|walls| walls.walled().flat_map(|place| walls.of(place)));
+        let walls = chunks
+            .filter(|walls| walls.count() > 0)
+            .flat_map(|walls| (0..CHUNK).flat_map(|place| walls.of(place)));
         let mut keys: Vec<_> = walls.filter(|wall| !wall.manner.is_quiet).map(|wall| wall.key).collect();
         keys.sort_unstable();
         keys.dedup();

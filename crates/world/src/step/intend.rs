@@ -104,10 +104,13 @@ fn intend_block(
     }
     let mut flags = Flags { strays: 0, drivers: 0 };
     for (index, record) in records[..count].iter().enumerate() {
-        (reaches[index], sketches[index]) = lay_out(record, coasting[index], forces.table);
-        if record.kind == Kind::Kinematic {
-            flags.drivers |= 1 << index;
-        }
+        let (aabb, coasting) = (Quad::of(record.aabb), coasting[index]);
+        let sketch = Sketch::moving(aabb, record.wanted);
+        let reach = plain_reach(record, aabb, coasting, forces.table).unwrap_or_else(|| {
+            flags.drivers |= u64::from(record.kind == Kind::Kinematic) << index;
+            any_reach(record, coasting, forces.table)
+        });
+        (reaches[index], sketches[index]) = (reach, sketch);
     }
     // A vast room may seem not to hold a reach that it does. That costs a patch, and changes nothing.
     let strays = rooms.iter().zip(&*reaches).map(|(&room, &reach)| !Quad::of(room).contains(reach));
@@ -137,40 +140,40 @@ impl Intents {
         let done = self.reaches.len();
         for (mover, record) in (done as u32..).zip(&mut bodies.movers[done..]) {
             let coasting = forces.act_on(record);
-            let (reach, sketch) = lay_out(record, coasting, forces.table);
-            self.reaches.push(reach);
-            self.sketches.push(sketch);
+            self.reaches.push(any_reach(record, coasting, forces.table));
+            self.sketches.push(Sketch::moving(Quad::of(record.aabb), record.wanted));
             self.drivers.extend((record.kind == Kind::Kinematic).then_some(mover));
         }
     }
 }
 
-/// A mover's reach and sketch, once forces have acted on it.
+/// A mover's reach, once forces have acted on it; `None` for the few that need [`any_reach`].
 #[inline(always)]
-fn lay_out(record: &Record, coasting: Stride, table: &TraitsTable) -> (Quad, Sketch) {
-    let aabb = Quad::of(record.aabb);
-    let own = Quad::shift(record.wanted).highest(Quad::ZERO);
-    let sketch = Sketch::moving(aabb, record.wanted);
-    if record.kind == Kind::Kinematic {
-        return (aabb + own, sketch);
-    }
-    // It may be pushed as it was in the last tick. Without room for that, a crowd that steers against a
-    // heavy body would hold it back for ever.
-    let mut travel = own.highest(Quad::shift(record.moved));
-    if coasting != Stride::ZERO {
-        travel = travel.highest(Quad::shift(coasting));
-    }
-    // For all but a few, the margin comes to this.
+fn plain_reach(record: &Record, aabb: Quad, coasting: Stride, table: &TraitsTable) -> Option<Quad> {
     let (push, nudge) = (aabb.depths(aabb) >> MARGIN.ilog2(), table.brief(record.traits).nudge);
-    let mut leeway = travel + push + nudge;
-    if is_vast(record.aabb) || !push.contains(nudge) || !Quad::MAX_MOVE.contains(leeway) {
-        leeway = (travel + Quad::margin(margin(record, &table[record.traits]))).lowest(Quad::MAX_MOVE);
-    }
-    (aabb + leeway, sketch)
+    let leeway = travel(record, coasting) + push + nudge;
+    let is_plain = !is_vast(record.aabb) && Quad::none_negative([push - nudge, Quad::MAX_MOVE - leeway]);
+    is_plain.then_some(aabb + leeway)
+}
+
+#[cold]
+fn any_reach(record: &Record, coasting: Stride, table: &TraitsTable) -> Quad {
+    let leeway = match record.kind {
+        Kind::Dynamic => travel(record, coasting) + Quad::margin(margin(record, &table[record.traits])),
+        _ => Quad::shift(record.wanted).highest(Quad::ZERO),
+    };
+    Quad::of(record.aabb) + leeway.lowest(Quad::MAX_MOVE)
+}
+
+/// A body may be pushed as it was in the last tick. Without room for that, a crowd that steers against a heavy
+/// body would hold it back for ever.
+#[inline(always)]
+fn travel(record: &Record, coasting: Stride) -> Quad {
+    let travel = Quad::shift(record.wanted).highest(Quad::ZERO).highest(Quad::shift(record.moved));
+    if coasting == Stride::ZERO { travel } else { travel.highest(Quad::shift(coasting)) }
 }
 
 /// How far beyond its own move a dynamic body may be pushed or nudged.
-#[inline(never)]
 pub(super) fn margin(record: &Record, traits: &Traits) -> Stride {
     let size = record.aabb.size();
     let (push, nudge) = (size / MARGIN, traits.nudge.lowest(size / 2));

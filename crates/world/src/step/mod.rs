@@ -102,7 +102,7 @@ fn step(
     phases.run(Group, |crew| group(intents.context(crew, settings, bodies), near, groups));
     phases
         .run(Solve, |crew| solve(intents.context(crew, settings, bodies), candidates, near, solvers, groups));
-    phases.run(Apply, |crew| apply(crew, settings, intents, &near.footings, groups, bodies, departures));
+    phases.run(Apply, |crew| apply(crew, settings, intents, near, groups, bodies, departures));
     phases.run(Report, |crew| reporter.report(crew, near, groups, departures, bodies, meetings, events));
     phases.run(Sleep, |crew| sleep(crew, bodies, candidates, departures, drowsy));
     departures.remove_from(bodies);

@@ -9,7 +9,7 @@ use super::islands::Islands;
 use super::near_walls::NearWalls;
 use crate::bits::{ones, sift, test};
 use crate::solver::Context;
-use crate::sort::keep;
+use crate::sort::{keep, pick};
 use crate::store::Place;
 
 /// Exactly the movers that can affect each other in this step, in no fixed order.
@@ -35,7 +35,7 @@ pub(super) struct NearChunk {
     /// Movers that may run into something. An island with none needs no solving.
     pub(super) troubled: Vec<u32>,
     /// The places in the chunk whose footings are set.
-    walled: Vec<u16>,
+    pub(super) walled: Vec<u16>,
 }
 
 pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near) {
@@ -76,16 +76,25 @@ impl NearChunk {
         footings: &mut [Footing],
         trusts_calm: bool,
     ) {
-        // Writing to every footing would take them all from the caches of the threads that read them.
-        self.walled.drain(..).for_each(|place| footings[usize::from(place)] = Footing::default());
-        self.troubled.clear();
-        walls.walled().for_each(|place| {
-            let mover = (first + place) as u32;
-            let (footing, is_calm) = calm::among_walls(context, mover, walls.surfaces_of(place));
-            footings[place] = footing;
-            self.walled.push(place as u16);
-            self.troubled.extend((!is_calm || !trusts_calm).then_some(mover));
-        });
+        // Writing to footings that have not changed would take them from the caches of the threads that read them.
+        if self.walled.len() > CHUNK / 8 {
+            footings.fill(Footing::default());
+        } else {
+            self.walled.iter().for_each(|&place| footings[usize::from(place)] = Footing::default());
+        }
+        walls.list_walled(&mut self.walled);
+        let Context { bodies, settings, sketches, .. } = context;
+        let (records, sketches) =
+            (bodies.movers.get(first..).unwrap_or(&[]), sketches.get(first..).unwrap_or(&[]));
+        let is_troubled = |&place: &u16| {
+            let (place, record) = (usize::from(place), &records[usize::from(place)]);
+            let down = bodies.traits.brief(record.traits).down(settings);
+            let is_calm;
+            (footings[place], is_calm) =
+                calm::among_walls(record, sketches[place].aabb, down, walls.surfaces_of(place));
+            !(is_calm & trusts_calm)
+        };
+        pick(&mut self.troubled, &self.walled, is_troubled, |&place| first as u32 + u32::from(place));
     }
 
     fn pick_pairs(&mut self, context: Context, from: &[[u32; 2]], islands: &Islands) {

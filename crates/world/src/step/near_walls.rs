@@ -98,9 +98,11 @@ impl NearWalls {
     }
 
     /// The places of the movers that have walls, in order.
-    #[inline]
-    pub(super) fn walled(&self) -> impl Iterator<Item = usize> {
-        (0..).zip(self.walled).flat_map(|(word, bits)| ones(bits).map(move |bit| word * 64 + bit))
+    pub(super) fn list_walled(&self, places: &mut Vec<u16>) {
+        places.clear();
+        for (word, bits) in (0..).zip(self.walled).filter(|&(_, bits)| bits != 0) {
+            places.extend(ones(bits).map(|bit| word * 64 + bit as u16));
+        }
     }
 
     pub(super) fn count(&self) -> usize {

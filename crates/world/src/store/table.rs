@@ -38,7 +38,6 @@ pub(crate) struct TraitsKey(u32);
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     traits: Traits,
-    brief: Brief,
     digest: u64,
     users: usize,
 }
@@ -48,6 +47,8 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TraitsTable {
     entries: Slab<Entry>,
+    /// By key.
+    briefs: Vec<Brief>,
     keys: FxHashMap<Words, TraitsKey>,
     /// The sum of the entries' [`census`].
     counts: [usize; 5],
@@ -59,12 +60,10 @@ impl TraitsTable {
         self.stamp = Stamp::fresh();
         let key = *self.keys.entry(traits.words()).or_insert_with_key(|&words| {
             self.counts.iter_mut().zip(census(&traits)).for_each(|(count, has)| *count += usize::from(has));
-            TraitsKey(self.entries.insert(Entry {
-                traits,
-                brief: traits.brief(),
-                digest: digest(words),
-                users: 0,
-            }) as u32)
+            let key = self.entries.insert(Entry { traits, digest: digest(words), users: 0 });
+            self.briefs.resize(self.briefs.len().max(key + 1), traits.brief());
+            self.briefs[key] = traits.brief();
+            TraitsKey(key as u32)
         });
         self.entries[key.0 as usize].users += 1;
         key
@@ -83,9 +82,10 @@ impl TraitsTable {
 
     /// Reuses its buffers, and does nothing if it is a copy already.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { entries, keys, counts, stamp } = source;
+        let Self { entries, briefs, keys, counts, stamp } = source;
         if self.stamp != *stamp {
             self.entries.clone_from(entries);
+            self.briefs.clone_from(briefs);
             // A map's `clone_from` allocates unless the two have the same capacity.
             self.keys.clear();
             self.keys.extend(keys);
@@ -106,7 +106,7 @@ impl TraitsTable {
 
     #[inline]
     pub(crate) fn brief(&self, key: TraitsKey) -> &Brief {
-        &self.entries[key.0 as usize].brief
+        &self.briefs[key.0 as usize]
     }
 
     pub(crate) fn digest(&self, key: TraitsKey) -> u64 {

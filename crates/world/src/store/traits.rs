@@ -5,7 +5,7 @@ use jostle_math::{DVec2, Length, Side, Vector};
 
 use super::{Relation, Stride};
 use crate::limits::{self, HUGE, MAX_MOVE};
-use crate::quad::Quad;
+use crate::quad::{Faces, Quad};
 use crate::settings::Settings;
 use crate::{Body, BodyId, Chase, Error, Kind, Target};
 
@@ -35,15 +35,28 @@ pub(crate) struct Traits {
 
 /// What every step needs of a mover's traits, worked out once.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(crate) struct Brief {
+    /// Too large to be slight, if it is kinematic.
     pub(crate) nudge: Quad,
     /// Zero unless it is dynamic.
     pub(crate) gravity_scale: f64,
     /// Twice the point that it chases, if it chases one.
     pub(crate) aim: Vector,
     pub(crate) is_steered: bool,
+    pub(crate) events: bool,
+    /// Its own, if it has one.
+    down: Faces,
     /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
     pub(crate) is_quiet: bool,
+}
+
+impl Brief {
+    /// The side that it stands on, if any.
+    #[inline]
+    pub(crate) fn down(&self, settings: &Settings) -> Faces {
+        if self.down.any() { self.down } else { settings.down_face }
+    }
 }
 
 /// Traits as plain numbers, equal exactly when the traits are.
@@ -138,10 +151,16 @@ impl Traits {
 
     pub(super) fn brief(&self) -> Brief {
         Brief {
-            nudge: Quad::margin(Stride::new(self.nudge)),
+            nudge: if self.kind == Kind::Dynamic {
+                Quad::margin(Stride::new(self.nudge))
+            } else {
+                Quad::MAX_MOVE
+            },
             gravity_scale: if self.kind == Kind::Dynamic { self.gravity_scale } else { 0.0 },
             is_quiet: !self.events && self.restitution == 0.0 && !self.is_carrier(),
             aim: Vector::new(self.aim()).unwrap_or_default() * 2,
+            events: self.events,
+            down: self.down.map_or(Faces::NONE, Faces::only),
             is_steered: self.chase.is_some() || self.damping != 0.0 || self.max_speed.is_some(),
         }
     }
