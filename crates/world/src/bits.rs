@@ -37,3 +37,25 @@ pub(crate) fn discard<T>(items: &mut Vec<T>, doomed: impl Fn(&T) -> bool) {
         end = start;
     }
 }
+
+/// Replaces `kept` with the items that pass.
+#[inline]
+pub(crate) fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], passes: impl FnMut(&T) -> bool) {
+    pick(kept, from, passes, |&item| item);
+}
+
+/// The same, keeping a `part` of each item. A block is tested before any of it is written, so that no read
+/// waits to learn where an earlier item goes.
+#[inline]
+pub(crate) fn pick<T, P>(
+    kept: &mut Vec<P>,
+    from: &[T],
+    mut passes: impl FnMut(&T) -> bool,
+    part: impl Fn(&T) -> P,
+) {
+    kept.clear();
+    for block in from.chunks(u64::BITS as usize) {
+        let passed = (0..).zip(block).fold(0, |bits, (bit, item)| bits | (u64::from(passes(item)) << bit));
+        kept.extend(ones(passed).map(|index| part(&block[index])));
+    }
+}

@@ -23,6 +23,15 @@ pub(crate) struct Obstacle<'a> {
     pub(crate) traits: &'a Traits,
 }
 
+impl Obstacle<'_> {
+    /// Whether it would stop a box that went on towards `side`.
+    pub(crate) fn is_ahead(&self, at: Aabb, side: Side) -> bool {
+        at.gap(side, self.aabb) >= Length::ZERO
+            && at.shared(self.aabb, side.axis().other()) > Length::ZERO
+            && self.traits.stops(side)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nudge<'a> {
     pub(crate) path: Path,
@@ -83,10 +92,6 @@ impl Nudge<'_> {
     }
 
     fn ahead(&self, at: Aabb, side: Side) -> impl Iterator<Item = &Obstacle<'_>> {
-        self.obstacles.iter().filter(move |obstacle| {
-            at.gap(side, obstacle.aabb) >= Length::ZERO
-                && at.shared(obstacle.aabb, side.axis().other()) > Length::ZERO
-                && obstacle.traits.stops(side)
-        })
+        self.obstacles.iter().filter(move |obstacle| obstacle.is_ahead(at, side))
     }
 }

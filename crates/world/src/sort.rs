@@ -1,4 +1,4 @@
-//! Sorting and filtering for the hot loops.
+//! Sorting for the hot loops.
 
 /// A stable sort by a small key, in linear time.
 #[derive(Debug)]
@@ -41,32 +41,5 @@ impl<T: Copy> CountingSort<T> {
         }
         rest.iter().for_each(|item| sorted[claim(bucket(item))] = *item);
         std::mem::swap(items, &mut self.spare);
-    }
-}
-
-/// A filter with no branch on the outcome, which no predictor could guess.
-#[inline]
-pub(crate) fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], passes: impl FnMut(&T) -> bool) {
-    pick(kept, from, passes, |&item| item);
-}
-
-/// The same, keeping a `part` of each item. A block is tested before any of it is written, so that no read
-/// waits to learn where an earlier item goes.
-#[inline]
-pub(crate) fn pick<T, P>(
-    kept: &mut Vec<P>,
-    from: &[T],
-    mut passes: impl FnMut(&T) -> bool,
-    part: impl Fn(&T) -> P,
-) {
-    kept.clear();
-    for block in from.chunks(u64::BITS as usize) {
-        let mut passed =
-            (0..).zip(block).fold(0_u64, |bits, (bit, item)| bits | (u64::from(passes(item)) << bit));
-        kept.extend((0..passed.count_ones()).map(|_| {
-            let item = part(&block[passed.trailing_zeros() as usize]);
-            passed &= passed - 1;
-            item
-        }));
     }
 }

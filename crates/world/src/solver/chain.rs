@@ -3,9 +3,9 @@
 //! In a row that is exact, however long it is. Where one body pushes two it may pull one of them along, so
 //! small groups that branch are handed on to be solved again. A crowd stays as it is merged here.
 
-use super::exchange::Ranges;
 use super::merge::Blocks;
-use crate::sort::keep;
+use super::ranges::Ranges;
+use crate::bits::keep;
 
 /// A group of touching bodies larger than this is a crowd.
 const GROUP: u32 = 12;

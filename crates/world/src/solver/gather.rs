@@ -59,11 +59,7 @@ impl Members {
             stirs[X].fetch_or(stirs_x, Relaxed);
             stirs[Y].fetch_or(stirs_y, Relaxed);
         };
-        problem
-            .context
-            .crew
-            .alone_if(members <= CHUNK)
-            .each((x_centres, y_centres, x, y).into_par_iter(), fill);
+        problem.crew.alone_if(members <= CHUNK).each((x_centres, y_centres, x, y).into_par_iter(), fill);
         self.may_rub = problem.any.friction
             && stirs.into_iter().all(AtomicBool::into_inner)
             && (0..members as u32).any(|member| problem.traits(member).friction > 0.0);

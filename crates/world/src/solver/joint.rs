@@ -1,6 +1,6 @@
 //! Passes momentum between two nodes, within limits: a contact only pushes, and friction gives way.
 
-use super::exchange::Ranges;
+use super::ranges::Ranges;
 
 /// In place of a node, until the wall is given one.
 pub(super) const WALL: u32 = u32::MAX;

@@ -3,7 +3,7 @@
 use jostle_math::{Axis, Length};
 
 use super::outline::{Bearing, Bearings, Outline};
-use super::problem::Context;
+use super::view::View;
 use crate::bits::ones;
 
 /// `moved[a] - moved[b] <= gap`. In a lane, `a` and `b` are nodes and `a < b`.
@@ -59,17 +59,17 @@ impl Links {
     }
 
     /// Adds a pair under these indices, given the two movers.
-    pub(crate) fn add(&mut self, [a, b]: [u32; 2], context: Context, movers: [u32; 2]) {
-        let [first, second] = movers.map(|mover| context.outline(mover));
+    pub(crate) fn add(&mut self, [a, b]: [u32; 2], view: View, movers: [u32; 2]) {
+        let [first, second] = movers.map(|mover| view.outline(mover));
         let bearing = first.bearing(&second).unwrap_or_else(|| held(&first, &second));
         self.0[bearing.list()].push(Edge { a, b, gap: bearing.gap });
     }
 
     /// Adds pairs of movers whose rooms are not vast.
     #[inline]
-    pub(crate) fn extend(&mut self, context: Context, pairs: &[[u32; 2]], member: impl Fn(u32) -> u32) {
+    pub(crate) fn extend(&mut self, view: View, pairs: &[[u32; 2]], member: impl Fn(u32) -> u32) {
         for block in pairs.chunks(u64::BITS as usize) {
-            let Bearings { on_y, certain, overlapping, gaps } = Bearings::of(block, context.sketches);
+            let Bearings { on_y, certain, overlapping, gaps } = Bearings::of(block, view.sketches);
             let real = u64::MAX >> (u64::BITS as usize - block.len());
             let filings = [!on_y & certain, !on_y & !certain, on_y & certain, on_y & !certain];
             for (list, filing) in self.0.iter_mut().zip(filings) {
@@ -79,7 +79,7 @@ impl Links {
                 }));
             }
             ones(overlapping & real)
-                .for_each(|index| self.add(block[index].map(&member), context, block[index]));
+                .for_each(|index| self.add(block[index].map(&member), view, block[index]));
         }
     }
 }

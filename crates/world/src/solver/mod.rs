@@ -6,6 +6,7 @@
 //! Every loop here runs in an order that follows from the bodies' places, and nothing passes from one
 //! island to another. So an island's result is the same in any batch, on any thread, in any world.
 
+mod batch;
 mod bounce;
 mod chain;
 mod corners;
@@ -22,80 +23,31 @@ mod outcome;
 mod outline;
 mod pool;
 mod problem;
+mod ranges;
 mod rank;
 mod release;
 mod slip;
 mod sweep;
 mod touch;
+mod view;
 mod wall;
 
 use std::sync::{Mutex, PoisonError};
 
-use jostle_math::{Axis, DVec2, Side};
+use jostle_math::Axis;
 
+pub(crate) use self::batch::{BATCH, Batch, CROWD, Parting};
 use self::corners::Corners;
 use self::gather::Members;
 use self::lane::Lane;
 pub(crate) use self::link::{Edge, Links};
 pub(crate) use self::outline::Sketch;
-pub(crate) use self::problem::Context;
 use self::problem::Problem;
 use self::slip::Slips;
 use self::touch::Moment;
+pub(crate) use self::view::View;
 pub(crate) use self::wall::{Wall, Walls};
-use crate::state::Meeting;
-use crate::store::{Place, Stride};
-
-/// A batch has at most this many bodies, unless it is one island.
-pub(crate) const BATCH: usize = 256;
-/// An island with more bodies than this is a *crowd*. It has a batch to itself, and is solved with less care.
-pub(crate) const CROWD: usize = 64;
-
-/// Whole islands, and what solving them gave.
-#[derive(Debug, Default)]
-pub(crate) struct Batch {
-    /// The dynamic movers. An index into this is a *member*.
-    pub(crate) movers: Vec<u32>,
-    /// Between members.
-    pub(crate) links: Links,
-    /// Whether it is one island of more than [`CROWD`] bodies.
-    pub(crate) is_crowd: bool,
-    pub(crate) outcome: Outcome,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Outcome {
-    /// By axis, and then by member.
-    motions: [Vec<(i32, f64)>; 2],
-    /// In two lists, so that the lanes can fill them at once.
-    pub(crate) contacts: [Vec<Meeting>; 2],
-    pub(crate) crushes: Vec<Crush>,
-    pub(crate) rounds: usize,
-}
-
-impl Outcome {
-    /// A member's move and velocity.
-    #[inline]
-    pub(crate) fn motion(&self, member: u32) -> (Stride, DVec2) {
-        let (x, y) = (self.motions[0][member as usize], self.motions[1][member as usize]);
-        (Stride::from_steps([x.0, y.0]), DVec2::new(x.1, y.1))
-    }
-}
-
-/// Two overlapping members that are to be pushed apart.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Parting {
-    pub(crate) members: [u32; 2],
-    pub(crate) axis: Axis,
-}
-
-/// A mover that had no room to get out of the way.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Crush {
-    pub(crate) mover: u32,
-    pub(crate) side: Side,
-    pub(crate) by: Place,
-}
+use crate::crew::Crew;
 
 /// Solvers that are not in use, each with the thread that has its buffers in its cache.
 #[derive(Debug, Default)]
@@ -106,7 +58,7 @@ impl Solvers {
         let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let thread = rayon::current_thread_index();
         let own = idle().extract_if(.., |(user, _)| *user == thread).next();
-        let (_, mut solver) = own.unwrap_or_default();
+        let (_, mut solver) = own.or_else(|| idle().pop()).unwrap_or_default();
         work(&mut solver);
         idle().push((thread, solver));
     }
@@ -141,9 +93,14 @@ impl Default for Bench {
 
 impl Solver {
     /// Takes the batch through one tick.
-    pub(crate) fn step(&mut self, context: Context, Batch { movers, links, is_crowd, outcome }: &mut Batch) {
+    pub(crate) fn step(
+        &mut self,
+        crew: &Crew,
+        view: View,
+        Batch { movers, links, is_crowd, outcome }: &mut Batch,
+    ) {
         let Bench { members, lanes, corners, slips } = &mut self.benches[usize::from(movers.len() > BATCH)];
-        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(context, movers, &self.walls) };
+        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(crew, view, movers, &self.walls) };
         outcome.contacts.iter_mut().for_each(Vec::clear);
 
         members.gather(problem);
@@ -178,12 +135,13 @@ impl Solver {
     /// Only undoes overlaps: those of `partings`, and those with walls.
     pub(crate) fn part(
         &mut self,
-        context: Context,
+        crew: &Crew,
+        view: View,
         Batch { movers, links, outcome, .. }: &mut Batch,
         partings: &[Parting],
     ) {
         let Bench { members, lanes, corners, .. } = &mut self.benches[usize::from(movers.len() > BATCH)];
-        let problem = &Problem { parting: Some(partings), ..Problem::new(context, movers, &self.walls) };
+        let problem = &Problem { parting: Some(partings), ..Problem::new(crew, view, movers, &self.walls) };
         members.gather(problem);
         problem.on_both(lanes, |lane| {
             lane.lay_out(problem, links, members);

@@ -2,7 +2,7 @@
 
 use jostle_math::Length;
 
-use super::Crush;
+use super::batch::Crush;
 use super::exchange::Exchange;
 use super::lane::Lane;
 use super::problem::Problem;

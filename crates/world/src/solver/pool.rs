@@ -1,8 +1,8 @@
 //! The nearest velocities, in energy, that contacts and friction allow. This sorts the joints into groups
 //! that touch, and has those that need it solved.
 
-use super::exchange::Ranges;
 use super::joint::{Joint, WALL};
+use super::ranges::Ranges;
 use super::release::{Blocks, Group};
 use crate::sort::CountingSort;
 use crate::union_find::UnionFind;

@@ -2,46 +2,17 @@
 
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 
-use super::lane::Lane;
-use super::outline::{Outline, Sketch};
+use super::batch::{BATCH, Parting};
+use super::view::View;
 use super::wall::{Wall, Walls};
 use crate::crew::Crew;
 use crate::limits::EVERYWHERE;
-use crate::quad::Quad;
+
 use crate::settings::Settings;
 use crate::store::{Bodies, Features, Record, Traits};
 
 /// With fewer bodies than this, the two lanes are not worth a thread each.
 const LANES_IN_PARALLEL_FROM: usize = 400;
-
-/// What a solver may read of the world.
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
-    pub(crate) crew: &'a Crew<'a>,
-    pub(crate) settings: &'a Settings,
-    pub(crate) bodies: &'a Bodies,
-    pub(crate) reaches: &'a [Quad],
-    pub(crate) sketches: &'a [Sketch],
-}
-
-impl Context<'_> {
-    #[inline]
-    pub(super) fn outline(&self, mover: u32) -> Outline {
-        self.sketches[mover as usize].placed(self.bodies.movers[mover as usize].aabb)
-    }
-
-    /// How far a mover may go towards each side.
-    #[inline]
-    pub(super) fn leeway(&self, mover: u32) -> Quad {
-        self.reaches[mover as usize] - self.sketches[mover as usize].aabb
-    }
-
-    /// The box that a mover stays in.
-    #[inline]
-    pub(crate) fn reach(&self, mover: u32) -> Aabb {
-        self.leeway(mover).around(self.bodies.movers[mover as usize].aabb)
-    }
-}
 
 pub(super) struct Problem<'a> {
     /// The mover that each *member* is.
@@ -50,27 +21,28 @@ pub(super) struct Problem<'a> {
     pub(super) is_crowd: bool,
     pub(super) walls: &'a Walls,
     /// Overlaps that are to be undone. If there are any, nothing has a velocity.
-    pub(super) parting: Option<&'a [super::Parting]>,
+    pub(super) parting: Option<&'a [Parting]>,
     pub(super) settings: &'a Settings,
     pub(super) bodies: &'a Bodies,
     /// What any body of the world has. It only skips work that would change nothing.
     pub(super) any: Features,
-    pub(super) context: Context<'a>,
+    pub(super) view: View<'a>,
+    pub(super) crew: &'a Crew<'a>,
 }
 
 impl<'a> Problem<'a> {
-    pub(super) fn new(context: Context<'a>, movers: &'a [u32], walls: &'a Walls) -> Self {
-        let Context { settings, bodies, .. } = context;
-        let (is_crowd, any) = (movers.len() > super::BATCH, bodies.traits.features());
-        Self { movers, is_crowd, walls, parting: None, settings, bodies, any, context }
+    pub(super) fn new(crew: &'a Crew, view: View<'a>, movers: &'a [u32], walls: &'a Walls) -> Self {
+        let View { settings, bodies, .. } = view;
+        let (is_crowd, any) = (movers.len() > BATCH, bodies.traits.features());
+        Self { movers, is_crowd, walls, parting: None, settings, bodies, any, view, crew }
     }
 
-    pub(super) fn on_both(&self, [x, y]: &mut [Lane; 2], work: impl Fn(&mut Lane) + Sync) {
+    pub(super) fn on_both<T: Send>(&self, [x, y]: &mut [T; 2], work: impl Fn(&mut T) + Sync) {
         self.both(|| work(x), || work(y));
     }
 
     pub(super) fn both(&self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        self.context.crew.both(self.movers.len() >= LANES_IN_PARALLEL_FROM, first, second);
+        self.crew.both(self.movers.len() >= LANES_IN_PARALLEL_FROM, first, second);
     }
 
     #[inline]
@@ -91,7 +63,7 @@ impl<'a> Problem<'a> {
     /// The least and most that a member may move along `axis`.
     #[inline(always)]
     pub(super) fn limits(&self, member: u32, axis: Axis) -> [Length; 2] {
-        let leeway = self.context.leeway(self.movers[member as usize]);
+        let leeway = self.view.leeway(self.movers[member as usize]);
         let (least, most) = (-leeway.on(Side::new(axis, false)), leeway.on(Side::new(axis, true)));
         if self.parting.is_none() {
             return [least, most];

@@ -8,8 +8,8 @@ use super::lane::Lane;
 use super::link::Edge;
 use super::problem::Problem;
 use super::wall::Stop;
+use crate::bits::pick;
 use crate::float::{clamped, greater, lesser};
-use crate::sort::pick;
 use crate::store::Stride;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

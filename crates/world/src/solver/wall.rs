@@ -6,7 +6,7 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Side};
 
 use super::outline::Outline;
-use super::problem::Context;
+use super::view::View;
 use crate::store::{Place, Stride, TraitsKey};
 
 /// A body within one member's reach, which that member cannot move.
@@ -20,8 +20,8 @@ pub(crate) struct Wall {
 }
 
 impl Wall {
-    pub(crate) fn new(context: Context, member: u32, place: Place) -> Self {
-        let record = &context.bodies[place];
+    pub(crate) fn new(view: View, member: u32, place: Place) -> Self {
+        let record = &view.bodies[place];
         Self { aabb: record.aabb, moved: record.wanted, traits: record.traits, place, member }
     }
 
@@ -94,9 +94,9 @@ impl Walls {
 
     /// Adds walls of the member that is `mover`.
     #[inline]
-    pub(crate) fn extend(&mut self, context: Context, mover: u32, walls: impl IntoIterator<Item = Wall>) {
-        let (own, table) = (context.outline(mover), &context.bodies.traits);
-        let down = table[context.bodies.movers[mover as usize].traits].down(context.settings);
+    pub(crate) fn extend(&mut self, view: View, mover: u32, walls: impl IntoIterator<Item = Wall>) {
+        let (own, table) = (view.outline(mover), &view.bodies.traits);
+        let down = table[view.bodies.movers[mover as usize].traits].down(view.settings);
         for wall in walls {
             let (index, traits) = (self.all.len() as u32, &table[wall.traits]);
             self.all.push(wall);

@@ -3,14 +3,13 @@
 use jostle_math::{Aabb, DVec2};
 use rayon::prelude::*;
 
-use super::CHUNK;
+use super::chunk::CHUNK;
 
-use super::calm::Footing;
 use super::carry;
 use super::group::Groups;
 use super::intend::Intents;
 
-use super::narrow::Near;
+use super::narrow::{Footing, Near};
 use crate::BodyId;
 use crate::crew::Crew;
 use crate::limits::EVERYWHERE;

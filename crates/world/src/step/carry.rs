@@ -3,9 +3,9 @@
 use jostle_math::{Aabb, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
-use super::CHUNK;
-use super::candidates::Candidates;
+use super::chunk::CHUNK;
 use super::intend::{Intents, margin};
+use super::pair::Candidates;
 use super::shove::{self, Reaches, Shoves};
 use crate::Kind;
 use crate::crew::Crew;

@@ -1,39 +1,28 @@
 //! The step, as a list of phases. `docs/architecture.md` explains each.
 
 mod apply;
-mod calm;
-mod candidates;
 mod carry;
-mod eject;
-mod forces;
+mod chunk;
 mod group;
-mod heap;
 mod intend;
-mod islands;
 mod narrow;
-mod near_walls;
 mod pair;
 mod report;
-mod roll;
 mod separate;
 mod shove;
 mod sleep;
 mod solve;
-mod tell;
 mod tidy;
-mod upkeep;
-
-use std::ops::Range;
 
 use tracing::info_span;
 
 use self::apply::{Departures, apply};
-use self::candidates::Candidates;
+
 use self::carry::carry;
 use self::group::{Groups, group};
 use self::intend::{Intents, intend};
 use self::narrow::{Near, narrow};
-use self::pair::pair;
+use self::pair::{Candidates, pair};
 use self::report::Reporter;
 use self::separate::separate;
 use self::sleep::{Drowsy, sleep};
@@ -44,14 +33,6 @@ use crate::profile::{Phase, stopwatch};
 use crate::solver::Solvers;
 use crate::state::State;
 use crate::{Event, Profile, World};
-
-/// Movers in a chunk of parallel work.
-const CHUNK: usize = 512;
-
-/// The movers of a chunk, which may be past the last.
-fn movers_in(chunk: usize, movers: usize) -> Range<usize> {
-    movers.min(chunk * CHUNK)..movers.min((chunk + 1) * CHUNK)
-}
 
 /// Buffers and caches that one phase hands to the next. None of it decides a result.
 #[derive(Debug, Default)]
@@ -98,10 +79,10 @@ fn step(
     phases.run(Intend, |crew| intend(crew, settings, bodies, intents));
     phases.run(Pair, |crew| pair(crew, settings, bodies, intents, candidates));
     phases.run(Carry, |crew| carry(crew, settings, bodies, intents, candidates));
-    phases.run(Narrow, |crew| narrow(intents.context(crew, settings, bodies), candidates, near));
-    phases.run(Group, |crew| group(intents.context(crew, settings, bodies), near, groups));
-    phases
-        .run(Solve, |crew| solve(intents.context(crew, settings, bodies), candidates, near, solvers, groups));
+    let view = intents.view(settings, bodies);
+    phases.run(Narrow, |crew| narrow(crew, view, candidates, near));
+    phases.run(Group, |crew| group(crew, view, near, groups));
+    phases.run(Solve, |crew| solve(crew, view, candidates, near, solvers, groups));
     phases.run(Apply, |crew| apply(crew, settings, intents, near, groups, bodies, departures));
     phases.run(Report, |crew| reporter.report(crew, near, groups, departures, bodies, meetings, events));
     phases.run(Sleep, |crew| sleep(crew, bodies, candidates, departures, drowsy));

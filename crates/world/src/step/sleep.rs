@@ -2,7 +2,7 @@
 //! until something comes near, so skipping them changes no result.
 
 use super::apply::Departures;
-use super::candidates::Candidates;
+use super::pair::Candidates;
 use crate::Tick;
 use crate::crew::Crew;
 use crate::store::{Bodies, Record, Stride};

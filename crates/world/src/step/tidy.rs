@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::candidates::Candidates;
+use super::pair::Candidates;
 use crate::crew::Crew;
 use crate::store::Bodies;
 

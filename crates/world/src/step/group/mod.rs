@@ -1,12 +1,16 @@
 //! Packs the islands that need solving into batches. What runs on one thread works mostly on runs of movers
 //! and of links, and not on each.
 
+mod roll;
+
 use rayon::prelude::*;
 
+pub(super) use self::roll::Roll;
+use self::roll::{Parcel, Seat};
+use super::chunk::{CHUNK, movers_in};
 use super::narrow::Near;
-use super::roll::{Parcel, Roll, Seat};
-use super::{CHUNK, movers_in};
-use crate::solver::{BATCH, Batch, CROWD, Context};
+use crate::crew::Crew;
+use crate::solver::{BATCH, Batch, CROWD, View};
 
 /// With little to solve, it is still cut into so many batches, so that threads can share it.
 const FEWEST_BATCHES: usize = 4;
@@ -36,8 +40,8 @@ pub(super) struct Batches {
     used: usize,
 }
 
-pub(super) fn group(context: Context, near: &Near, groups: &mut Groups) {
-    let (crew, Groups { batches, seats, rolls }) = (context.crew, groups);
+pub(super) fn group(crew: &Crew, view: View, near: &Near, groups: &mut Groups) {
+    let Groups { batches, seats, rolls } = groups;
     near.chunks.iter().flat_map(|chunk| &chunk.troubled).for_each(|&mover| near.islands.mark(mover));
     rolls.resize_with(near.chunks.len(), Roll::default);
     seats.resize(rolls.len() * CHUNK, Seat::NONE);
@@ -50,10 +54,10 @@ pub(super) fn group(context: Context, near: &Near, groups: &mut Groups) {
         if crew.is_shared() { (bodies / FEWEST_BATCHES + CROWD / 8).clamp(CROWD, BATCH) } else { BATCH };
     batches.seat(rolls, most, seats);
     crew.each(rolls.par_iter_mut().zip(&near.chunks), |index, (roll, chunk)| {
-        roll.wrap(context, index, &chunk.pairs, seats);
+        roll.wrap(view, index, &chunk.pairs, seats);
         near.islands.dissolve(movers_in(index, near.islands.len()));
     });
-    batches.hand_out(context, near, rolls, seats);
+    batches.hand_out(view, near, rolls, seats);
 
     crew.count("bodies", bodies);
     crew.count("batches", batches.used);
@@ -98,14 +102,14 @@ impl Batches {
         }
     }
 
-    fn hand_out(&mut self, context: Context, near: &Near, rolls: &mut [Roll], seats: &[Seat]) {
+    fn hand_out(&mut self, view: View, near: &Near, rolls: &mut [Roll], seats: &[Seat]) {
         let seat = |mover: u32| seats[mover as usize];
         for parcel in rolls.iter_mut().flat_map(|roll| roll.parcels.drain(..)) {
             self.groups[parcel.batch as usize].parcels.push(parcel);
         }
         for &pair in near.chunks.iter().flat_map(|chunk| &chunk.vast_pairs) {
             let links = &mut self.groups[seat(pair[0]).batch as usize].batch.links;
-            links.add(pair.map(|mover| seat(mover).member), context, pair);
+            links.add(pair.map(|mover| seat(mover).member), view, pair);
         }
         for &[mover, driver] in near.chunks.iter().flat_map(|chunk| &chunk.drivers) {
             self.groups[seat(mover).batch as usize].drivers.push([seat(mover).member, driver]);

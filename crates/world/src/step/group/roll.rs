@@ -2,54 +2,54 @@
 
 use std::ops::Range;
 
-use super::islands::{Islands, Marked};
-use super::{CHUNK, movers_in};
-use crate::solver::{Context, Links};
-use crate::sort::keep;
+use crate::bits::keep;
+use crate::solver::{Links, View};
+use crate::step::chunk::{CHUNK, movers_in};
+use crate::step::narrow::{Islands, Marked};
 
 /// Where a mover is among the batches.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Seat {
-    pub(super) batch: u32,
-    pub(super) member: u32,
+pub(crate) struct Seat {
+    pub(crate) batch: u32,
+    pub(crate) member: u32,
 }
 
 impl Seat {
     /// That of a mover with nothing in its way.
-    pub(super) const NONE: Self = Self { batch: u32::MAX, member: 0 };
+    pub(crate) const NONE: Self = Self { batch: u32::MAX, member: 0 };
 
     #[inline]
-    pub(super) fn is_taken(self) -> bool {
+    pub(crate) fn is_taken(self) -> bool {
         self.batch != Self::NONE.batch
     }
 }
 
 /// A run of each of one roll's lists of links, which belong to one batch.
 #[derive(Clone, Debug)]
-pub(super) struct Parcel {
-    pub(super) batch: u32,
-    pub(super) roll: usize,
-    pub(super) runs: [Range<usize>; 4],
+pub(crate) struct Parcel {
+    pub(crate) batch: u32,
+    pub(crate) roll: usize,
+    pub(crate) runs: [Range<usize>; 4],
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Roll {
-    pub(super) troubled: Marked,
+pub(crate) struct Roll {
+    pub(crate) troubled: Marked,
     /// Between members.
-    pub(super) links: Links,
-    pub(super) parcels: Vec<Parcel>,
+    pub(crate) links: Links,
+    pub(crate) parcels: Vec<Parcel>,
     seated_pairs: Vec<[u32; 2]>,
 }
 
 impl Roll {
     /// Lists the troubled movers, and frees the `seats` of the last step's.
-    pub(super) fn call(&mut self, chunk: usize, islands: &Islands, seats: &mut [Seat]) {
+    pub(crate) fn call(&mut self, chunk: usize, islands: &Islands, seats: &mut [Seat]) {
         self.troubled.items.iter().for_each(|&mover| seats[mover as usize % CHUNK] = Seat::NONE);
         islands.list_marked(movers_in(chunk, islands.len()), &mut self.troubled);
     }
 
     /// Classifies those of `pairs` that are seated, and cuts them into parcels.
-    pub(super) fn wrap(&mut self, context: Context, roll: usize, pairs: &[[u32; 2]], seats: &[Seat]) {
+    pub(crate) fn wrap(&mut self, view: View, roll: usize, pairs: &[[u32; 2]], seats: &[Seat]) {
         let Self { troubled, links, parcels, seated_pairs } = self;
         let seat = |mover: u32| seats[mover as usize];
         // Where few are seated, runs would be too short.
@@ -66,7 +66,7 @@ impl Roll {
             (run, pairs) = pairs.split_at(length);
             if first.is_taken() {
                 let starts = links.lists().each_ref().map(Vec::len);
-                links.extend(context, run, |mover| seat(mover).member);
+                links.extend(view, run, |mover| seat(mover).member);
                 let runs = std::array::from_fn(|list| starts[list]..links.lists()[list].len());
                 parcels.push(Parcel { batch: first.batch, roll, runs });
             }

@@ -1,21 +1,24 @@
 //! What each mover wants, and how far it might get.
 
+mod forces;
+mod reach;
+
 use jostle_math::{Aabb, Side};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::CHUNK;
-use super::forces::Forces;
+use self::forces::Forces;
+pub(super) use self::reach::margin;
+use self::reach::{any_reach, plain_reach};
+use super::chunk::CHUNK;
 use crate::bits::ones;
 use crate::crew::Crew;
-use crate::quad::{Quad, is_vast};
+use crate::quad::Quad;
 use crate::settings::Settings;
-use crate::solver::{Context, Sketch};
-use crate::store::{Bodies, Record, Stride, Traits, TraitsTable};
-use crate::{BodyId, Kind, nudge};
+use crate::solver::{Sketch, View};
+use crate::store::{Bodies, Record, Stride};
+use crate::{BodyId, Kind};
 
-/// The share of its size by which a body can be pushed beyond where it was going, in one tick.
-const MARGIN: i64 = 16;
 /// Movers that fit the nearest cache. Two short loops over them overlap better than one long one.
 const BLOCK: usize = 64;
 
@@ -119,13 +122,8 @@ fn intend_block(
 }
 
 impl Intents {
-    pub(super) fn context<'a>(
-        &'a self,
-        crew: &'a Crew,
-        settings: &'a Settings,
-        bodies: &'a Bodies,
-    ) -> Context<'a> {
-        Context { crew, settings, bodies, reaches: &self.reaches, sketches: &self.sketches }
+    pub(super) fn view<'a>(&'a self, settings: &'a Settings, bodies: &'a Bodies) -> View<'a> {
+        View { settings, bodies, reaches: &self.reaches, sketches: &self.sketches }
     }
 
     /// The reach of the mover that has this record.
@@ -134,7 +132,7 @@ impl Intents {
         (self.reaches[mover as usize] - self.sketches[mover as usize].aabb).around(record.aabb)
     }
 
-    /// Does the same for the movers that have woken since.
+    /// Does what [`intend`] does, for the movers that have woken since.
     pub(super) fn catch_up(&mut self, settings: &Settings, bodies: &mut Bodies) {
         let forces = Forces { settings: *settings, table: &bodies.traits, quarries: &self.quarries };
         let done = self.reaches.len();
@@ -145,39 +143,4 @@ impl Intents {
             self.drivers.extend((record.kind == Kind::Kinematic).then_some(mover));
         }
     }
-}
-
-/// A mover's reach, once forces have acted on it; `None` for the few that need [`any_reach`].
-#[inline(always)]
-fn plain_reach(record: &Record, aabb: Quad, coasting: Stride, table: &TraitsTable) -> Option<Quad> {
-    let (push, nudge) = (aabb.depths(aabb) >> MARGIN.ilog2(), table.brief(record.traits).nudge);
-    let leeway = travel(record, coasting) + push + nudge;
-    let is_plain = !is_vast(record.aabb) && Quad::none_negative([push - nudge, Quad::MAX_MOVE - leeway]);
-    is_plain.then_some(aabb + leeway)
-}
-
-#[cold]
-fn any_reach(record: &Record, coasting: Stride, table: &TraitsTable) -> Quad {
-    let leeway = match record.kind {
-        Kind::Dynamic => travel(record, coasting) + Quad::margin(margin(record, &table[record.traits])),
-        _ => Quad::shift(record.wanted).highest(Quad::ZERO),
-    };
-    Quad::of(record.aabb) + leeway.lowest(Quad::MAX_MOVE)
-}
-
-/// A body may be pushed as it was in the last tick. Without room for that, a crowd that steers against a heavy
-/// body would hold it back for ever.
-#[inline(always)]
-fn travel(record: &Record, coasting: Stride) -> Quad {
-    let travel = Quad::shift(record.wanted).highest(Quad::ZERO).highest(Quad::shift(record.moved));
-    if coasting == Stride::ZERO { travel } else { travel.highest(Quad::shift(coasting)) }
-}
-
-/// How far beyond its own move a dynamic body may be pushed or nudged.
-pub(super) fn margin(record: &Record, traits: &Traits) -> Stride {
-    let size = record.aabb.size();
-    let (push, nudge) = (size / MARGIN, traits.nudge.lowest(size / 2));
-    // A character with a real nudge may climb several stairs in one tick.
-    let is_slight = nudge.lowest(push) == nudge;
-    Stride::new(push + if is_slight { nudge } else { nudge::range(nudge, record.wanted.get()) })
 }

@@ -5,15 +5,15 @@
 
 use jostle_math::{Axis, DVec2};
 
-use super::near_walls::NearWall;
 use crate::quad::{Faces, Quad};
-use crate::solver::Context;
+use crate::solver::View;
+use crate::step::pair::NearWall;
 use crate::store::{Record, Stride};
 
 /// How a mover stands to the static bodies near it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Footing {
-    pub(super) has_walls: bool,
+pub(crate) struct Footing {
+    pub(crate) has_walls: bool,
     /// Both sides of the axis along which the ground holds it up.
     held: Faces,
 }
@@ -21,7 +21,7 @@ pub(super) struct Footing {
 impl Footing {
     /// The move and velocity of a calm body.
     #[inline]
-    pub(super) fn motion(self, record: &Record) -> (Stride, DVec2) {
+    pub(crate) fn motion(self, record: &Record) -> (Stride, DVec2) {
         const FREE: [[i64; 2]; 4] = [[-1, -1], [0, -1], [-1, 0], [0, 0]];
         let free = FREE[self.held.axes()];
         let (moved, velocity) = (record.free_move().steps(), record.velocity);
@@ -34,7 +34,7 @@ impl Footing {
 
 /// A mover's footing, and whether it is calm among `walls`.
 #[inline(always)]
-pub(super) fn among_walls(record: &Record, aabb: Quad, down: Faces, walls: &[NearWall]) -> (Footing, bool) {
+pub(crate) fn among_walls(record: &Record, aabb: Quad, down: Faces, walls: &[NearWall]) -> (Footing, bool) {
     match walls {
         // This copy has no loops.
         &[wall] => among(record, aabb, down, &[wall]),
@@ -68,30 +68,30 @@ fn among(record: &Record, aabb: Quad, down: Faces, walls: &[NearWall]) -> (Footi
 
 /// How two movers lie, and how much their moves add to that.
 #[inline(always)]
-fn approach(context: Context, pair: [u32; 2], footings: &[Footing]) -> (Quad, Quad) {
+fn approach(view: View, pair: [u32; 2], footings: &[Footing]) -> (Quad, Quad) {
     let [a, b] = pair.map(|mover| mover as usize);
     // The island of a body that is being shoved has a kinematic body to trouble it anyway.
-    let shift = |mover: usize| context.sketches[mover].shift().without(footings[mover].held);
-    (context.sketches[a].aabb.depths(context.sketches[b].aabb), shift(a) - shift(b))
+    let shift = |mover: usize| view.sketches[mover].shift().without(footings[mover].held);
+    (view.sketches[a].aabb.depths(view.sketches[b].aabb), shift(a) - shift(b))
 }
 
 #[inline]
-pub(super) fn stay_apart(context: Context, pair: [u32; 2], footings: &[Footing]) -> bool {
-    let (depths, closing) = approach(context, pair, footings);
+pub(crate) fn stay_apart(view: View, pair: [u32; 2], footings: &[Footing]) -> bool {
+    let (depths, closing) = approach(view, pair, footings);
     (depths + closing.highest(Quad::ZERO)).negative().any()
 }
 
 /// Whether two movers only lie against each other.
 #[inline]
-pub(super) fn lie_together(context: Context, pair: [u32; 2], footings: &[Footing]) -> bool {
-    let ([a, b], (depths, closing)) = (pair.map(|mover| mover as usize), approach(context, pair, footings));
-    let (first, second) = (&context.bodies.movers[a], &context.bodies.movers[b]);
+pub(crate) fn lie_together(view: View, pair: [u32; 2], footings: &[Footing]) -> bool {
+    let ([a, b], (depths, closing)) = (pair.map(|mover| mover as usize), approach(view, pair, footings));
+    let (first, second) = (&view.bodies.movers[a], &view.bodies.movers[b]);
     let velocity = first.velocity - second.velocity;
     // One that stands on the other may be pressing on it until the ground holds it up, so that is not calm.
     // Across that axis, the ground changes neither velocity.
     let may_lean = |record: &Record| {
-        let brief = context.bodies.traits.brief(record.traits);
-        (!brief.down(context.settings).with_opposites()).when(!brief.events)
+        let brief = view.bodies.traits.brief(record.traits);
+        (!brief.down(view.settings).with_opposites()).when(!brief.events)
     };
     let touching = (!depths.positive()).when(!depths.negative().any());
     let parting = !(closing.positive() | Faces::leading(velocity));

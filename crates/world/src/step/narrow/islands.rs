@@ -12,21 +12,21 @@ const MARKED: u32 = u32::MAX;
 /// A parent is never larger than its child, so a set's root is its smallest item, in whatever order the
 /// joins come. The links guard no other memory, so relaxed ordering is enough.
 #[derive(Debug, Default)]
-pub(super) struct Islands {
+pub(crate) struct Islands {
     parents: Vec<AtomicU32>,
 }
 
 /// Items of marked sets, nearly in order. A root comes before the rest of its set.
 #[derive(Debug, Default)]
-pub(super) struct Marked {
-    pub(super) items: Vec<u32>,
+pub(crate) struct Marked {
+    pub(crate) items: Vec<u32>,
     /// Cuts `items` into runs: the root of a set, and where its run ends.
     runs: Vec<(u32, u32)>,
 }
 
 impl Marked {
     /// Each run of items of one set, with its root.
-    pub(super) fn runs(&self) -> impl Iterator<Item = (u32, &[u32])> {
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (u32, &[u32])> {
         self.runs.iter().scan(0, |start, &(root, end)| {
             Some((root, &self.items[std::mem::replace(start, end as usize)..end as usize]))
         })
@@ -44,32 +44,32 @@ impl Marked {
 
 impl Islands {
     /// New items are alone.
-    pub(super) fn resize(&mut self, items: usize) {
+    pub(crate) fn resize(&mut self, items: usize) {
         self.parents.truncate(items);
         self.parents.extend((self.parents.len() as u32..items as u32).map(AtomicU32::new));
     }
 
     /// Leaves each of `items` alone and unmarked. That is only sound if all are.
-    pub(super) fn dissolve(&self, items: Range<usize>) {
+    pub(crate) fn dissolve(&self, items: Range<usize>) {
         self.parents[items.clone()]
             .iter()
             .zip(items)
             .for_each(|(parent, item)| parent.store(item as u32, Relaxed));
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.parents.len()
     }
 
     /// Hangs the second of a rising pair under the first one's parent, with no branch and no lock. That may
     /// undo a guess or a join, so all guesses come first, and [`join_all`](Self::join_all) mends them.
     #[inline]
-    pub(super) fn guess(&self, [a, b]: [u32; 2]) {
+    pub(crate) fn guess(&self, [a, b]: [u32; 2]) {
         self.parents[b as usize].store(self.parent(a).min(self.parent(b)), Relaxed);
     }
 
     #[inline]
-    pub(super) fn join_all(&self, pairs: &[[u32; 2]]) {
+    pub(crate) fn join_all(&self, pairs: &[[u32; 2]]) {
         let elder = |item: u32| self.parent(self.parent(item));
         for block in pairs.chunks(u64::BITS as usize) {
             let apart = test(block, |&[a, b]| elder(a) != elder(b));
@@ -78,7 +78,7 @@ impl Islands {
     }
 
     /// Adds at least one item of each set that `pairs` are in, and mostly no more.
-    pub(super) fn sample(&self, pairs: &[[u32; 2]], items: &mut Vec<u32>) {
+    pub(crate) fn sample(&self, pairs: &[[u32; 2]], items: &mut Vec<u32>) {
         for block in pairs.chunks(u64::BITS as usize) {
             let root = self.root(block[0][0]);
             let others = test(block, |&[a, _]| self.parent(self.parent(self.parent(a))) != root);
@@ -87,7 +87,7 @@ impl Islands {
     }
 
     #[inline]
-    pub(super) fn join(&self, [a, b]: [u32; 2]) {
+    pub(crate) fn join(&self, [a, b]: [u32; 2]) {
         loop {
             let (a, b) = (self.root(a), self.root(b));
             let (smaller, larger) = (a.min(b), a.max(b));
@@ -101,13 +101,13 @@ impl Islands {
 
     /// Marks the set of `item`. Nothing may be joined after that.
     #[inline]
-    pub(super) fn mark(&self, item: u32) {
+    pub(crate) fn mark(&self, item: u32) {
         self.parents[self.root(item) as usize].store(MARKED, Relaxed);
     }
 
     /// Lists those of `items` that are in marked sets.
     #[inline]
-    pub(super) fn list_marked(&self, items: Range<usize>, marked: &mut Marked) {
+    pub(crate) fn list_marked(&self, items: Range<usize>, marked: &mut Marked) {
         const BLOCK: usize = u64::BITS as usize;
         marked.items.clear();
         marked.runs.clear();

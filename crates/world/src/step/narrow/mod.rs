@@ -1,15 +1,18 @@
 //! Picks, from the bodies whose rooms meet, those whose reaches do, and joins them into islands.
 
+mod calm;
+mod islands;
+
 use rayon::prelude::*;
 
-use super::CHUNK;
-use super::calm::{self, Footing};
-use super::candidates::{Candidates, Neighbours};
-use super::islands::Islands;
-use super::near_walls::NearWalls;
-use crate::bits::{ones, sift, test};
-use crate::solver::Context;
-use crate::sort::{keep, pick};
+pub(super) use self::calm::Footing;
+pub(super) use self::islands::{Islands, Marked};
+use super::chunk::CHUNK;
+use super::pair::{Candidates, NearWalls, Neighbours};
+
+use crate::bits::{keep, ones, pick, sift, test};
+use crate::crew::Crew;
+use crate::solver::View;
 use crate::store::Place;
 
 /// Exactly the movers that can affect each other in this step, in no fixed order.
@@ -38,8 +41,8 @@ pub(super) struct NearChunk {
     pub(super) walled: Vec<u16>,
 }
 
-pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near) {
-    let (crew, movers, trusts_calm) = (context.crew, context.bodies.movers.len(), near.trusts_calm());
+pub(super) fn narrow(crew: &Crew, view: View, candidates: &Candidates, near: &mut Near) {
+    let (movers, trusts_calm) = (view.bodies.movers.len(), near.trusts_calm());
     let Near { chunks, islands, footings, .. } = near;
     islands.resize(movers);
     chunks.resize_with(candidates.chunks.len(), NearChunk::default);
@@ -47,13 +50,13 @@ pub(super) fn narrow(context: Context, candidates: &Candidates, near: &mut Near)
 
     let work = (&candidates.chunks, &mut *chunks, footings.par_chunks_mut(CHUNK));
     crew.each(work.into_par_iter(), |index, (found, chunk, footings)| {
-        chunk.find_footings(context, (index * CHUNK, &found.walls), footings, trusts_calm);
-        chunk.pick_pairs(context, &found.neighbours.pairs, islands);
+        chunk.find_footings(view, (index * CHUNK, &found.walls), footings, trusts_calm);
+        chunk.pick_pairs(view, &found.neighbours.pairs, islands);
     });
     // Now every footing is known, and every guess made.
     crew.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
-        chunk.join_pairs(context, islands, trusts_calm.then_some(footings));
-        chunk.link_others(context, &found.neighbours, islands);
+        chunk.join_pairs(view, islands, trusts_calm.then_some(footings));
+        chunk.link_others(view, &found.neighbours, islands);
     });
     crew.count("pairs", chunks.iter().map(|chunk| chunk.pairs.len() + chunk.vast_pairs.len()).sum());
     crew.count("walled", chunks.iter().map(|chunk| chunk.walled.len()).sum());
@@ -71,7 +74,7 @@ impl Near {
 impl NearChunk {
     fn find_footings(
         &mut self,
-        context: Context,
+        view: View,
         (first, walls): (usize, &NearWalls),
         footings: &mut [Footing],
         trusts_calm: bool,
@@ -83,7 +86,7 @@ impl NearChunk {
             self.walled.iter().for_each(|&place| footings[usize::from(place)] = Footing::default());
         }
         walls.list_walled(&mut self.walled);
-        let Context { bodies, settings, sketches, .. } = context;
+        let View { bodies, settings, sketches, .. } = view;
         let (records, sketches) =
             (bodies.movers.get(first..).unwrap_or(&[]), sketches.get(first..).unwrap_or(&[]));
         let is_troubled = |&place: &u16| {
@@ -97,14 +100,14 @@ impl NearChunk {
         pick(&mut self.troubled, &self.walled, is_troubled, |&place| first as u32 + u32::from(place));
     }
 
-    fn pick_pairs(&mut self, context: Context, from: &[[u32; 2]], islands: &Islands) {
-        let reaches = context.reaches;
+    fn pick_pairs(&mut self, view: View, from: &[[u32; 2]], islands: &Islands) {
+        let reaches = view.reaches;
         keep(&mut self.pairs, from, |&[a, b]| reaches[a as usize].meets(reaches[b as usize]));
         self.pairs.iter().for_each(|&pair| islands.guess(pair));
     }
 
     /// Without `footings`, nothing is taken to be calm.
-    fn join_pairs(&mut self, context: Context, islands: &Islands, footings: Option<&[Footing]>) {
+    fn join_pairs(&mut self, view: View, islands: &Islands, footings: Option<&[Footing]>) {
         let Self { troubled, pairs, .. } = self;
         islands.join_all(pairs);
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
@@ -113,14 +116,14 @@ impl NearChunk {
             return islands.sample(pairs, troubled);
         };
         for block in pairs.chunks(u64::BITS as usize) {
-            let meeting = test(block, |&pair| !calm::stay_apart(context, pair, footings));
-            let uneasy = sift(meeting, |index| !calm::lie_together(context, block[index], footings));
+            let meeting = test(block, |&pair| !calm::stay_apart(view, pair, footings));
+            let uneasy = sift(meeting, |index| !calm::lie_together(view, block[index], footings));
             troubled.extend(ones(uneasy).map(|index| block[index][0]));
         }
     }
 
-    fn link_others(&mut self, context: Context, from: &Neighbours, islands: &Islands) {
-        let meet = |&[a, b]: &[u32; 2]| context.reach(a).meets(context.reach(b));
+    fn link_others(&mut self, view: View, from: &Neighbours, islands: &Islands) {
+        let meet = |&[a, b]: &[u32; 2]| view.reach(a).meets(view.reach(b));
         keep(&mut self.vast_pairs, &from.vast_pairs, meet);
         for &pair in &self.vast_pairs {
             self.troubled.push(pair[0]);
@@ -130,7 +133,7 @@ impl NearChunk {
         self.troubled.extend(self.drivers.iter().map(|&[mover, _]| mover));
         keep(&mut self.detections, &from.detections, |&(mover, other)| match other {
             Place::Awake(other) => meet(&[mover, other]),
-            shelved => context.reach(mover).meets(context.bodies[shelved].aabb),
+            shelved => view.reach(mover).meets(view.bodies[shelved].aabb),
         });
     }
 }

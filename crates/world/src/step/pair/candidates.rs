@@ -4,52 +4,52 @@ use std::ops::Range;
 
 use jostle_math::Aabb;
 
-use super::CHUNK;
-use super::near_walls::{NearWall, NearWalls};
 use super::upkeep::Upkeep;
+use super::walls::{NearWall, NearWalls};
 use crate::Kind;
 use crate::bits::discard;
 use crate::quad::is_vast;
+use crate::step::chunk::CHUNK;
 use crate::store::{Bodies, Place, Relation, Traits};
 
 #[derive(Debug, Default)]
-pub(super) struct Candidates {
+pub(crate) struct Candidates {
     /// One for each chunk of movers. A link is in one of them, mostly in that of its movers.
-    pub(super) chunks: Vec<Found>,
+    pub(crate) chunks: Vec<Found>,
     /// By mover.
-    pub(super) badges: Vec<Badge>,
-    pub(super) rebuilds: usize,
+    pub(crate) badges: Vec<Badge>,
+    pub(crate) rebuilds: usize,
     pub(super) upkeep: Upkeep,
     /// How many have strayed since the movers were last sorted.
-    pub(super) strays: usize,
+    pub(crate) strays: usize,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Found {
-    pub(super) neighbours: Neighbours,
+pub(crate) struct Found {
+    pub(crate) neighbours: Neighbours,
     /// Holds every mover that `neighbours` names.
     named: Range<u32>,
-    pub(super) walls: NearWalls,
+    pub(crate) walls: NearWalls,
     /// Those that are to wake.
-    pub(super) sleepers: Vec<u32>,
+    pub(crate) sleepers: Vec<u32>,
 }
 
 /// Bodies that are near each other and not strangers, sorted by what they are to each other.
 #[derive(Debug, Default)]
-pub(super) struct Neighbours {
+pub(crate) struct Neighbours {
     /// Two dynamic movers that block each other, the lower index first.
-    pub(super) pairs: Vec<[u32; 2]>,
+    pub(crate) pairs: Vec<[u32; 2]>,
     /// The same, where a room is too large for quads.
-    pub(super) vast_pairs: Vec<[u32; 2]>,
+    pub(crate) vast_pairs: Vec<[u32; 2]>,
     /// A dynamic mover, and a kinematic one that blocks it.
-    pub(super) drivers: Vec<[u32; 2]>,
+    pub(crate) drivers: Vec<[u32; 2]>,
     /// A mover, and a static or awake body; one detects the other.
-    pub(super) detections: Vec<(u32, Place)>,
+    pub(crate) detections: Vec<(u32, Place)>,
 }
 
 /// Enough of a mover to show, of most pairs, that they are plain [`Neighbours::pairs`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Badge {
+pub(crate) struct Badge {
     layer: u32,
     /// Empty if there is more to it.
     mask: u32,
@@ -57,25 +57,25 @@ pub(super) struct Badge {
 
 impl Badge {
     #[inline]
-    pub(super) fn new(traits: &Traits, room: Aabb) -> Self {
+    pub(crate) fn new(traits: &Traits, room: Aabb) -> Self {
         let is_plain = (traits.kind == Kind::Dynamic) & !traits.sensor & traits.ignore.is_none();
         Self { layer: traits.layer, mask: if is_plain & !is_vast(room) { traits.mask } else { 0 } }
     }
 }
 
 impl Candidates {
-    pub(super) fn all(&self) -> impl Iterator<Item = &Neighbours> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Neighbours> {
         self.chunks.iter().map(|found| &found.neighbours)
     }
 
     #[inline]
-    pub(super) fn walls_of(&self, mover: u32) -> &[NearWall] {
+    pub(crate) fn walls_of(&self, mover: u32) -> &[NearWall] {
         self.chunks[mover as usize / CHUNK].walls.of(mover as usize % CHUNK)
     }
 }
 
 impl Found {
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.neighbours.clear();
         self.named = 0..0;
 
@@ -83,7 +83,7 @@ impl Found {
     }
 
     /// Drops the links of `strays`, which are in order.
-    pub(super) fn forget(&mut self, strays: &[u32], is_stale: &[bool]) {
+    pub(crate) fn forget(&mut self, strays: &[u32], is_stale: &[bool]) {
         let first = strays.partition_point(|&stray| stray < self.named.start);
         if strays.get(first).is_none_or(|stray| !self.named.contains(stray)) {
             return;
@@ -98,7 +98,7 @@ impl Found {
 
     /// Takes a rising pair.
     #[inline]
-    pub(super) fn link(&mut self, bodies: &Bodies, badges: &[Badge], [a, b]: [u32; 2]) {
+    pub(crate) fn link(&mut self, bodies: &Bodies, badges: &[Badge], [a, b]: [u32; 2]) {
         self.name(a, b);
         let (first, second) = (badges[a as usize], badges[b as usize]);
         if (first.mask & second.layer != 0) & (second.mask & first.layer != 0) {
@@ -110,7 +110,7 @@ impl Found {
 
     /// Finds the static and sleeping bodies in the room of one of this chunk's movers.
     #[inline]
-    pub(super) fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
+    pub(crate) fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
         let (record, room) = (&bodies.movers[mover as usize], bodies.rooms.boxes[mover as usize]);
         let table = &bodies.traits;
         bodies.statics.grid.search(room, |key, aabb| {

@@ -1,11 +1,17 @@
 //! Keeps the list of bodies whose rooms meet. Most ticks change little of it.
 
+mod candidates;
+mod upkeep;
+mod walls;
+
 use jostle_math::{Aabb, Axis, Vector};
 use rayon::prelude::*;
 
-use super::candidates::{Badge, Candidates, Found};
+use self::candidates::{Badge, Found};
+pub(super) use self::candidates::{Candidates, Neighbours};
+pub(super) use self::walls::{NearWall, NearWalls};
+use super::chunk::{CHUNK, movers_in};
 use super::intend::Intents;
-use super::{CHUNK, movers_in};
 use crate::crew::Crew;
 use crate::settings::Settings;
 use crate::store::{Bodies, Record, Rooms, TraitsTable};

@@ -2,38 +2,38 @@
 
 use jostle_math::{Aabb, Axis, Length, Vector};
 
-use super::CHUNK;
 use crate::bits::ones;
 use crate::quad::{Faces, Quad, is_vast};
+use crate::step::chunk::CHUNK;
 use crate::store::{Record, TraitsKey, TraitsTable};
 
 /// A static body that blocks a mover, and is in its room.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct NearWall {
+pub(crate) struct NearWall {
     /// Its box; of a vast one, only what is in or next to the room.
-    pub(super) part: Quad,
+    pub(crate) part: Quad,
     /// Whether `part` tells exactly where it is.
-    pub(super) is_whole: bool,
-    pub(super) key: u32,
-    pub(super) traits: TraitsKey,
-    pub(super) manner: Manner,
+    pub(crate) is_whole: bool,
+    pub(crate) key: u32,
+    pub(crate) traits: TraitsKey,
+    pub(crate) manner: Manner,
 }
 
 /// How a wall treats the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Manner {
+pub(crate) struct Manner {
     /// The sides of the mover that it stops.
-    pub(super) stops: Faces,
+    pub(crate) stops: Faces,
     /// Whether both are.
-    pub(super) is_quiet: bool,
-    pub(super) is_rough: bool,
+    pub(crate) is_quiet: bool,
+    pub(crate) is_rough: bool,
     /// Whether the room is, so that `part` says nothing.
-    pub(super) is_vast: bool,
+    pub(crate) is_vast: bool,
 }
 
 /// By a mover's *place* in its chunk.
 #[derive(Debug, Default)]
-pub(super) struct NearWalls {
+pub(crate) struct NearWalls {
     /// A bit for each mover that has any.
     walled: [u64; CHUNK / 64],
     walls: Lists,
@@ -53,7 +53,7 @@ struct Lists {
 
 impl NearWall {
     #[inline]
-    pub(super) fn new(
+    pub(crate) fn new(
         mover: &Record,
         room: Aabb,
         key: u32,
@@ -91,37 +91,37 @@ impl NearWall {
 }
 
 impl NearWalls {
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.walled.fill(0);
         self.walls.clear();
         self.surfaces.clear();
     }
 
     /// The places of the movers that have walls, in order.
-    pub(super) fn list_walled(&self, places: &mut Vec<u16>) {
+    pub(crate) fn list_walled(&self, places: &mut Vec<u16>) {
         places.clear();
         for (word, bits) in (0..).zip(self.walled).filter(|&(_, bits)| bits != 0) {
             places.extend(ones(bits).map(|bit| word * 64 + bit as u16));
         }
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.walled.iter().map(|bits| bits.count_ones() as usize).sum()
     }
 
     #[inline]
-    pub(super) fn of(&self, place: usize) -> &[NearWall] {
+    pub(crate) fn of(&self, place: usize) -> &[NearWall] {
         self.walls.get(place)
     }
 
     /// Their keys mean nothing.
     #[inline]
-    pub(super) fn surfaces_of(&self, place: usize) -> &[NearWall] {
+    pub(crate) fn surfaces_of(&self, place: usize) -> &[NearWall] {
         self.surfaces.get(place)
     }
 
     #[inline]
-    pub(super) fn forget(&mut self, place: usize) {
+    pub(crate) fn forget(&mut self, place: usize) {
         if self.walled[place / 64] & (1 << (place % 64)) != 0 {
             self.walled[place / 64] ^= 1 << (place % 64);
             self.walls.forget(place);
@@ -131,7 +131,7 @@ impl NearWalls {
 
     /// Adds a wall. Those of one mover come together.
     #[inline]
-    pub(super) fn push(&mut self, place: usize, wall: NearWall) {
+    pub(crate) fn push(&mut self, place: usize, wall: NearWall) {
         let is_first = self.walled[place / 64] & (1 << (place % 64)) == 0;
         self.walled[place / 64] |= 1 << (place % 64);
         self.walls.push(place, wall, is_first);

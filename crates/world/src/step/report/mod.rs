@@ -1,9 +1,11 @@
 //! Turns this step's meetings, and the last one's, into events.
 
+mod tell;
+
+use self::tell::{alone, tell_of_contact, tell_of_crushes, tell_of_detection};
 use super::apply::Departures;
 use super::group::Groups;
 use super::narrow::Near;
-use super::tell::{alone, tell_of_contact, tell_of_crushes, tell_of_detection};
 use crate::crew::Crew;
 use crate::path::Path;
 use crate::sort::CountingSort;

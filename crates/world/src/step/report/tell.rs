@@ -1,7 +1,7 @@
 //! Words meetings as events, from the view of each body that listens.
 
-use super::group::Groups;
 use crate::state::Meeting;
+use crate::step::group::Groups;
 use crate::store::{Bodies, Record};
 use crate::{Event, EventKind, Kind};
 

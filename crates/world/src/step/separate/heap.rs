@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::Kind;
 use crate::float::{greater, lesser};
 use crate::limits::EVERYWHERE;
+use crate::nudge::Obstacle;
 use crate::store::{Bodies, Record};
 
 /// More bodies than this over one point are a heap.
@@ -117,9 +118,9 @@ fn stays_put(record: &Record) -> bool {
 
 /// How far `record` gets from `from` towards `side`, if `other` stops it.
 fn gap_to_stop(bodies: &Bodies, record: &Record, from: Aabb, side: Side, other: &Record) -> Option<Length> {
-    let gap = from.gap(side, other.aabb);
-    let ahead = gap >= Length::ZERO && from.shared(other.aabb, side.axis().other()) > Length::ZERO;
-    (ahead && record.blocks(other, &bodies.traits) && bodies.traits[other.traits].stops(side)).then_some(gap)
+    let obstacle = Obstacle { aabb: other.aabb, traits: &bodies.traits[other.traits] };
+    (obstacle.is_ahead(from, side) && record.blocks(other, &bodies.traits))
+        .then(|| from.gap(side, other.aabb))
 }
 
 /// Packs boxes into rows, from the origin, as near to a square in all as fits in `space`.

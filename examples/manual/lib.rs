@@ -1,0 +1,5 @@
+//! Runs the snippets of the docs as tests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/profiling.md")]
+struct Profiling;
