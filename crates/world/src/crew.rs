@@ -9,7 +9,7 @@ use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 use tracing::{Dispatch, Level, Span, debug_span, dispatcher};
 
-/// With fewer movers than this, waking other threads costs more than they save.
+/// With less work than this, waking other threads costs more than they save. A calm mover is one unit.
 const PARALLEL_FROM: usize = 1500;
 
 /// Whose threads a world uses.
@@ -23,10 +23,10 @@ pub(crate) enum Threads {
 
 impl Threads {
     /// Runs `step`, telling it whether it is on a pool. The pool is entered once for the whole of it.
-    pub(crate) fn enter(&self, movers: usize, step: impl FnOnce(bool) + Send) {
+    pub(crate) fn enter(&self, work: usize, step: impl FnOnce(bool) + Send) {
         let pool = match self {
-            Self::Ambient if movers >= PARALLEL_FROM && rayon::current_num_threads() > 1 => None,
-            Self::Own(pool) if movers >= PARALLEL_FROM => Some(pool),
+            Self::Ambient if work >= PARALLEL_FROM && rayon::current_num_threads() > 1 => None,
+            Self::Own(pool) if work >= PARALLEL_FROM => Some(pool),
             _ => return step(false),
         };
         let (dispatch, parent) = (current_dispatch(), Span::current());

@@ -34,6 +34,9 @@ use crate::solver::Solvers;
 use crate::state::State;
 use crate::{Event, Profile, World};
 
+/// Solving a body adds this many calm ones to the work that threads can share. The last step tells how many to expect.
+const SOLVING_COST: usize = 2;
+
 /// Buffers and caches that one phase hands to the next. None of it decides a result.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
@@ -56,7 +59,8 @@ impl World {
         state.tick = state.tick.next();
         let movers = state.bodies.movers.len();
         let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
-        threads.enter(movers, |parallel| step(state, scratch, events, *sleep, Phases { profile, parallel }));
+        let work = movers + SOLVING_COST * scratch.groups.batches.bodies();
+        threads.enter(work, |parallel| step(state, scratch, events, *sleep, Phases { profile, parallel }));
         self.after_step();
         self.profile.total = elapsed();
     }

@@ -69,6 +69,10 @@ impl Batches {
         &self.groups[..self.used]
     }
 
+    pub(super) fn bodies(&self) -> usize {
+        self.all().iter().map(|group| group.batch.movers.len()).sum()
+    }
+
     pub(super) fn all_mut(&mut self) -> &mut [Group] {
         &mut self.groups[..self.used]
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jostle::EventKind::{Begin, End, Enter, Exit, Inside, Ongoing};
-use jostle::{BodyId, Side, World};
+use jostle::{Body, BodyId, Chase, Side, World};
 
 use crate::geometry::{find, neighbours, overlaps, survey};
 use crate::random::{Plan, Play, Recipe, for_seeds};
@@ -107,4 +107,25 @@ fn a_contact_is_only_between_bodies_whose_paths_met() {
             }
         }
     });
+}
+
+#[test]
+fn thousands_of_contacts_are_told_in_order_on_any_number_of_threads() {
+    let crowd = |threads| {
+        let mut world = World::builder().threads(threads).build().unwrap();
+        for index in 0..3000 {
+            let min =
+                [f64::from(index % 55) * 1.02, f64::from(index / 55) * 1.02 + f64::from(index % 3) / 3.0];
+            world.spawn(Body::dynamic(min, [1, 1]).chase(Chase::point([28, 28], 8)).events()).unwrap();
+        }
+        world
+    };
+    let (mut alone, mut shared, mut ledger) = (crowd(1), crowd(3), Ledger::default());
+    for _ in 0..20 {
+        alone.step();
+        shared.step();
+        ledger.read(&shared);
+        assert!(alone.events() == shared.events());
+    }
+    assert!(ledger.contacts.len() > 5000, "{} are too few to be cut into pieces", ledger.contacts.len());
 }
