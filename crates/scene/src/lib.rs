@@ -20,41 +20,25 @@
 //!
 //! A [`Scene`] is a world and its [`Director`], which knows the names and what is left of the script. The
 //! [`json`] module has the forms that files, logs and messages share, and [`stress`] builds the scenes that
-//! the benchmarks run. All but that last module is behind the default feature `files`.
+//! the benchmarks run.
 
-pub mod stress;
-
-#[cfg(feature = "files")]
 mod director;
-#[cfg(feature = "files")]
 mod error;
-#[cfg(feature = "files")]
 pub mod json;
-#[cfg(feature = "files")]
 mod load;
-#[cfg(feature = "files")]
 mod names;
-#[cfg(feature = "files")]
 mod scene;
-#[cfg(feature = "files")]
 mod script;
-#[cfg(feature = "files")]
 mod snapshot;
-#[cfg(feature = "files")]
 mod source;
-#[cfg(feature = "files")]
+pub mod stress;
 mod waiting;
-#[cfg(feature = "files")]
 mod write;
 
-#[cfg(feature = "files")]
 pub use director::Director;
-#[cfg(feature = "files")]
 pub use error::{LoadError, Refusal, ScriptError};
-#[cfg(feature = "files")]
 pub use names::Names;
-#[cfg(feature = "files")]
 pub use scene::Scene;
 
 /// The version of the scene file that this crate reads and writes.
-pub const FORMAT: u64 = 1;
+const FORMAT: u64 = 1;
