@@ -8,7 +8,7 @@ fn main() {
     let (movers, repeats) = (sized(10_000), sized(100));
     let caption = format!("The grid, on scenes of {movers} movers.");
     let mut table = Table::new("broadphase", caption, ["boxes", "pairs", "rebuild", "find pairs"]);
-    for (name, recipe) in stress::ALL {
+    for (name, recipe) in stress::all() {
         table.row(name, || {
             let (boxes, mut grid, mut pairs) = (padded_boxes(&recipe(movers, SEED)), Grid::new(), 0);
             let [rebuild, find] = best_of_rounds(|| {

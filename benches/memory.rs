@@ -33,7 +33,7 @@ fn allocations() {
     let (movers, warm_up, ticks) = (sized(10_000), sized(600), sized(200));
     let caption = format!("Allocations and reallocations: {movers} movers, {ticks} ticks after {warm_up}.");
     let mut table = Table::new("allocations", caption, ["a step", "steps with none"]);
-    for (name, recipe) in stress::ALL {
+    for (name, recipe) in stress::all() {
         table.row(name, || {
             let mut world = build(&recipe(movers, SEED), sleepless());
             run(&mut world, warm_up);

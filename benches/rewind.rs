@@ -18,7 +18,7 @@ fn snapshots() {
     let (movers, ticks) = (sized(10_000), sized(60));
     let caption = format!("A snapshot of {movers} movers after {ticks} ticks.");
     let mut table = Table::new("snapshot", caption, ["save", "load", "bytes a body", "target"]);
-    for (name, recipe) in stress::ALL {
+    for (name, recipe) in stress::all() {
         table.row(name, || {
             let mut world = build(&recipe(movers, SEED), sleepless());
             run(&mut world, ticks);

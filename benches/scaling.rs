@@ -30,7 +30,7 @@ fn with_threads() {
     let (movers, ticks) = (sized(100_000), sized(120));
     let caption = format!("The step on 1 and 2 threads: {movers} movers, {ticks} ticks, sleep off.");
     let mut table = Table::new("threads", caption, ["1 thread", "2 threads", "speed-up", "target"]);
-    for (name, recipe) in stress::ALL {
+    for (name, recipe) in stress::all() {
         table.row(name, || {
             let scene = recipe(movers, SEED);
             let step_on = |threads| mean_step(&mut build(&scene, sleepless().threads(threads)), ticks);

@@ -20,7 +20,7 @@ fn main() {
     let caption =
         format!("Shares of the step by how many tasks they are cut into: {movers} movers, {ticks} ticks.");
     let mut table = Table::new("spread", caption, ["1 task", "2 to 7", "8 or more", "target"]);
-    for (name, recipe) in stress::ALL {
+    for (name, recipe) in stress::all() {
         table.row(name, || {
             let mut world = build(&recipe(movers, SEED), sleepless().threads(1));
             let clock = Clock::default();

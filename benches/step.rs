@@ -9,7 +9,7 @@ fn main() {
     let (movers, ticks) = (sized(10_000), sized(600));
     let caption = format!("The step: {movers} movers, {ticks} ticks, sleep off.");
     let mut table = Table::new("step", caption, ["mean", "p99", "p99 / mean", "target", "hash"]);
-    for (name, recipe) in stress::ALL {
+    for (name, recipe) in stress::all() {
         table.row(name, || {
             let (scene, mut hash) = (recipe(movers, SEED), 0);
             let [mean, p99] = best_of_rounds(|| {

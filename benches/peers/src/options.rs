@@ -10,7 +10,7 @@ use jostle_scene::stress::{self, Recipe};
 #[derive(Parser)]
 pub struct Options {
     /// The scenes to run [default: all]
-    #[arg(value_name = "SCENE", value_parser = PossibleValuesParser::new(stress::ALL.map(|(name, _)| name)))]
+    #[arg(value_name = "SCENE", value_parser = PossibleValuesParser::new(stress::all().map(|(name, _)| name)))]
     scenes: Vec<String>,
     /// Moving boxes in each scene
     #[arg(long, value_name = "N", default_value_t = 10_000)]
@@ -39,7 +39,7 @@ pub struct Options {
 impl Options {
     pub fn scenes(&self) -> impl Iterator<Item = (&'static str, Recipe)> {
         let is_chosen = |name| self.scenes.is_empty() || self.scenes.iter().any(|chosen| chosen == name);
-        stress::ALL.into_iter().filter(move |&(name, _)| is_chosen(name))
+        stress::all().filter(move |&(name, _)| is_chosen(name))
     }
 
     pub fn summary(&self) -> String {

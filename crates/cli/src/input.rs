@@ -62,7 +62,7 @@ impl Input {
 }
 
 pub(crate) fn stress_scene(name: &str, bodies: u32, seed: u64) -> Result<Scene> {
-    let names = || stress::ALL.map(|(name, _)| name).join(", ");
+    let names = || stress::all().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
     let recipe =
         stress::named(name).ok_or_else(|| anyhow!("{name:?} is not a stress scene: use {}", names()))?;
     Ok(recipe(bodies, seed).build(World::builder())?.into())

@@ -23,7 +23,7 @@ struct Line<'a> {
 }
 
 impl Recorder for Log {
-    fn tick(&mut self, Scene { world, director }: &mut Scene, answers: &[Answer]) -> Result<()> {
+    fn tick(&mut self, Scene { world, director, .. }: &mut Scene, answers: &[Answer]) -> Result<()> {
         let line = Line {
             tick: world.tick().0,
             hash: Hash(world.hash()),

@@ -126,6 +126,6 @@ impl<'a> Namer<'a> {
             *count += 1;
             name = format!("{wanted}#{count}");
         }
-        Ok(scene.director.name(&mut scene.world, id, &name)?)
+        Ok(scene.director.set_name(&mut scene.world, id, &name)?)
     }
 }

@@ -60,7 +60,7 @@ impl Runner {
         let mut timings = Timings::default();
         let mut progress = Progress::new(label, self.ticks);
         for _ in 0..self.ticks {
-            let answers = scene.director.cue(&mut scene.world)?;
+            let answers = scene.director.apply_script(&mut scene.world)?;
             let start = Instant::now();
             scene.world.step();
             timings.add(start.elapsed(), scene.world.profile().phases());

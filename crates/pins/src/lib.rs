@@ -27,7 +27,7 @@ const STRESS_TICKS: u32 = 180;
 /// If the world refuses a scene.
 pub fn report() -> String {
     let mut lines = vec![format!("STEP_VERSION {STEP_VERSION}\n")];
-    lines.extend(stress::ALL.map(|(name, recipe)| stress_line(name, recipe)));
+    lines.extend(stress::all().map(|(name, recipe)| stress_line(name, recipe)));
     lines.push(game_line());
     lines.concat()
 }

@@ -1,12 +1,12 @@
 //! Carrying out commands that call bodies by name.
 
-use jostle::{BodyId, Filter, Tick, World};
+use jostle::{BodyId, Tick, World};
 use serde::{Deserialize, Serialize};
 
-use crate::json::{Answer, Body, Command, Cue, Query, Reference};
+use crate::json::{Answer, Body, Command, Cue, Filter, Reference};
 use crate::script::Script;
 use crate::waiting::Waiting;
-use crate::{Names, Refusal, ScriptError};
+use crate::{CommandError, Names, ScriptError};
 
 /// All of a running scene that is not in its world: the names of the bodies, and what is left of the script.
 ///
@@ -35,7 +35,7 @@ pub struct Director {
 
 impl Director {
     /// A director with this script, who knows no names yet.
-    pub fn new(script: Vec<Cue>) -> Self {
+    pub(crate) fn new(script: Vec<Cue>) -> Self {
         Self { script: script.into(), ..Self::default() }
     }
 
@@ -45,7 +45,7 @@ impl Director {
     }
 
     /// The cues that have not had their last tick, in their original order.
-    pub fn script(&self) -> impl Iterator<Item = &Cue> {
+    pub(crate) fn script(&self) -> impl Iterator<Item = &Cue> {
         self.script.cues()
     }
 
@@ -53,7 +53,7 @@ impl Director {
     ///
     /// # Errors
     /// If the body is not in the world, or another there has the name.
-    pub fn name(&mut self, world: &mut World, id: BodyId, name: &str) -> Result<(), Refusal> {
+    pub fn set_name(&mut self, world: &mut World, id: BodyId, name: &str) -> Result<(), CommandError> {
         world.body(id)?;
         self.names.check_free(world, name, Some(id))?;
         self.names.insert(id, name);
@@ -66,7 +66,7 @@ impl Director {
     ///
     /// # Errors
     /// At the first command that fails. Those before it have been applied.
-    pub fn cue(&mut self, world: &mut World) -> Result<Vec<Answer>, ScriptError> {
+    pub fn apply_script(&mut self, world: &mut World) -> Result<Vec<Answer>, ScriptError> {
         self.names.sweep(world);
         let tick = world.tick().next();
         let mut answers = Vec::new();
@@ -84,12 +84,12 @@ impl Director {
     /// # Errors
     /// If it refers to a body that is neither in the world nor to come from the script, if it gives a name
     /// that is taken, or if the world refuses it.
-    pub fn apply(&mut self, world: &mut World, command: &Command) -> Result<Option<Answer>, Refusal> {
-        let as_of = command.query().and_then(|query| query.as_of);
+    pub fn apply(&mut self, world: &mut World, command: &Command) -> Result<Option<Answer>, CommandError> {
+        let as_of = command.filter().and_then(|filter| filter.as_of);
         let unknown =
             |body: &&Reference| !self.knows(world, body) && self.find_as_of(world, body, as_of).is_none();
         match command.references().find(unknown) {
-            Some(body) => Err(Refusal::NoSuchBody(body.clone())),
+            Some(body) => Err(CommandError::NoSuchBody(body.clone())),
             None => self.carry_out(world, command),
         }
     }
@@ -108,12 +108,12 @@ impl Director {
         self.waiting.iter()
     }
 
-    fn carry_out(&mut self, world: &mut World, command: &Command) -> Result<Option<Answer>, Refusal> {
+    fn carry_out(&mut self, world: &mut World, command: &Command) -> Result<Option<Answer>, CommandError> {
         use jostle::Command as To;
-        let id =
-            |body: &Reference| self.names.find(world, body).ok_or_else(|| Refusal::NoSuchBody(body.clone()));
-        let filter =
-            |query: &Query| -> Filter { query.to_filter(|body| self.find_as_of(world, body, query.as_of)) };
+        let id = |body: &Reference| {
+            self.names.find(world, body).ok_or_else(|| CommandError::NoSuchBody(body.clone()))
+        };
+        let among = |filter: &Filter| filter.to_filter(|body| self.find_as_of(world, body, filter.as_of));
         let xy = |pair: &[f64; 2]| jostle::DVec2::from(*pair);
 
         let command = match command {
@@ -140,25 +140,27 @@ impl Director {
             }
             Command::DropThrough { body } => To::DropThrough { body: id(body)? },
             Command::SetGravity { gravity } => To::SetGravity { gravity: xy(gravity) },
-            Command::Ray { from, to, query } => To::Ray { from: xy(from), to: xy(to), filter: filter(query) },
-            Command::RayAll { from, to, query } => {
-                To::RayAll { from: xy(from), to: xy(to), filter: filter(query) }
+            Command::Ray { from, to, filter } => {
+                To::Ray { from: xy(from), to: xy(to), filter: among(filter) }
             }
-            Command::Cast { min, size, by, query } => {
-                To::Cast { min: xy(min), size: xy(size), by: xy(by), filter: filter(query) }
+            Command::RayAll { from, to, filter } => {
+                To::RayAll { from: xy(from), to: xy(to), filter: among(filter) }
             }
-            Command::CastAll { min, size, by, query } => {
-                To::CastAll { min: xy(min), size: xy(size), by: xy(by), filter: filter(query) }
+            Command::Cast { min, size, by, filter } => {
+                To::Cast { min: xy(min), size: xy(size), by: xy(by), filter: among(filter) }
             }
-            Command::Overlap { min, size, query } => {
-                To::Overlap { min: xy(min), size: xy(size), filter: filter(query) }
+            Command::CastAll { min, size, by, filter } => {
+                To::CastAll { min: xy(min), size: xy(size), by: xy(by), filter: among(filter) }
             }
-            Command::Point { at, query } => To::Point { at: xy(at), filter: filter(query) },
+            Command::Overlap { min, size, filter } => {
+                To::Overlap { min: xy(min), size: xy(size), filter: among(filter) }
+            }
+            Command::Point { at, filter } => To::Point { at: xy(at), filter: among(filter) },
         };
         Ok(Answer::new(&world.apply(command)?, &self.names))
     }
 
-    pub(crate) fn spawn(&mut self, world: &mut World, keys: &Body) -> Result<BodyId, Refusal> {
+    pub(crate) fn spawn(&mut self, world: &mut World, keys: &Body) -> Result<BodyId, CommandError> {
         if let Some(name) = keys.new_name() {
             self.names.check_free(world, name, None)?;
         }
@@ -168,7 +170,7 @@ impl Director {
         Ok(id)
     }
 
-    fn set(&mut self, world: &mut World, id: BodyId, keys: &Body) -> Result<(), Refusal> {
+    fn set(&mut self, world: &mut World, id: BodyId, keys: &Body) -> Result<(), CommandError> {
         if let Some(name) = keys.new_name() {
             self.names.check_free(world, name, Some(id))?;
         }
@@ -178,10 +180,10 @@ impl Director {
     }
 
     /// Keeps those of a body's keys that the world could not take: its name, and links to absent bodies.
-    fn note(&mut self, world: &mut World, id: BodyId, keys: &Body) -> Result<(), Refusal> {
+    fn note(&mut self, world: &mut World, id: BodyId, keys: &Body) -> Result<(), CommandError> {
         self.waiting.update(id, keys, |body| self.names.find(world, body).is_none());
         match &keys.name {
-            Some(Some(name)) => self.name(world, id, name)?,
+            Some(Some(name)) => self.set_name(world, id, name)?,
             Some(None) => self.names.remove(id),
             None => {}
         }
@@ -189,15 +191,17 @@ impl Director {
     }
 
     /// Completes the links that waited for this body.
-    fn announce(&mut self, world: &mut World, arrival: &Reference) -> Result<(), Refusal> {
+    fn announce(&mut self, world: &mut World, arrival: &Reference) -> Result<(), CommandError> {
         if self.waiting.is_empty() {
             return Ok(());
         }
         for waiter in self.waiting.waiters(arrival) {
             let keys = self.waiting.release(waiter);
             if world.contains(waiter) {
-                self.set(world, waiter, &keys).map_err(|refusal| match refusal {
-                    Refusal::World(cause) => Refusal::Link { waiter: self.names.refer(waiter), cause },
+                self.set(world, waiter, &keys).map_err(|error| match error {
+                    CommandError::World(cause) => {
+                        CommandError::Link { waiter: self.names.refer(waiter), cause }
+                    }
                     other => other,
                 })?;
             }

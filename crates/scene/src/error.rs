@@ -51,7 +51,7 @@ impl std::error::Error for LoadError {}
 /// Why a command was not carried out.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Refusal {
+pub enum CommandError {
     /// The world refused it.
     #[error(transparent)]
     World(#[from] jostle::Error),
@@ -66,6 +66,7 @@ pub enum Refusal {
     NoBox(&'static str),
     /// The body arrived, but the world refused the `chase` or `ignore` of one that was waiting for it.
     #[error("body {waiter} refers to this one, but {cause}")]
+    #[non_exhaustive]
     Link {
         /// The body that was waiting.
         waiter: Reference,
@@ -85,7 +86,7 @@ pub struct ScriptError {
     /// The body that it acts on, if any.
     pub body: Option<Reference>,
     /// Why it failed.
-    pub cause: Refusal,
+    pub cause: CommandError,
 }
 
 impl fmt::Display for ScriptError {

@@ -36,7 +36,7 @@ mod waiting;
 mod write;
 
 pub use director::Director;
-pub use error::{LoadError, Refusal, ScriptError};
+pub use error::{CommandError, LoadError, ScriptError};
 pub use names::Names;
 pub use scene::Scene;
 

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use crate::json::{Body, Bounds, Cue, Form, Keys, Reference};
 use crate::source::Source;
-use crate::{Director, FORMAT, LoadError, Refusal, Scene};
+use crate::{CommandError, Director, FORMAT, LoadError, Scene};
 
 /// The most bodies in a scene, and the most commands in its script.
 const MAX_ITEMS: usize = 1 << 23;
@@ -45,9 +45,9 @@ pub(crate) fn scene(text: &str) -> Result<Scene, LoadError> {
 
     for (index, text) in outline.bodies.0.iter().enumerate() {
         let body: Body = source.parse(text, format_args!("bodies[{index}]"))?;
-        director.spawn(&mut world, &body).map_err(|refusal| {
-            let key = key_at_fault(&body, &refusal).map(|key| format!(".{key}")).unwrap_or_default();
-            source.error(text, format_args!("bodies[{index}]{key}"), refusal)
+        director.spawn(&mut world, &body).map_err(|error| {
+            let key = key_at_fault(&body, &error).map(|key| format!(".{key}")).unwrap_or_default();
+            source.error(text, format_args!("bodies[{index}]{key}"), error)
         })?;
     }
 
@@ -100,11 +100,11 @@ fn empty_world(source: Source<'_>, outline: &Outline<'_>) -> Result<World, LoadE
 }
 
 /// The key of `body` that a refusal speaks of.
-fn key_at_fault(body: &Body, refusal: &Refusal) -> Option<&'static str> {
+fn key_at_fault(body: &Body, error: &CommandError) -> Option<&'static str> {
     use jostle::Error::{OutOfRange, WrongKind};
-    match refusal {
-        Refusal::NameTaken(_) => Some("name"),
-        Refusal::World(OutOfRange { name, .. } | WrongKind { name, .. }) => {
+    match error {
+        CommandError::NameTaken(_) => Some("name"),
+        CommandError::World(OutOfRange { name, .. } | WrongKind { name, .. }) => {
             name.split([' ', '(', ')', '.']).find_map(|word| body.given().find(|&key| key == word))
         }
         _ => None,

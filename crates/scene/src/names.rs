@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jostle::{BodyId, Tick, World};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Refusal;
+use crate::CommandError;
 use crate::json::{Form, Reference};
 
 /// Which body has which name.
@@ -61,9 +61,16 @@ impl Names {
     }
 
     /// Refuses a name that a body other than `owner` has.
-    pub(crate) fn check_free(&self, world: &World, name: &str, owner: Option<BodyId>) -> Result<(), Refusal> {
+    pub(crate) fn check_free(
+        &self,
+        world: &World,
+        name: &str,
+        owner: Option<BodyId>,
+    ) -> Result<(), CommandError> {
         match self.id(name) {
-            Some(id) if Some(id) != owner && world.contains(id) => Err(Refusal::NameTaken(name.to_owned())),
+            Some(id) if Some(id) != owner && world.contains(id) => {
+                Err(CommandError::NameTaken(name.to_owned()))
+            }
             _ => Ok(()),
         }
     }

@@ -11,7 +11,8 @@ use crate::{Director, LoadError, ScriptError, load, source, write};
 /// A world and the [`Director`] that plays its script.
 ///
 /// A loaded world runs in the rayon pool of whoever steps it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Scene {
     /// The bodies.
     pub world: World,
@@ -47,7 +48,7 @@ impl Scene {
     /// # Errors
     /// If a command fails; the world is then not stepped.
     pub fn step(&mut self) -> Result<Vec<Answer>, ScriptError> {
-        let answers = self.director.cue(&mut self.world)?;
+        let answers = self.director.apply_script(&mut self.world)?;
         self.world.step();
         Ok(answers)
     }

@@ -36,8 +36,8 @@ pub(crate) struct Args {
     json: bool,
 }
 
-fn names() -> [&'static str; 6] {
-    stress::ALL.map(|(name, _)| name)
+fn names() -> impl Iterator<Item = &'static str> {
+    stress::all().map(|(name, _)| name)
 }
 
 #[derive(Serialize)]
@@ -48,7 +48,8 @@ struct Row {
 }
 
 pub(crate) fn main(args: &Args) -> Result<()> {
-    let scenes = if args.scenes.is_empty() { names().map(String::from).into() } else { args.scenes.clone() };
+    let scenes =
+        if args.scenes.is_empty() { names().map(String::from).collect() } else { args.scenes.clone() };
     args.runner.effort.in_pool(|| {
         let mut out = io::stdout();
         if !args.json {

@@ -1,7 +1,7 @@
 //! Commands that apply whole or not at all.
 
 use jostle::{Tick, World};
-use jostle_scene::json::{Answer, Command, Query};
+use jostle_scene::json::{Answer, Command, Filter};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -61,7 +61,7 @@ impl Engine {
             matches!(command, Command::Spawn { .. } | Command::Set { .. } | Command::Remove { .. })
         };
         let checkpoint =
-            commands.iter_mut().any(|command| query(command).is_none()).then(|| world.checkpoint());
+            commands.iter_mut().any(|command| filter(command).is_none()).then(|| world.checkpoint());
         let director = commands.iter().any(renames).then(|| self.director.clone());
 
         let most = self.limits.bodies;
@@ -92,21 +92,21 @@ fn each<T>(
 }
 
 /// The keys that a command shares with all queries, if it is one.
-fn query(command: &mut Command) -> Option<&mut Query> {
+fn filter(command: &mut Command) -> Option<&mut Filter> {
     match command {
-        Command::Ray { query, .. }
-        | Command::RayAll { query, .. }
-        | Command::Cast { query, .. }
-        | Command::CastAll { query, .. }
-        | Command::Overlap { query, .. }
-        | Command::Point { query, .. } => Some(query),
+        Command::Ray { filter, .. }
+        | Command::RayAll { filter, .. }
+        | Command::Cast { filter, .. }
+        | Command::CastAll { filter, .. }
+        | Command::Overlap { filter, .. }
+        | Command::Point { filter, .. } => Some(filter),
         _ => None,
     }
 }
 
 fn backdate(command: &mut Command, tick: Tick) -> Result<(), String> {
     let verb = command.verb();
-    let query = query(command).ok_or_else(|| format!("`{verb}` cannot look at the past"))?;
-    query.as_of.get_or_insert(tick);
+    let filter = filter(command).ok_or_else(|| format!("`{verb}` cannot look at the past"))?;
+    filter.as_of.get_or_insert(tick);
     Ok(())
 }

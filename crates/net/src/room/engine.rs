@@ -115,7 +115,7 @@ impl Engine {
 
     /// Players can remove what a script counts on, so a cue that fails does not end the room.
     fn play_script(&mut self, world: &mut World) {
-        if let Err(error) = self.director.cue(world)
+        if let Err(error) = self.director.apply_script(world)
             && !std::mem::replace(&mut self.script_failed, true)
         {
             tracing::warn!(room = self.shared.name, %error, "the script failed; later failures are not logged");

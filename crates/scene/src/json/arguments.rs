@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use super::form::spell_as_usual;
 use super::keys::{Fill, keys, required};
 use super::reference::{Alternative, ReferenceOr};
-use super::{Body, Command, Cue, Keys, Query, Reference};
+use super::{Body, Command, Cue, Filter, Keys, Reference};
 
 const VERBS: &str = "spawn, remove, set, set_velocity, impulse, teleport, move_to, move, test_move, resize, \
                      drop_through, set_gravity, ray, ray_all, cast, cast_all, overlap, point";
@@ -91,20 +91,20 @@ impl Arguments {
             }
             "drop_through" => Command::DropThrough { body: self.body()? },
             "set_gravity" => Command::SetGravity { gravity: take!(own.gravity) },
-            "ray" => Command::Ray { from: take!(own.from), to: take!(own.to), query: self.query() },
-            "ray_all" => Command::RayAll { from: take!(own.from), to: take!(own.to), query: self.query() },
+            "ray" => Command::Ray { from: take!(own.from), to: take!(own.to), filter: self.filter() },
+            "ray_all" => Command::RayAll { from: take!(own.from), to: take!(own.to), filter: self.filter() },
             "cast" => {
                 let (min, size) = (take!(shared.min), take!(shared.size));
-                Command::Cast { min, size, by: take!(own.by), query: self.query() }
+                Command::Cast { min, size, by: take!(own.by), filter: self.filter() }
             }
             "cast_all" => {
                 let (min, size) = (take!(shared.min), take!(shared.size));
-                Command::CastAll { min, size, by: take!(own.by), query: self.query() }
+                Command::CastAll { min, size, by: take!(own.by), filter: self.filter() }
             }
             "overlap" => {
-                Command::Overlap { min: take!(shared.min), size: take!(shared.size), query: self.query() }
+                Command::Overlap { min: take!(shared.min), size: take!(shared.size), filter: self.filter() }
             }
-            "point" => Command::Point { at: take!(own.at), query: self.query() },
+            "point" => Command::Point { at: take!(own.at), filter: self.filter() },
             _ => return Err(E::custom(format_args!("unknown command {verb:?}; `do` is one of {VERBS}"))),
         };
         match self.given().next() {
@@ -140,9 +140,9 @@ impl Arguments {
         Ok(Box::new(Body { velocity, ..std::mem::take(&mut self.shared) }))
     }
 
-    fn query(&mut self) -> Query {
+    fn filter(&mut self) -> Filter {
         let sensors = self.own.sensors.take().unwrap_or(false);
-        Query {
+        Filter {
             mask: self.shared.mask.take(),
             ignore: self.shared.ignore.take().flatten(),
             sensors,

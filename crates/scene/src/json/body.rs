@@ -4,7 +4,7 @@ use jostle::{BodyId, DVec2, Kind, Side};
 
 use super::keys::keys;
 use super::{Chase, Reference};
-use crate::Refusal;
+use crate::CommandError;
 
 keys! {
     "a body";
@@ -111,9 +111,10 @@ impl Body {
     ///
     /// # Errors
     /// Unless it has a `size`, and either `min` or `center`.
-    pub fn to_body(&self, find: impl Fn(&Reference) -> Option<BodyId>) -> Result<jostle::Body, Refusal> {
-        let size = self.size.ok_or(Refusal::NoBox("a body needs a `size`"))?;
-        let place = self.min.or(self.center).ok_or(Refusal::NoBox("a body needs a `min` or a `center`"))?;
+    pub fn to_body(&self, find: impl Fn(&Reference) -> Option<BodyId>) -> Result<jostle::Body, CommandError> {
+        let size = self.size.ok_or(CommandError::NoBox("a body needs a `size`"))?;
+        let place =
+            self.min.or(self.center).ok_or(CommandError::NoBox("a body needs a `min` or a `center`"))?;
         let mut body = jostle::Body::new(self.kind.unwrap_or_default(), place, size);
         body.events = self.sensor == Some(true);
         self.over(body, find)
@@ -124,7 +125,7 @@ impl Body {
         &self,
         mut body: jostle::Body,
         find: impl Fn(&Reference) -> Option<BodyId>,
-    ) -> Result<jostle::Body, Refusal> {
+    ) -> Result<jostle::Body, CommandError> {
         macro_rules! copy_if_given {
             ($($key:ident)*) => {$(
                 if let Some(value) = self.$key {
@@ -144,7 +145,7 @@ impl Body {
             body.ignore = ignore.as_ref().and_then(&find);
         }
         match (self.min, self.center) {
-            (Some(_), Some(_)) => Err(Refusal::NoBox("give a `min` or a `center`, not both")),
+            (Some(_), Some(_)) => Err(CommandError::NoBox("give a `min` or a `center`, not both")),
             (_, Some(center)) => Ok(body.centered_at(center)),
             _ => Ok(body),
         }

@@ -1,6 +1,6 @@
-//! Commands, and their places in a script.
+//! Edits and queries.
 
-use jostle::{BodyId, Filter, Side, Tick};
+use jostle::{BodyId, Side, Tick};
 use serde::Serialize;
 
 use super::form::Spell;
@@ -38,17 +38,17 @@ pub enum Command {
     /// Changes the world's gravity.
     SetGravity { gravity: [f64; 2] },
     /// Answers the first hit along a segment.
-    Ray { from: [f64; 2], to: [f64; 2], #[serde(flatten)] query: Query },
+    Ray { from: [f64; 2], to: [f64; 2], #[serde(flatten)] filter: Filter },
     /// Answers every hit along a segment.
-    RayAll { from: [f64; 2], to: [f64; 2], #[serde(flatten)] query: Query },
+    RayAll { from: [f64; 2], to: [f64; 2], #[serde(flatten)] filter: Filter },
     /// Answers the first hit of a moving box.
-    Cast { min: [f64; 2], size: [f64; 2], by: [f64; 2], #[serde(flatten)] query: Query },
+    Cast { min: [f64; 2], size: [f64; 2], by: [f64; 2], #[serde(flatten)] filter: Filter },
     /// Answers every hit of a moving box.
-    CastAll { min: [f64; 2], size: [f64; 2], by: [f64; 2], #[serde(flatten)] query: Query },
+    CastAll { min: [f64; 2], size: [f64; 2], by: [f64; 2], #[serde(flatten)] filter: Filter },
     /// Answers the bodies that share area with a box.
-    Overlap { min: [f64; 2], size: [f64; 2], #[serde(flatten)] query: Query },
+    Overlap { min: [f64; 2], size: [f64; 2], #[serde(flatten)] filter: Filter },
     /// Answers the bodies at a point.
-    Point { at: [f64; 2], #[serde(flatten)] query: Query },
+    Point { at: [f64; 2], #[serde(flatten)] filter: Filter },
 }
 
 impl Command {
@@ -84,7 +84,7 @@ impl Command {
     /// Every body that it counts on.
     pub(crate) fn references(&self) -> impl Iterator<Item = &Reference> {
         let linked = self.keys().into_iter().flat_map(Body::references);
-        self.body().into_iter().chain(linked).chain(self.query().and_then(|query| query.ignore.as_ref()))
+        self.body().into_iter().chain(linked).chain(self.filter().and_then(|filter| filter.ignore.as_ref()))
     }
 
     pub(crate) fn keys(&self) -> Option<&Body> {
@@ -110,23 +110,23 @@ impl Command {
         }
     }
 
-    pub(crate) fn query(&self) -> Option<&Query> {
+    pub(crate) fn filter(&self) -> Option<&Filter> {
         match self {
-            Self::Ray { query, .. }
-            | Self::RayAll { query, .. }
-            | Self::Cast { query, .. }
-            | Self::CastAll { query, .. }
-            | Self::Overlap { query, .. }
-            | Self::Point { query, .. } => Some(query),
+            Self::Ray { filter, .. }
+            | Self::RayAll { filter, .. }
+            | Self::Cast { filter, .. }
+            | Self::CastAll { filter, .. }
+            | Self::Overlap { filter, .. }
+            | Self::Point { filter, .. } => Some(filter),
             _ => None,
         }
     }
 }
 
-/// The keys that every query takes: the JSON form of [`Filter`].
+/// The keys that every query takes: the JSON form of [`jostle::Filter`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Query {
+pub struct Filter {
     /// The layers to look at; all of them if absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mask: Option<u32>,
@@ -141,39 +141,13 @@ pub struct Query {
     pub as_of: Option<Tick>,
 }
 
-impl Query {
-    pub(crate) fn to_filter(&self, find: impl Fn(&Reference) -> Option<BodyId>) -> Filter {
-        let mut filter = Filter::default();
+impl Filter {
+    pub(crate) fn to_filter(&self, find: impl Fn(&Reference) -> Option<BodyId>) -> jostle::Filter {
+        let mut filter = jostle::Filter::default();
         filter.mask = self.mask.unwrap_or(filter.mask);
         filter.ignore = self.ignore.as_ref().and_then(find);
         filter.sensors = self.sensors;
         filter.as_of = self.as_of;
         filter
-    }
-}
-
-/// One entry of a script: a command, with `tick` and `until` among its keys.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Cue {
-    /// The command applies just before this step.
-    #[serde(with = "Spell")]
-    pub tick: Tick,
-    /// It applies again before each later step, up to and including this one.
-    #[serde(with = "Spell", skip_serializing_if = "Option::is_none")]
-    pub until: Option<Tick>,
-    /// What to do.
-    #[serde(flatten)]
-    pub command: Command,
-}
-
-impl Cue {
-    /// A command that applies once.
-    pub fn new(tick: Tick, command: Command) -> Self {
-        Self { tick, until: None, command }
-    }
-
-    pub(crate) fn last_tick(&self) -> Tick {
-        self.until.unwrap_or(self.tick)
     }
 }

@@ -22,8 +22,7 @@ pub use scenes::{bullets, gas, horde, level, mixed, pile};
 /// Makes a scene from a count of moving boxes and a seed.
 pub type Recipe = fn(count: u32, seed: u64) -> Stress;
 
-/// Every scene, with its name.
-pub const ALL: [(&str, Recipe); 6] = [
+const ALL: [(&str, Recipe); 6] = [
     ("gas", gas),
     ("horde", horde),
     ("pile", pile),
@@ -32,9 +31,14 @@ pub const ALL: [(&str, Recipe); 6] = [
     ("bullets", bullets),
 ];
 
+/// Every scene, with its name.
+pub fn all() -> impl ExactSizeIterator<Item = (&'static str, Recipe)> {
+    ALL.into_iter()
+}
+
 /// The scene of this name, in any letter case.
 pub fn named(name: &str) -> Option<Recipe> {
-    ALL.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, recipe)| recipe)
+    all().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, recipe)| recipe)
 }
 
 /// A stress scene as plain data, made for 60 ticks a second.

@@ -1,6 +1,5 @@
 use jostle::{Body, Chase, Side};
 use jostle_scene::Scene;
-use jostle_scene::json::Cue;
 use serde_json::{Value, json};
 
 use crate::support::{FORMAT_1, body, play, scene, unit, written};
@@ -50,14 +49,6 @@ fn other_spellings_read_alike() {
     for text in respelled.map(|(from, to)| FORMAT_1.replace(from, to)).into_iter().chain([sorted]) {
         assert_ne!(text, FORMAT_1);
         assert_eq!(outcome(&text), outcome(FORMAT_1), "{text}");
-    }
-}
-
-#[test]
-fn commands_read_back_as_they_were_written() {
-    for cue in Scene::parse(FORMAT_1).unwrap().director.script() {
-        assert_eq!(json!(cue)["do"], cue.command.verb());
-        assert_eq!(&serde_json::from_str::<Cue>(&serde_json::to_string(cue).unwrap()).unwrap(), cue);
     }
 }
 

@@ -1,5 +1,5 @@
 use jostle_scene::json::{Answer, Event};
-use jostle_scene::{Refusal, Scene};
+use jostle_scene::{CommandError, Scene};
 use serde_json::{Value, json};
 
 use crate::support::{FORMAT_1, body, play, scene, unit, written};
@@ -22,7 +22,8 @@ fn every_command_of_format_1_runs_and_answers() {
     assert_eq!(json!(serde_json::from_value::<Vec<Answer>>(answers[0].clone()).unwrap()), answers[0]);
 
     assert_eq!((body(&scene, "bat").chase, body(&scene, "bat").mass), (None, 2.0));
-    assert_eq!((scene.world.gravity().y, scene.world.len(), scene.director.script().count()), (-20.0, 9, 0));
+    assert_eq!((scene.world.gravity().y, scene.world.len()), (-20.0, 9));
+    assert_eq!(json!(scene.director)["script"], json!([]));
 }
 
 #[test]
@@ -127,11 +128,14 @@ fn a_refused_command_changes_nothing() {
     let mut apply =
         |command: Value| scene.director.apply(&mut scene.world, &serde_json::from_value(command).unwrap());
     let rename = json!({"do": "set", "body": 1, "name": "b", "mass": 2});
-    assert_eq!(apply(rename), Err(Refusal::NameTaken("b".into())));
-    assert_eq!(apply(json!({"do": "set", "body": "a", "ignore": "c"})), Err(Refusal::NoSuchBody("c".into())));
+    assert_eq!(apply(rename), Err(CommandError::NameTaken("b".into())));
+    assert_eq!(
+        apply(json!({"do": "set", "body": "a", "ignore": "c"})),
+        Err(CommandError::NoSuchBody("c".into()))
+    );
     assert!(matches!(
         apply(json!({"do": "set", "body": "a", "name": "c", "mass": 0})),
-        Err(Refusal::World(_))
+        Err(CommandError::World(_))
     ));
     assert_eq!(written(&scene), before);
 }

@@ -3,7 +3,7 @@ use jostle_scene::stress;
 
 #[test]
 fn movers_start_apart_at_any_count() {
-    for (name, recipe) in stress::ALL {
+    for (name, recipe) in stress::all() {
         for count in [0, 1, 2, 7, 101, 1234] {
             let world = recipe(count, 1).build(World::builder()).unwrap();
             let movers: Vec<_> = world.bodies().filter(|body| body.kind() == Kind::Dynamic).collect();
@@ -18,7 +18,7 @@ fn movers_start_apart_at_any_count() {
 
 #[test]
 fn the_seed_alone_decides_a_scene() {
-    for (name, recipe) in stress::ALL {
+    for (name, recipe) in stress::all() {
         assert_eq!(recipe(50, 1), recipe(50, 1), "{name}");
         assert_ne!(recipe(50, 1), recipe(50, 2), "{name}");
     }

@@ -32,7 +32,7 @@ impl Demo {
         }
         for (name, start, ..) in LIFTS {
             let lift = scene.world.spawn(Body::kinematic(start, [5.0, 0.5]).one_way(Side::PosY))?;
-            scene.director.name(&mut scene.world, lift, name)?;
+            scene.director.set_name(&mut scene.world, lift, name)?;
         }
         Ok(scene)
     }
