@@ -52,7 +52,7 @@ impl Input {
             self.bodies.is_none(),
             "--bodies is for stress scenes, and {file} is a file; maps take --drop"
         );
-        if jostle_level::is_level(path) {
+        if jostle_level::is_map(path) {
             return self.map.load(path, self.seed);
         }
         let scene = Scene::read(path)?;

@@ -75,7 +75,7 @@ impl MapOptions {
     }
 
     fn scene(&self, level: &Level, seed: u64) -> Result<Scene> {
-        let tile = DVec2::from(level.tile_size()).min_element();
+        let tile = level.tile_size().min_element();
         let boxes = self.drop.map_or(Ok(Vec::new()), |count| level.scatter(count, seed)).context("--drop")?;
         let markers: Vec<_> = level.spawn_points().iter().map(marker).collect();
 
@@ -111,7 +111,7 @@ impl MapOptions {
 
 /// A sensor on a spawn point's box, or of the smallest size if it has none.
 fn marker(point: &SpawnPoint) -> Body {
-    Body::fixed(point.min, point.size.map(|size| size.max(0.001))).sensor()
+    Body::fixed(point.min, point.size.max(DVec2::splat(0.001))).sensor()
 }
 
 /// Maps repeat their names and scenes may not, so the second `coin` becomes `coin#2`.

@@ -11,7 +11,7 @@ pub(crate) fn of_tile(layer: &Layer, tile: &Tile) -> Vec<Selector> {
     if tile.value.is_some() || !layer.is_int_grid {
         selectors.extend(of_layer(layer));
     }
-    selectors.extend(tile.value.map(|value| Selector::value(&layer.label.name, value)));
+    selectors.extend(tile.value.map(|value| Selector::layer_value(&layer.label.name, value)));
     selectors.extend(written(&tile.label.class).map(Selector::class));
     selectors.extend((!tile.shapes.is_empty()).then(Selector::shapes));
     selectors

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use jostle::DVec2;
+
 use crate::error::{Result, Within};
-use crate::level::add;
 use crate::limits::Quota;
 use crate::map::{Cell, Layer, Map, Object, Outline, Tile};
 use crate::merge::{Patch, merge};
+use crate::rect::Rect;
 use crate::rules::{Boxes, Rules, Verdict};
-use crate::{Bounds, Level, Piece, Role, ShapeKind, Skipped, Source, SpawnPoint, choices};
+use crate::{Level, Piece, Role, ShapeKind, Skipped, Source, SpawnPoint, choices};
 
 pub(crate) fn collect(map: &Map, rules: &Rules) -> Result<Level> {
     let mut collector = Collector {
@@ -26,7 +28,7 @@ pub(crate) fn collect(map: &Map, rules: &Rules) -> Result<Level> {
         collector.layer(layer).within(|| format!("layer `{}`", layer.label.name))?;
     }
     let Collector { pieces, spawn_points, skipped, grids, .. } = collector;
-    let tile_size = grids.into_iter().min_by(|a, b| a[0].total_cmp(&b[0])).unwrap_or(map.tile_size);
+    let tile_size = grids.into_iter().min_by(|a, b| a.x.total_cmp(&b.x)).unwrap_or(map.tile_size);
     Ok(Level { pieces, spawn_points, skipped, picked: Vec::new(), tile_size })
 }
 
@@ -37,7 +39,7 @@ struct Collector<'a> {
     spawn_points: Vec<SpawnPoint>,
     skipped: Skipped,
     /// The cell sizes of the layers whose tiles gave pieces.
-    grids: Vec<[f64; 2]>,
+    grids: Vec<DVec2>,
     shape_quota: Quota,
     box_quota: Quota,
 }
@@ -84,7 +86,7 @@ impl Collector<'_> {
             let whole = layer.cell_bounds(cell);
             if spawns {
                 let (position, size) = (whole.min, layer.cell_size);
-                let outline = Outline { kind: None, position, pivot: [0.0; 2], size, rotation: 0.0 };
+                let outline = Outline { kind: None, position, pivot: DVec2::ZERO, size, rotation: 0.0 };
                 self.spawn(layer, &outline, self.cell_source(layer, cell))?;
             }
             let Some((boxes, batch)) = destination else { continue };
@@ -105,7 +107,7 @@ impl Collector<'_> {
         Ok(batches.list)
     }
 
-    fn patch(&mut self, batch: &mut Batch, bounds: Bounds, cell: usize) -> Result<()> {
+    fn patch(&mut self, batch: &mut Batch, bounds: Rect, cell: usize) -> Result<()> {
         let patch = Patch { bounds, cell };
         // Cells mostly come row by row, so joining on arrival leaves far less to store and sort.
         if !(batch.boxes.merged && batch.patches.last_mut().is_some_and(|last| last.absorb(&patch, 0))) {
@@ -124,7 +126,7 @@ impl Collector<'_> {
         }
         for Patch { bounds, cell } in patches {
             let source = self.cell_source(layer, &layer.cells[cell]);
-            let min = add(bounds.min, layer.offset);
+            let min = bounds.min + layer.offset;
             self.pieces.push(Piece { min, size: bounds.size(), role: boxes.role, source });
         }
     }
@@ -146,7 +148,7 @@ impl Collector<'_> {
             self.skipped.add(kind);
         } else {
             self.box_quota.spend(1)?;
-            let min = add(outline.min(), layer.offset);
+            let min = outline.min() + layer.offset;
             self.pieces.push(Piece { min, size: outline.size, role, source: object_source(layer, object) });
         }
         Ok(())
@@ -156,8 +158,8 @@ impl Collector<'_> {
         self.box_quota.spend(1)?;
         self.spawn_points.push(SpawnPoint {
             name: source.name().or(source.class()).unwrap_or(source.layer()).to_owned(),
-            position: add(outline.position, layer.offset),
-            min: add(outline.min(), layer.offset),
+            position: outline.position + layer.offset,
+            min: outline.min() + layer.offset,
             size: outline.size,
             rotation: outline.rotation,
             source,

@@ -12,6 +12,7 @@ use crate::Selector;
 pub enum Error {
     /// The level file cannot be read.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The level file.
         path: PathBuf,
@@ -20,6 +21,7 @@ pub enum Error {
     },
     /// The file, or one that it refers to, is malformed, unsupported or past a limit.
     #[error("{}: {message}", path.display())]
+    #[non_exhaustive]
     Invalid {
         /// The level file.
         path: PathBuf,
@@ -28,6 +30,7 @@ pub enum Error {
     },
     /// A selector selects nothing.
     #[error("{}: `{selector}` selects nothing; {}", path.display(), offer(choices))]
+    #[non_exhaustive]
     NoMatch {
         /// The level file.
         path: PathBuf,
@@ -38,6 +41,7 @@ pub enum Error {
     },
     /// No solid selector was given, and nothing in the file is plainly solid.
     #[error("{}: nothing is plainly solid, so give a solid selector; {}", path.display(), offer(choices))]
+    #[non_exhaustive]
     NoSolids {
         /// The level file.
         path: PathBuf,
@@ -46,6 +50,7 @@ pub enum Error {
     },
     /// No level, or more than one, has the name that was asked for.
     #[error("{}: `{name}` does not name one level; {}", path.display(), offer(choices))]
+    #[non_exhaustive]
     NoLevel {
         /// The level file.
         path: PathBuf,

@@ -50,10 +50,10 @@ impl Format {
 /// except that JSON is skimmed for its top-level keys. The file may still prove to be malformed.
 ///
 /// ```
-/// assert!(jostle_level::is_level("tests/fixtures/cave.tmx"));
-/// assert!(!jostle_level::is_level("Cargo.toml"));
+/// assert!(jostle_level::is_map("tests/fixtures/cave.tmx"));
+/// assert!(!jostle_level::is_map("Cargo.toml"));
 /// ```
-pub fn is_level(path: impl AsRef<Path>) -> bool {
+pub fn is_map(path: impl AsRef<Path>) -> bool {
     let path = path.as_ref();
     let extension = path.extension().unwrap_or_default();
     if ["tmx", "tmj", "ldtk", "ldtkl"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {

@@ -25,7 +25,7 @@ use crate::{Error, Level, Selector, choices, files, ldtk, tiled};
 /// assert!(breakable.pieces().len() > merged.pieces().len());
 /// # Ok::<(), jostle_level::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Import {
     rules: Rules,

@@ -14,7 +14,7 @@
 //!
 //! // No solids were asked for, so the layer that is plainly solid was picked.
 //! assert_eq!(level.picked(), [Selector::layer("Ground")]);
-//! assert_eq!(level.spawn_points()[0].position, [24.0, 48.0]);
+//! assert_eq!(level.spawn_points()[0].position.to_array(), [24.0, 48.0]);
 //! for piece in level.pieces() {
 //!     println!("{:?} at {:?}, {:?} in size", piece.role, piece.min, piece.size);
 //! }
@@ -34,6 +34,7 @@ mod map;
 mod merge;
 mod number;
 mod pick;
+mod rect;
 mod rules;
 mod scatter;
 mod selector;
@@ -44,10 +45,10 @@ mod tiled;
 mod vocabulary;
 
 pub use error::Error;
-pub use format::is_level;
+pub use format::is_map;
 pub use import::Import;
-pub use level::{Bounds, Level, Piece, Role, SpawnPoint};
-pub use scatter::NoRoom;
+pub use level::{Level, Piece, Role, SpawnPoint};
+pub use scatter::ScatterError;
 pub use selector::{ParseSelectorError, Selector};
 /// The value of a custom property.
 pub use serde_json::Value;

@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::level::{add, scale};
+use jostle::DVec2;
+
+use crate::rect::Rect;
 use crate::source::Label;
-use crate::{Bounds, Selector, ShapeKind};
+use crate::{Selector, ShapeKind};
 
 /// A rectangle thinner than this is a slip of the mouse.
 const THINNEST: f64 = 0.001;
 
 pub(crate) struct Map {
-    pub(crate) tile_size: [f64; 2],
+    pub(crate) tile_size: DVec2,
     /// What [`Cell::tile`] indexes.
     pub(crate) tiles: Vec<Tile>,
     pub(crate) layers: Vec<Layer>,
@@ -37,8 +39,8 @@ pub(crate) struct Layer {
     pub(crate) aliases: Vec<Arc<str>>,
     pub(crate) level: Option<Arc<str>>,
     /// Its own offset plus those of its groups and its level.
-    pub(crate) offset: [f64; 2],
-    pub(crate) cell_size: [f64; 2],
+    pub(crate) offset: DVec2,
+    pub(crate) cell_size: DVec2,
     /// How many cells it has room for, empty ones included.
     pub(crate) capacity: u64,
     /// An IntGrid layer stands for its values. Any tiles on it are their decoration.
@@ -50,8 +52,8 @@ pub(crate) struct Layer {
 
 impl Layer {
     /// A cell's box, before the layer's offset.
-    pub(crate) fn cell_bounds(&self, cell: &Cell) -> Bounds {
-        Bounds::new(scale(cell.at.map(f64::from), self.cell_size), self.cell_size)
+    pub(crate) fn cell_bounds(&self, cell: &Cell) -> Rect {
+        Rect::new(DVec2::from(cell.at.map(f64::from)) * self.cell_size, self.cell_size)
     }
 }
 
@@ -75,10 +77,10 @@ pub(crate) struct Tile {
     pub(crate) label: Arc<Label>,
     /// Set if this is an IntGrid value and not a picture.
     pub(crate) value: Option<u32>,
-    pub(crate) size: [f64; 2],
-    pub(crate) offset: [f64; 2],
+    pub(crate) size: DVec2,
+    pub(crate) offset: DVec2,
     /// Its collision shapes from its top left corner, or why each is no box.
-    pub(crate) shapes: Vec<Result<Bounds, ShapeKind>>,
+    pub(crate) shapes: Vec<Result<Rect, ShapeKind>>,
 }
 
 impl Tile {
@@ -87,17 +89,17 @@ impl Tile {
     }
 
     /// Where one of its shapes lies when the tile, flipped, stands on the bottom left of a cell.
-    pub(crate) fn place(&self, mut shape: Bounds, flip: Flip, cell: Bounds) -> Bounds {
+    pub(crate) fn place(&self, mut shape: Rect, flip: Flip, cell: Rect) -> Rect {
         let mut size = self.size;
         if flip.diagonal {
-            size.reverse();
-            shape.min.reverse();
-            shape.max.reverse();
+            for pair in [&mut size, &mut shape.min, &mut shape.max] {
+                *pair = DVec2::new(pair.y, pair.x);
+            }
         }
         for axis in [0, 1].into_iter().filter(|&axis| flip.mirror[axis]) {
             (shape.min[axis], shape.max[axis]) = (size[axis] - shape.max[axis], size[axis] - shape.min[axis]);
         }
-        shape.moved(add([cell.min[0], cell.max[1] - size[1]], self.offset))
+        shape.moved(DVec2::new(cell.min.x, cell.max.y - size.y) + self.offset)
     }
 }
 
@@ -111,16 +113,16 @@ pub(crate) struct Object {
 pub(crate) struct Outline {
     /// `None` is a rectangle.
     pub(crate) kind: Option<ShapeKind>,
-    pub(crate) position: [f64; 2],
+    pub(crate) position: DVec2,
     /// Where `position` lies in the box: (0, 0) is its top left and (1, 1) its bottom right.
-    pub(crate) pivot: [f64; 2],
-    pub(crate) size: [f64; 2],
+    pub(crate) pivot: DVec2,
+    pub(crate) size: DVec2,
     pub(crate) rotation: f64,
 }
 
 impl Outline {
-    pub(crate) fn min(&self) -> [f64; 2] {
-        [0, 1].map(|axis| self.position[axis] - self.pivot[axis] * self.size[axis])
+    pub(crate) fn min(&self) -> DVec2 {
+        self.position - self.pivot * self.size
     }
 
     /// Why it is not a box, if it is not.
@@ -133,7 +135,7 @@ impl Outline {
         if self.rotation % 360.0 != 0.0 {
             Some(ShapeKind::RotatedRectangle)
         } else {
-            self.size.iter().any(|&side| side < THINNEST).then_some(ShapeKind::EmptyRectangle)
+            (self.size.min_element() < THINNEST).then_some(ShapeKind::EmptyRectangle)
         }
     }
 }

@@ -2,12 +2,12 @@
 //!
 //! Two sorts do it, so the cost follows the number of boxes and not the space between them.
 
-use crate::Bounds;
+use crate::rect::Rect;
 
 /// A box, and the index of the cell at its top left.
 #[derive(Clone, Copy)]
 pub(crate) struct Patch {
-    pub(crate) bounds: Bounds,
+    pub(crate) bounds: Rect,
     pub(crate) cell: usize,
 }
 

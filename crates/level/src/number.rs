@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use jostle::DVec2;
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use crate::error::{Fault, Result, bail};
@@ -15,6 +16,10 @@ pub(crate) struct Real(pub(crate) f64);
 /// A whole number that fits `T`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Whole<T>(pub(crate) T);
+
+pub(crate) fn pair([x, y]: [Real; 2]) -> DVec2 {
+    DVec2::new(x.0, y.0)
+}
 
 impl Real {
     fn new(value: f64) -> Result<Self> {

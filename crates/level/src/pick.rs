@@ -107,7 +107,7 @@ impl<'a> Survey<'a> {
             let has_walls = self.values().any(|(_, meaning)| meaning == Meaning::Wall);
             let is_open = |meaning| meaning == Meaning::Passable || meaning == Meaning::Floor && has_walls;
             let solid = self.values().filter(|&(_, meaning)| !is_open(meaning));
-            solid.map(|(value, _)| Selector::value(name, value)).collect()
+            solid.map(|(value, _)| Selector::layer_value(name, value)).collect()
         } else if self.tiles.is_empty() && self.layer.objects.iter().all(|it| it.outline.flaw().is_some()) {
             Vec::new()
         } else {

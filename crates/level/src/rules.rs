@@ -2,7 +2,7 @@
 
 use crate::{Role, Selector};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Rules {
     pub(crate) solid: Vec<Selector>,
     pub(crate) one_way: Vec<Selector>,

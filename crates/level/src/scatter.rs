@@ -19,7 +19,7 @@ const MAX_CROSSINGS: f64 = 4e6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{wanted} boxes do not fit: there is room for {most} above the level's solids")]
 #[non_exhaustive]
-pub struct NoRoom {
+pub struct ScatterError {
     /// How many were asked for.
     pub wanted: u32,
     /// How many of the smallest size fit.
@@ -41,8 +41,8 @@ impl Level {
     ///
     /// # Errors
     /// If they do not fit even at under an eighth of a tile.
-    pub fn scatter(&self, count: u32, seed: u64) -> Result<Vec<Body>, NoRoom> {
-        let tile = self.tile_size[0].min(self.tile_size[1]);
+    pub fn scatter(&self, count: u32, seed: u64) -> Result<Vec<Body>, ScatterError> {
+        let tile = self.tile_size.min_element();
         let mut space = FreeSpace::default();
         for (division, sky) in TRIES {
             space = FreeSpace::new(self, tile / f64::from(division), tile * f64::from(sky));
@@ -52,7 +52,7 @@ impl Level {
             }
         }
         match space.slots() {
-            most if most < u64::from(count) => Err(NoRoom { wanted: count, most }),
+            most if most < u64::from(count) => Err(ScatterError { wanted: count, most }),
             _ => Ok(space.fill(count, &mut fastrand::Rng::with_seed(seed))),
         }
     }

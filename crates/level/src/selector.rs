@@ -10,7 +10,7 @@ use std::str::FromStr;
 /// ```
 /// use jostle_level::Selector;
 ///
-/// assert_eq!("layer:Collisions=3".parse(), Ok(Selector::value("Collisions", 3)));
+/// assert_eq!("layer:Collisions=3".parse(), Ok(Selector::layer_value("Collisions", 3)));
 /// assert_eq!(Selector::property("collides").to_string(), "property:collides");
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,7 +50,7 @@ impl Selector {
     }
 
     /// `layer:NAME=V`: the cells of an IntGrid layer that hold one value.
-    pub fn value(layer: &str, value: u32) -> Self {
+    pub fn layer_value(layer: &str, value: u32) -> Self {
         Self::layer(format!("{layer}={value}"))
     }
 

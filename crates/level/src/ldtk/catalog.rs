@@ -78,7 +78,7 @@ impl<'a> Catalog<'a> {
         for (nth, definition) in (1..).zip(&layer.int_grid_values) {
             let value = definition.value.map_or(nth, |value| value.0);
             let group = definition.group_uid.and_then(|uid| groups.get(&uid.0)?.identifier.clone());
-            self.selectors.push(Selector::value(&layer.identifier, value));
+            self.selectors.push(Selector::layer_value(&layer.identifier, value));
             self.selectors.extend(definition.identifier.iter().map(Selector::class));
             self.selectors.extend(group.iter().map(Selector::property));
             let class = definition.identifier.clone().unwrap_or_default();

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use jostle::DVec2;
+
 use super::document::{Layout, Level, Project};
 use crate::choices;
+use crate::number::pair;
 
 #[derive(Clone, Copy)]
 pub(super) struct Placed<'a> {
     world: Option<&'a str>,
     pub(super) level: &'a Level,
-    pub(super) origin: [f64; 2],
+    pub(super) origin: DVec2,
 }
 
 impl Placed<'_> {
@@ -26,14 +29,14 @@ pub(super) fn place(project: &Project) -> Vec<Placed<'_>> {
     let mut placed = Vec::new();
     for (world, layout, levels) in [own].into_iter().chain(worlds) {
         // A linear layout stores no positions: each level starts where the one before it ends.
-        let mut end = [0.0; 2];
+        let mut end = DVec2::ZERO;
         for level in levels {
             let origin = match (layout, level.world_x.zip(level.world_y)) {
-                (Some(Layout::LinearVertical), _) => [0.0, end[1]],
-                (Some(Layout::LinearHorizontal), _) | (_, None) => [end[0], 0.0],
-                (Some(Layout::Free | Layout::GridVania) | None, Some((x, y))) => [x.0, y.0],
+                (Some(Layout::LinearVertical), _) => end.with_x(0.0),
+                (Some(Layout::LinearHorizontal), _) | (_, None) => end.with_y(0.0),
+                (Some(Layout::Free | Layout::GridVania) | None, Some((x, y))) => pair([x, y]),
             };
-            end = [origin[0] + level.px_wid.0, origin[1] + level.px_hei.0];
+            end = origin + pair([level.px_wid, level.px_hei]);
             placed.push(Placed { world, level, origin });
         }
     }
@@ -49,7 +52,7 @@ pub(super) fn named<'a>(all: &[Placed<'a>], name: &str) -> Option<Vec<Placed<'a>
         all.iter().filter(|it| it.level.identifier == *name || it.full_name() == *name).collect();
     let world: Vec<_> = all.iter().filter(|placed| placed.world == Some(name)).copied().collect();
     match levels.as_slice() {
-        [level] => Some(vec![Placed { origin: [0.0; 2], ..**level }]),
+        [level] => Some(vec![Placed { origin: DVec2::ZERO, ..**level }]),
         _ => (!world.is_empty()).then_some(world),
     }
 }

@@ -7,6 +7,7 @@ mod layout;
 use std::path::Path;
 use std::sync::Arc;
 
+use jostle::DVec2;
 use serde_json::Value;
 
 use self::catalog::Catalog;
@@ -15,9 +16,9 @@ use self::layout::Placed;
 use crate::Error;
 use crate::error::{Result, Within, bail};
 use crate::files::{self, Open, References};
-use crate::level::add;
 use crate::limits::Quota;
 use crate::map::{Cell, Flip, Layer, Map, Object, Outline};
+use crate::number::pair;
 use crate::source::Label;
 
 /// The editor's own default.
@@ -47,7 +48,7 @@ pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>, open: Op
     let Reader { catalog, layers, .. } = reader;
     let grid_size = project.default_grid_size.filter(|size| size.0 > 0);
     Ok(Map {
-        tile_size: [grid_size.map_or(GRID_SIZE, |size| size.0.into()); 2],
+        tile_size: DVec2::splat(grid_size.map_or(GRID_SIZE, |size| size.0.into())),
         tiles: catalog.tiles,
         layers,
         // A game reads all of its levels with the same selectors, and not every level has a ladder.
@@ -84,7 +85,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn layer(&mut self, written: &document::Layer, origin: [f64; 2]) -> Result<Layer> {
+    fn layer(&mut self, written: &document::Layer, origin: DVec2) -> Result<Layer> {
         let (columns, rows, grid_size) = (written.columns.0, written.rows.0, f64::from(written.grid_size.0));
         if grid_size == 0.0 {
             bail!("`__gridSize` must be at least 1");
@@ -107,8 +108,8 @@ impl Reader<'_> {
             [written.total_offset_x.or(written.px_offset_x), written.total_offset_y.or(written.px_offset_y)];
         Ok(Layer {
             label: Arc::new(Label { name: written.identifier.clone(), ..Label::default() }),
-            offset: add(origin, offset.map(|px| px.unwrap_or_default().0)),
-            cell_size: [grid_size; 2],
+            offset: origin + pair(offset.map(Option::unwrap_or_default)),
+            cell_size: DVec2::splat(grid_size),
             capacity,
             is_int_grid,
             cells,
@@ -152,9 +153,9 @@ impl Reader<'_> {
         ];
         let outline = Outline {
             kind: None,
-            position: entity.px.map(|px| px.0),
-            pivot: pivot.unwrap_or_default().map(|share| share.0),
-            size: size.map(|side| side.unwrap_or_default().0),
+            position: pair(entity.px),
+            pivot: pair(pivot.unwrap_or_default()),
+            size: pair(size.map(Option::unwrap_or_default)),
             rotation: 0.0,
         };
         let iid = entity.iid.iter().map(|iid| ("iid".to_owned(), iid.as_str().into()));

@@ -13,6 +13,7 @@ use std::mem;
 use std::path::Path;
 use std::sync::Arc;
 
+use jostle::DVec2;
 use serde::de::DeserializeOwned;
 
 use self::document::Chunk;
@@ -20,10 +21,9 @@ use self::gids::Gid;
 use self::tileset::{Assets, Palette};
 use crate::error::{Result, Within, bail};
 use crate::files::Open;
-use crate::level::add;
 use crate::limits::{Quota, deeper};
 use crate::map::{Cell, Layer, Map};
-use crate::number::Whole;
+use crate::number::{Whole, pair};
 use crate::source::Label;
 
 pub(crate) fn read(path: &Path, text: &str, open: Open) -> Result<Map> {
@@ -31,8 +31,8 @@ pub(crate) fn read(path: &Path, text: &str, open: Open) -> Result<Map> {
     if let Some(other) = written.orientation.filter(|name| !name.eq_ignore_ascii_case("orthogonal")) {
         bail!("the map's orientation is {other}, and only orthogonal maps are made of axis-aligned boxes");
     }
-    let tile_size = [written.tilewidth.0, written.tileheight.0].map(f64::from);
-    if tile_size.contains(&0.0) {
+    let tile_size = DVec2::new(written.tilewidth.0.into(), written.tileheight.0.into());
+    if tile_size.min_element() == 0.0 {
         bail!("the map's `tilewidth` and `tileheight` must be at least 1");
     }
     let mut assets = Assets::new(tile_size, open);
@@ -45,7 +45,7 @@ pub(crate) fn read(path: &Path, text: &str, open: Open) -> Result<Map> {
         tile_quota: Quota::TILES,
         layers: Vec::new(),
     };
-    reader.group(written.layers, [0.0; 2], &[])?;
+    reader.group(written.layers, DVec2::ZERO, &[])?;
 
     // A layer that shares its name with a group keeps that name to itself.
     let mut layers = reader.layers;
@@ -63,7 +63,7 @@ fn parse<T: DeserializeOwned>(text: &str, from_xml: fn(&str) -> Result<T>) -> Re
 
 struct Reader<'a> {
     path: &'a Path,
-    tile_size: [f64; 2],
+    tile_size: DVec2,
     palette: Palette,
     assets: Assets<'a>,
     cell_quota: Quota,
@@ -72,9 +72,9 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn group(&mut self, members: Vec<document::Layer>, offset: [f64; 2], groups: &[Arc<str>]) -> Result<()> {
+    fn group(&mut self, members: Vec<document::Layer>, offset: DVec2, groups: &[Arc<str>]) -> Result<()> {
         for member in members {
-            let offset = add(offset, [member.offsetx.0, member.offsety.0]);
+            let offset = offset + pair([member.offsetx, member.offsety]);
             let name: Arc<str> = member.name.as_str().into();
             let names = [groups, &[Arc::clone(&name)]].concat();
             if member.layers.is_empty() {

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use jostle::DVec2;
+
 use super::gids::Gid;
 use super::tileset::{Assets, Palette};
 use super::{document, parse, xml};
@@ -13,7 +15,7 @@ use crate::ShapeKind;
 use crate::error::{Result, Within, bail};
 use crate::files::{self, References};
 use crate::map::{Object, Outline};
-use crate::number::Real;
+use crate::number::{Real, pair};
 use crate::source::Label;
 
 pub(super) struct Template {
@@ -103,7 +105,7 @@ pub(super) fn read(
         let tile = &assets.tiles[tileset.tile(id) as usize];
         outline.pivot = tileset.pivot;
         // Tile objects had no size of their own until they could be resized.
-        if outline.size == [0.0; 2] {
+        if outline.size == DVec2::ZERO {
             outline.size = tile.size;
         }
         if label.class.is_empty() {
@@ -124,9 +126,9 @@ pub(super) fn outline(object: &document::Object, template: Option<&Template>) ->
     };
     Outline {
         kind: kind(object).or(base.and_then(kind)),
-        position: [object.x.0, object.y.0],
-        pivot: [0.0; 2],
-        size: [number(|it| it.width), number(|it| it.height)],
+        position: pair([object.x, object.y]),
+        pivot: DVec2::ZERO,
+        size: DVec2::new(number(|it| it.width), number(|it| it.height)),
         rotation: number(|it| it.rotation),
     }
 }

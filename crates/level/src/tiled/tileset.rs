@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use jostle::DVec2;
+
 use super::gids::Gid;
 use super::object::{Templates, class_of, outline};
 use super::{document, parse, xml};
-use crate::Bounds;
 use crate::error::{Result, Within, bail};
 use crate::files::{self, Open, References};
-use crate::level::{add, scale};
 use crate::map::Tile;
-use crate::number::Real;
+use crate::number::{Real, pair};
+use crate::rect::Rect;
 use crate::source::Label;
 
 /// A tileset whose tiles are in [`Assets::tiles`].
@@ -22,7 +23,7 @@ pub(super) struct Tileset {
     /// Stands for each tile that the file says nothing about.
     plain: u32,
     /// Which point of a tile object its position gives.
-    pub(super) pivot: [f64; 2],
+    pub(super) pivot: DVec2,
 }
 
 impl Tileset {
@@ -49,11 +50,11 @@ pub(super) struct Assets<'a> {
     pub(super) templates: Templates,
     pub(super) references: References<'a>,
     by_path: HashMap<PathBuf, Rc<Tileset>>,
-    grid: [f64; 2],
+    grid: DVec2,
 }
 
 impl<'a> Assets<'a> {
-    pub(super) fn new(grid: [f64; 2], open: Open<'a>) -> Self {
+    pub(super) fn new(grid: DVec2, open: Open<'a>) -> Self {
         Self {
             tiles: vec![Tile::default()],
             templates: Templates::default(),
@@ -124,20 +125,20 @@ impl<'a> Assets<'a> {
     ) -> Result<u32> {
         let first_given =
             |sides: [Option<Real>; 3]| sides.into_iter().flatten().map(|it| it.0).find(|&it| it >= 1.0);
-        let native = [
-            first_given([tile.width, tile.imagewidth, tileset.tilewidth]).unwrap_or(self.grid[0]),
-            first_given([tile.height, tile.imageheight, tileset.tileheight]).unwrap_or(self.grid[1]),
-        ];
+        let native = DVec2::new(
+            first_given([tile.width, tile.imagewidth, tileset.tilewidth]).unwrap_or(self.grid.x),
+            first_given([tile.height, tile.imageheight, tileset.tileheight]).unwrap_or(self.grid.y),
+        );
         let (size, zoom) = drawn_size_and_zoom(tileset, native, self.grid);
-        let margin = [0, 1].map(|axis| (size[axis] - native[axis] * zoom[axis]) / 2.0);
+        let margin = (size - native * zoom) / 2.0;
 
         let mut shapes = Vec::new();
         for object in tile.objectgroup.iter().flat_map(|group| &group.objects) {
             let template = self.templates.of(object, file, &mut self.references)?;
             let mut shape = outline(object, template.as_deref());
-            shape.size = scale(shape.size, zoom);
-            let min = add(scale(shape.position, zoom), margin);
-            shapes.push(shape.flaw().map_or(Ok(Bounds::new(min, shape.size)), Err));
+            shape.size *= zoom;
+            let min = shape.position * zoom + margin;
+            shapes.push(shape.flaw().map_or(Ok(Rect::new(min, shape.size)), Err));
         }
         let label = Arc::new(Label {
             class: class_of(&tile.class, &tile.r#type).unwrap_or_default().to_owned(),
@@ -145,28 +146,24 @@ impl<'a> Assets<'a> {
             properties: tile.properties,
             ..Label::default()
         });
-        let offset = scale([tileset.tileoffset.x.0, tileset.tileoffset.y.0], zoom);
+        let offset = pair([tileset.tileoffset.x, tileset.tileoffset.y]) * zoom;
         self.tiles.push(Tile { label, value: None, size, offset, shapes });
         Ok(self.tiles.len() as u32 - 1)
     }
 }
 
 /// A tileset may ask for its tiles to be stretched or fitted to the map's grid.
-fn drawn_size_and_zoom(
-    tileset: &document::Tileset,
-    native: [f64; 2],
-    grid: [f64; 2],
-) -> ([f64; 2], [f64; 2]) {
-    let stretch = [0, 1].map(|axis| grid[axis] / native[axis]);
+fn drawn_size_and_zoom(tileset: &document::Tileset, native: DVec2, grid: DVec2) -> (DVec2, DVec2) {
+    let stretch = grid / native;
     match (tileset.tilerendersize.as_str(), tileset.fillmode.as_str()) {
-        ("grid", "preserve-aspect-fit") => (grid, [stretch[0].min(stretch[1]); 2]),
+        ("grid", "preserve-aspect-fit") => (grid, DVec2::splat(stretch.min_element())),
         ("grid", _) => (grid, stretch),
-        _ => (native, [1.0; 2]),
+        _ => (native, DVec2::ONE),
     }
 }
 
-fn pivot(alignment: &str) -> [f64; 2] {
-    match alignment {
+fn pivot(alignment: &str) -> DVec2 {
+    DVec2::from(match alignment {
         "topleft" => [0.0, 0.0],
         "top" => [0.5, 0.0],
         "topright" => [1.0, 0.0],
@@ -176,5 +173,5 @@ fn pivot(alignment: &str) -> [f64; 2] {
         "bottom" => [0.5, 1.0],
         "bottomright" => [1.0, 1.0],
         _ => [0.0, 1.0],
-    }
+    })
 }

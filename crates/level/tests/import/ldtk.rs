@@ -35,7 +35,9 @@ fn two_levels(layout: &str) -> String {
 #[test]
 fn each_layout_places_its_levels() {
     let corners = |layout| {
-        Vec::from_iter(read(&solid("layer:Grid=1"), &two_levels(layout)).pieces().iter().map(|it| it.min))
+        Vec::from_iter(
+            read(&solid("layer:Grid=1"), &two_levels(layout)).pieces().iter().map(|it| it.min.to_array()),
+        )
     };
     assert_eq!(corners("Free"), [[-1.0, -1.0], [80.0, -40.0]]);
     assert_eq!(corners("GridVania"), corners("Free"));
@@ -47,7 +49,7 @@ fn each_layout_places_its_levels() {
 fn one_level_lies_at_the_origin_and_need_not_use_every_selector() {
     let level = read(&solid("class:rock").sensor(selector("layer:Grid=2")).level("two"), &two_levels("Free"));
     assert_eq!(solids(&level), [[0.0, 0.0, 8.0, 8.0]]);
-    assert_eq!((level.pieces()[0].source.level(), level.tile_size()), (Some("Two"), [8.0, 8.0]));
+    assert_eq!((level.pieces()[0].source.level(), level.tile_size().to_array()), (Some("Two"), [8.0, 8.0]));
 }
 
 #[test]
@@ -108,7 +110,10 @@ fn entities_hang_from_their_pivot_and_keep_their_fields() {
     let text = project("Free", &[level("One", [0, 0], grid([1, 0, 0])), things]);
     let level = read(&Import::new().spawn(selector("class:Hero")), &text);
     let hero = &level.spawn_points()[0];
-    assert_eq!((hero.position, hero.min, hero.size), ([110.0, 8.0], [108.0, 6.0], [4.0, 2.0]));
+    assert_eq!(
+        [hero.position, hero.min, hero.size].map(|it| it.to_array()),
+        [[110.0, 8.0], [108.0, 6.0], [4.0, 2.0]]
+    );
     assert_eq!(hero.source.property("lives"), Some(&json!(3)));
 }
 

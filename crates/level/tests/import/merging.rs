@@ -39,7 +39,7 @@ fn tiles_with_different_properties_stay_apart() {
     let level = Import::new().read(CAVE).unwrap();
     let breakable = level.pieces().iter().filter(|piece| piece.source.property("breakable").is_some());
     assert_eq!(
-        Vec::from_iter(breakable.map(|it| (it.size, it.source.cell()))),
+        Vec::from_iter(breakable.map(|it| (it.size.to_array(), it.source.cell()))),
         [([16.0, 32.0], Some([5, 1]))]
     );
 }

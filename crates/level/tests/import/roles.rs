@@ -1,4 +1,4 @@
-use jostle_level::{Bounds, Import, Role, Selector};
+use jostle_level::{Import, Role, Selector};
 
 use crate::support::*;
 
@@ -8,7 +8,6 @@ fn a_one_way_tile_is_not_also_solid() {
     let plank = [32.0, 16.0, 32.0, 16.0];
     assert_eq!(boxes(&level, Role::OneWay), [plank]);
     assert!(!solids(&level).contains(&plank));
-    assert_eq!(level.bounds(), Some(Bounds { min: [0.0, 0.0], max: [128.0, 64.0] }));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::fs;
 
-use jostle_level::{Import, Role, is_level};
+use jostle_level::{Import, Role, is_map};
 use serde_json::json;
 
 use crate::support::*;
@@ -173,6 +173,6 @@ fn levels_are_told_from_scenes_and_other_files() {
         ("h.bin", "\0\0", false),
     ];
     for (name, text, expected) in files {
-        assert_eq!(is_level(folder(&[(name, text)]).path().join(name)), expected, "{name}");
+        assert_eq!(is_map(folder(&[(name, text)]).path().join(name)), expected, "{name}");
     }
 }

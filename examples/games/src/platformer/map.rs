@@ -25,7 +25,7 @@ pub(super) fn spawn(path: &Path, world: &mut World) -> Result<(Hero, Vec<Machine
     for point in level.spawn_points() {
         let thing = Thing::of_class(point.source.class());
         match thing {
-            Thing::Hero => hero = Some(Hero::spawn(world, point.min.into())?),
+            Thing::Hero => hero = Some(Hero::spawn(world, point.min)?),
             Thing::Crate => {
                 let body = Body::dynamic(point.min, point.size).mass(0.5).friction(0.3);
                 world.spawn(body.events().user(thing.user()))?;
