@@ -77,8 +77,13 @@ pub(crate) struct Tile {
     pub(crate) label: Arc<Label>,
     /// Set if this is an IntGrid value and not a picture.
     pub(crate) value: Option<u32>,
+    /// As it is drawn on a tile layer.
     pub(crate) size: DVec2,
     pub(crate) offset: DVec2,
+    /// The size of an object that shows it and has none of its own.
+    pub(crate) image_size: DVec2,
+    /// The [`Outline::pivot`] of an object that shows it.
+    pub(crate) pivot: DVec2,
     /// Its collision shapes from its top left corner, or why each is no box.
     pub(crate) shapes: Vec<Result<Rect, ShapeKind>>,
 }

@@ -25,12 +25,18 @@ pub(super) struct Layer {
     pub(super) class: String,
     pub(super) offsetx: Real,
     pub(super) offsety: Real,
+    /// An offset in cells, from before there was one in pixels. It moves tile layers only.
+    pub(super) x: Real,
+    pub(super) y: Real,
     #[serde(deserialize_with = "json::properties")]
     pub(super) properties: Properties,
     pub(super) width: Whole<u32>,
     pub(super) height: Whole<u32>,
     pub(super) encoding: Option<String>,
     pub(super) compression: Option<String>,
+    /// The first cell of `data`.
+    pub(super) startx: Whole<i32>,
+    pub(super) starty: Whole<i32>,
     pub(super) data: Option<Data>,
     pub(super) chunks: Vec<Chunk>,
     pub(super) objects: Vec<Object>,
@@ -58,14 +64,14 @@ pub(super) enum Data {
 pub(super) struct Object {
     pub(super) id: Option<Whole<u32>>,
     pub(super) template: Option<String>,
-    pub(super) name: Option<String>,
+    pub(super) name: String,
     /// Tiled 1.9 writes `class` where the versions before and after it write `type`.
     pub(super) class: Option<String>,
     pub(super) r#type: Option<String>,
     pub(super) x: Real,
     pub(super) y: Real,
-    pub(super) width: Option<Real>,
-    pub(super) height: Option<Real>,
+    pub(super) width: Real,
+    pub(super) height: Real,
     pub(super) rotation: Option<Real>,
     pub(super) gid: Option<Whole<u32>>,
     pub(super) ellipse: bool,
@@ -88,6 +94,7 @@ pub(super) struct Tileset {
     pub(super) tilewidth: Option<Real>,
     pub(super) tileheight: Option<Real>,
     pub(super) tileoffset: Offset,
+    pub(super) grid: ShapeGrid,
     pub(super) objectalignment: String,
     pub(super) tilerendersize: String,
     pub(super) fillmode: String,
@@ -103,6 +110,13 @@ pub(super) struct Tileset {
 pub(super) struct Offset {
     pub(super) x: Real,
     pub(super) y: Real,
+}
+
+/// What a tileset's collision shapes are drawn on.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct ShapeGrid {
+    pub(super) orientation: String,
 }
 
 #[derive(Default, Deserialize)]

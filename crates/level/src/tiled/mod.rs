@@ -81,7 +81,7 @@ impl Reader<'_> {
                 let path = (!groups.is_empty()).then(|| names.join("/").into());
                 let aliases = groups.iter().cloned().chain(path).collect();
                 let layer = self.layer(member).within(|| format!("layer `{name}`"))?;
-                self.layers.push(Layer { offset, aliases, ..layer });
+                self.layers.push(Layer { offset: offset + layer.offset, aliases, ..layer });
             } else {
                 deeper(groups.len()).within(|| format!("group `{name}`"))?;
                 self.group(member.layers, offset, &names)?;
@@ -93,13 +93,21 @@ impl Reader<'_> {
     fn layer(&mut self, mut written: document::Layer) -> Result<Layer> {
         let mut layer = Layer { cell_size: self.tile_size, ..Layer::default() };
         if let Some(data) = written.data.take() {
-            let whole =
-                Chunk { x: Whole(0), y: Whole(0), width: written.width, height: written.height, data };
+            let whole = Chunk {
+                x: written.startx,
+                y: written.starty,
+                width: written.width,
+                height: written.height,
+                data,
+            };
             self.chunk(whole, &written, &mut layer)?;
         }
         for chunk in mem::take(&mut written.chunks) {
             let (x, y) = (chunk.x.0, chunk.y.0);
             self.chunk(chunk, &written, &mut layer).within(|| format!("chunk at ({x}, {y})"))?;
+        }
+        if !layer.cells.is_empty() {
+            layer.offset = pair([written.x, written.y]) * self.tile_size;
         }
         let document::Layer { name, class, properties, objects, .. } = written;
         for object in objects {

@@ -15,7 +15,7 @@ use crate::ShapeKind;
 use crate::error::{Result, Within, bail};
 use crate::files::{self, References};
 use crate::map::{Object, Outline};
-use crate::number::{Real, pair};
+use crate::number::pair;
 use crate::source::Label;
 
 pub(super) struct Template {
@@ -83,8 +83,9 @@ pub(super) fn read(
     let mut outline = outline(&written, template);
     let own_class =
         [Some(&written), base].into_iter().flatten().find_map(|it| class_of(&it.class, &it.r#type));
+    let name = [Some(&written), base].into_iter().flatten().map(|it| &it.name).find(|it| !it.is_empty());
     let mut label = Label {
-        name: written.name.as_ref().or(base.and_then(|base| base.name.as_ref())).cloned().unwrap_or_default(),
+        name: name.cloned().unwrap_or_default(),
         class: own_class.unwrap_or_default().to_owned(),
         tileset: None,
         inherits: template.iter().map(|template| Arc::clone(&template.label)).collect(),
@@ -103,11 +104,9 @@ pub(super) fn read(
     };
     if let Some((tileset, id)) = shown {
         let tile = &assets.tiles[tileset.tile(id) as usize];
-        outline.pivot = tileset.pivot;
+        outline.pivot = tile.pivot;
         // Tile objects had no size of their own until they could be resized.
-        if outline.size == DVec2::ZERO {
-            outline.size = tile.size;
-        }
+        outline.size = DVec2::select(outline.size.cmpeq(DVec2::ZERO), tile.image_size, outline.size);
         if label.class.is_empty() {
             label.class.clone_from(&tile.label.class);
         }
@@ -121,15 +120,15 @@ pub(super) fn read(
 
 pub(super) fn outline(object: &document::Object, template: Option<&Template>) -> Outline {
     let base = template.map(|template| &template.object);
-    let number = |field: fn(&document::Object) -> Option<Real>| {
-        field(object).or(base.and_then(field)).unwrap_or_default().0
-    };
+    let size = |it: &document::Object| pair([it.width, it.height]);
+    // Only a size with some area overrides the template's.
+    let sized = base.filter(|_| size(object).min_element() <= 0.0).unwrap_or(object);
     Outline {
         kind: kind(object).or(base.and_then(kind)),
         position: pair([object.x, object.y]),
         pivot: DVec2::ZERO,
-        size: DVec2::new(number(|it| it.width), number(|it| it.height)),
-        rotation: number(|it| it.rotation),
+        size: size(sized),
+        rotation: object.rotation.or(base.and_then(|base| base.rotation)).unwrap_or_default().0,
     }
 }
 

@@ -10,6 +10,7 @@ use jostle::DVec2;
 use super::gids::Gid;
 use super::object::{Templates, class_of, outline};
 use super::{document, parse, xml};
+use crate::ShapeKind;
 use crate::error::{Result, Within, bail};
 use crate::files::{self, Open, References};
 use crate::map::Tile;
@@ -22,8 +23,6 @@ pub(super) struct Tileset {
     described: BTreeMap<u32, u32>,
     /// Stands for each tile that the file says nothing about.
     plain: u32,
-    /// Which point of a tile object its position gives.
-    pub(super) pivot: DVec2,
 }
 
 impl Tileset {
@@ -56,7 +55,7 @@ pub(super) struct Assets<'a> {
 impl<'a> Assets<'a> {
     pub(super) fn new(grid: DVec2, open: Open<'a>) -> Self {
         Self {
-            tiles: vec![Tile::default()],
+            tiles: vec![Tile { pivot: pivot(""), ..Tile::default() }],
             templates: Templates::default(),
             references: References::new(open),
             by_path: HashMap::new(),
@@ -67,7 +66,7 @@ impl<'a> Assets<'a> {
     /// Loads the tilesets that the file `from` lists.
     pub(super) fn palette(&mut self, from: &Path, listed: Vec<document::Tileset>) -> Result<Palette> {
         // A tile of no tileset still fills its cell.
-        let nowhere = Tileset { described: BTreeMap::new(), plain: 0, pivot: pivot("") };
+        let nowhere = Tileset { described: BTreeMap::new(), plain: 0 };
         let mut entries = vec![(0, Rc::new(nowhere))];
         for written in listed {
             let first = written.firstgid.map_or(1, |gid| gid.0);
@@ -113,7 +112,7 @@ impl<'a> Assets<'a> {
             .into_iter()
             .map(|(id, tile)| Ok((id, add(tile).within(|| format!("tile {id} of tileset `{name}`"))?)))
             .collect::<Result<_>>()?;
-        Ok(Rc::new(Tileset { described, plain, pivot: pivot(&written.objectalignment) }))
+        Ok(Rc::new(Tileset { described, plain }))
     }
 
     fn add_tile(
@@ -138,7 +137,9 @@ impl<'a> Assets<'a> {
             let mut shape = outline(object, template.as_deref());
             shape.size *= zoom;
             let min = shape.position * zoom + margin;
-            shapes.push(shape.flaw().map_or(Ok(Rect::new(min, shape.size)), Err));
+            // On an isometric grid, a rectangle is drawn as a diamond.
+            let diamond = (tileset.grid.orientation == "isometric").then_some(ShapeKind::Polygon);
+            shapes.push(shape.flaw().or(diamond).map_or(Ok(Rect::new(min, shape.size)), Err));
         }
         let label = Arc::new(Label {
             class: class_of(&tile.class, &tile.r#type).unwrap_or_default().to_owned(),
@@ -146,8 +147,18 @@ impl<'a> Assets<'a> {
             properties: tile.properties,
             ..Label::default()
         });
-        let offset = pair([tileset.tileoffset.x, tileset.tileoffset.y]) * zoom;
-        self.tiles.push(Tile { label, value: None, size, offset, shapes });
+        let offset = pair([tileset.tileoffset.x, tileset.tileoffset.y]);
+        // The offset stretches with a resized object, just as a shift of its pivot does.
+        let pivot = pivot(&tileset.objectalignment) - offset / native;
+        self.tiles.push(Tile {
+            label,
+            value: None,
+            size,
+            offset: offset * zoom,
+            image_size: native,
+            pivot,
+            shapes,
+        });
         Ok(self.tiles.len() as u32 - 1)
     }
 }

@@ -3,7 +3,7 @@
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::document::{Chunk, Data, Layer, Map, Object, Offset, Template, Tile, Tileset};
+use super::document::{Chunk, Data, Layer, Map, Object, Offset, ShapeGrid, Template, Tile, Tileset};
 use super::element::{Element, with_root};
 use crate::error::{Result, bail};
 use crate::number::Whole;
@@ -78,6 +78,8 @@ fn tile_layer(element: Element, grid: Grid) -> Result<Layer> {
     // An infinite layer with nothing on it has no chunk either.
     let is_chunked = !chunks.is_empty() || grid.infinite && body.content().trim().is_empty();
     Ok(Layer {
+        x: element.number_or_zero("x")?,
+        y: element.number_or_zero("y")?,
         width: element.number("width")?.unwrap_or(grid.width),
         height: element.number("height")?.unwrap_or(grid.height),
         data: if is_chunked { None } else { Some(data(body, encoding.is_some())?) },
@@ -111,13 +113,13 @@ fn object(element: Element) -> Result<Object> {
     Ok(Object {
         id: element.number("id")?,
         template: element.text("template"),
-        name: element.text("name"),
+        name: element.text("name").unwrap_or_default(),
         class: element.text("class"),
         r#type: element.text("type"),
         x: element.number_or_zero("x")?,
         y: element.number_or_zero("y")?,
-        width: element.number("width")?,
-        height: element.number("height")?,
+        width: element.number_or_zero("width")?,
+        height: element.number_or_zero("height")?,
         rotation: element.number("rotation")?,
         gid: element.number("gid")?,
         ellipse: marker("ellipse").is_some(),
@@ -140,6 +142,9 @@ fn tileset(element: Element) -> Result<Tileset> {
         tileoffset: match element.child("tileoffset") {
             Some(offset) => Offset { x: offset.number_or_zero("x")?, y: offset.number_or_zero("y")? },
             None => Offset::default(),
+        },
+        grid: ShapeGrid {
+            orientation: element.child("grid").and_then(|grid| grid.text("orientation")).unwrap_or_default(),
         },
         objectalignment: element.text("objectalignment").unwrap_or_default(),
         tilerendersize: element.text("tilerendersize").unwrap_or_default(),
@@ -179,6 +184,7 @@ fn value(element: Element, depth: usize) -> Result<Value> {
             element.children("item").map(|item| value(item, depth)).collect::<Result<_>>()?
         }
         Some("bool") => Value::Bool(text.eq_ignore_ascii_case("true") || text == "1"),
+        Some("int" | "float" | "object") if text.is_empty() => 0.into(),
         Some("int" | "float" | "object") => text.parse().map_or(Value::String(text), Value::Number),
         _ => Value::String(text),
     })

@@ -11,7 +11,7 @@ fn refuses(text: &str, naming: &[&str]) {
 
 #[test]
 fn other_orientations_are_refused_by_name() {
-    for orientation in ["isometric", "staggered", "hexagonal"] {
+    for orientation in ["isometric", "staggered", "hexagonal", "oblique"] {
         refuses(&tmx("").replace("orthogonal", orientation), &[orientation]);
     }
 }

@@ -31,6 +31,16 @@ fn a_spawn_point_is_neither_solid_nor_skipped() {
 }
 
 #[test]
+fn a_property_selects_the_cells_of_tile_layers_and_no_object() {
+    let flag = "<properties><property name='hard' type='bool' value='true'/></properties>";
+    let tileset = format!("<tileset firstgid='1'><tile id='0'>{flag}</tile></tileset>");
+    let objects =
+        format!("<objectgroup><object width='5' height='5'>{flag}</object><object gid='1'/></objectgroup>");
+    let level = read(&solid("property:hard"), &tmx(&(tileset + &layer("A", "2,1") + &objects)));
+    assert_eq!((solids(&level), level.skipped().total()), (vec![[10.0, 0.0, 10.0, 10.0]], 0));
+}
+
+#[test]
 fn names_match_exactly_before_they_ignore_case() {
     let map = tmx(&(layer("Rock", "1,0") + &layer("rock", "0,1") + &layer("Ice", "1,1")));
     assert_eq!(solids(&read(&solid("layer:rock"), &map)), [[10.0, 0.0, 10.0, 10.0]]);

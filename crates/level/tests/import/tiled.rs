@@ -121,6 +121,68 @@ fn a_json_map_takes_an_xml_template_that_takes_a_json_tileset() {
     assert_eq!(Vec::from_iter(source.properties()), [("spins", &json!(true)), ("worth", &json!(5))]);
 }
 
+/// The box of one tile object at (100, 100), whose tile is 20 by 40.
+fn tile_object(attributes: &str, inner: &str, size: &str) -> Vec<[f64; 4]> {
+    let tileset =
+        format!("<tileset firstgid='1' tilewidth='20' tileheight='40' {attributes}>{inner}</tileset>");
+    let objects = format!("<objectgroup name='A'><object gid='1' x='100' y='100' {size}/></objectgroup>");
+    solids(&read(&Import::new().unmerged(selector("layer:A")), &tmx(&(tileset + &objects))))
+}
+
+#[test]
+fn a_tile_object_moves_by_its_tilesets_offset_scaled_to_its_size() {
+    let offset = "<tileoffset x='5' y='-10'/>";
+    assert_eq!(tile_object("", offset, "width='20' height='40'"), [[105.0, 50.0, 20.0, 40.0]]);
+    assert_eq!(tile_object("", offset, "width='40' height='20'"), [[110.0, 75.0, 40.0, 20.0]]);
+    assert_eq!(tile_object("objectalignment='top'", offset, ""), [[95.0, 90.0, 20.0, 40.0]]);
+}
+
+#[test]
+fn a_tile_object_takes_each_side_that_it_lacks_from_its_image() {
+    assert_eq!(tile_object("tilerendersize='grid'", "", ""), [[100.0, 60.0, 20.0, 40.0]]);
+    assert_eq!(tile_object("", "", "width='8'"), [[100.0, 60.0, 8.0, 40.0]]);
+}
+
+#[test]
+fn an_empty_name_or_size_does_not_override_a_template() {
+    let objects = json!([
+        {"template": "door.tj", "name": "", "width": 0, "height": 0},
+        {"template": "door.tj", "name": "gate", "x": 9, "width": 1, "height": 2},
+    ]);
+    let map = tmj("", &json!({"name": "A", "objects": objects}).to_string());
+    let template = r#"{"object": {"name": "door", "width": 3, "height": 4}}"#;
+    let level = read_files(&solid("layer:A"), &[("map", &map), ("door.tj", template)]).unwrap();
+    assert_eq!(solids(&level), [[0.0, 0.0, 3.0, 4.0], [9.0, 0.0, 1.0, 2.0]]);
+    assert_eq!(Vec::from_iter(level.pieces().iter().filter_map(|it| it.source.name())), ["door", "gate"]);
+}
+
+#[test]
+fn a_tile_layer_may_start_at_any_cell() {
+    let moved = [
+        tmj("", r#"{"name": "A", "startx": -2, "starty": 3, "width": 1, "height": 1, "data": [1]}"#),
+        tmj("", r#"{"name": "A", "x": -2, "y": 3, "width": 1, "height": 1, "data": [1]}"#),
+        tmx(&layer("A", "1").replace("<layer ", "<layer x='-2' y='3' ")),
+    ];
+    for text in moved {
+        assert_eq!(solids(&read(&solid("layer:A"), &text)), [[-20.0, 30.0, 10.0, 10.0]], "{text}");
+    }
+}
+
+#[test]
+fn the_shapes_of_an_isometric_tileset_are_not_boxes() {
+    let grid =
+        |orientation| shaped("", &format!("<grid orientation='{orientation}' width='10' height='5'/>"), 1);
+    assert_eq!((grid("orthogonal").len(), grid("isometric").len()), (1, 0));
+}
+
+#[test]
+fn a_number_property_without_a_value_is_zero() {
+    let map =
+        tmx(&layer("A", "1")
+            .replace("<data", "<properties><property name='n' type='int'/></properties><data"));
+    assert_eq!(read(&solid("layer:A"), &map).pieces()[0].source.property("n"), Some(&json!(0)));
+}
+
 #[test]
 fn old_json_keys_tiles_and_properties_by_name() {
     let tileset =
