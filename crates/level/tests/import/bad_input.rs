@@ -35,6 +35,13 @@ fn bad_numbers_are_refused_with_their_place() {
 }
 
 #[test]
+fn numbers_reach_ten_billion_and_no_further() {
+    let map = |x| tmx(&format!("<objectgroup name='A'><object x='{x}' width='1' height='1'/></objectgroup>"));
+    assert_eq!(solids(&read(&solid("layer:A"), &map("-1e10"))), [[-1e10, 0.0, 1.0, 1.0]]);
+    refuses(&map("-10000000001"), &["`x`", "±1e10"]);
+}
+
+#[test]
 fn data_must_fill_its_layer_exactly() {
     refuses(&tmx(&packed_layer(2, 2, "", &[1; 12])), &["layer `A`", "3 cells"]);
     for how in ["gzip", "zlib", "zstd"] {
@@ -75,6 +82,17 @@ fn files_that_include_each_other_are_refused() {
     let map = tmx("<tileset source='a.tsx'/>");
     let files = [("map", map.as_str()), ("a.tsx", "<tileset source='a.tsx'/>")];
     assert_refused(read_files(&Import::new(), &files), &["a.tsx", "another tileset"]);
+}
+
+#[test]
+fn a_tileset_and_a_template_may_use_each_other() {
+    let map = tmx("<objectgroup name='A'><object template='a.tx'/></objectgroup>");
+    let template = "<template><tileset firstgid='1' source='a.tsx'/><object gid='1'/></template>";
+    let shape = "<objectgroup><object template='a.tx'/></objectgroup>";
+    let tileset = format!("<tileset tilewidth='4' tileheight='4'><tile id='0'>{shape}</tile></tileset>");
+    let files = [("map", map.as_str()), ("a.tx", template), ("a.tsx", &tileset)];
+    let level = read_files(&Import::new().unmerged(selector("layer:A")), &files).unwrap();
+    assert_eq!(solids(&level), [[0.0, -4.0, 4.0, 4.0]]);
 }
 
 #[test]

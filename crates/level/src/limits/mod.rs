@@ -1,11 +1,17 @@
 //! Limits that keep a damaged file from taking all memory or time. `docs/levels.md` lists them.
 
+#[cfg(test)]
+mod tests;
+
 use crate::error::{Result, bail};
 
+/// This crate's unit tests reach each limit with a file 4,096 times smaller.
+const SHRINK: u32 = if cfg!(test) { 12 } else { 0 };
+
 /// Bytes in one file.
-pub(crate) const FILE_BYTES: u64 = 1 << 29;
+pub(crate) const FILE_BYTES: u64 = 1 << (29 - SHRINK);
 /// Elements and runs of text in one XML file.
-pub(crate) const XML_NODES: u32 = 1 << 24;
+pub(crate) const XML_NODES: u32 = 1 << (24 - SHRINK);
 /// Groups within groups, or properties within properties.
 pub(crate) const NESTING: usize = 50;
 /// The size of any one number. Every tile id fits, flip bits included.
@@ -26,7 +32,7 @@ impl Quota {
     pub(crate) const BOXES: Self = Self::new(1 << 22, "boxes and spawn points");
 
     const fn new(limit: u64, unit: &'static str) -> Self {
-        Self { limit, used: 0, unit }
+        Self { limit: limit >> SHRINK, used: 0, unit }
     }
 
     /// Call this before allocating what it counts.
