@@ -10,13 +10,19 @@ use crate::limits::{FILE_BYTES, Quota};
 /// The whole text of a file.
 pub(crate) fn read(path: &Path) -> io::Result<String> {
     check_length(fs::metadata(path)?.len())?;
-    read_start(path, FILE_BYTES)
+    text_of(&read_start(path, FILE_BYTES)?)
 }
 
 /// The whole text of a file that was read some other way.
 pub(crate) fn text_of(bytes: &[u8]) -> io::Result<String> {
     check_length(bytes.len() as u64)?;
-    Ok(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        let message = format!("line {line}: this is not UTF-8; save the file as UTF-8");
+        return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+    }
+    Ok(text.into_owned())
 }
 
 fn check_length(length: u64) -> io::Result<()> {
@@ -26,15 +32,15 @@ fn check_length(length: u64) -> io::Result<()> {
     }
 }
 
-/// The text in the first `length` bytes of a file.
-pub(crate) fn read_start(path: &Path, length: u64) -> io::Result<String> {
+/// The first `length` bytes of a file.
+pub(crate) fn read_start(path: &Path, length: u64) -> io::Result<Vec<u8>> {
     // Checked before opening, which would wait for ever on a pipe.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("not a regular file"));
     }
     let mut bytes = Vec::new();
     File::open(path)?.take(length).read_to_end(&mut bytes)?;
-    text_of(&bytes)
+    Ok(bytes)
 }
 
 /// Where a path that is written in the file `from` leads.

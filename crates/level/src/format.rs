@@ -60,6 +60,7 @@ pub fn is_map(path: impl AsRef<Path>) -> bool {
         return true;
     }
     let start = files::read_start(path, 4096).unwrap_or_default();
+    let (start, ..) = encoding_rs::UTF_8.decode(&start);
     match start.trim_start().chars().next() {
         Some('<') => start.split('<').any(|tag| tag.split_whitespace().next() == Some("map")),
         Some('{') => files::read(path).is_ok_and(|text| Format::of_json(&text).is_ok()),

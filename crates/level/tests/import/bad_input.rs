@@ -27,6 +27,12 @@ fn other_files_are_refused() {
 }
 
 #[test]
+fn a_name_in_another_encoding_is_refused_with_its_line() {
+    let latin = b"<map tilewidth='1' tileheight='1'>\n<objectgroup name='h\xe9ros'/></map>";
+    assert_refused(Import::new().read_with("old.tmx", |_| Ok(latin)), &["old.tmx", "line 2", "UTF-8"]);
+}
+
+#[test]
 fn bad_numbers_are_refused_with_their_place() {
     refuses(&tmx("<objectgroup>\n<object x='NaN'/></objectgroup>"), &["line 3", "`x`"]);
     refuses(&tmj("", "\n{\"offsetx\": 1e300}"), &["line 2", "1e300"]);
