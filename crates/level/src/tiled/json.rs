@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::marker::PhantomData;
 
 use serde::Deserialize;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::Value;
+use serde_untagged::UntaggedEnumVisitor;
 
 use super::document::{Data, Tile};
 use crate::number::Whole;
@@ -62,7 +61,7 @@ fn tile_id<E: de::Error>(key: &str) -> Result<Whole<u32>, E> {
     key.parse().map_err(E::custom)
 }
 
-/// Tiled 1.2 turned several objects into lists. An untagged enum would lose the line of an error.
+/// Tiled 1.2 turned several objects into lists. Serde's own untagged enums would lose the line of an error.
 enum Collection<L, K> {
     List(Vec<L>),
     Keyed(BTreeMap<String, K>),
@@ -70,29 +69,12 @@ enum Collection<L, K> {
 
 impl<'de, L: Deserialize<'de>, K: Deserialize<'de>> Deserialize<'de> for Collection<L, K> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(CollectionVisitor(PhantomData))
-    }
-}
-
-struct CollectionVisitor<L, K>(PhantomData<(L, K)>);
-
-impl<'de, L: Deserialize<'de>, K: Deserialize<'de>> Visitor<'de> for CollectionVisitor<L, K> {
-    type Value = Collection<L, K>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an array or an object")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Collection::List(Vec::new()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Collection::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Self::Value, A::Error> {
-        BTreeMap::deserialize(MapAccessDeserializer::new(entries)).map(Collection::Keyed)
+        UntaggedEnumVisitor::new()
+            .expecting("an array or an object")
+            .unit(|| Ok(Self::List(Vec::new())))
+            .seq(|items| items.deserialize().map(Self::List))
+            .map(|entries| entries.deserialize().map(Self::Keyed))
+            .deserialize(deserializer)
     }
 }
 

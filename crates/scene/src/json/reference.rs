@@ -1,11 +1,11 @@
 //! How one says which body.
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use jostle::BodyId;
-use serde::de::{self, IntoDeserializer, Visitor};
+use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_untagged::UntaggedEnumVisitor;
 
 use super::Form;
 
@@ -85,48 +85,20 @@ impl<'de> Deserialize<'de> for Nothing {
 
 impl<'de, T: Alternative + Deserialize<'de>> Deserialize<'de> for ReferenceOr<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ByShape(PhantomData))
-    }
-}
+        fn id<'de, T, E: de::Error>(number: impl IntoDeserializer<'de, E>) -> Result<ReferenceOr<T>, E> {
+            let Form(id) = Form::deserialize(number.into_deserializer())?;
+            Ok(ReferenceOr::Reference(Reference::Id(id)))
+        }
 
-struct ByShape<T>(PhantomData<T>);
-
-impl<T> ByShape<T> {
-    fn id<'de, E: de::Error>(number: impl IntoDeserializer<'de, E>) -> Result<ReferenceOr<T>, E> {
-        Form::deserialize(number.into_deserializer())
-            .map(|Form(id)| ReferenceOr::Reference(Reference::Id(id)))
-    }
-}
-
-impl<'de, T: Alternative + Deserialize<'de>> Visitor<'de> for ByShape<T> {
-    type Value = ReferenceOr<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(T::EXPECTING)
-    }
-
-    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(ReferenceOr::Reference(name.into()))
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-        Self::id(number)
-    }
-
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
-        Self::id(number)
-    }
-
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Self::Value, E> {
-        Self::id(number)
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(de::value::SeqAccessDeserializer::new(list)).map(ReferenceOr::Other)
-    }
-
-    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(de::value::MapAccessDeserializer::new(map)).map(ReferenceOr::Other)
+        UntaggedEnumVisitor::new()
+            .expecting(T::EXPECTING)
+            .string(|name| Ok(Self::Reference(name.into())))
+            .u64(id)
+            .i64(id)
+            .f64(id)
+            .seq(|list| list.deserialize().map(Self::Other))
+            .map(|object| object.deserialize().map(Self::Other))
+            .deserialize(deserializer)
     }
 }
 
