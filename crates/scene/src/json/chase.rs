@@ -3,13 +3,13 @@
 use jostle::BodyId;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::form::Spell;
+use super::form::{Spell, spell_as_usual};
+use super::keys::{keys, required};
 use super::reference::{Alternative, ReferenceOr};
 use super::{Form, Reference};
 
 /// The JSON form of [`jostle::Chase`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with `target` and `speed`")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Chase {
     /// Where to go.
@@ -18,7 +18,7 @@ pub struct Chase {
     #[serde(with = "Spell")]
     pub speed: f64,
     /// The most that the velocity changes in a second. Without it, the body turns at once.
-    #[serde(default, with = "Spell", skip_serializing_if = "Option::is_none")]
+    #[serde(with = "Spell", skip_serializing_if = "Option::is_none")]
     pub acceleration: Option<f64>,
 }
 
@@ -63,6 +63,25 @@ impl Chase {
             Target::Body(body) => Some(body),
             Target::Point(_) => None,
         }
+    }
+}
+
+keys! {
+    "`chase`";
+    struct Given {
+        target: Target,
+        speed: f64,
+        acceleration: Option<f64>,
+    }
+}
+
+spell_as_usual!(Target);
+
+impl<'de> Deserialize<'de> for Chase {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Given { target, speed, acceleration } = &mut Given::deserialize(deserializer)?;
+        let (target, speed) = (required(target, "target")?, required(speed, "speed")?);
+        Ok(Self { target, speed, acceleration: acceleration.flatten() })
     }
 }
 

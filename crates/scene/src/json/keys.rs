@@ -1,7 +1,8 @@
 //! Objects whose keys are all optional.
 //!
 //! A command's keys depend on its `do`, which may come last, and `set` takes those of a body too. Serde's
-//! derives would buffer such an object, and so lose the place of an error and let stray keys pass.
+//! derives would buffer such an object, and so lose the place of an error and let stray keys pass. They also take a
+//! list for an object, in which two corners would pass for a `min` and a `size`.
 
 use std::borrow::Cow;
 use std::fmt;

@@ -46,6 +46,8 @@ fn bad_body_keys_are_named() {
         (r#""ignore": "nobody""#, "bodies[1].ignore"),
         (r#""chase": {"target": 3, "speed": 1}"#, "never defines a body 3"),
         (r#""chase": {"target": "a", "sped": 1}"#, "sped"),
+        (r#""chase": {"target": "a"}"#, "`speed` is missing"),
+        (r#""chase": ["a", 1]"#, "`chase` as an object"),
     ] {
         assert_refused(&with_keys(&format!(r#""min": [0, 0], "size": [1, 1], {keys}"#)), &["line 3", naming]);
     }
@@ -77,6 +79,7 @@ fn bad_settings_are_named() {
     assert_refused(r#"{"format": 1, "tick_rate": 0}"#, &["tick_rate"]);
     assert_refused(r#"{"format": 1, "gravity": null}"#, &["gravity"]);
     assert_refused(r#"{"format": 1, "bounds": {"min": [0, 0], "size": [0, 1]}}"#, &["bounds", "size"]);
+    assert_refused(r#"{"format": 1, "bounds": [[1, 1], [9, 9]]}"#, &["`bounds` as an object"]);
     assert_refused(r#"{"format": 1, "bodies": [], "bodies": []}"#, &["duplicate"]);
     assert_refused(r#"{"format": 1, "gravty": [0, 1]}"#, &["gravty"]);
     assert_refused(r#"{"bodies": []}"#, &["format"]);
