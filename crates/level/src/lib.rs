@@ -55,3 +55,8 @@ pub use serde_json::Value;
 pub use skipped::{ShapeKind, Skipped};
 pub use source::Source;
 pub use spawn::Spawned;
+
+/// Runs the examples of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/levels.md")]
+struct Manual;

@@ -42,3 +42,8 @@ pub use scene::Scene;
 
 /// The version of the scene file that this crate reads and writes.
 const FORMAT: u64 = 1;
+
+/// Runs the examples of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/scenes.md")]
+struct Manual;

@@ -14,8 +14,8 @@ use crate::json::{Body, Bounds, Cue, Form, Keys, Reference};
 use crate::source::Source;
 use crate::{CommandError, Director, FORMAT, LoadError, Scene};
 
-/// The most bodies in a scene, and the most commands in its script.
-const MAX_ITEMS: usize = 1 << 23;
+/// The most bodies in a scene, and the most commands in its script. Unit tests reach it sooner.
+const MAX_ITEMS: usize = if cfg!(test) { 1 << 8 } else { 1 << 23 };
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -165,5 +165,23 @@ impl<'de> Visitor<'de> for Items<'de> {
             self.0.push(item.get());
         }
         Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::{MAX_ITEMS, scene};
+
+    #[test]
+    fn each_list_holds_its_limit_and_no_more() {
+        let body = json!({"min": [0, 0], "size": [1, 1]});
+        for (key, item) in [("bodies", body), ("script", json!({"tick": 1, "do": "point", "at": [0, 0]}))] {
+            let load = |count| scene(&json!({"format": 1, key: vec![&item; count]}).to_string());
+            load(MAX_ITEMS).unwrap();
+            let error = load(MAX_ITEMS + 1).unwrap_err();
+            assert!(error.key == key && error.cause.contains("limit"), "{error}");
+        }
     }
 }

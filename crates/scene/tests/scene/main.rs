@@ -1,6 +1,7 @@
 //! Scenes from their text to their last tick.
 
 mod bad_input;
+mod manual;
 mod reading;
 mod scripts;
 mod stress;

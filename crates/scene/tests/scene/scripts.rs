@@ -23,6 +23,7 @@ fn every_command_of_format_1_runs_and_answers() {
 
     assert_eq!((body(&scene, "bat").chase, body(&scene, "bat").mass), (None, 2.0));
     assert_eq!((scene.world.gravity().y, scene.world.len()), (-20.0, 9));
+    assert_eq!(play(&mut scene, 1), [json!([["belt"]])]);
     assert_eq!(json!(scene.director)["script"], json!([]));
 }
 
@@ -63,6 +64,15 @@ fn a_saved_director_goes_on_from_the_tick_of_its_world() {
         resumed.director = serde_json::from_str(&serde_json::to_string(&resumed.director).unwrap()).unwrap();
         assert_eq!((play(&mut resumed, 1), written(&resumed)), (play(&mut whole, 1), written(&whole)));
     }
+}
+
+#[test]
+fn a_director_as_snapshots_store_it_still_loads() {
+    let mut scene = scene(json!([{"min": [0, 0], "size": [1, 1]}]), json!([]));
+    scene.director = serde_json::from_str(include_str!("../fixtures/director-1.json")).unwrap();
+    play(&mut scene, 2);
+    let wolf = body(&scene, "wolf");
+    assert_eq!((wolf.velocity.x, wolf.ignore), (1.0, scene.director.names().id("hero")));
 }
 
 #[test]
