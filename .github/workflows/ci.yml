@@ -11,15 +11,22 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        # The oldest Rust that is supported, and the newest.
-        rust: ["1.94", stable]
+    timeout-minutes: 45
     env:
-      RUSTUP_TOOLCHAIN: ${{ matrix.rust }}
+      # Pinned, because the listing of the public API is made from rustdoc's JSON, which changes between releases.
+      RUSTUP_TOOLCHAIN: "1.95"
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
+
+  oldest-rust:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    env:
+      # The `rust-version` of Cargo.toml.
+      RUSTUP_TOOLCHAIN: "1.94"
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo check --locked --workspace --all-targets
