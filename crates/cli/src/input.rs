@@ -7,9 +7,10 @@ use clap::{Args, value_parser};
 use jostle::World;
 use jostle_scene::{Scene, stress};
 
-use crate::map::MapOptions;
+use crate::map::{Dropped, MapOptions};
 
 pub(crate) const DEFAULT_BODIES: u32 = 10_000;
+pub(crate) const DEFAULT_SEED: u64 = 1;
 pub(crate) const MAX_BODIES: i64 = 4_000_000;
 
 #[derive(Args)]
@@ -20,9 +21,12 @@ pub(crate) struct Input {
     /// Moving boxes in a stress scene [default: 10000]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=MAX_BODIES))]
     bodies: Option<u32>,
-    /// Chooses the random numbers of a stress scene or of --drop
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// Boxes to drop into a map's free space
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_BODIES))]
+    drop: Option<u32>,
+    /// Chooses the random numbers of a stress scene or of --drop [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     #[command(flatten)]
     map: MapOptions,
 }
@@ -30,34 +34,36 @@ pub(crate) struct Input {
 impl Input {
     /// For a command that has made FILE optional.
     pub(crate) fn load_if_given(&self) -> Result<Option<Scene>> {
-        let has_flags = self.bodies.is_some() || self.map != MapOptions::default();
+        let has_flags = self.bodies.is_some() || self.seed.is_some() || self.has_map_flags();
         (self.file.is_some() || has_flags).then(|| self.load()).transpose()
     }
 
     pub(crate) fn load(&self) -> Result<Scene> {
-        let path = self.file.as_ref().context("--bodies and the flags of maps need a FILE")?;
-        let file = path.display();
+        let path = self.file.as_ref().context("--bodies, --seed and the flags of maps need a FILE")?;
+        let (file, seed) = (path.display(), self.seed.unwrap_or(DEFAULT_SEED));
         let no_map_flags = || {
-            ensure!(
-                self.map == MapOptions::default(),
-                "{file} is not a map: it takes no --drop, --level or selector"
-            );
+            ensure!(!self.has_map_flags(), "{file} is not a map: it takes no --drop, --level or selector");
             Ok(())
         };
         if let Some(name) = path.to_str().and_then(|file| file.strip_prefix("stress:")) {
             no_map_flags()?;
-            return stress_scene(name, self.bodies.unwrap_or(DEFAULT_BODIES), self.seed);
+            return stress_scene(name, self.bodies.unwrap_or(DEFAULT_BODIES), seed);
         }
         ensure!(
             self.bodies.is_none(),
             "--bodies is for stress scenes, and {file} is a file; maps take --drop"
         );
+        ensure!(self.seed.is_none() || self.drop.is_some(), "--seed is for stress scenes and --drop");
         if jostle_level::is_map(path) {
-            return self.map.load(path, self.seed);
+            return self.map.load(path, self.drop.map(|count| Dropped { count, seed }));
         }
         let scene = Scene::read(path)?;
         no_map_flags()?;
         Ok(scene)
+    }
+
+    fn has_map_flags(&self) -> bool {
+        self.drop.is_some() || self.map != MapOptions::default()
     }
 }
 

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use clap::{Args, value_parser};
+use clap::Args;
 use jostle::{Body, BodyId, DVec2, World};
 use jostle_level::{Import, Level, Piece, Selector, SpawnPoint};
 use jostle_scene::Scene;
 
-use crate::input::MAX_BODIES;
 use crate::terminal::note;
 
 /// In tiles a second squared.
@@ -42,14 +41,18 @@ pub(crate) struct MapOptions {
     /// One level of an LDtk project [default: all of them]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
-    /// Drop this many boxes into the free space
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_BODIES))]
-    drop: Option<u32>,
+}
+
+/// Boxes to drop into a map's free space.
+#[derive(Clone, Copy)]
+pub(crate) struct Dropped {
+    pub(crate) count: u32,
+    pub(crate) seed: u64,
 }
 
 impl MapOptions {
     /// Reads the map, and says what was picked and what was skipped.
-    pub(crate) fn load(&self, path: &Path, seed: u64) -> Result<Scene> {
+    pub(crate) fn load(&self, path: &Path, dropped: Option<Dropped>) -> Result<Scene> {
         let level = self.import().read(path)?;
         if !level.picked().is_empty() {
             let flags: Vec<_> =
@@ -62,7 +65,7 @@ impl MapOptions {
         if level.pieces().is_empty() {
             note("warning: the selectors gave no boxes");
         }
-        self.scene(&level, seed).with_context(|| path.display().to_string())
+        scene(&level, dropped).with_context(|| path.display().to_string())
     }
 
     fn import(&self) -> Import {
@@ -73,40 +76,40 @@ impl MapOptions {
         import = self.spawn.iter().cloned().fold(import, Import::spawn);
         self.unmerged.iter().cloned().fold(import, Import::unmerged)
     }
+}
 
-    fn scene(&self, level: &Level, seed: u64) -> Result<Scene> {
-        let tile = level.tile_size().min_element();
-        let boxes = self.drop.map_or(Ok(Vec::new()), |count| level.scatter(count, seed)).context("--drop")?;
-        let markers: Vec<_> = level.spawn_points().iter().map(marker).collect();
+fn scene(level: &Level, dropped: Option<Dropped>) -> Result<Scene> {
+    let tile = level.tile_size().min_element();
+    let boxes = dropped.map_or(Ok(Vec::new()), |it| level.scatter(it.count, it.seed)).context("--drop")?;
+    let markers: Vec<_> = level.spawn_points().iter().map(marker).collect();
 
-        let mut builder = World::builder().gravity([0.0, GRAVITY * tile]);
-        if !boxes.is_empty() {
-            let everything =
-                level.pieces().iter().map(Piece::to_body).chain(markers.iter().chain(&boxes).copied());
-            let (min, max) = everything.fold((DVec2::MAX, DVec2::MIN), |(min, max), body| {
-                (min.min(body.min), max.max(body.min + body.size))
-            });
-            builder = builder.bounds((min - MARGIN * tile).floor(), (max - min + 2.0 * MARGIN * tile).ceil());
-        }
-        let mut scene = Scene::from(builder.build()?);
-
-        let pieces = level.spawn(&mut scene.world)?;
-        let mut namer = Namer::default();
-        for (point, marker) in level.spawn_points().iter().zip(markers) {
-            let id = scene.world.spawn(marker)?;
-            namer.name(&mut scene, id, &point.name)?;
-        }
-        for (id, name) in pieces.iter().filter_map(|(id, piece)| Some((id, piece.source.name()?))) {
-            namer.name(&mut scene, id, name)?;
-        }
-        let mut rng = fastrand::Rng::with_seed(seed);
-        for body in boxes {
-            // A little drift and bounce make heaps of what would be tidy columns.
-            let drift = f64::from(rng.i8(-100..=100)) / 50.0 * tile;
-            scene.world.spawn(body.velocity([drift, 0.0]).restitution(0.2).friction(0.5))?;
-        }
-        Ok(scene)
+    let mut builder = World::builder().gravity([0.0, GRAVITY * tile]);
+    if !boxes.is_empty() {
+        let everything =
+            level.pieces().iter().map(Piece::to_body).chain(markers.iter().chain(&boxes).copied());
+        let (min, max) = everything.fold((DVec2::MAX, DVec2::MIN), |(min, max), body| {
+            (min.min(body.min), max.max(body.min + body.size))
+        });
+        builder = builder.bounds((min - MARGIN * tile).floor(), (max - min + 2.0 * MARGIN * tile).ceil());
     }
+    let mut scene = Scene::from(builder.build()?);
+
+    let pieces = level.spawn(&mut scene.world)?;
+    let mut namer = Namer::default();
+    for (point, marker) in level.spawn_points().iter().zip(markers) {
+        let id = scene.world.spawn(marker)?;
+        namer.name(&mut scene, id, &point.name)?;
+    }
+    for (id, name) in pieces.iter().filter_map(|(id, piece)| Some((id, piece.source.name()?))) {
+        namer.name(&mut scene, id, name)?;
+    }
+    let mut rng = fastrand::Rng::with_seed(dropped.map_or(0, |it| it.seed));
+    for body in boxes {
+        // A little drift and bounce make heaps of what would be tidy columns.
+        let drift = f64::from(rng.i8(-100..=100)) / 50.0 * tile;
+        scene.world.spawn(body.velocity([drift, 0.0]).restitution(0.2).friction(0.5))?;
+    }
+    Ok(scene)
 }
 
 /// A sensor on a spawn point's box, or of the smallest size if it has none.

@@ -3,10 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use tempfile::TempPath;
+
+use crate::{signal, terminal};
 
 /// Each temporary file that is being written, and the file that it is to become. It is global so that a
 /// signal can remove them.
@@ -32,6 +34,15 @@ impl Outputs {
     /// Where a summary goes: standard output, unless one of the files has taken that.
     pub(crate) fn console(&self) -> Box<dyn Write> {
         if self.has_stdout { Box::new(io::stderr()) } else { Box::new(io::stdout()) }
+    }
+
+    /// A closed pipe is no failure, unless it has cost other files.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        let lost: Vec<_> = drafts().iter().map(|(_, target)| target.display().to_string()).collect();
+        if lost.is_empty() || !terminal::is_closed_pipe(&error) {
+            return error;
+        }
+        anyhow!("a pipe was closed before the end, which left unwritten: {}", lost.join(", "))
     }
 
     /// Puts every file in its place. Each must have been flushed.
@@ -89,16 +100,18 @@ fn place_for(path: &Path) -> Result<PathBuf> {
 
 /// A temporary file beside `target`, as only a rename within one file system is atomic.
 fn draft(target: PathBuf) -> Result<File> {
-    static CLEAN_UP_ON_SIGNAL: Once = Once::new();
-    CLEAN_UP_ON_SIGNAL.call_once(|| {
-        // This fails if a signal is ignored, as under `nohup`, and then it is best left so.
-        let handler = ctrlc::try_set_handler(|| {
+    static CLEAN_UP_ON_SIGNAL: OnceLock<io::Result<()>> = OnceLock::new();
+    let listening = CLEAN_UP_ON_SIGNAL.get_or_init(|| {
+        signal::before_dying(|| {
             let mut drafts = drafts();
             drafts.clear();
-            std::process::exit(130)
-        });
-        handler.ok();
+            // The lock is kept, so that no draft is begun or committed in the time that is left.
+            drafts
+        })
     });
+    if let Err(error) = listening {
+        bail!("cannot listen for signals: {error}");
+    }
 
     let mut drafts = drafts();
     if drafts.iter().any(|(_, other)| *other == target) {

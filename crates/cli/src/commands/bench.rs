@@ -8,7 +8,7 @@ use clap::value_parser;
 use jostle_scene::stress;
 use serde::Serialize;
 
-use crate::input::{DEFAULT_BODIES, MAX_BODIES, stress_scene};
+use crate::input::{DEFAULT_BODIES, DEFAULT_SEED, MAX_BODIES, stress_scene};
 use crate::report::{Report, Spread};
 use crate::runner::Runner;
 
@@ -27,7 +27,7 @@ pub(crate) struct Args {
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_BODIES))]
     bodies: u32,
     /// Chooses the scenes' random numbers
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
     #[command(flatten)]
     runner: Runner,

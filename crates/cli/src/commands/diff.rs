@@ -8,6 +8,11 @@ use jostle::Difference;
 use jostle_scene::Scene;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  jostle run scene.json --threads 1 --save one.snapshot
+  jostle run scene.json --threads 8 --save eight.snapshot
+  jostle diff one.snapshot eight.snapshot   # prints nothing, as they are the same")]
 pub(crate) struct Args {
     /// A snapshot or a scene file
     #[arg(value_name = "A")]

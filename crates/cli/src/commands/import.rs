@@ -11,8 +11,8 @@ use crate::output::Outputs;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  jostle import cave.tmx > cave.json
-  jostle import cave.tmx --solid layer:Ground --one-way class:plank --spawn name:hero
+  jostle import level.tmx > level.json
+  jostle import level.tmx --solid layer:Ground --one-way class:plank --spawn name:hero
   jostle import world.ldtk --level Cave --solid layer:Collisions=1 --out cave.json")]
 pub(crate) struct Args {
     /// A Tiled map or an LDtk project
@@ -21,9 +21,6 @@ pub(crate) struct Args {
     /// Write the scene to a file, in place of standard output
     #[arg(long, value_name = "F", default_value = "-", hide_default_value = true)]
     out: PathBuf,
-    /// Chooses the random numbers of --drop
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     #[command(flatten)]
     map: MapOptions,
 }
@@ -31,7 +28,7 @@ pub(crate) struct Args {
 pub(crate) fn main(args: &Args) -> Result<()> {
     let mut outputs = Outputs::default();
     let mut out = outputs.create(&args.out)?;
-    args.map.load(&args.file, args.seed)?.write(&mut out)?;
+    args.map.load(&args.file, None)?.write(&mut out)?;
     out.flush()?;
     outputs.commit()
 }

@@ -8,16 +8,17 @@ use anyhow::{Context, Result};
 use jostle::{FileKind, Replay, STEP_VERSION, World};
 use serde::Serialize;
 
+use crate::effort::Effort;
 use crate::output::Outputs;
 use crate::report::Hash;
-use crate::runner::Effort;
-use crate::terminal::note;
+use crate::terminal::{is_closed_pipe, note};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  jostle run scene.json --record match.recording
   jostle replay match.recording
-  jostle replay match.recording --ticks 900 --save here.snapshot")]
+  jostle replay match.recording --ticks 300 --save here.snapshot")]
 pub(crate) struct Args {
     /// A recording, as from `jostle run --record`
     #[arg(value_name = "FILE")]
@@ -64,12 +65,16 @@ pub(crate) fn main(args: &Args) -> Result<()> {
         }
         played => played,
     };
-    if let Some(mut output) = save {
+    let mut console = outputs.console();
+    let saved = save.map_or(Ok(()), |mut output| {
         output.write_all(&replay.world().snapshot())?;
         output.flush()?;
+        outputs.commit()
+    });
+    // A closed pipe counts as success, and so must not hide a tick that differs.
+    if played.is_ok() || !saved.as_ref().is_err_and(is_closed_pipe) {
+        saved?;
     }
-    let mut console = outputs.console();
-    outputs.commit()?;
 
     let (world, complete) = (replay.world(), replay.has_ended());
     let summary = Summary { bodies: world.len(), ticks: played?, hash: Hash(world.hash()), complete };

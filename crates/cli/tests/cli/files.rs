@@ -1,5 +1,4 @@
 use std::fs;
-use std::process::Stdio;
 
 use crate::support::Folder;
 
@@ -35,28 +34,6 @@ fn a_path_that_cannot_be_written_is_refused_before_the_run() {
 #[test]
 fn a_dash_takes_standard_output_from_the_summary() {
     assert_eq!(Folder::new().json("run drop.json --out -")["format"], 1);
-}
-
-#[test]
-fn a_closed_pipe_ends_the_run_quietly() {
-    let mut command = Folder::new().command("run stress:gas --bodies 9 --ticks 1000000000000 --log -");
-    let mut child = command.current_dir(".").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-}
-
-#[test]
-#[cfg(unix)]
-fn a_signal_leaves_no_temporary_file() {
-    let folder = Folder::new();
-    let mut child = folder.command(&format!("{FOR_EVER} --out out")).spawn().unwrap();
-    while folder.new_files() == 0 {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::yield_now();
-    }
-    std::process::Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
-    assert_eq!((child.wait().unwrap().code(), folder.new_files()), (Some(130), 0));
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The `jostle` binary, run as a user runs it.
 
 mod bench;
+mod completions;
+mod endings;
+mod examples;
 mod files;
 mod maps;
 mod pictures;

@@ -18,7 +18,7 @@ fn import_says_what_it_picked_and_skipped() {
 #[test]
 fn an_imported_scene_has_each_role_and_runs_like_its_map() {
     let folder = Folder::new();
-    let map = "cave.tmx --one-way class:plank --sensor class:exit --spawn name:hero --drop 20";
+    let map = "cave.tmx --one-way class:plank --sensor class:exit --spawn name:hero";
     folder.run(&format!("import {map} --out cave.json"));
     let scene: Value = serde_json::from_str(&folder.read("cave.json")).unwrap();
     assert!(bodies(&scene).any(|body| body["one_way"] == "-y"));
@@ -26,6 +26,10 @@ fn an_imported_scene_has_each_role_and_runs_like_its_map() {
     assert_eq!(bodies(&scene).filter(|body| body["sensor"] == true).count(), 2);
     let hash = |input| folder.json(&format!("run {input} --ticks 30 --json"))["hash"].clone();
     assert_eq!(hash("cave.json"), hash(map));
+
+    let dropped = format!("{map} --drop 20");
+    folder.run(&format!("run {dropped} --ticks 0 --out dropped.json"));
+    assert_eq!(hash("dropped.json"), hash(&dropped));
 }
 
 #[test]

@@ -56,6 +56,8 @@ fn bad_arguments_are_named() {
     folder.assert_refused("run drop.json --threads 0", "--threads");
     folder.assert_refused("run drop.json --drop 5", "not a map");
     folder.assert_refused("run drop.json --bodies 5", "--bodies");
+    folder.assert_refused("run cave.tmx --seed 5", "--seed");
+    folder.assert_refused("run drop.json --pixels 100", "--png");
     folder.assert_refused("run stress:soup", "gas, horde");
 }
 

@@ -36,6 +36,15 @@ impl Folder {
         command
     }
 
+    /// A Bash script, in which `$JOSTLE` is the binary and `~` is this folder.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Command {
+        let mut command = Command::new("bash");
+        command.args(["-c", script]).current_dir(&self.0);
+        command.env("JOSTLE", env!("CARGO_BIN_EXE_jostle")).env("HOME", self.0.path());
+        command
+    }
+
     /// The standard output and standard error of a command that succeeds.
     #[track_caller]
     pub(crate) fn run(&self, line: &str) -> [String; 2] {

@@ -8,7 +8,7 @@ use jostle_scene::Scene;
 use super::camera::Camera;
 use super::{canvas, palette};
 use crate::output::Output;
-use crate::recorder::Recorder;
+use crate::recorders::Recorder;
 
 pub(crate) struct Picture {
     pub(crate) output: Output,

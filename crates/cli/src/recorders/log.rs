@@ -8,7 +8,7 @@ use jostle_scene::json::{Answer, BodyState, Event};
 use serde::Serialize;
 
 use crate::output::Output;
-use crate::recorder::Recorder;
+use crate::recorders::Recorder;
 use crate::report::Hash;
 
 pub(crate) struct Log(pub(crate) Output);

@@ -12,7 +12,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt;
 
 use crate::output::Output;
-use crate::recorder::Recorder;
+use crate::recorders::Recorder;
 
 pub(crate) struct Trace {
     guard: FlushGuard,

@@ -12,7 +12,7 @@ use super::camera::Camera;
 use super::canvas;
 use super::palette::{self, UNCHANGED};
 use crate::output::Output;
-use crate::recorder::Recorder;
+use crate::recorders::Recorder;
 
 /// Frames besides the first.
 const MAX_FRAMES: u64 = 200;
