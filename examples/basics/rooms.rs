@@ -47,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let total = |figure: fn(Stats) -> u64| rooms.iter().map(|room| figure(room.stats())).sum::<u64>();
     host.shutdown()?;
-    let [ticks, late] = [total(|stats| stats.ticks), total(|stats| stats.late)];
-    println!("all rooms: {ticks} ticks, {late} late, {} dropped", total(|stats| stats.dropped));
+    let [ticks, late] = [total(|stats| stats.ticks), total(|stats| stats.late_ticks)];
+    println!("all rooms: {ticks} ticks, {late} late, {} skipped", total(|stats| stats.skipped_ticks));
     Ok(())
 }

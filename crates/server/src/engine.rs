@@ -105,8 +105,8 @@ impl<R: Rules> Engine<R> {
         (stats.last_tick, stats.tick_time, stats.profile) = (Some(end), end - start, profile);
         if let Some(pace) = &mut self.pace {
             let lag = pace.advance(end, Duration::from_secs_f64(tick_rate.recip()), self.options.catch_up);
-            stats.late += u64::from(lag.late);
-            stats.dropped += lag.dropped;
+            stats.late_ticks += u64::from(lag.late);
+            stats.skipped_ticks += lag.skipped;
         }
         Ok(tick)
     }

@@ -35,7 +35,7 @@ impl RoomOptions {
     }
 
     /// The most ticks that it makes up for after falling behind; the rest are
-    /// [dropped](crate::Stats::dropped). The default is 5.
+    /// [skipped](crate::Stats::skipped_ticks). The default is 5.
     pub fn catch_up(self, ticks: u32) -> Self {
         Self { catch_up: ticks, ..self }
     }

@@ -12,7 +12,7 @@ pub(crate) struct Pace {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Lag {
     pub(crate) late: bool,
-    pub(crate) dropped: u64,
+    pub(crate) skipped: u64,
 }
 
 impl Pace {
@@ -21,9 +21,9 @@ impl Pace {
         self.due += period;
         let behind = now.saturating_duration_since(self.due);
         let overdue = behind.as_nanos().div_ceil(period.as_nanos());
-        let dropped = overdue.saturating_sub(catch_up.into());
-        self.due += Duration::from_nanos_u128(period.as_nanos() * dropped);
-        Lag { late: overdue > 0, dropped: dropped as u64 }
+        let skipped = overdue.saturating_sub(catch_up.into());
+        self.due += Duration::from_nanos_u128(period.as_nanos() * skipped);
+        Lag { late: overdue > 0, skipped: skipped as u64 }
     }
 }
 
@@ -36,7 +36,7 @@ mod tests {
         let start = Instant::now();
         let mut pace = Pace { due: start };
         let lag = pace.advance(start + Duration::from_millis(millis), Duration::from_millis(10), catch_up);
-        (lag.late, lag.dropped, (pace.due - start).as_millis())
+        (lag.late, lag.skipped, (pace.due - start).as_millis())
     }
 
     #[test]
@@ -51,7 +51,7 @@ mod tests {
     }
 
     #[test]
-    fn a_long_delay_is_dropped() {
+    fn a_long_delay_is_skipped() {
         assert_eq!(ending_at(1005, 5), (true, 95, 960));
         assert_eq!(ending_at(15, 0), (true, 1, 20));
     }

@@ -27,28 +27,26 @@ pub type RulesError = Box<dyn std::error::Error + Send + Sync>;
 ///     }
 /// }
 /// ```
+#[expect(unused_variables, reason = "the defaults do nothing")]
 pub trait Rules: Send + 'static {
     /// Runs after the tick's commands. The step to come is `world.tick().next()`.
     ///
     /// # Errors
     /// Any that should end the room.
-    fn before_step(&mut self, world: &mut World) -> Result<(), RulesError>;
+    fn before_step(&mut self, world: &mut World) -> Result<(), RulesError> {
+        Ok(())
+    }
 
     /// Runs after the step, and before subscribers hear of it.
     ///
     /// # Errors
     /// Any that should end the room.
     fn after_step(&mut self, world: &mut World) -> Result<(), RulesError> {
-        let _ = world;
         Ok(())
     }
 }
 
-impl Rules for () {
-    fn before_step(&mut self, _: &mut World) -> Result<(), RulesError> {
-        Ok(())
-    }
-}
+impl Rules for () {}
 
 impl<F: FnMut(&mut World) -> Result<(), RulesError> + Send + 'static> Rules for F {
     fn before_step(&mut self, world: &mut World) -> Result<(), RulesError> {

@@ -52,9 +52,9 @@ pub struct Stats {
     /// The ticks taken since the room opened.
     pub ticks: u64,
     /// Those of them that ended after the next was due.
-    pub late: u64,
-    /// The ticks that there was no time for. The world skips none: its clock falls behind by this many.
-    pub dropped: u64,
+    pub late_ticks: u64,
+    /// The ticks given up to catch up. The world leaves out no number: its clock falls behind by this many.
+    pub skipped_ticks: u64,
     /// When the last tick ended.
     pub last_tick: Option<Instant>,
     /// How long it took: its commands, the rules, the step and telling subscribers.

@@ -156,7 +156,7 @@ impl Room {
         (status.tick, status.tick_rate) = (stats.tick.0, self.tick_rate);
         (status.bodies, status.awake) = (stats.bodies, stats.awake);
         (status.players, status.spectators) = (vitals.players, vitals.spectators);
-        (status.late_ticks, status.skipped_ticks) = (stats.late, stats.dropped);
+        (status.late_ticks, status.skipped_ticks) = (stats.late_ticks, stats.skipped_ticks);
         status.tick_ms = vitals.phases.iter().fold(0.0, |sum, (_, ms)| sum + ms);
         status.phases_ms = vitals.phases.iter().map(|&(name, ms)| (name.to_owned(), ms)).collect();
         status

@@ -28,15 +28,15 @@ fn a_room_that_cannot_keep_up_counts_it_and_starves_no_other() {
 
     slow.pause().wait().unwrap();
     let stats = slow.stats();
-    assert_eq!((stats.late, stats.tick.0), (stats.ticks, stats.ticks));
-    assert!(stats.dropped >= 7 * stats.ticks, "{stats:?}");
+    assert_eq!((stats.late_ticks, stats.tick.0), (stats.ticks, stats.ticks));
+    assert!(stats.skipped_ticks >= 7 * stats.ticks, "{stats:?}");
 }
 
 #[test]
 fn a_tick_taken_by_hand_is_never_late() {
     let room = paused(dawdle);
     room.step().wait().unwrap();
-    assert_eq!((room.stats().late, room.stats().dropped), (0, 0));
+    assert_eq!((room.stats().late_ticks, room.stats().skipped_ticks), (0, 0));
 }
 
 #[test]
