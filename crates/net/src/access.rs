@@ -7,7 +7,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, StatusCode};
 
 use crate::error::Refusal;
-use crate::{Config, Error, Secret, Ticket};
+use crate::{Config, Error, JoinToken, Secret};
 
 /// The server's policy. Its methods take what a caller showed, and touch nothing.
 #[derive(Debug)]
@@ -24,7 +24,7 @@ pub(crate) struct Access {
 pub(crate) enum Pass {
     OpenRoom,
     Admin,
-    Ticket(Ticket),
+    JoinToken(JoinToken),
 }
 
 impl Access {
@@ -69,7 +69,7 @@ impl Access {
                 Ok(Pass::Admin)
             }
             (Some(token), Some(secret)) => {
-                Ticket::verify(token, secret, room).map(Pass::Ticket).map_err(unauthorized)
+                JoinToken::verify(token, secret, room).map(Pass::JoinToken).map_err(unauthorized)
             }
             _ if open => Ok(Pass::OpenRoom),
             _ => Err(unauthorized("this room needs a join token")),

@@ -54,7 +54,7 @@ impl Default for Config {
 }
 
 /// What clients may use up.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
     /// Sockets of all kinds.
@@ -63,7 +63,7 @@ pub struct Limits {
     pub rooms: usize,
     /// Seats in a room, those of dropped players included.
     pub players: usize,
-    /// Bodies in a room. Respawns, scripts, a [`Game`](crate::Game) and saved rooms are not held to it.
+    /// Bodies in a room. Respawns, scripts, a [`Rules`](crate::Rules) and saved rooms are not held to it.
     pub bodies: usize,
     /// Bodies in one view.
     pub visible: usize,
@@ -72,7 +72,7 @@ pub struct Limits {
     /// Their messages in a second. What goes unused is saved up, for as long as `patience`.
     pub message_rate: u32,
     /// The bytes in an HTTP body or a backend's message.
-    pub admin_bytes: usize,
+    pub upload_bytes: usize,
     /// How long a client may be silent, or leave a write unfinished.
     pub patience: Duration,
 }
@@ -87,7 +87,7 @@ impl Default for Limits {
             visible: 20_000,
             message_bytes: 4 << 10,
             message_rate: 240,
-            admin_bytes: 64 << 20,
+            upload_bytes: 64 << 20,
             patience: Duration::from_secs(10),
         }
     }

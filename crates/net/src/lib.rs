@@ -1,19 +1,20 @@
 //! Serves [`jostle`] worlds to players over WebSocket, with a viewer, an admin API, saves and metrics.
 //! `jostle serve` is this library with a command line. `docs/server.md` and `docs/protocol.md` tell the rest.
 //!
-//! A game passes in a scene, and makes a [`Game`] for each room:
+//! A game passes in a scene, and makes the [`Rules`] for each room:
 //!
 //! ```
 //! use jostle::World;
-//! use jostle_net::{Config, Game, News, Server, Stage};
+//! use jostle_net::{Config, News, Rules, RulesError, Server, Stage};
 //!
 //! struct Greeter;
 //!
-//! impl Game for Greeter {
-//!     fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) {
+//! impl Rules for Greeter {
+//!     fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) -> Result<(), RulesError> {
 //!         for player in &news.joins {
 //!             stage.broadcast(serde_json::json!({"joined": player.name}));
 //!         }
+//!         Ok(())
 //!     }
 //! }
 //!
@@ -34,11 +35,11 @@ mod agones;
 mod allowance;
 mod config;
 mod error;
-mod game;
 mod http;
 mod lobby;
 mod metrics;
 mod room;
+mod rules;
 mod server;
 mod settings;
 mod sockets;
@@ -50,11 +51,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use config::{Config, Limits, Secret};
 pub use error::Error;
-pub use game::{Game, News, Player, PlayerId, Stage};
 pub use jostle_protocol as protocol;
+pub use jostle_protocol::{Player, PlayerId};
+pub use jostle_scene::Scene;
+pub use jostle_server::RulesError;
+pub use rules::{News, Rules, Stage};
 pub use server::Server;
 pub use settings::Settings;
-pub use token::Ticket;
+pub use token::JoinToken;
 
 /// No game's code runs under a lock, so poison cannot mean that the data is half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

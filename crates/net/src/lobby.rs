@@ -16,9 +16,9 @@ use crate::error::{Goodbye, Refusal};
 use crate::metrics::Metrics;
 use crate::room::{Room, Saved};
 use crate::store::Store;
-use crate::{Config, Error, Game, Limits, Settings, lock};
+use crate::{Config, Error, Limits, Rules, Settings, lock};
 
-pub(crate) type NewGame = Box<dyn Fn(&str) -> Box<dyn Game> + Send + Sync>;
+pub(crate) type NewRules = Box<dyn Fn(&str) -> Box<dyn Rules> + Send + Sync>;
 
 /// All that the routes share.
 pub(crate) struct Lobby {
@@ -26,7 +26,7 @@ pub(crate) struct Lobby {
     pub(crate) limits: Limits,
     pub(crate) metrics: Metrics,
     pub(crate) host: Host,
-    pub(crate) new_game: NewGame,
+    pub(crate) new_rules: NewRules,
     /// Why the server is unhealthy, if it is.
     pub(crate) sickness: Mutex<Option<&'static str>>,
     pub(crate) store: Option<Arc<Store>>,
@@ -40,7 +40,7 @@ pub(crate) struct Lobby {
 }
 
 impl Lobby {
-    pub(crate) fn new(config: &Config, scene: Scene, new_game: NewGame) -> Result<Self, Error> {
+    pub(crate) fn new(config: &Config, scene: Scene, new_rules: NewRules) -> Result<Self, Error> {
         let open_store = |folder: &std::path::Path| {
             let unusable = |error| format!("cannot keep rooms in {}: {error}", folder.display());
             Store::open(folder).map(Arc::new).map_err(|error| Error::new(unusable(error)))
@@ -50,7 +50,7 @@ impl Lobby {
             limits: config.limits,
             metrics: Metrics::new(),
             host: Host::with_threads(config.threads.unwrap_or(0)).map_err(Error::new)?,
-            new_game,
+            new_rules,
             stopping: watch::Sender::default(),
             sickness: Mutex::default(),
             store: config.data.as_deref().map(open_store).transpose()?,

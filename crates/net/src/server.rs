@@ -22,7 +22,7 @@ use crate::agones::Sidecar;
 use crate::allowance::Allowance;
 use crate::error::Goodbye;
 use crate::lobby::Lobby;
-use crate::{Config, Error, Game, http, upkeep};
+use crate::{Config, Error, Rules, http, upkeep};
 
 /// Small, so that a slow client is soon sent fewer updates, rather than old ones from the kernel's queue.
 const SEND_BUFFER: u32 = 128 << 10;
@@ -41,17 +41,17 @@ pub struct Server {
 }
 
 impl Server {
-    /// Binds the address and opens the rooms: those that were saved, or else new ones from `scene`. `new_game`
+    /// Binds the address and opens the rooms: those that were saved, or else new ones from `scene`. `new_rules`
     /// makes the rules of each room from its name.
     ///
     /// # Errors
     /// If the address or the data folder cannot be used, a saved room cannot be read, or a setting is wrong.
-    pub async fn start<G: Game>(
+    pub async fn start<R: Rules>(
         mut config: Config,
         scene: Scene,
-        new_game: impl Fn(&str) -> G + Send + Sync + 'static,
+        new_rules: impl Fn(&str) -> R + Send + Sync + 'static,
     ) -> Result<Self, Error> {
-        let lobby = Lobby::new(&config, scene, Box::new(move |room| Box::new(new_game(room))))?;
+        let lobby = Lobby::new(&config, scene, Box::new(move |room| Box::new(new_rules(room))))?;
         let unusable = |error| Error::new(format_args!("cannot listen on {}: {error}", config.bind));
         let (listener, address) = listen(config.bind).map_err(unusable)?;
         config.bind = address;

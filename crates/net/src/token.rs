@@ -1,6 +1,6 @@
 //! Join tokens: JWTs signed with HS256.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
@@ -16,14 +16,16 @@ pub(crate) const MAX_SUB_BYTES: usize = 256;
 /// What a join token says: who may enter which room, and until when.
 ///
 /// ```
-/// use jostle_net::Ticket;
+/// use std::time::Duration;
 ///
-/// let token = Ticket::new("main", "ada", 300).sign(&"the server's join secret".into());
+/// use jostle_net::JoinToken;
+///
+/// let token = JoinToken::new("main", "ada", Duration::from_secs(300)).sign(&"the server's join secret".into());
 /// assert_eq!(token.split('.').count(), 3);
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Ticket {
+pub struct JoinToken {
     /// The room's name.
     pub room: String,
     /// Who holds it. One `sub` has one body in a room.
@@ -36,13 +38,18 @@ pub struct Ticket {
     pub watch: bool,
 }
 
-impl Ticket {
-    /// A ticket to play that is good for this many seconds.
-    pub fn new(room: impl Into<String>, sub: impl Into<String>, seconds: u64) -> Self {
-        Self { room: room.into(), sub: sub.into(), exp: now().saturating_add(seconds), watch: false }
+impl JoinToken {
+    /// A token to play that is good for this long.
+    pub fn new(room: impl Into<String>, sub: impl Into<String>, lifetime: Duration) -> Self {
+        Self {
+            room: room.into(),
+            sub: sub.into(),
+            exp: now().saturating_add(lifetime.as_secs()),
+            watch: false,
+        }
     }
 
-    /// The token, for a server with this join secret.
+    /// The JWT, for a server with this join secret.
     pub fn sign(&self, secret: &Secret) -> String {
         let [header, claims] =
             [r#"{"alg":"HS256","typ":"JWT"}"#, &crate::http::to_json(self)].map(|part| BASE64.encode(part));
@@ -51,7 +58,7 @@ impl Ticket {
         format!("{signed}.{signature}")
     }
 
-    /// The ticket in a token, if that is genuine, for this room, and has not expired.
+    /// What a JWT says, if it is genuine, for this room, and has not expired.
     pub(crate) fn verify(token: &str, secret: &Secret, room: &str) -> Result<Self, &'static str> {
         #[derive(Deserialize)]
         struct Header {
@@ -64,10 +71,10 @@ impl Ticket {
         let (header, claims) = signed.split_once('.').ok_or(FORGED)?;
         part::<Header>(header).filter(|header| header.alg == "HS256").ok_or("the token is not HS256")?;
         match part::<Self>(claims).ok_or("the token needs the claims room, sub and exp")? {
-            ticket if ticket.exp <= now() => Err("the token has expired"),
-            ticket if ticket.room != room => Err("the token is for another room"),
-            ticket if ticket.sub.len() > MAX_SUB_BYTES => Err("the token's sub is too long"),
-            ticket => Ok(ticket),
+            token if token.exp <= now() => Err("the token has expired"),
+            token if token.room != room => Err("the token is for another room"),
+            token if token.sub.len() > MAX_SUB_BYTES => Err("the token's sub is too long"),
+            token => Ok(token),
         }
     }
 }

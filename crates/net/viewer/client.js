@@ -13,7 +13,7 @@
 /** @typedef {{tick?: number, direction?: Vector, buttons?: number, payload?: Uint8Array}} Input */
 /**
  * @typedef {{type: "join", name?: string, token?: string, resume?: string, status?: boolean}
- *   | {type: "watch", token?: string, view?: Box}} Hello
+ *   | {type: "watch", token?: string, view?: Box, status?: boolean}} Hello
  */
 /**
  * @typedef {{room: string, tick: number, tick_rate: number, update_rate: number, gravity: Vector, quantum: number,

@@ -102,7 +102,7 @@ function connect(asPlayer) {
 
 /** @returns {Hello} */
 function hello() {
-  if (!playing) return { type: "watch", token: token || undefined };
+  if (!playing) return { type: "watch", token: token || undefined, status: true };
   return {
     type: "join",
     token: token || undefined,

@@ -34,6 +34,14 @@ pub enum Close {
 }
 
 impl Close {
+    /// The reason that has this close code; `None` for that of a proxy or of a newer server.
+    pub fn from_code(code: u16) -> Option<Self> {
+        use Close::*;
+        let standard = [Left, Stopping, TooLarge, Reloaded];
+        let ours = [Malformed, Unauthorized, Kicked, NoRoom, Stalled, Replaced, Full, Flood, Failed];
+        standard.into_iter().chain(ours).find(|close| close.code() == code)
+    }
+
     /// The WebSocket close code.
     pub const fn code(self) -> u16 {
         self as u16

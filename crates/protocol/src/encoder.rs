@@ -16,6 +16,9 @@ pub struct Encoder {
 
 impl Encoder {
     /// The update that makes the client see `visible`, whose ids must rise.
+    ///
+    /// # Panics
+    /// In a debug build, if they do not.
     pub fn encode(
         &mut self,
         tick: Tick,

@@ -23,8 +23,11 @@
 
 mod close;
 mod encoder;
+mod forms;
 mod input;
+mod look;
 mod movement;
+mod player;
 mod replica;
 mod state;
 mod text;
@@ -33,10 +36,12 @@ mod wire;
 pub use close::Close;
 pub use encoder::Encoder;
 pub use input::Input;
+pub use look::Look;
 pub use movement::Movement;
+pub use player::{Player, PlayerId, Seat};
 pub use replica::{Replica, Update};
-pub use state::{Look, Own, Seen};
-pub use text::{Area, Notice, Request, RoomStatus, Seat, Welcome};
+pub use state::{Own, Seen};
+pub use text::{Area, Join, Notice, Request, RoomStatus, Watch, Welcome};
 pub use wire::DecodeError;
 
 /// The version of the protocol that this crate speaks.

@@ -41,7 +41,8 @@ impl Replica {
     /// Takes in the next update.
     ///
     /// # Errors
-    /// If it is malformed or does not follow the one before. The replica is then out of step for good.
+    /// [`DecodeError::UnknownType`] for another kind of message from a newer server, which changes nothing and
+    /// is to be ignored. Any other error leaves the replica out of step for good.
     pub fn apply(&mut self, message: &[u8]) -> Result<Update, DecodeError> {
         let mut reader = Reader::open(message, UPDATE)?;
         let tick = Tick(reader.varint()?);

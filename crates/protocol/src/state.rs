@@ -1,31 +1,9 @@
 //! What an update tells of bodies: roughly of those in view, and exactly of the player's own.
 
-use jostle::{BodyId, BodyRef, DVec2, Kind, Side, Sides, Tick};
+use jostle::{BodyId, BodyRef, DVec2, Side, Sides, Tick};
 
-use crate::DecodeError;
 use crate::wire::{Reader, put_varint};
-
-/// What sort of body to draw.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Look(pub u8);
-
-impl Look {
-    /// Set on a static body.
-    pub const STATIC: u8 = 1;
-    /// Set on a kinematic body.
-    pub const KINEMATIC: u8 = 2;
-    /// Set on a sensor.
-    pub const SENSOR: u8 = 4;
-    /// Set on a one-way body.
-    pub const ONE_WAY: u8 = 8;
-    /// Set on a player's body.
-    pub const PLAYER: u8 = 16;
-
-    /// Whether this bit is set.
-    pub fn is(self, bit: u8) -> bool {
-        self.0 & bit != 0
-    }
-}
+use crate::{DecodeError, Look};
 
 /// A body in view, measured in quanta.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,12 +26,6 @@ impl Seen {
     #[inline]
     pub fn new(body: BodyRef<'_>, quantum: f64) -> Self {
         let described = body.to_body();
-        let bits = [
-            (Look::STATIC, described.kind == Kind::Static),
-            (Look::KINEMATIC, described.kind == Kind::Kinematic),
-            (Look::SENSOR, described.sensor),
-            (Look::ONE_WAY, described.one_way.is_some()),
-        ];
         // `round` would be a library call on plain x86-64.
         let nearest = |units: f64| (units / quantum + 0.5f64.copysign(units)) as i64;
         Self {
@@ -61,7 +33,7 @@ impl Seen {
             min: described.min.to_array().map(nearest),
             size: described.size.to_array().map(|size| nearest(size).max(1).cast_unsigned()),
             user: described.user,
-            look: Look(bits.into_iter().map(|(bit, set)| if set { bit } else { 0 }).sum()),
+            look: Look::of(&described),
         }
     }
 }

@@ -1,8 +1,11 @@
 //! The JSON messages of players and spectators.
 
+use std::ops::Not;
+
+use jostle::Tick;
 use serde::{Deserialize, Serialize};
 
-use crate::Movement;
+use crate::{Movement, Seat, forms};
 
 /// A box in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,36 +18,55 @@ pub struct Area {
 }
 
 /// A text message from a client. The first is `Join` or `Watch`.
+///
+/// Keys at their defaults are left out, since an older server refuses those that it does not know.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Request {
     /// Asks for a body.
-    Join {
-        /// A join token or the admin token. An open room needs none.
-        token: Option<String>,
-        /// Up to 64 bytes, for the room's rules.
-        name: Option<String>,
-        /// From an earlier [`Seat`], to take its body back.
-        resume: Option<String>,
-        /// Whether to get [`Notice::Status`].
-        #[serde(default)]
-        status: bool,
-    },
+    Join(Join),
     /// Asks to spectate.
-    Watch {
-        /// A join token with the `watch` claim, or the admin token. An open room needs none.
-        token: Option<String>,
-        /// What to see; by default, the whole room.
-        view: Option<Area>,
-        /// Spectators get the status whatever this says.
-        #[serde(default)]
-        status: bool,
-    },
+    Watch(Watch),
     /// Moves a spectator's view.
     View(Area),
     /// Gives up the body at once.
     Leave,
+}
+
+/// A player's first message. The default suits an open room.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Join {
+    /// A join token or the admin token. An open room needs none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    /// Up to 64 bytes, for the room's rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// From an earlier [`Seat`], to take its body back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resume: Option<String>,
+    /// Whether to get [`Notice::Status`].
+    #[serde(skip_serializing_if = "Not::not")]
+    pub status: bool,
+}
+
+/// A spectator's first message. The default suits an open room.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Watch {
+    /// A join token with the `watch` claim, or the admin token. An open room needs none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+    /// What to see; by default, the whole room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<Area>,
+    /// Whether to get [`Notice::Status`].
+    #[serde(skip_serializing_if = "Not::not")]
+    pub status: bool,
 }
 
 /// A text message from the server.
@@ -55,11 +77,13 @@ pub enum Notice {
     /// The answer to `Join` or `Watch`.
     Welcome(Welcome),
     /// Word from the room's rules.
+    #[non_exhaustive]
     Message {
         /// The game's own.
         data: serde_json::Value,
     },
     /// How the room is doing.
+    #[non_exhaustive]
     Status {
         /// The room, as the admin API lists it.
         room: RoomStatus,
@@ -67,6 +91,18 @@ pub enum Notice {
     /// A message from a newer server, to be ignored.
     #[serde(other)]
     Unknown,
+}
+
+impl Notice {
+    /// A [`Message`](Self::Message).
+    pub fn message(data: serde_json::Value) -> Self {
+        Self::Message { data }
+    }
+
+    /// A [`Status`](Self::Status).
+    pub fn status(room: RoomStatus) -> Self {
+        Self::Status { room }
+    }
 }
 
 /// What a client needs to know of a room.
@@ -78,7 +114,8 @@ pub struct Welcome {
     /// The room's name.
     pub room: String,
     /// The last step taken.
-    pub tick: u64,
+    #[serde(with = "forms::tick")]
+    pub tick: Tick,
     /// Steps a second.
     pub tick_rate: f64,
     /// Updates a second.
@@ -88,27 +125,15 @@ pub struct Welcome {
     /// The unit of the places and sizes in updates.
     pub quantum: f64,
     /// The world's bounds, or else the box round its bodies when the room opened.
+    #[serde(deserialize_with = "forms::LenientArea::deserialize")]
     pub extent: Area,
     /// The size of what a player sees.
     pub view: [f64; 2],
     /// The built-in rules, if they are on.
+    #[serde(default, deserialize_with = "forms::lenient_movement")]
     pub movement: Option<Movement>,
     /// `None` for a spectator.
     pub player: Option<Seat>,
-}
-
-/// A player's place in a room.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Seat {
-    /// What the room's rules call the player.
-    pub id: u64,
-    /// The id of their body.
-    pub body: u64,
-    /// The secret with which to come back.
-    pub resume: String,
-    /// Whether they had this seat before.
-    pub resumed: bool,
 }
 
 /// How a room is doing.
@@ -126,7 +151,8 @@ pub struct RoomStatus {
     /// What stopped it, if anything has.
     pub failure: Option<String>,
     /// The last step taken.
-    pub tick: u64,
+    #[serde(with = "forms::tick")]
+    pub tick: Tick,
     /// Steps a second.
     pub tick_rate: f64,
     /// Bodies of all kinds.
@@ -137,7 +163,7 @@ pub struct RoomStatus {
     pub players: usize,
     /// Spectators who are connected.
     pub spectators: usize,
-    /// Ticks that missed their time.
+    /// Ticks that ended after the next was due.
     pub late_ticks: u64,
     /// Ticks given up, to catch up with the clock.
     pub skipped_ticks: u64,

@@ -1,6 +1,7 @@
 //! The admin's routes that act within a room.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
@@ -11,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Json, Named};
-use crate::Ticket;
+use crate::JoinToken;
 use crate::error::Refusal;
 use crate::lobby::Lobby;
 use crate::room::{Batch, Outcome};
@@ -89,8 +90,9 @@ pub(super) async fn token(
     if sub.len() > MAX_SUB_BYTES {
         return Err(Refusal::impossible(format_args!("`sub` has at most {MAX_SUB_BYTES} bytes")));
     }
-    let ticket = Ticket { watch, ..Ticket::new(&room.shared.name, sub, seconds.unwrap_or(300).into()) };
-    Ok(Json(json!({"token": ticket.sign(secret), "exp": ticket.exp})))
+    let lifetime = Duration::from_secs(seconds.unwrap_or(300).into());
+    let token = JoinToken { watch, ..JoinToken::new(&room.shared.name, sub, lifetime) };
+    Ok(Json(json!({"token": token.sign(secret), "exp": token.exp})))
 }
 
 pub(super) async fn shut_down(State(lobby): State<Arc<Lobby>>) -> (StatusCode, Json<Value>) {

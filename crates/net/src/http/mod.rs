@@ -47,7 +47,7 @@ pub(crate) fn routes(lobby: Arc<Lobby>) -> Router {
         .route("/v1/rooms/{room}/backend", get(sockets::backend))
         .merge(for_admins)
         .fallback(async || Refusal::missing("there is no such route"))
-        .layer(DefaultBodyLimit::max(lobby.limits.admin_bytes))
+        .layer(DefaultBodyLimit::max(lobby.limits.upload_bytes))
         .layer(middleware::map_response(no_sniffing))
         .with_state(lobby)
 }

@@ -57,7 +57,7 @@ impl Audience {
 
     /// To one player, or to everyone, at the next [`flush`](Self::flush).
     pub(crate) fn send(&self, to: Option<PlayerId>, data: Value) {
-        let text = Utf8Bytes::from(to_json(&Notice::Message { data }));
+        let text = Utf8Bytes::from(to_json(&Notice::message(data)));
         let write = |line: &Arc<Line>| line.write(text.clone());
         match to {
             Some(player) => self.seat(player).iter().flat_map(|seat| &seat.line).for_each(write),
@@ -97,7 +97,9 @@ impl Audience {
         }
         let id = PlayerId(self.last_player + 1);
         let body = spawn(world, layout, id).map_err(|error| Goodbye::new(Close::Full, error))?;
-        let mut seat = Seat::new(Player { id, body, name, sub, connected: true }, secret);
+        let mut player = Player::new(id, body);
+        (player.name, player.sub) = (name, sub);
+        let mut seat = Seat::new(player, secret);
         seat.connect(Some(line));
         self.last_player = id.0;
         self.news.joins.push(seat.player.clone());

@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use jostle::{Checkpoint, World};
 use jostle_protocol::Movement;
 use jostle_scene::Director;
-use jostle_server::{Rules, RulesError};
+use jostle_server::RulesError;
 use serde_json::Value;
 
 use super::seat::Seat;
 use super::{Audience, Frame, Line, Mail, Report, Saved, Shared};
 use crate::error::Refusal;
-use crate::{Game, Limits, News, Stage, lock};
+use crate::{Limits, News, Rules, Stage, lock};
 
 /// The socket that owns a room's rules.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ pub(crate) struct Engine {
     pub(crate) state: Value,
     /// The serial of the last frame.
     pub(crate) published: u64,
-    game: Box<dyn Game>,
+    rules: Box<dyn Rules>,
     /// What the rules heard before the step in progress.
     news: News,
     began: Instant,
@@ -53,12 +53,12 @@ impl Engine {
         shared: Arc<Shared>,
         limits: Limits,
         saved: Saved,
-        mut game: Box<dyn Game>,
+        mut rules: Box<dyn Rules>,
     ) -> Result<Self, Refusal> {
-        let state = saved.game().map_err(Refusal::malformed)?;
+        let state = saved.rules_state().map_err(Refusal::malformed)?;
         if !state.is_empty() {
             let refused = |error| Refusal::impossible(format_args!("the rules refuse their state: {error}"));
-            game.load(&state).map_err(refused)?;
+            rules.load(&state).map_err(refused)?;
         }
         Ok(Self {
             shared,
@@ -68,7 +68,7 @@ impl Engine {
             backend: None,
             state: saved.state,
             published: 0,
-            game,
+            rules,
             news: News::default(),
             began: Instant::now(),
             rules_time: Duration::ZERO,
@@ -83,7 +83,7 @@ impl Engine {
         saved.seats = self.audience.seats.iter().map(Seat::vacant).collect();
         saved.last_player = self.audience.last_player;
         saved.state = self.state.clone();
-        saved.set_game(&self.game.save());
+        saved.set_rules_state(&self.rules.save());
         (world.checkpoint(), saved)
     }
 
@@ -123,7 +123,7 @@ impl Engine {
     }
 }
 
-impl Rules for Engine {
+impl jostle_server::Rules for Engine {
     fn before_step(&mut self, world: &mut World) -> Result<(), RulesError> {
         self.began = Instant::now();
         self.play_script(world);
@@ -132,14 +132,18 @@ impl Rules for Engine {
 
         self.news = std::mem::take(&mut self.audience.news);
         let mut stage = Stage { world, names: self.director.names(), audience: &self.audience };
-        self.game.before_step(&mut stage, &self.news);
+        self.rules.before_step(&mut stage, &self.news)?;
         self.rules_time = self.began.elapsed();
         Ok(())
     }
 
     fn after_step(&mut self, world: &mut World) -> Result<(), RulesError> {
         let stepped = Instant::now();
-        self.game.after_step(&mut Stage { world, names: self.director.names(), audience: &self.audience });
+        self.rules.after_step(&mut Stage {
+            world,
+            names: self.director.names(),
+            audience: &self.audience,
+        })?;
         self.audience.flush();
         let ruled = Instant::now();
 

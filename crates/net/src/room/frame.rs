@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use jostle::{Aabb, DVec2, Length, Tick, Vector, World};
 use jostle_broadphase::Grid;
-use jostle_protocol::{Area, Look, Own, Seen};
+use jostle_protocol::{Area, Own, Seen};
 
 use crate::PlayerId;
 
@@ -31,7 +31,7 @@ impl Frame {
             world.bodies().map(|body| (Seen::new(body, quantum), body.aabb())).unzip();
         for (_, own) in &owns {
             if let Ok(index) = bodies.binary_search_by_key(&own.body, |body| body.id) {
-                bodies[index].look.0 |= Look::PLAYER;
+                bodies[index].look = bodies[index].look.of_player();
             }
         }
         Self { serial, tick: world.tick(), bodies, boxes, owns, grid: OnceLock::new() }

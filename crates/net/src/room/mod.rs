@@ -88,7 +88,7 @@ impl Room {
             vitals: Mutex::default(),
             tick_seconds: lobby.metrics.tick_seconds.clone(),
         });
-        let engine = Engine::new(shared.clone(), lobby.limits, saved, (lobby.new_game)(name))?;
+        let engine = Engine::new(shared.clone(), lobby.limits, saved, (lobby.new_rules)(name))?;
         let hosted = tracing::info_span!("room", name).in_scope(|| lobby.host.open(world, engine, options));
         Ok(Self { shared, open, tick_rate, hosted, goodbye: watch::Sender::default() })
     }
@@ -153,7 +153,7 @@ impl Room {
         (status.name, status.open) = (self.shared.name.clone(), self.open);
         (status.paused, status.backend) = (self.shared.is_paused(), vitals.backend);
         status.failure = stats.failure.map(|failure| failure.to_string());
-        (status.tick, status.tick_rate) = (stats.tick.0, self.tick_rate);
+        (status.tick, status.tick_rate) = (stats.tick, self.tick_rate);
         (status.bodies, status.awake) = (stats.bodies, stats.awake);
         (status.players, status.spectators) = (vitals.players, vitals.spectators);
         (status.late_ticks, status.skipped_ticks) = (stats.late_ticks, stats.skipped_ticks);

@@ -24,7 +24,7 @@ pub(crate) struct Saved {
     pub(crate) last_player: u64,
     /// A backend's.
     pub(crate) state: Value,
-    /// A [`Game`](crate::Game)'s, in base64.
+    /// That of the [`Rules`](crate::Rules), in base64.
     game: String,
 }
 
@@ -38,11 +38,11 @@ impl Saved {
         (scene.world, Self::new(scene.director, settings))
     }
 
-    pub(crate) fn set_game(&mut self, state: &[u8]) {
+    pub(crate) fn set_rules_state(&mut self, state: &[u8]) {
         self.game = BASE64.encode(state);
     }
 
-    pub(crate) fn game(&self) -> Result<Vec<u8>, base64::DecodeError> {
+    pub(crate) fn rules_state(&self) -> Result<Vec<u8>, base64::DecodeError> {
         BASE64.decode(&self.game)
     }
 

@@ -47,7 +47,9 @@ impl Seat {
 
     /// As it is saved.
     pub(crate) fn vacant(&self) -> Self {
-        Self::new(Player { connected: false, ..self.player.clone() }, self.resume.clone())
+        let mut player = self.player.clone();
+        player.connected = false;
+        Self::new(player, self.resume.clone())
     }
 
     /// Gives it to a new socket, or to none.

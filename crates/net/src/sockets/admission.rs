@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jostle::World;
-use jostle_protocol::{Close, Request, Seat, VERSION, Welcome};
+use jostle_protocol::{Close, Join, Request, Seat, VERSION, Watch, Welcome};
 
 use super::viewport::{Eye, Viewport};
 use crate::access::Pass;
@@ -18,12 +18,12 @@ type Admission = Result<(Welcome, Viewport), Goodbye>;
 pub(super) async fn admit(lobby: &Lobby, room: &Room, line: Arc<Line>, hello: Request) -> Admission {
     let pass = |token: Option<String>| lobby.access.client(&room.shared.name, room.open, token.as_deref());
     match hello {
-        Request::Join { name: Some(name), .. } if name.len() > MAX_NAME_BYTES => {
+        Request::Join(Join { name: Some(name), .. }) if name.len() > MAX_NAME_BYTES => {
             Err(Goodbye::malformed(format_args!("a name has at most {MAX_NAME_BYTES} bytes")))
         }
-        Request::Join { token, name, resume, .. } => {
+        Request::Join(Join { token, name, resume, .. }) => {
             let sub = match pass(token) {
-                Ok(Pass::Ticket(ticket)) => Ok(Some(ticket.sub)),
+                Ok(Pass::JoinToken(token)) => Ok(Some(token.sub)),
                 Ok(Pass::Admin | Pass::OpenRoom) => Ok(None),
                 Err(refusal) if resume.is_some() => Err(refusal.into()),
                 Err(refusal) => return Err(refusal.into()),
@@ -31,8 +31,8 @@ pub(super) async fn admit(lobby: &Lobby, room: &Room, line: Arc<Line>, hello: Re
             let applicant = Applicant { line, name, resume, sub, secret: new_secret()? };
             room.edit(|world, engine| seat(world, engine, applicant)).await?
         }
-        Request::Watch { token, view, .. } => {
-            if matches!(pass(token)?, Pass::Ticket(ticket) if !ticket.watch && !room.open) {
+        Request::Watch(Watch { token, view, .. }) => {
+            if matches!(pass(token)?, Pass::JoinToken(token) if !token.watch && !room.open) {
                 return Err(Goodbye::new(Close::Unauthorized, "the token does not allow watching"));
             }
             let eye = Eye::spectator(view.unwrap_or(room.shared.layout.extent))?;
@@ -49,9 +49,7 @@ pub(super) async fn admit(lobby: &Lobby, room: &Room, line: Arc<Line>, hello: Re
 fn seat(world: &mut World, engine: &mut Engine, applicant: Applicant) -> Admission {
     let layout = &engine.shared.layout;
     let (seat, resumed) = engine.audience.admit(world, layout, &engine.limits, applicant)?;
-    let mut told = Seat::default();
-    (told.id, told.body) = (seat.player.id.0, seat.player.body.get());
-    (told.resume, told.resumed) = (seat.resume.clone(), resumed);
+    let told = Seat::new(&seat.player, seat.resume.clone(), resumed);
     let eye = Eye::Player(seat.player.id, layout.view.into());
     Ok(welcome(world, engine, eye, Some(told)))
 }
@@ -59,7 +57,7 @@ fn seat(world: &mut World, engine: &mut Engine, applicant: Applicant) -> Admissi
 fn welcome(world: &World, engine: &Engine, eye: Eye, seat: Option<Seat>) -> (Welcome, Viewport) {
     let (layout, mut welcome) = (&engine.shared.layout, Welcome::default());
     (welcome.protocol, welcome.room) = (VERSION, engine.shared.name.clone());
-    (welcome.tick, welcome.tick_rate) = (world.tick().0, world.tick_rate());
+    (welcome.tick, welcome.tick_rate) = (world.tick(), world.tick_rate());
     welcome.update_rate = world.tick_rate() / layout.ticks_between_updates(world) as f64;
     (welcome.gravity, welcome.quantum) = (world.gravity().into(), layout.quantum);
     (welcome.extent, welcome.view) = (layout.extent, layout.view);

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use axum::extract::ws::Message;
 use jostle::Tick;
-use jostle_protocol::{Close, Input, Notice, Request, Welcome};
+use jostle_protocol::{Close, Input, Join, Notice, Request, Watch, Welcome};
 use tokio::sync::mpsc::Receiver;
 use tokio::time::{MissedTickBehavior, interval};
 
@@ -23,7 +23,10 @@ const STATUS_PERIOD: Duration = Duration::from_millis(500);
 
 pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Result<Infallible, Goodbye> {
     let hello = socket.hello().await?;
-    let wants_status = !matches!(hello, Request::Join { status: false, .. });
+    let wants_status = matches!(
+        hello,
+        Request::Join(Join { status: true, .. }) | Request::Watch(Watch { status: true, .. })
+    );
     let (room, (line, mail)) = (lobby.room(room)?, Line::open());
     let (welcome, viewport) = admit(lobby, &room, line.clone(), hello).await?;
 
@@ -81,7 +84,7 @@ impl Client<'_> {
                     self.show(frame).await?;
                 }
                 _ = status.tick(), if self.wants_status => {
-                    self.socket.send_json(&Notice::Status { room: self.room.public_status() }).await?;
+                    self.socket.send_json(&Notice::status(self.room.public_status())).await?;
                 }
             }
         }

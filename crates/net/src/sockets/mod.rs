@@ -44,7 +44,7 @@ pub(crate) async fn backend(
     // The token may yet come in the first message, but the origin is known now.
     match lobby.access.admin(&headers, None) {
         Err(refusal) if refusal.status == StatusCode::FORBIDDEN => Err(refusal),
-        _ => Ok(limited(upgrade, lobby.limits.admin_bytes).on_upgrade(async move |socket| {
+        _ => Ok(limited(upgrade, lobby.limits.upload_bytes).on_upgrade(async move |socket| {
             let mut socket = Socket::new(socket, slot, lobby.limits.patience, None);
             let Err(goodbye) = backend::serve(&mut socket, &lobby, &room, &headers, &allowance).await;
             socket.close(goodbye, &lobby.metrics).await;

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use jostle_net::Ticket;
+use jostle_net::JoinToken;
 use jostle_net::protocol::{Close, Input};
 use serde_json::json;
 use tokio_tungstenite::tungstenite::Error;
@@ -70,7 +70,9 @@ async fn a_page_of_another_origin_is_no_admin() {
 #[tokio::test]
 async fn a_closed_room_needs_a_good_join_token() {
     let server = locked().await;
-    let sign = |room, seconds, key: &str| Ticket::new(room, "ada", seconds).sign(&key.into());
+    let sign = |room, seconds, key: &str| {
+        JoinToken::new(room, "ada", Duration::from_secs(seconds)).sign(&key.into())
+    };
     let good = sign("main", 600, "sesame");
     let unsigned = format!("eyJhbGciOiJub25lIn0.{}.", good.split('.').nth(1).unwrap());
     for (token, naming) in [

@@ -54,7 +54,7 @@ async fn the_sidecar_hears_of_the_servers_whole_life() {
     tokio::spawn(axum::serve(listener, Router::new().fallback(answer)).into_future());
     let sidecar = || shared.lock().unwrap();
 
-    let server = Served::with_game(|config| config.agones_port = Some(port), |_| Diary::default()).await;
+    let server = Served::with_rules(|config| config.agones_port = Some(port), |_| Diary::default()).await;
     eventually(async || sidecar().heartbeats > 0).await;
     assert_eq!(sidecar().state, "Ready");
     let mut ada = server.join().await;

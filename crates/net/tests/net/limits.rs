@@ -87,7 +87,8 @@ async fn connections_past_the_limit_are_turned_away() {
 async fn rooms_players_bodies_views_and_uploads_have_limits() {
     let server = Served::new(|config| {
         let limits = &mut config.limits;
-        (limits.rooms, limits.players, limits.bodies, limits.visible, limits.admin_bytes) = (1, 1, 5, 2, 500);
+        (limits.rooms, limits.players, limits.bodies, limits.visible, limits.upload_bytes) =
+            (1, 1, 5, 2, 500);
     })
     .await;
     assert_eq!(server.call("POST /v1/rooms", json!({"name": "second"})).await.0, 422);

@@ -1,5 +1,5 @@
-use jostle::{BodyId, Side, Tick};
-use jostle_net::protocol::{Close, Input, Look};
+use jostle::{BodyId, Kind, Side, Tick};
+use jostle_net::protocol::{Close, Input};
 use serde_json::json;
 
 use crate::support::{Served, eventually};
@@ -16,7 +16,7 @@ async fn one_player_moves_and_another_sees_it() {
 
     let (hers, quantum) = (ada.body(), bob.welcome["quantum"].as_f64().unwrap());
     let seen = bob.until(|_, view| view.body(hers).is_some_and(|it| it.min[0] as f64 * quantum > 1.0)).await;
-    assert!(bob.replica.body(hers).unwrap().look.is(Look::PLAYER));
+    assert!(bob.replica.body(hers).unwrap().look.is_player());
     assert_eq!(seen.own.unwrap().min.to_array(), [-5.5, 0.0], "her input moved only her");
     let own = ada.own(|own| own.sequence == 1).await;
     assert!(own.velocity.x > 0.0 && own.touching.contains(Side::NegY));
@@ -30,14 +30,14 @@ async fn a_player_sees_only_what_is_near() {
     let ids: Vec<_> = ada.replica.bodies().iter().map(|body| body.id).collect();
     assert_eq!(ids, [id(1), id(2), ada.body()]);
     let floor = ada.replica.bodies()[0];
-    assert!(floor.look.is(Look::STATIC) && floor.user == u64::MAX);
+    assert!(floor.look.kind() == Kind::Static && floor.user == u64::MAX);
 }
 
 #[tokio::test]
 async fn a_spectator_moves_the_view_even_while_paused() {
     let server = Served::new(|_| ()).await;
     server.ok("POST /v1/rooms/main/step", json!({})).await;
-    let mut eye = server.enter("main/play", json!({"type": "watch"})).await;
+    let mut eye = server.enter("main/play", json!({"type": "watch", "status": true})).await;
     assert_eq!(eye.text("status").await["room"]["phases_ms"][0][0], "tidy");
     eye.say(json!({"type": "view", "min": [390, 0.5], "size": [1e300, 20]})).await;
     eye.until(|_, view| view.bodies().len() == 1 && view.body(id(3)).is_some()).await;

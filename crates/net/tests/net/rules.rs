@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use jostle_net::protocol::{Close, Input};
-use jostle_net::{Game, News, Stage};
+use jostle_net::{News, Rules, RulesError, Stage};
 use serde_json::json;
 
 use crate::support::{Served, eventually};
@@ -12,20 +12,21 @@ use crate::support::{Served, eventually};
 #[derive(Default)]
 pub(crate) struct Diary(Vec<u8>);
 
-impl Game for Diary {
-    fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) {
+impl Rules for Diary {
+    fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) -> Result<(), RulesError> {
         for (player, input) in news.inputs.iter().filter(|(_, input)| !input.payload.is_empty()) {
             assert_ne!(input.payload, b"!", "a bug in the rules");
             self.0.extend(&input.payload);
             stage.send(*player, json!(String::from_utf8_lossy(&self.0)));
         }
+        Ok(())
     }
 
     fn save(&self) -> Vec<u8> {
         self.0.clone()
     }
 
-    fn load(&mut self, saved: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+    fn load(&mut self, saved: &[u8]) -> Result<(), RulesError> {
         self.0 = saved.to_vec();
         Ok(())
     }
@@ -37,7 +38,7 @@ pub(crate) fn entry(text: &str) -> Input {
 
 #[tokio::test]
 async fn a_panic_in_the_rules_ends_only_its_room() {
-    let server = Served::with_game(|config| config.rooms.push("other".into()), |_| Diary::default()).await;
+    let server = Served::with_rules(|config| config.rooms.push("other".into()), |_| Diary::default()).await;
     let (mut ada, mut bob) = (server.join().await, server.enter("other/play", json!({"type": "join"})).await);
     ada.press(entry("!")).await;
     ada.expect_close(Close::Failed, "failed").await;
@@ -54,11 +55,12 @@ async fn a_panic_in_the_rules_ends_only_its_room() {
 /// Rules that hang for as long as the flag is set.
 struct Hang(Arc<AtomicBool>);
 
-impl Game for Hang {
-    fn after_step(&mut self, _: &mut Stage<'_>) {
+impl Rules for Hang {
+    fn after_step(&mut self, _: &mut Stage<'_>) -> Result<(), RulesError> {
         while self.0.load(Ordering::Relaxed) {
             std::thread::sleep(Duration::from_millis(10));
         }
+        Ok(())
     }
 }
 
@@ -67,7 +69,7 @@ async fn health_fails_while_a_room_hangs() {
     let hangs = Arc::new(AtomicBool::new(true));
     let flag = hangs.clone();
     let impatient = |config: &mut jostle_net::Config| config.limits.patience = Duration::from_secs(2);
-    let server = Served::with_game(impatient, move |_| Hang(flag.clone())).await;
+    let server = Served::with_rules(impatient, move |_| Hang(flag.clone())).await;
     eventually(async || server.status("GET /healthz", &[]).await == 503).await;
     hangs.store(false, Ordering::Relaxed);
     eventually(async || server.status("GET /healthz", &[]).await == 200).await;

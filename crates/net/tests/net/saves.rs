@@ -11,7 +11,7 @@ use crate::rules::{Diary, entry};
 use crate::support::{Served, config, eventually, yard};
 
 async fn serve(data: &Path) -> Served {
-    Served::with_game(|config| config.data = Some(data.into()), |_| Diary::default()).await
+    Served::with_rules(|config| config.data = Some(data.into()), |_| Diary::default()).await
 }
 
 async fn refusal_to_start(data: &Path) -> String {

@@ -4,7 +4,7 @@ use std::time::Duration;
 use futures_util::{SinkExt, StreamExt};
 use jostle::BodyId;
 use jostle_net::protocol::{Close, Input, Own, Replica, Update};
-use jostle_net::{Config, Game, Server};
+use jostle_net::{Config, Rules, Server};
 use jostle_scene::Scene;
 use serde_json::{Value, json};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -54,14 +54,14 @@ pub(crate) struct Served {
 
 impl Served {
     pub(crate) async fn new(change: impl FnOnce(&mut Config)) -> Self {
-        Self::with_game(change, |_| ()).await
+        Self::with_rules(change, |_| ()).await
     }
 
-    pub(crate) async fn with_game<G: Game>(
+    pub(crate) async fn with_rules<R: Rules>(
         change: impl FnOnce(&mut Config),
-        new_game: impl Fn(&str) -> G + Send + Sync + 'static,
+        new_rules: impl Fn(&str) -> R + Send + Sync + 'static,
     ) -> Self {
-        let server = Server::start(config(change), yard(), new_game).await.unwrap();
+        let server = Server::start(config(change), yard(), new_rules).await.unwrap();
         let (address, (stop, stopped)) = (server.address(), oneshot::channel());
         Self { address, stop, task: tokio::spawn(server.run_until(async { _ = stopped.await })) }
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use fastrand::Rng;
 use futures_util::{SinkExt, StreamExt};
 use jostle::Tick;
-use jostle_net::protocol::{Input, Notice, Replica, Request};
+use jostle_net::protocol::{DecodeError, Input, Join, Notice, Replica, Request};
 use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
@@ -47,11 +47,9 @@ impl Bot {
             // Each read first clears the buffer, which is 128 KiB by default.
             let config = WebSocketConfig::default().read_buffer_size(4 << 10);
             let (mut socket, _) = connect_async_with_config(url, Some(config), true).await?;
-            say(
-                &mut socket,
-                &Request::Join { token, name: Some(format!("bot {seed}")), resume: None, status },
-            )
-            .await?;
+            let mut join = Join::default();
+            (join.token, join.name, join.status) = (token, Some(format!("bot {seed}")), status);
+            say(&mut socket, &Request::Join(join)).await?;
             match serde_json::from_str(next(&mut socket).await?.to_text()?)? {
                 Notice::Welcome(welcome) => Ok((socket, welcome)),
                 _ => bail!("the server sent no welcome"),
@@ -88,7 +86,7 @@ impl Bot {
             tokio::select! {
                 message = next(&mut self.socket) => match message? {
                     Message::Binary(update) => self.take_update(&update)?,
-                    text => if let Notice::Status { room } = serde_json::from_str(text.to_text()?)? {
+                    text => if let Notice::Status { room, .. } = serde_json::from_str(text.to_text()?)? {
                         self.tally.note_status(room);
                     },
                 },
@@ -113,7 +111,10 @@ impl Bot {
     }
 
     fn take_update(&mut self, bytes: &[u8]) -> Result<()> {
-        let (update, tally) = (self.replica.apply(bytes)?, &mut self.tally);
+        let (update, tally) = match self.replica.apply(bytes) {
+            Err(DecodeError::UnknownType(_)) => return Ok(()),
+            update => (update?, &mut self.tally),
+        };
         tally.updates += 1;
         tally.bytes += bytes.len() as u64;
         tally.visible += self.replica.bodies().len() as u64;

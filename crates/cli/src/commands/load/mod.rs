@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use futures_util::{StreamExt, stream};
-use jostle_net::{Secret, Ticket};
+use jostle_net::{JoinToken, Secret};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::sleep;
@@ -95,7 +95,8 @@ impl Args {
     async fn join(&self, server: &str, index: usize) -> Result<Bot> {
         let rooms = usize::from(self.rooms);
         let room = self.room.clone().unwrap_or_else(|| room_name(index % rooms));
-        let sign = |secret| Ticket::new(&room, format!("bot-{index}"), 300).sign(&Secret::from(secret));
+        let token = JoinToken::new(&room, format!("bot-{index}"), Duration::from_secs(300));
+        let sign = |secret| token.sign(&Secret::from(secret));
         // The first bot in each room keeps count of its ticks.
         let url = format!("ws://{server}/v1/rooms/{room}/play");
         Bot::join(&url, self.join_secret.as_ref().map(sign), index < rooms, index as u64).await

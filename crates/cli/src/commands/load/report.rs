@@ -81,7 +81,7 @@ impl Report {
             bytes_per_client_second: bytes_per_client / time.as_secs_f64(),
             bodies_in_view: per(sum(|tally| tally.visible), sum(|tally| tally.updates)),
             bytes_per_moving_body: per(sum(|tally| tally.body_bytes), sum(|tally| tally.moving)),
-            ticks: growth(|room| room.tick),
+            ticks: growth(|room| room.tick.0),
             late_ticks: growth(|room| room.late_ticks),
             skipped_ticks: growth(|room| room.skipped_ticks),
             missed_ticks: growth(|room| room.late_ticks + room.skipped_ticks),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use jostle::{Body, BodyId, DVec2, Error, Side, World};
-use jostle_net::{Game, News, Settings, Stage};
+use jostle_net::{News, Rules, RulesError, Settings, Stage};
 use jostle_scene::{Scene, json};
 
 const WIDTH: f64 = 96.0;
@@ -48,13 +48,14 @@ impl Demo {
     }
 }
 
-impl Game for Demo {
-    fn before_step(&mut self, stage: &mut Stage<'_>, _: &News) {
+impl Rules for Demo {
+    fn before_step(&mut self, stage: &mut Stage<'_>, _: &News) -> Result<(), RulesError> {
         // An admin may have made this room from another scene, or changed the yard. What is refused is left be.
         if LIFTS.iter().any(|(name, ..)| stage.names.id(name).is_some()) {
             run_lifts(stage);
             stir_crowd(stage).ok();
         }
+        Ok(())
     }
 }
 

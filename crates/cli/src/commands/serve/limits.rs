@@ -29,7 +29,7 @@ pub(super) struct LimitArgs {
     #[arg(long, env = "JOSTLE_MAX_RATE", value_name = "N", default_value_t = Limits::default().message_rate)]
     max_rate: u32,
     /// Bytes in an admin's request or a backend's message
-    #[arg(long, env = "JOSTLE_MAX_UPLOAD", value_name = "N", default_value_t = Limits::default().admin_bytes)]
+    #[arg(long, env = "JOSTLE_MAX_UPLOAD", value_name = "N", default_value_t = Limits::default().upload_bytes)]
     max_upload: usize,
     /// Seconds for which a client may be silent, or not read
     #[arg(long, env = "JOSTLE_PATIENCE", value_name = "S", default_value = "10", value_parser = super::seconds)]
@@ -46,7 +46,7 @@ impl LimitArgs {
         limits.visible = self.max_visible;
         limits.message_bytes = self.max_message;
         limits.message_rate = self.max_rate;
-        limits.admin_bytes = self.max_upload;
+        limits.upload_bytes = self.max_upload;
         limits.patience = self.patience;
         limits
     }

@@ -1,24 +1,34 @@
 //! A game's own rules.
 
 use jostle::{BodyId, World};
-use jostle_protocol::Input;
+use jostle_protocol::{Input, Player, PlayerId};
 use jostle_scene::Names;
-use serde::{Deserialize, Serialize};
+use jostle_server::RulesError;
 use serde_json::Value;
 
 use crate::room::Audience;
 
 /// The rules of one room. They run on its tick, after the scene's script and the built-in
-/// [`Movement`](crate::protocol::Movement). A panic stops that room only.
+/// [`Movement`](crate::protocol::Movement). An error or a panic ends that room only.
 ///
-/// `()` is the game with no rules of its own.
+/// They share their thread with other rooms, so they should wait for nothing. `()` is no rules.
 #[expect(unused_variables, reason = "the defaults do nothing")]
-pub trait Game: Send + 'static {
+pub trait Rules: Send + 'static {
     /// Runs before each step, with what players have done since the last.
-    fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) {}
+    ///
+    /// # Errors
+    /// Any that should end the room.
+    fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) -> Result<(), RulesError> {
+        Ok(())
+    }
 
     /// Runs after each step, while [`World::events`] tells of it.
-    fn after_step(&mut self, stage: &mut Stage<'_>) {}
+    ///
+    /// # Errors
+    /// Any that should end the room.
+    fn after_step(&mut self, stage: &mut Stage<'_>) -> Result<(), RulesError> {
+        Ok(())
+    }
 
     /// Hands over the state to be saved with the room. It runs between ticks.
     fn save(&self) -> Vec<u8> {
@@ -28,33 +38,31 @@ pub trait Game: Send + 'static {
     /// Takes back what [`save`](Self::save) handed over, unless that was empty.
     ///
     /// # Errors
-    /// If it is not this game's. The room is then not opened.
-    fn load(&mut self, saved: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+    /// If it is not these rules'. The room is then not opened.
+    fn load(&mut self, saved: &[u8]) -> Result<(), RulesError> {
         Ok(())
     }
 }
 
-impl Game for () {}
+impl Rules for () {}
 
-/// Names a player within a room. It is never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PlayerId(pub u64);
+/// So that rooms can have rules of different types.
+impl Rules for Box<dyn Rules> {
+    fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) -> Result<(), RulesError> {
+        self.as_mut().before_step(stage, news)
+    }
 
-/// Someone who has a seat in a room.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Player {
-    /// Who.
-    pub id: PlayerId,
-    /// The body that they steer.
-    #[serde(with = "body_number")]
-    pub body: BodyId,
-    /// What they chose to be called. It is unchecked text.
-    pub name: Option<String>,
-    /// Who their join token said they are.
-    pub sub: Option<String>,
-    /// False while they have dropped, and may yet resume.
-    pub connected: bool,
+    fn after_step(&mut self, stage: &mut Stage<'_>) -> Result<(), RulesError> {
+        self.as_mut().after_step(stage)
+    }
+
+    fn save(&self) -> Vec<u8> {
+        self.as_ref().save()
+    }
+
+    fn load(&mut self, saved: &[u8]) -> Result<(), RulesError> {
+        self.as_mut().load(saved)
+    }
 }
 
 /// What players have done since the last step.
@@ -71,7 +79,7 @@ pub struct News {
     pub inputs: Vec<(PlayerId, Input)>,
 }
 
-/// A room, as its [`Game`] sees it.
+/// A room, as its [`Rules`] see it.
 #[derive(Debug)]
 pub struct Stage<'a> {
     /// The bodies.
@@ -92,6 +100,11 @@ impl<'a> Stage<'a> {
         self.audience.player(id)
     }
 
+    /// The player who steers this body, such as one that an event names.
+    pub fn player_of(&self, body: BodyId) -> Option<&'a Player> {
+        self.players().find(|player| player.body == body)
+    }
+
     /// Sends a message to a player, if they are connected.
     pub fn send(&self, to: PlayerId, data: Value) {
         self.audience.send(Some(to), data);
@@ -105,18 +118,5 @@ impl<'a> Stage<'a> {
     /// Closes a player's socket. They leave before the next step.
     pub fn kick(&self, player: PlayerId, reason: &str) {
         self.audience.kick(player, reason);
-    }
-}
-
-mod body_number {
-    use jostle::BodyId;
-    use serde::{Deserialize, Deserializer, Serializer, de};
-
-    pub(super) fn serialize<S: Serializer>(id: &BodyId, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(id.get())
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BodyId, D::Error> {
-        BodyId::new(u64::deserialize(deserializer)?).ok_or_else(|| de::Error::custom("ids count from 1"))
     }
 }
