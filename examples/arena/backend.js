@@ -24,7 +24,8 @@ import WebSocket from "ws";
  * @returns {Promise<string>} Why it closed.
  */
 export function ownRoom(server, room, token, startRules) {
-  const socket = new WebSocket(new URL(`v1/rooms/${room}/backend`, server).href.replace(/^http/, "ws"));
+  const url = new URL(`v1/rooms/${room}/backend`, server).href.replace(/^http/, "ws");
+  const socket = new WebSocket(url, { headers: token ? { Authorization: `Bearer ${token}` } : {} });
   /** @type {Map<number, (answers: any[] | null) => void>} */
   const unanswered = new Map();
   let lastId = 0;
@@ -38,7 +39,7 @@ export function ownRoom(server, room, token, startRules) {
       socket.send(JSON.stringify({ type: "batch", id: lastId, ...batch }));
     });
 
-  socket.on("open", () => socket.send(JSON.stringify({ type: "own", token })));
+  socket.on("open", () => socket.send(JSON.stringify({ type: "own" })));
   socket.on("message", (text) => {
     const message = JSON.parse(String(text));
     if (message.type === "welcome") rules = startRules(message, send);

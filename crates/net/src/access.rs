@@ -44,14 +44,14 @@ impl Access {
         })
     }
 
-    /// Admits an admin, whose token is `token` or else in the headers.
-    pub(crate) fn admin(&self, headers: &HeaderMap, token: Option<&str>) -> Result<(), Refusal> {
+    /// Admits an admin.
+    pub(crate) fn admin(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         let forbidden = |error| Err(Refusal::new(StatusCode::FORBIDDEN, error));
         if is_cross_origin(headers) {
             return forbidden("a page of another origin cannot use the admin routes");
         }
         match &self.admin_token {
-            Some(secret) if token.or(bearer(headers)).is_some_and(|token| secret.is(token)) => Ok(()),
+            Some(secret) if bearer(headers).is_some_and(|token| secret.is(token)) => Ok(()),
             Some(_) => Err(unauthorized("the admin token is missing or wrong")),
             None if !self.loopback => Err(unauthorized("this server has no admin token, and so no admins")),
             // A page can point its own host name at 127.0.0.1, and so be of the same origin.
@@ -122,9 +122,14 @@ mod tests {
     #[test]
     fn off_loopback_admins_need_a_token() {
         let headers = HeaderMap::from_iter([(HOST, "localhost".parse().unwrap())]);
-        assert!(public(None, Some(true)).unwrap().admin(&headers, Some("")).is_err());
-        assert!(public(Some(TOKEN), None).unwrap().admin(&headers, None).is_err());
-        assert!(public(Some(TOKEN), None).unwrap().admin(&headers, Some(TOKEN)).is_ok());
+        let bearing = |token| {
+            let mut headers = headers.clone();
+            headers.insert(AUTHORIZATION, format!("Bearer {token}").parse().unwrap());
+            headers
+        };
+        assert!(public(None, Some(true)).unwrap().admin(&bearing("")).is_err());
+        assert!(public(Some(TOKEN), None).unwrap().admin(&headers).is_err());
+        assert!(public(Some(TOKEN), None).unwrap().admin(&bearing(TOKEN)).is_ok());
         assert!(public(Some("short"), None).is_err());
     }
 

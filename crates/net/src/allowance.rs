@@ -1,4 +1,5 @@
-//! A cap on the bytes read from a connection, which unlike a WebSocket's own limits can be lifted later.
+//! A cap on the bytes read from a connection. A WebSocket's own limits count only payloads, and so let a
+//! message of empty fragments go on for ever.
 
 use std::io;
 use std::pin::Pin;

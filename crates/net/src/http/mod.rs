@@ -37,6 +37,7 @@ pub(crate) fn routes(lobby: Arc<Lobby>) -> Router {
         .route("/v1/rooms/{room}/resume", post(admin::resume))
         .route("/v1/rooms/{room}/step", post(admin::step))
         .route("/v1/rooms/{room}/tokens", post(admin::token))
+        .route("/v1/rooms/{room}/backend", get(sockets::backend))
         .route_layer(middleware::from_fn_with_state(lobby.clone(), admins_only));
     public::viewer()
         .route("/healthz", get(public::health))
@@ -44,7 +45,6 @@ pub(crate) fn routes(lobby: Arc<Lobby>) -> Router {
         .route("/v1/server", get(public::server))
         .route("/v1/rooms", get(public::rooms))
         .route("/v1/rooms/{room}/play", get(sockets::play))
-        .route("/v1/rooms/{room}/backend", get(sockets::backend))
         .merge(for_admins)
         .fallback(async || Refusal::missing("there is no such route"))
         .layer(DefaultBodyLimit::max(lobby.limits.upload_bytes))
@@ -57,7 +57,7 @@ async fn admins_only(
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
-    lobby.access.admin(request.headers(), None)?;
+    lobby.access.admin(request.headers())?;
     Ok(next.run(request).await)
 }
 

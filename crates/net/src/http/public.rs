@@ -48,13 +48,13 @@ pub(super) async fn metrics(State(lobby): State<Arc<Lobby>>) -> impl IntoRespons
 }
 
 pub(super) async fn server(State(lobby): State<Arc<Lobby>>, headers: HeaderMap) -> Json<Value> {
-    let admin = lobby.access.admin(&headers, None).is_ok();
+    let admin = lobby.access.admin(&headers).is_ok();
     Json(json!({"protocol": jostle_protocol::VERSION, "version": env!("CARGO_PKG_VERSION"), "admin": admin}))
 }
 
 pub(super) async fn rooms(State(lobby): State<Arc<Lobby>>, headers: HeaderMap) -> Json<Value> {
     let rooms = lobby.rooms().into_iter();
-    let rooms: Vec<_> = match lobby.access.admin(&headers, None) {
+    let rooms: Vec<_> = match lobby.access.admin(&headers) {
         Ok(()) => rooms.map(|room| room.status()).collect(),
         Err(_) => rooms.filter(|room| room.open).map(|room| room.public_status()).collect(),
     };

@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 
-use axum::http::HeaderMap;
 use jostle::World;
 use jostle_protocol::Close;
 use serde::{Deserialize, Serialize};
@@ -10,19 +9,15 @@ use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::Receiver;
 
 use super::socket::{Heard, Socket};
-use crate::allowance::Allowance;
 use crate::error::{Goodbye, Refusal};
 use crate::http::to_json;
 use crate::lobby::Lobby;
 use crate::room::{Backend, Batch, Engine, Line, Mail, Outcome, Room};
 
-/// Little is read until the token is known, so that strangers need not be rationed.
-const MAX_HELLO_BYTES: usize = 16 << 10;
-
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 enum Hello {
-    Own { token: Option<String>, stepping: Option<bool>, movement: Option<bool>, moved: Option<bool> },
+    Own { stepping: Option<bool>, movement: Option<bool>, moved: Option<bool> },
 }
 
 #[derive(Serialize)]
@@ -33,14 +28,8 @@ enum Reply {
     Refused { id: Value, #[serde(flatten)] refusal: Refusal },
 }
 
-pub(super) async fn serve(
-    socket: &mut Socket,
-    lobby: &Lobby,
-    room: &str,
-    headers: &HeaderMap,
-    allowance: &Allowance,
-) -> Result<Infallible, Goodbye> {
-    let Hello::Own { stepping, movement, moved, .. } = greet(socket, lobby, headers, allowance).await?;
+pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Result<Infallible, Goodbye> {
+    let Hello::Own { stepping, movement, moved } = socket.hello().await?;
     let (room, (line, mut mail)) = (lobby.room(room)?, Line::open());
     let (stepping, movement, moved) = (stepping == Some(true), movement != Some(false), moved != Some(false));
     take_over(&room, Backend { line: line.clone(), stepping, movement, moved, welcomed: false }).await?;
@@ -53,20 +42,6 @@ pub(super) async fn serve(
     drop(mail);
     room.edit(|_, engine| _ = engine.backend.take_if(|backend| backend.line.is_deserted())).await.ok();
     goodbye
-}
-
-async fn greet(
-    socket: &mut Socket,
-    lobby: &Lobby,
-    headers: &HeaderMap,
-    allowance: &Allowance,
-) -> Result<Hello, Goodbye> {
-    allowance.set(Some(MAX_HELLO_BYTES));
-    let hello = socket.hello().await?;
-    let Hello::Own { token, .. } = &hello;
-    lobby.access.admin(headers, token.as_deref())?;
-    allowance.set(None);
-    Ok(hello)
 }
 
 async fn take_over(room: &Room, backend: Backend) -> Result<(), Goodbye> {

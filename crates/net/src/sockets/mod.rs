@@ -4,6 +4,7 @@ mod admission;
 mod backend;
 mod client;
 mod rate;
+mod ration;
 mod socket;
 mod viewport;
 
@@ -11,12 +12,11 @@ use std::sync::Arc;
 
 use axum::Extension;
 use axum::extract::{Path, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 
+use self::ration::Ration;
 use self::socket::Socket;
 use crate::allowance::Allowance;
-use crate::error::Refusal;
 use crate::lobby::Lobby;
 use crate::server::Slot;
 
@@ -24,32 +24,29 @@ pub(crate) async fn play(
     State(lobby): State<Arc<Lobby>>,
     Path(room): Path<String>,
     Extension(slot): Extension<Slot>,
+    Extension(allowance): Extension<Allowance>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     limited(upgrade, lobby.limits.message_bytes).on_upgrade(async move |socket| {
-        let mut socket = Socket::new(socket, slot, lobby.limits.patience, Some(lobby.limits.message_rate));
+        let ration = Ration::new(&lobby.limits, allowance);
+        let mut socket = Socket::new(socket, slot, lobby.limits.patience, Some(ration));
         let Err(goodbye) = client::serve(&mut socket, &lobby, &room).await;
         socket.close(goodbye, &lobby.metrics).await;
     })
 }
 
+/// Only admins may get this far, since a socket reserves all the memory that a frame's header asks for.
 pub(crate) async fn backend(
     State(lobby): State<Arc<Lobby>>,
     Path(room): Path<String>,
     Extension(slot): Extension<Slot>,
-    Extension(allowance): Extension<Allowance>,
-    headers: HeaderMap,
     upgrade: WebSocketUpgrade,
-) -> Result<Response, Refusal> {
-    // The token may yet come in the first message, but the origin is known now.
-    match lobby.access.admin(&headers, None) {
-        Err(refusal) if refusal.status == StatusCode::FORBIDDEN => Err(refusal),
-        _ => Ok(limited(upgrade, lobby.limits.upload_bytes).on_upgrade(async move |socket| {
-            let mut socket = Socket::new(socket, slot, lobby.limits.patience, None);
-            let Err(goodbye) = backend::serve(&mut socket, &lobby, &room, &headers, &allowance).await;
-            socket.close(goodbye, &lobby.metrics).await;
-        })),
-    }
+) -> Response {
+    limited(upgrade, lobby.limits.upload_bytes).on_upgrade(async move |socket| {
+        let mut socket = Socket::new(socket, slot, lobby.limits.patience, None);
+        let Err(goodbye) = backend::serve(&mut socket, &lobby, &room).await;
+        socket.close(goodbye, &lobby.metrics).await;
+    })
 }
 
 /// The default buffers are 128 KiB each, for every socket.

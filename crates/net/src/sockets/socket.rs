@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, sleep, timeout};
 
-use super::rate::Rate;
+use super::ration::Ration;
 use crate::error::Goodbye;
 use crate::http::to_json;
 use crate::metrics::Metrics;
@@ -26,7 +26,7 @@ const PINGS: u32 = 4;
 pub(super) struct Socket {
     socket: WebSocket,
     patience: Duration,
-    rate: Option<Rate>,
+    ration: Option<Ration>,
     pings: Interval,
     /// Pings since the client was last heard. Silence is not timed, as the server itself may be slow.
     unanswered: u32,
@@ -43,18 +43,11 @@ pub(super) enum Heard {
 }
 
 impl Socket {
-    pub(super) fn new(socket: WebSocket, slot: Slot, patience: Duration, rate: Option<u32>) -> Self {
+    pub(super) fn new(socket: WebSocket, slot: Slot, patience: Duration, ration: Option<Ration>) -> Self {
         let period = (patience / PINGS).max(Duration::from_millis(1));
         let mut pings = interval_at(Instant::now() + period, period);
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Self {
-            socket,
-            patience,
-            rate: rate.map(|rate| Rate::new(rate, patience)),
-            pings,
-            unanswered: 0,
-            _slot: slot,
-        }
+        Self { socket, patience, ration, pings, unanswered: 0, _slot: slot }
     }
 
     /// The first message.
@@ -81,7 +74,7 @@ impl Socket {
                 _ = self.pings.tick() => return Ok(Heard::PingDue),
             };
             self.unanswered = 0;
-            if self.rate.as_mut().is_some_and(|rate| !rate.allows(Instant::now())) {
+            if self.ration.as_mut().is_some_and(|ration| !ration.allows_message()) {
                 return Err(Goodbye::new(Close::Flood, "too many messages"));
             }
             match message {
@@ -125,6 +118,7 @@ impl Socket {
     pub(super) async fn close(mut self, Goodbye { close, reason }: Goodbye, metrics: &Metrics) {
         metrics.closed(close);
         tracing::debug!(code = close.code(), reason, "closing a socket");
+        self.ration = None;
         let farewell = async {
             let frame = CloseFrame { code: close.code(), reason: reason.into() };
             self.socket.send(Message::Close(Some(frame))).await.ok();
@@ -156,7 +150,7 @@ fn broken(error: axum::Error) -> Goodbye {
     match error.into_inner().downcast_ref() {
         Some(Error::Capacity(error)) => Goodbye::new(Close::TooLarge, error),
         Some(Error::Io(error)) if error.kind() == ErrorKind::QuotaExceeded => {
-            Goodbye::new(Close::TooLarge, "too much was sent before the token")
+            Goodbye::new(Close::TooLarge, "a message has too many fragments")
         }
         Some(Error::Io(error)) if error.kind() == ErrorKind::TimedOut => not_reading(),
         Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => hung_up(),

@@ -3,13 +3,11 @@ use std::time::Duration;
 use jostle_net::JoinToken;
 use jostle_net::protocol::{Close, Input};
 use serde_json::json;
-use tokio_tungstenite::tungstenite::Error;
-use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 
 use crate::support::Served;
 
 const ADMIN: &str = "Authorization: Bearer sesame";
-const ADMIN_ROUTES: [&str; 14] = [
+const ADMIN_ROUTES: [&str; 15] = [
     "POST /v1/server/shutdown",
     "POST /v1/rooms",
     "GET /v1/rooms/main",
@@ -24,6 +22,7 @@ const ADMIN_ROUTES: [&str; 14] = [
     "GET /v1/rooms/main/snapshot",
     "PUT /v1/rooms/main/snapshot",
     "POST /v1/rooms/main/tokens",
+    "GET /v1/rooms/main/backend",
 ];
 
 async fn locked() -> Served {
@@ -40,8 +39,6 @@ async fn every_admin_route_needs_the_token() {
     assert_eq!(server.status("GET /v1/rooms/main", &[ADMIN]).await, 200);
     assert_eq!(server.get("rooms").await["rooms"], json!([]), "closed rooms are not listed");
     assert_eq!(server.get("server").await["admin"], false);
-    server.refuses("main/backend", json!({"type": "own"}), Close::Unauthorized, "token").await;
-    server.enter("main/backend", json!({"type": "own", "token": "sesame"})).await;
 }
 
 #[tokio::test]
@@ -61,10 +58,8 @@ async fn a_page_of_another_origin_is_no_admin() {
     let ours = format!("Origin: http://{}", server.address);
     assert_eq!(server.status("POST /v1/rooms/main/pause", &[&ours]).await, 200);
 
-    let mut request = format!("ws://{}/v1/rooms/main/backend", server.address).into_client_request().unwrap();
-    request.headers_mut().insert("Origin", "http://game.example".parse().unwrap());
-    let refused = tokio_tungstenite::connect_async(request).await;
-    assert!(matches!(refused, Err(Error::Http(answer)) if answer.status() == 403));
+    let stranger = Some(("Origin", "http://game.example"));
+    assert_eq!(server.connect_with("main/backend", stranger).await.err(), Some(403));
 }
 
 #[tokio::test]
@@ -87,7 +82,8 @@ async fn a_closed_room_needs_a_good_join_token() {
     }
     server.refuses("main/play", json!({"type": "watch"}), Close::Unauthorized, "token").await;
     server.refuses("main/play", json!({"type": "watch", "token": good}), Close::Unauthorized, "watch").await;
-    server.refuses("main/backend", json!({"type": "own", "token": good}), Close::Unauthorized, "admin").await;
+    let bearer = format!("Bearer {good}");
+    assert_eq!(server.connect_with("main/backend", Some(("Authorization", &bearer))).await.err(), Some(401));
 
     let first = server.enter("main/play", json!({"type": "join", "token": good})).await;
     let same_sub = server.enter("main/play", json!({"type": "join", "token": good})).await;
@@ -128,18 +124,12 @@ async fn a_client_can_steer_no_other_body() {
 }
 
 #[tokio::test]
-async fn strangers_neither_keep_a_backend_out_nor_send_much() {
-    // The silent ones outlast the test.
-    let patience = Duration::from_secs(3600);
-    let server =
-        Served::new(|it| (it.admin_token, it.limits.patience) = (Some("sesame".into()), patience)).await;
-    let mut silent = Vec::new();
-    for _ in 0..32 {
-        silent.push(server.connect("main/backend").await);
-    }
-    let long = "x".repeat(30_000);
-    let mut backend = server.enter("main/backend", json!({"type": "own", "token": "sesame"})).await;
-    backend.say(json!({"type": "batch", "state": long})).await;
+async fn only_an_admin_gets_a_backends_socket() {
+    let server = locked().await;
+    assert_eq!(server.connect_with("main/backend", None).await.err(), Some(401));
+    let mut backend =
+        server.connect_with("main/backend", Some(("Authorization", "Bearer sesame"))).await.unwrap();
+    backend.say(json!({"type": "own"})).await;
+    backend.say(json!({"type": "batch", "state": "x".repeat(100_000)})).await;
     backend.text("done").await;
-    server.refuses("main/backend", json!({"type": "own", "token": long}), Close::TooLarge, "token").await;
 }

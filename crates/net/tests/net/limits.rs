@@ -6,6 +6,8 @@ use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use crate::support::{DEADLINE, Served, eventually};
 
@@ -124,4 +126,23 @@ async fn an_http_client_that_never_reads_is_cut_off() {
     let requests = "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(1000);
     let ask = async { while deaf.write_all(requests.as_bytes()).await.is_ok() {} };
     tokio::time::timeout(DEADLINE, ask).await.expect("the connection was kept");
+}
+
+#[tokio::test]
+async fn fragments_count_towards_the_size_of_a_message() {
+    let server = Served::new(|_| ()).await;
+    let fragment =
+        |data, bytes: usize, last| Message::Frame(Frame::message(vec![1; bytes], OpCode::Data(data), last));
+    for (count, bytes, naming) in [(254, 16, None), (255, 16, Some("4096")), (10_000, 0, Some("fragments"))] {
+        let mut ada = server.join().await;
+        ada.send(fragment(Data::Binary, 16, false)).await;
+        for _ in 0..count {
+            ada.socket.feed(fragment(Data::Continue, bytes, false)).await.unwrap();
+        }
+        ada.send(fragment(Data::Continue, 16, true)).await;
+        match naming {
+            Some(naming) => ada.expect_close(Close::TooLarge, naming).await,
+            None => _ = ada.own(|own| own.sequence == 1).await,
+        }
+    }
 }

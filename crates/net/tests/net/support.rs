@@ -12,7 +12,9 @@ use tokio::net::TcpStream;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
-use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::http::HeaderName;
+use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
 /// Only a test that has failed waits this long.
@@ -112,8 +114,26 @@ impl Served {
 
     /// `route` is a room's name and `/play` or `/backend`.
     pub(crate) async fn connect(&self, route: &str) -> Client {
-        let (socket, _) = connect_async(format!("ws://{}/v1/rooms/{route}", self.address)).await.unwrap();
-        Client { socket, replica: Replica::default(), welcome: Value::Null, sequence: 0 }
+        self.connect_with(route, None).await.unwrap()
+    }
+
+    /// The error is the status with which the handshake was refused.
+    pub(crate) async fn connect_with(
+        &self,
+        route: &str,
+        header: Option<(&'static str, &str)>,
+    ) -> Result<Client, u16> {
+        let mut request = format!("ws://{}/v1/rooms/{route}", self.address).into_client_request().unwrap();
+        request.headers_mut().extend(
+            header.map(|(name, value)| (name.parse::<HeaderName>().unwrap(), value.parse().unwrap())),
+        );
+        match connect_async(request).await {
+            Ok((socket, _)) => {
+                Ok(Client { socket, replica: Replica::default(), welcome: Value::Null, sequence: 0 })
+            }
+            Err(Error::Http(answer)) => Err(answer.status().as_u16()),
+            Err(error) => panic!("{error}"),
+        }
     }
 
     pub(crate) async fn enter(&self, route: &str, hello: Value) -> Client {
