@@ -63,7 +63,7 @@ pub struct Limits {
     pub rooms: usize,
     /// Seats in a room, those of dropped players included.
     pub players: usize,
-    /// Bodies in a room. Respawns, scripts, a [`Rules`](crate::Rules) and saved rooms are not held to it.
+    /// Bodies in a room. What a script or the [`Rules`](crate::Rules) spawn past it is removed at once.
     pub bodies: usize,
     /// Bodies in one view.
     pub visible: usize,

@@ -76,7 +76,7 @@ impl Lobby {
         let initialised = self.store.as_ref().is_some_and(|store| store.is_initialised());
         for name in names.iter().filter(|_| files.is_empty() && !initialised) {
             let (world, saved) = self.blank_room(Settings::default());
-            let created = self.create(name, world, saved).await;
+            let created = self.open(name, world, saved, Existing::Refuse).await;
             created.map_err(|error| Error::new(format_args!("cannot make the room {name:?}: {error}")))?;
         }
         if let Some(store) = self.store.as_ref().filter(|_| !initialised) {
@@ -122,17 +122,6 @@ impl Lobby {
         (world.clone(), Saved::new(director.clone(), settings.or(defaults)))
     }
 
-    /// Makes a new room. Only such a one is held to the limit on bodies, as a saved one may have outgrown it.
-    pub(crate) async fn create(&self, name: &str, world: World, saved: Saved) -> Result<Arc<Room>, Refusal> {
-        let (bodies, most) = (world.len(), self.limits.bodies);
-        if bodies > most {
-            return Err(Refusal::impossible(format_args!(
-                "a room holds at most {most} bodies, not {bodies}"
-            )));
-        }
-        self.open(name, world, saved, Existing::Refuse).await
-    }
-
     /// Nobody can reach the room until it is on disk.
     pub(crate) async fn open(
         &self,
@@ -141,6 +130,12 @@ impl Lobby {
         saved: Saved,
         existing: Existing,
     ) -> Result<Arc<Room>, Refusal> {
+        let (bodies, most) = (world.len(), self.limits.bodies);
+        if bodies > most {
+            return Err(Refusal::impossible(format_args!(
+                "a room holds at most {most} bodies, not {bodies}"
+            )));
+        }
         let _turn = self.turn.lock().await;
         if *self.stopping.borrow() {
             return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is stopping"));

@@ -36,7 +36,7 @@ pub(super) async fn create(
         None => Ok(source.blank_room(settings)),
     };
     let (world, saved) = off_thread(build).await?;
-    let room = lobby.create(&name, world, saved).await?;
+    let room = lobby.open(&name, world, saved, Existing::Refuse).await?;
     Ok((StatusCode::CREATED, Json(room.status())))
 }
 

@@ -10,6 +10,7 @@ use jostle_scene::Director;
 use jostle_server::RulesError;
 use serde_json::Value;
 
+use super::cap::Cap;
 use super::seat::Seat;
 use super::{Audience, Frame, Line, Mail, Report, Saved, Shared};
 use crate::error::Refusal;
@@ -41,6 +42,7 @@ pub(crate) struct Engine {
     /// The serial of the last frame.
     pub(crate) published: u64,
     rules: Box<dyn Rules>,
+    cap: Cap,
     /// What the rules heard before the step in progress.
     news: News,
     began: Instant,
@@ -52,6 +54,7 @@ impl Engine {
     pub(crate) fn new(
         shared: Arc<Shared>,
         limits: Limits,
+        world: &World,
         saved: Saved,
         mut rules: Box<dyn Rules>,
     ) -> Result<Self, Refusal> {
@@ -69,6 +72,7 @@ impl Engine {
             state: saved.state,
             published: 0,
             rules,
+            cap: Cap::new(limits.bodies, world),
             news: News::default(),
             began: Instant::now(),
             rules_time: Duration::ZERO,
@@ -133,6 +137,7 @@ impl jostle_server::Rules for Engine {
         self.news = std::mem::take(&mut self.audience.news);
         let mut stage = Stage { world, names: self.director.names(), audience: &self.audience };
         self.rules.before_step(&mut stage, &self.news)?;
+        self.cap.enforce(&self.shared.name, world, &self.audience);
         self.rules_time = self.began.elapsed();
         Ok(())
     }
@@ -144,6 +149,7 @@ impl jostle_server::Rules for Engine {
             names: self.director.names(),
             audience: &self.audience,
         })?;
+        self.cap.enforce(&self.shared.name, world, &self.audience);
         self.audience.flush();
         let ruled = Instant::now();
 

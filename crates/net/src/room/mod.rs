@@ -2,6 +2,7 @@
 
 mod audience;
 mod batch;
+mod cap;
 mod engine;
 mod frame;
 mod line;
@@ -88,7 +89,7 @@ impl Room {
             vitals: Mutex::default(),
             tick_seconds: lobby.metrics.tick_seconds.clone(),
         });
-        let engine = Engine::new(shared.clone(), lobby.limits, saved, (lobby.new_rules)(name))?;
+        let engine = Engine::new(shared.clone(), lobby.limits, &world, saved, (lobby.new_rules)(name))?;
         let hosted = tracing::info_span!("room", name).in_scope(|| lobby.host.open(world, engine, options));
         Ok(Self { shared, open, tick_rate, hosted, goodbye: watch::Sender::default() })
     }

@@ -1,7 +1,9 @@
 use std::time::Duration;
 
 use futures_util::SinkExt;
+use jostle::Body;
 use jostle_net::protocol::{Close, Input};
+use jostle_net::{Rules, RulesError, Stage};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -145,4 +147,38 @@ async fn fragments_count_towards_the_size_of_a_message() {
             None => _ = ada.own(|own| own.sequence == 1).await,
         }
     }
+}
+
+#[tokio::test]
+async fn a_script_is_held_to_the_limit_on_bodies() {
+    let server = Served::new(|config| config.limits.bodies = 5).await;
+    let spawn = json!({"tick": 1, "until": 1e9, "do": "spawn", "body": {"min": [0, 0], "size": [1, 1]}});
+    server.ok("POST /v1/rooms", json!({"name": "mill", "scene": {"format": 1, "script": [spawn]}})).await;
+    assert_eq!(server.ok("POST /v1/rooms/mill/step", json!({"ticks": 20})).await["bodies"], 5);
+
+    let (_, full) = server.raw("GET /v1/rooms/mill/snapshot", &[], b"").await;
+    assert_eq!(server.raw("PUT /v1/rooms/copy/snapshot", &[], &full).await.0, 200);
+}
+
+/// Swaps each player's body for a crate, so that both it and the respawns add bodies.
+struct Midas;
+
+impl Rules for Midas {
+    fn after_step(&mut self, stage: &mut Stage<'_>) -> Result<(), RulesError> {
+        for player in stage.players() {
+            stage.world.remove(player.body)?;
+            stage.world.spawn(Body::dynamic([50, 0], [1, 1]))?;
+        }
+        Ok(())
+    }
+}
+
+#[tokio::test]
+async fn rules_and_respawns_are_held_to_the_limit_on_bodies() {
+    let server = Served::with_rules(|config| config.limits.bodies = 6, |_| Midas).await;
+    let _ada = server.join().await;
+    server.ok("POST /v1/rooms/main/step", json!({"ticks": 20})).await;
+    // The paused room has just given her one more body, which the next tick makes room for.
+    assert_eq!(server.get("rooms/main").await["bodies"], 6 + 1);
+    server.get("rooms/main/bodies/far").await;
 }

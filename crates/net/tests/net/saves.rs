@@ -105,7 +105,12 @@ async fn saved_rooms_open_whatever_the_limits() {
             .await;
     assert_eq!(server.get("rooms").await["rooms"].as_array().unwrap().len(), 2);
     let (_, snapshot) = server.raw("GET /v1/rooms/main/snapshot", &[], b"").await;
-    assert_eq!(server.raw("PUT /v1/rooms/main/snapshot", &[], &snapshot).await.0, 200);
+    assert_eq!(
+        server.raw("PUT /v1/rooms/main/snapshot", &[], &snapshot).await.0,
+        422,
+        "an upload is held to them"
+    );
+    assert_eq!(server.ok("POST /v1/rooms/main/step", json!({})).await["bodies"], 3);
     let (_, refusal) = server.call("POST /v1/rooms", json!({"name": "new"})).await;
     assert_eq!(refusal["error"], "a room holds at most 2 bodies, not 3");
 }
