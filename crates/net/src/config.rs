@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::Settings;
+use crate::{Error, Settings};
 
 /// How a [`Server`](crate::Server) is set up. The default serves one room, `main`, on loopback.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ use crate::Settings;
 pub struct Config {
     /// Where to listen. Port 0 takes any that is free.
     pub bind: SocketAddr,
-    /// The rooms to make from the scene, unless `data` holds some.
+    /// The rooms to make from the scene, unless `data` has been used before.
     pub rooms: Vec<String>,
     /// The settings of the rooms that are made from the server's scene.
     pub settings: Settings,
@@ -50,6 +50,18 @@ impl Default for Config {
             agones_port: None,
             limits: Limits::default(),
         }
+    }
+}
+
+impl Config {
+    /// Timers panic at times that are too long, and spin at none.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        for (name, time) in [("save_interval", self.save_interval), ("patience", self.limits.patience)] {
+            if !(Duration::from_millis(1)..=Duration::from_secs(1_000_000)).contains(&time) {
+                return Err(Error::new(format_args!("`{name}` must be from 1ms to 1000000s, not {time:?}")));
+            }
+        }
+        Ok(())
     }
 }
 

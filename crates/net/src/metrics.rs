@@ -35,10 +35,10 @@ macro_rules! metrics {
 metrics! {
     tick_seconds: Histogram = Histogram::new(exponential_buckets(0.000_062_5, 2.0, 14)),
         "The time of a tick: rules, step and publishing";
-    late_ticks: Counter = Counter::default(), "Ticks that missed their time";
+    late_ticks: Counter = Counter::default(), "Ticks that ended after the next was due";
     skipped_ticks: Counter = Counter::default(), "Ticks given up to catch up with the clock";
     rooms: Gauge = Gauge::default(), "Rooms";
-    failed_rooms: Gauge = Gauge::default(), "Rooms that a panic has stopped";
+    failed_rooms: Gauge = Gauge::default(), "Rooms that an error or a panic has stopped";
     bodies: Gauge = Gauge::default(), "Bodies in all rooms";
     players: Gauge = Gauge::default(), "Players who are connected";
     spectators: Gauge = Gauge::default(), "Spectators who are connected";

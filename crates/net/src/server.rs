@@ -42,7 +42,7 @@ pub struct Server {
 
 impl Server {
     /// Binds the address and opens the rooms: those that were saved, or else new ones from `scene`. `new_rules`
-    /// makes the rules of each room from its name.
+    /// makes the rules of each room from its name. Clients wait until [`run_until`](Self::run_until).
     ///
     /// # Errors
     /// If the address or the data folder cannot be used, a saved room cannot be read, or a setting is wrong.
@@ -51,6 +51,7 @@ impl Server {
         scene: Scene,
         new_rules: impl Fn(&str) -> R + Send + Sync + 'static,
     ) -> Result<Self, Error> {
+        config.check()?;
         let lobby = Lobby::new(&config, scene, Box::new(move |room| Box::new(new_rules(room))))?;
         let unusable = |error| Error::new(format_args!("cannot listen on {}: {error}", config.bind));
         let (listener, address) = listen(config.bind).map_err(unusable)?;

@@ -64,12 +64,19 @@ impl JoinToken {
         struct Header {
             alg: String,
         }
+        #[derive(Deserialize)]
+        struct Start {
+            nbf: f64,
+        }
         const FORGED: &str = "the token is not signed with this server's secret";
 
         let (signed, signature) = token.rsplit_once('.').ok_or(FORGED)?;
         mac(secret, signed).verify_slice(&BASE64.decode(signature).or(Err(FORGED))?).or(Err(FORGED))?;
         let (header, claims) = signed.split_once('.').ok_or(FORGED)?;
         part::<Header>(header).filter(|header| header.alg == "HS256").ok_or("the token is not HS256")?;
+        if part::<Start>(claims).is_some_and(|start| start.nbf as u64 > now()) {
+            return Err("the token is not good yet");
+        }
         match part::<Self>(claims).ok_or("the token needs the claims room, sub and exp")? {
             token if token.exp <= now() => Err("the token has expired"),
             token if token.room != room => Err("the token is for another room"),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Request, State};
-use axum::http::header::{CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::{self, Next};
@@ -22,6 +22,8 @@ use crate::error::Refusal;
 use crate::lobby::{Lobby, off_thread};
 use crate::room::Room;
 use crate::sockets;
+
+const JSON: &str = "application/json";
 
 pub(crate) fn routes(lobby: Arc<Lobby>) -> Router {
     let for_admins = Router::new()
@@ -48,6 +50,7 @@ pub(crate) fn routes(lobby: Arc<Lobby>) -> Router {
         .merge(for_admins)
         .fallback(async || Refusal::missing("there is no such route"))
         .layer(DefaultBodyLimit::max(lobby.limits.upload_bytes))
+        .layer(middleware::map_response(errors_as_json))
         .layer(middleware::map_response(no_sniffing))
         .with_state(lobby)
 }
@@ -59,6 +62,24 @@ async fn admins_only(
 ) -> Result<Response, Refusal> {
     lobby.access.admin(request.headers())?;
     Ok(next.run(request).await)
+}
+
+/// Axum's own refusals, such as that of a wrong method, are plain text or empty.
+async fn errors_as_json(response: Response) -> Response {
+    let is_json = response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind == JSON);
+    if is_json || !response.status().is_client_error() {
+        return response;
+    }
+    let (mut head, body) = response.into_parts();
+    let text = axum::body::to_bytes(body, 4 << 10).await.unwrap_or_default();
+    let refusal = if text.is_empty() {
+        Refusal::new(head.status, head.status)
+    } else {
+        Refusal::new(head.status, String::from_utf8_lossy(&text))
+    };
+    head.headers.remove(CONTENT_LENGTH);
+    head.headers.insert(CONTENT_TYPE, HeaderValue::from_static(JSON));
+    Response::from_parts(head, to_json(&refusal).into())
 }
 
 async fn no_sniffing(mut response: Response) -> Response {
@@ -75,7 +96,7 @@ pub(crate) struct Json<T>(pub(crate) T);
 
 impl<T: Serialize> IntoResponse for Json<T> {
     fn into_response(self) -> Response {
-        ([(CONTENT_TYPE, "application/json")], to_json(&self.0)).into_response()
+        ([(CONTENT_TYPE, JSON)], to_json(&self.0)).into_response()
     }
 }
 
@@ -97,6 +118,10 @@ impl FromRequest<Arc<Lobby>> for Upload {
 
     async fn from_request(request: Request, lobby: &Arc<Lobby>) -> Result<Self, Refusal> {
         match tokio::time::timeout(lobby.limits.patience * 12, Bytes::from_request(request, lobby)).await {
+            Ok(Err(error)) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+                let most = lobby.limits.upload_bytes;
+                Err(Refusal::new(error.status(), format_args!("a request has at most {most} bytes")))
+            }
             Ok(bytes) => bytes.map(Self).map_err(|error| Refusal::new(error.status(), error)),
             Err(_) => Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the body took too long to arrive")),
         }

@@ -104,6 +104,12 @@ async fn tokens_come_from_the_server_or_from_any_jwt_library() {
         eyJzdWIiOiJib2IiLCJyb29tIjoibWFpbiIsImV4cCI6NDEwMjQ0NDgwMC41LCJpYXQiOjF9.\
         PwEVihk8wwjMoWp0eeY1hHZvTW-dmAvKN3R6DCBIdPg";
     server.enter("main/play", json!({"type": "join", "token": foreign})).await;
+
+    // Its `nbf` is in 2099.
+    let early = "eyJhbGciOiJIUzI1NiJ9.\
+        eyJzdWIiOiJib2IiLCJyb29tIjoibWFpbiIsImV4cCI6NDEwMjQ0NDgwMCwibmJmIjo0MTAyNDQ0MDAwfQ.\
+        BoyONMkTrX-bBaKNUWYkwfsOLoFaHlH6hPSfnv7qeMc";
+    server.refuses("main/play", json!({"type": "join", "token": early}), Close::Unauthorized, "yet").await;
 }
 
 #[tokio::test]

@@ -85,3 +85,17 @@ async fn the_viewer_and_the_metrics_are_served() {
     eventually(async || server.metrics().await.contains("\njostle_players 1\n")).await;
     assert!(server.metrics().await.contains("\njostle_tick_seconds_bucket{le=\"+Inf\"}"));
 }
+
+#[tokio::test]
+async fn every_error_is_json() {
+    let server = Served::new(|_| ()).await;
+    for (line, status) in [
+        ("PATCH /v1/rooms/main", 405),
+        ("GET /v1/rooms/main/play", 400),
+        ("PUT /v1/rooms/%FF/snapshot", 400),
+        ("GET /v2", 404),
+    ] {
+        let answer = server.call(line, json!({})).await;
+        assert!(answer.0 == status && answer.1["error"].is_string(), "{line}: {answer:?}");
+    }
+}

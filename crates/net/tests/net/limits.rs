@@ -3,7 +3,7 @@ use std::time::Duration;
 use futures_util::SinkExt;
 use jostle::Body;
 use jostle_net::protocol::{Close, Input};
-use jostle_net::{Rules, RulesError, Stage};
+use jostle_net::{Rules, RulesError, Server, Stage};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
-use crate::support::{DEADLINE, Served, eventually};
+use crate::support::{DEADLINE, Served, config, eventually, yard};
 
 #[tokio::test]
 async fn rubbish_closes_only_its_sender() {
@@ -181,4 +181,12 @@ async fn rules_and_respawns_are_held_to_the_limit_on_bodies() {
     // The paused room has just given her one more body, which the next tick makes room for.
     assert_eq!(server.get("rooms/main").await["bodies"], 6 + 1);
     server.get("rooms/main/bodies/far").await;
+}
+
+#[tokio::test]
+async fn a_patience_that_no_timer_can_hold_is_refused() {
+    for patience in [Duration::ZERO, Duration::MAX] {
+        let refusal = Server::start(config(|it| it.limits.patience = patience), yard(), |_| ()).await;
+        assert!(refusal.unwrap_err().to_string().contains("patience"));
+    }
 }

@@ -74,3 +74,22 @@ async fn health_fails_while_a_room_hangs() {
     hangs.store(false, Ordering::Relaxed);
     eventually(async || server.status("GET /healthz", &[]).await == 200).await;
 }
+
+/// Asks for a body that is not there.
+struct Careless;
+
+impl Rules for Careless {
+    fn after_step(&mut self, stage: &mut Stage<'_>) -> Result<(), RulesError> {
+        stage.names.id("flag").map(drop).ok_or("the scene has no flag".into())
+    }
+}
+
+#[tokio::test]
+async fn an_error_in_the_rules_ends_only_its_room() {
+    let pick =
+        |room: &str| -> Box<dyn Rules> { if room == "main" { Box::new(()) } else { Box::new(Careless) } };
+    let server = Served::with_rules(|config| config.rooms.push("other".into()), pick).await;
+    let failure = json!("the rules failed: the scene has no flag");
+    eventually(async || server.get("rooms/other").await["failure"] == failure).await;
+    server.join().await.is_served().await;
+}
