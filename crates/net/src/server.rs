@@ -7,6 +7,7 @@ use std::{fmt, io};
 
 use axum::Router;
 use futures_util::TryFutureExt;
+use futures_util::future::join_all;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -91,7 +92,10 @@ impl Server {
 
         tracing::info!("stopping");
         lobby.stop();
-        for room in lobby.rooms() {
+        let rooms = lobby.rooms();
+        // The rules may have asked for the stop from a tick that has yet to post its messages.
+        timeout(GRACE, join_all(rooms.iter().map(|room| room.ask(|_, _| ())))).await.ok();
+        for room in rooms {
             room.close(Goodbye::new(Close::Stopping, "the server is stopping"));
         }
         timeout(GRACE, slots.acquire_many(connections as u32)).await.ok();

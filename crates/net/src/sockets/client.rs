@@ -59,14 +59,8 @@ impl Client<'_> {
         let (mut closed, mut ended) = (pin!(self.room.closed()), pin!(self.line.ended()));
         loop {
             tokio::select! {
-                goodbye = &mut closed => return Err(goodbye),
-                goodbye = &mut ended => {
-                    // The rules may have had a last word for someone whom they kicked.
-                    while goodbye.close == Close::Kicked && let Ok(mail) = mail.try_recv() {
-                        self.socket.deliver(mail).await?;
-                    }
-                    return Err(goodbye);
-                }
+                goodbye = &mut closed => return self.part(goodbye, mail).await,
+                goodbye = &mut ended => return self.part(goodbye, mail).await,
                 heard = self.socket.hear() => match heard? {
                     Heard::Binary(bytes) => self.take_input(&bytes)?,
                     Heard::Text(text) => {
@@ -88,6 +82,17 @@ impl Client<'_> {
                 }
             }
         }
+    }
+
+    /// The rules may have had a last word, such as why they kick someone, or who has won.
+    async fn part(self, goodbye: Goodbye, mut mail: Receiver<Mail>) -> Result<Infallible, Goodbye> {
+        if !matches!(goodbye.close, Close::Left | Close::Stalled | Close::Replaced) {
+            mail.close();
+            while let Ok(mail) = mail.try_recv() {
+                self.socket.deliver(mail).await?;
+            }
+        }
+        Err(goodbye)
     }
 
     async fn show(&mut self, frame: Arc<Frame>) -> Result<(), Goodbye> {

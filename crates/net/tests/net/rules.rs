@@ -93,3 +93,19 @@ async fn an_error_in_the_rules_ends_only_its_room() {
     eventually(async || server.get("rooms/other").await["failure"] == failure).await;
     server.join().await.is_served().await;
 }
+
+#[tokio::test]
+async fn the_last_messages_arrive_before_their_room_closes() {
+    let server = Served::new(|_| ()).await;
+    let mut ada = server.join().await;
+    // More than her socket holds, so that most still wait when the room is deleted.
+    let letter = json!({"messages": [{"data": "x".repeat(500_000)}]});
+    for _ in 0..20 {
+        server.ok("POST /v1/rooms/main/commands", letter.clone()).await;
+    }
+    server.ok("DELETE /v1/rooms/main", json!({})).await;
+    for _ in 0..20 {
+        ada.text("message").await;
+    }
+    ada.expect_close(Close::NoRoom, "deleted").await;
+}
