@@ -1,13 +1,13 @@
 //! Shares momentum the quick way: each contact that closes merges its two blocks, until none does.
 //!
 //! In a row that is exact, however long it is. Where one body pushes two it may pull one of them along, so
-//! small groups that branch are handed on to be solved again. A crowd stays as it is merged here.
+//! small groups that branch are handed on to be solved again. A larger one stays as it is merged here.
 
 use super::merge::Blocks;
 use super::ranges::Ranges;
 use crate::bits::keep;
 
-/// A group of touching bodies larger than this is a crowd.
+/// A group of touching bodies larger than this is not solved again.
 const GROUP: u32 = 12;
 /// In a crowd, a block of moves larger than this shares one velocity too.
 const THRONG: u32 = 16;

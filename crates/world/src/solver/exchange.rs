@@ -50,8 +50,8 @@ impl Lane {
     /// The exchange at the start of a tick. Merging moves shares momentum too, less exactly, and a crowd makes
     /// do with that unless friction needs the loads.
     pub(super) fn start(&mut self, problem: &Problem) {
-        self.is_crowd = problem.is_crowd && !self.may_rub && self.forks();
-        if !self.is_crowd {
+        self.skips_start = problem.is_crowd && !self.may_rub && self.forks();
+        if !self.skips_start {
             self.exchange(problem, Moment::Start);
         }
     }
@@ -84,11 +84,11 @@ impl Lane {
 
     /// Solves the touches, and the grips if there are any, from the velocities before.
     pub(super) fn share_momentum(&mut self, problem: &Problem) {
-        let Self { exchange, velocity, mass, member, moves, is_crowd, .. } = self;
+        let Self { exchange, velocity, mass, member, moves, skips_start, .. } = self;
         let Exchange { now, rest, before, bouncer, grips, ranges, chains, pool, .. } = exchange;
         // A touch that has a bounce still to come takes no part.
         let touches = if bouncer.waiting.is_empty() { &*now } else { now.without(&bouncer.waiting, rest) };
-        let throngs = (*is_crowd && bouncer.is_idle()).then_some(&moves.blocks);
+        let throngs = (*skips_start && bouncer.is_idle()).then_some(&moves.blocks);
         let is_held = |node: usize| !problem.traits(member[node]).pushable;
         let find_walls = |ranges: &mut Ranges| {
             ranges.of_walls(touches, before, problem.any.unpushable.then_some(&is_held))

@@ -24,8 +24,8 @@ pub(super) struct Lane {
     pub(super) velocity: Vec<f64>,
     /// Whether friction can act anywhere in the batch.
     pub(super) may_rub: bool,
-    /// Whether the batch is one crowd, in which merging the moves stands in for some of the exchange.
-    pub(super) is_crowd: bool,
+    /// Whether merging the moves stands in for the exchange at the start, as in most crowds.
+    pub(super) skips_start: bool,
     pub(super) edges: Vec<Edge>,
     pub(super) stops: Vec<Stop>,
     /// Limits that hold only if a sweep shows that the two really meet.
@@ -45,7 +45,7 @@ impl Lane {
             mass: Vec::new(),
             velocity: Vec::new(),
             may_rub: false,
-            is_crowd: false,
+            skips_start: false,
             edges: Vec::new(),
             stops: Vec::new(),
             watched_edges: Vec::new(),

@@ -27,12 +27,11 @@ mod ranges;
 mod rank;
 mod release;
 mod slip;
+mod solvers;
 mod sweep;
 mod touch;
 mod view;
 mod wall;
-
-use std::sync::{Mutex, PoisonError};
 
 use jostle_math::Axis;
 
@@ -44,45 +43,26 @@ pub(crate) use self::link::{Edge, Links};
 pub(crate) use self::outline::Sketch;
 use self::problem::Problem;
 use self::slip::Slips;
+pub(crate) use self::solvers::Solvers;
 use self::touch::Moment;
 pub(crate) use self::view::View;
 pub(crate) use self::wall::{Wall, Walls};
 use crate::crew::Crew;
 
-/// Solvers that are not in use, each with the thread that has its buffers in its cache.
-#[derive(Debug, Default)]
-pub(crate) struct Solvers(Mutex<Vec<(Option<usize>, Box<Solver>)>>);
-
-impl Solvers {
-    pub(crate) fn with(&self, work: impl FnOnce(&mut Solver)) {
-        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let thread = rayon::current_thread_index();
-        let own = idle().extract_if(.., |(user, _)| *user == thread).next();
-        let (_, mut solver) = own.or_else(|| idle().pop()).unwrap_or_default();
-        work(&mut solver);
-        idle().push((thread, solver));
-    }
-}
-
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Solver {
     /// The caller lists the batch's walls here.
     pub(crate) walls: Walls,
-    /// For small batches and for large, which would otherwise cut and refill each other's buffers.
-    benches: [Bench; 2],
-}
-
-#[derive(Debug)]
-struct Bench {
     members: Members,
     lanes: [Lane; 2],
     corners: Corners,
     slips: Slips,
 }
 
-impl Default for Bench {
+impl Default for Solver {
     fn default() -> Self {
         Self {
+            walls: Walls::default(),
             members: Members::default(),
             lanes: Axis::BOTH.map(Lane::new),
             corners: Corners::default(),
@@ -99,8 +79,8 @@ impl Solver {
         view: View,
         Batch { movers, links, is_crowd, outcome }: &mut Batch,
     ) {
-        let Bench { members, lanes, corners, slips } = &mut self.benches[usize::from(movers.len() > BATCH)];
-        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(crew, view, movers, &self.walls) };
+        let Self { walls, members, lanes, corners, slips } = self;
+        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(crew, view, movers, walls) };
         outcome.contacts.iter_mut().for_each(Vec::clear);
 
         members.gather(problem);
@@ -140,8 +120,8 @@ impl Solver {
         Batch { movers, links, outcome, .. }: &mut Batch,
         partings: &[Parting],
     ) {
-        let Bench { members, lanes, corners, .. } = &mut self.benches[usize::from(movers.len() > BATCH)];
-        let problem = &Problem { parting: Some(partings), ..Problem::new(crew, view, movers, &self.walls) };
+        let Self { walls, members, lanes, corners, .. } = self;
+        let problem = &Problem { parting: Some(partings), ..Problem::new(crew, view, movers, walls) };
         members.gather(problem);
         problem.on_both(lanes, |lane| {
             lane.lay_out(problem, links, members);

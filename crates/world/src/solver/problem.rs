@@ -2,7 +2,7 @@
 
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 
-use super::batch::{BATCH, Parting};
+use super::batch::Parting;
 use super::view::View;
 use super::wall::{Wall, Walls};
 use crate::crew::Crew;
@@ -33,8 +33,8 @@ pub(super) struct Problem<'a> {
 impl<'a> Problem<'a> {
     pub(super) fn new(crew: &'a Crew, view: View<'a>, movers: &'a [u32], walls: &'a Walls) -> Self {
         let View { settings, bodies, .. } = view;
-        let (is_crowd, any) = (movers.len() > BATCH, bodies.traits.features());
-        Self { movers, is_crowd, walls, parting: None, settings, bodies, any, view, crew }
+        let any = bodies.traits.features();
+        Self { movers, is_crowd: false, walls, parting: None, settings, bodies, any, view, crew }
     }
 
     pub(super) fn on_both<T: Send>(&self, [x, y]: &mut [T; 2], work: impl Fn(&mut T) + Sync) {

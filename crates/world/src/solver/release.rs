@@ -2,16 +2,16 @@
 //!
 //! Nodes that a joint can hold together *pool* into a block with their mean velocity. Pooling is greedy and
 //! can pull, so each block's joints are then checked, and those past their limits are *released*. The two
-//! alternate until nothing is released; a crowd stops sooner. Wherever it stops, momentum is kept and energy
+//! alternate until nothing is released; a large group stops sooner. Wherever it stops, momentum is kept and energy
 //! has not grown.
 
 use super::joint::{Joint, WALL};
 use crate::float::{clamped, weighted_mean};
 
-/// A group with more nodes than this is a crowd.
+/// A group with more nodes than this is large.
 const GROUP: usize = 24;
 const GROUP_RELEASES: usize = 48;
-const CROWD_RELEASES: usize = 4;
+const LARGE_GROUP_RELEASES: usize = 4;
 /// Friction may change its mind for this many passes. Pooling goes on to its end.
 const PASSES: usize = 64;
 /// A flow is past its limit only by more than the rounding of the sum that gave it.
@@ -109,7 +109,7 @@ impl Group<'_> {
             _ if self.joints.len() == 1 => 0,
             ..=GROUP => GROUP_RELEASES,
 
-            _ => CROWD_RELEASES,
+            _ => LARGE_GROUP_RELEASES,
         };
         self.restart();
         for round in 0.. {

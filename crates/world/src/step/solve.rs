@@ -21,7 +21,7 @@ pub(super) fn solve(
 ) {
     let Groups { batches, rolls, .. } = groups;
     crew.each(batches.all_mut().par_iter_mut(), |_, group| {
-        solvers.with(|solver| {
+        solvers.with(group.batch.movers.len(), |solver| {
             collect_links(crew, rolls, group);
             list_walls(view, candidates, near, group, &mut solver.walls);
             solver.step(crew, view, &mut group.batch);

@@ -64,6 +64,16 @@ pub(super) fn group(crew: &Crew, view: View, near: &Near, groups: &mut Groups) {
     crew.count("largest", batches.all().iter().map(|group| group.batch.movers.len()).max().unwrap_or(0));
 }
 
+impl Group {
+    /// Gives back buffers that are far too large for so many `bodies`. Otherwise each group would come to keep room
+    /// for the largest crowd.
+    fn trim(&mut self, bodies: usize) {
+        if self.batch.movers.capacity() > 4 * bodies.max(BATCH) {
+            *self = Self::default();
+        }
+    }
+}
+
 impl Batches {
     pub(super) fn all(&self) -> &[Group] {
         &self.groups[..self.used]
@@ -82,18 +92,27 @@ impl Batches {
     fn seat(&mut self, rolls: &[Roll], most: usize, seats: &mut [Seat]) {
         let runs = || rolls.iter().flat_map(|roll| roll.troubled.runs());
         // Until it is seated, a root's `member` is the size of its island.
-        runs().for_each(|(root, run)| seats[root as usize].member += run.len() as u32);
+        let (mut largest, mut most_in_one) = (0, 0);
+        for (root, run) in runs() {
+            let size = &mut seats[root as usize].member;
+            *size += run.len() as u32;
+            (most_in_one, largest) = (most_in_one, largest).max((*size as usize, root));
+        }
         self.used = 0;
+        // The largest crowd is always first. It starts first, and finds its buffers of the last step.
+        if most_in_one > CROWD {
+            seats[largest as usize].batch = self.open(Some(most_in_one));
+        }
         let (mut filling, mut load) = (0, most);
         for (root, run) in runs() {
             let (seat, size) = (seats[root as usize], seats[root as usize].member as usize);
             let batch = if seat.is_taken() {
                 seat.batch
             } else if size > CROWD {
-                self.open(true)
+                self.open(Some(size))
             } else {
                 if load + size > most {
-                    (filling, load) = (self.open(false), 0);
+                    (filling, load) = (self.open(None), 0);
                 }
                 load += size;
                 filling
@@ -104,6 +123,7 @@ impl Batches {
             }
             movers.extend(run.iter().copied());
         }
+        self.groups[self.used..].iter_mut().for_each(|spare| spare.trim(0));
     }
 
     fn hand_out(&mut self, view: View, near: &Near, rolls: &mut [Roll], seats: &[Seat]) {
@@ -120,17 +140,46 @@ impl Batches {
         }
     }
 
-    fn open(&mut self, is_crowd: bool) -> u32 {
+    /// Opens a batch for a `crowd` of so many, or else for small islands.
+    fn open(&mut self, crowd: Option<usize>) -> u32 {
         if self.used == self.groups.len() {
             self.groups.push(Group::default());
         }
+        self.groups[self.used].trim(crowd.unwrap_or(0));
         let Group { batch, parcels, drivers } = &mut self.groups[self.used];
         batch.movers.clear();
         batch.links.clear();
-        batch.is_crowd = is_crowd;
+        batch.is_crowd = crowd.is_some();
         parcels.clear();
         drivers.clear();
         self.used += 1;
         self.used as u32 - 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Body, World};
+
+    #[test]
+    fn a_crowd_that_changes_batch_leaves_no_buffers_behind() {
+        let mut world = World::builder().gravity([0, -10]).sleep(false).threads(1).build().unwrap();
+        let mut tower = |x: i32, y: i32, height: i32| {
+            world.spawn(Body::fixed([x, y - 1], [1, 1])).unwrap();
+            (0..height)
+                .map(|floor| world.spawn(Body::dynamic([x, y + floor], [1, 1])).unwrap())
+                .collect::<Vec<_>>()
+        };
+        let low: Vec<_> = (0..12).map(|index| tower(index * 3, 0, 70)).collect();
+        for x in [0, 3] {
+            tower(x, 100, 1500);
+        }
+        for ids in low {
+            world.step();
+            ids.into_iter().for_each(|id| world.remove(id).unwrap());
+        }
+        let room: usize =
+            world.scratch.groups.batches.groups.iter().map(|group| group.batch.movers.capacity()).sum();
+        assert!(room < 8000, "{room}");
     }
 }

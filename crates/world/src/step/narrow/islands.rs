@@ -155,6 +155,7 @@ impl Islands {
         self.parents[item as usize].load(Relaxed)
     }
 
+    /// Its stores may race. They only give an item that is no root a smaller parent of its own set.
     #[inline]
     fn root(&self, item: u32) -> u32 {
         let above = |item: u32| self.above(item);

@@ -140,6 +140,10 @@ impl Found {
 }
 
 impl Neighbours {
+    pub(crate) fn len(&self) -> usize {
+        self.pairs.len() + self.vast_pairs.len() + self.drivers.len() + self.detections.len()
+    }
+
     fn clear(&mut self) {
         self.pairs.clear();
         self.vast_pairs.clear();

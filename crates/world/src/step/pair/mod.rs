@@ -34,7 +34,7 @@ pub(super) fn pair(
     crew.count("strays", bodies.rooms.stale.len());
     candidates.refresh(crew, settings, bodies, intents);
     crew.count("rebuilt", candidates.rebuilds - rebuilds);
-    let count = candidates.all().map(|neighbours| neighbours.pairs.len()).sum();
+    let count = candidates.all().map(Neighbours::len).sum();
     candidates.upkeep.note_tick(count);
     crew.count("candidates", count);
 }
@@ -48,7 +48,7 @@ impl Candidates {
         bodies: &mut Bodies,
         intents: &mut Intents,
     ) {
-        while !bodies.rooms.stale.is_empty() {
+        while !bodies.rooms.stale.is_empty() || self.upkeep.is_overdue() {
             self.strays += bodies.rooms.stale.len().min(bodies.movers.len());
             self.badges.resize(bodies.movers.len(), Badge::default());
             let (strays, movers) = (bodies.rooms.stale.len(), bodies.movers.len());
@@ -103,7 +103,8 @@ impl Candidates {
         let Bodies { movers, traits, rooms: Rooms { boxes, stale, grid, .. }, .. } = bodies;
         let crew = &crew.alone_if(stale.len() < FEW_STRAYS);
         stale.sort_unstable();
-        let strays = living(stale, movers.len());
+        // The rest were removed, and only their links are left.
+        let strays = below(stale, movers.len());
         crew.each(boxes.par_chunks_mut(CHUNK).zip(badges.par_chunks_mut(CHUNK)), |chunk, (rooms, badges)| {
             for &stray in in_chunk(strays, chunk) {
                 let (record, place) = (&movers[stray as usize], stray as usize % CHUNK);
@@ -114,7 +115,7 @@ impl Candidates {
         // One thread files the new rooms, while the others do what does not need them filed.
         let mut grid = std::mem::take(grid);
         let Rooms { boxes, stale, is_stale, .. } = &bodies.rooms;
-        let strays = living(stale, bodies.movers.len());
+        let strays = below(stale, bodies.movers.len());
         chunks.resize_with(chunks.len().max(bodies.movers.len().div_ceil(CHUNK)), Found::default);
         let file = || grid.extend(strays.iter().map(|&stray| (stray, boxes[stray as usize])));
         crew.beside(file, chunks.par_iter_mut(), |chunk, found| {
@@ -136,13 +137,12 @@ impl Candidates {
     }
 }
 
-/// Leaves out the indices of movers that were removed. Only their links are left.
-fn living(sorted: &[u32], movers: usize) -> &[u32] {
-    &sorted[..sorted.partition_point(|&mover| (mover as usize) < movers)]
+fn below(sorted: &[u32], end: usize) -> &[u32] {
+    &sorted[..sorted.partition_point(|&mover| (mover as usize) < end)]
 }
 
 fn in_chunk(sorted: &[u32], chunk: usize) -> &[u32] {
-    &living(sorted, (chunk + 1) * CHUNK)[living(sorted, chunk * CHUNK).len()..]
+    &below(sorted, (chunk + 1) * CHUNK)[below(sorted, chunk * CHUNK).len()..]
 }
 
 /// A mover's new room: its reach, stretched the way that it is going and padded for a change of course.
@@ -160,4 +160,24 @@ fn lodge(record: &Record, table: &TraitsTable, reach: Aabb) -> (Aabb, Badge) {
     let outruns = pace > size[Axis::X].max(size[Axis::Y]);
     let room = if outruns { reach } else { reach.swept(ahead).grown(padding) };
     (room, Badge::new(&table[record.traits], room))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Body, World};
+
+    #[test]
+    fn rooms_shrink_again_after_a_dash() {
+        let mut world = World::builder().sleep(false).build().unwrap();
+        let cube =
+            |index: i32| Body::dynamic([index % 20 * 2, index / 20 * 2], [1, 1]).velocity([1200, 1200]);
+        let ids: Vec<_> = (0..400).map(|index| world.spawn(cube(index)).unwrap()).collect();
+        let candidates =
+            |world: &World| world.scratch.candidates.all().map(super::Neighbours::len).sum::<usize>();
+        world.step();
+        assert!(candidates(&world) > 10_000);
+        ids.iter().for_each(|&id| world.set_velocity(id, [0, 0]).unwrap());
+        (0..20).for_each(|_| world.step());
+        assert_eq!(candidates(&world), 0);
+    }
 }

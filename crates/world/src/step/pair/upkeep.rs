@@ -16,12 +16,19 @@ pub(super) struct Upkeep {
     ticks: u64,
     strays: u64,
     tests: u64,
+    /// The time of that rebuild.
+    cost: u64,
 }
 
 impl Upkeep {
     pub(super) fn note_tick(&mut self, candidates: usize) {
         self.ticks += 1;
         self.tests += candidates as u64;
+    }
+
+    /// Whether it is time for new rooms, even with no strays.
+    pub(super) fn is_overdue(&self) -> bool {
+        self.tests > TESTS_A_NANOSECOND * self.cost
     }
 
     /// Rooms that were given together run out together. It is time to start over when a patch would cost more
@@ -32,10 +39,10 @@ impl Upkeep {
         let mean = (rebuild + self.strays * patch) / self.ticks.max(1);
         // Where most have walls a rebuild takes several steps' time, and an even pace is worth more.
         let limit = if walled * 2 > movers { rebuild } else { mean.min(rebuild) };
-        let is_due = strays as u64 * patch >= limit || self.tests > TESTS_A_NANOSECOND * rebuild;
+        let is_due = strays as u64 * patch >= limit || self.is_overdue();
         self.strays += strays as u64;
         if is_due {
-            *self = Self::default();
+            *self = Self { cost: rebuild, ..Self::default() };
         }
         is_due
     }

@@ -98,7 +98,7 @@ pub(super) fn part(
         Some(Parting { members, axis: overlap.axis })
     };
     let partings: Vec<_> = overlaps.iter().filter_map(parting).collect();
-    solvers.with(|solver| {
+    solvers.with(batch.movers.len(), |solver| {
         link(view, &members, &mut batch, &mut solver.walls);
         solver.part(crew, view, &mut batch, &partings);
     });

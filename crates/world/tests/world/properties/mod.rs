@@ -1,5 +1,6 @@
 //! What holds in every world, tried on random ones.
 
+mod caches;
 mod conservation;
 mod determinism;
 mod events;
