@@ -12,6 +12,8 @@ const SHRINK: u32 = if cfg!(test) { 12 } else { 0 };
 pub(crate) const FILE_BYTES: u64 = 1 << (29 - SHRINK);
 /// Elements and runs of text in one XML file.
 pub(crate) const XML_NODES: u32 = 1 << (24 - SHRINK);
+/// Layers, objects and the like in one Tiled file. Each can be written in three bytes, and takes hundreds.
+pub(crate) const RECORDS: usize = 1 << (22 - SHRINK);
 /// Groups within groups, or properties within properties.
 pub(crate) const NESTING: usize = 50;
 /// The size of any one number. Every tile id fits, flip bits included.

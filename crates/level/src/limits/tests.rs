@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{FILE_BYTES, NESTING, Quota, XML_NODES};
+use super::{FILE_BYTES, NESTING, Quota, RECORDS, XML_NODES};
 use crate::{Import, Selector};
 
 /// `files(n)` gives a map and the one text that stands for every file that it refers to.
@@ -65,12 +65,19 @@ fn bytes_of_all_referenced_files() {
 #[test]
 fn xml_nodes() {
     // The document, the map, the layer and the object are four.
-    assert_limit(
-        &layer_a(),
-        XML_NODES.into(),
-        "XML nodes",
-        |nodes| tmx(&("<a/>".repeat(nodes - 4) + OBJECT)),
-    );
+    assert_limit(&layer_a(), XML_NODES.into(), "XML nodes", |nodes| {
+        tmx(&("<!---->".repeat(nodes - 4) + OBJECT))
+    });
+}
+
+#[test]
+fn records_of_a_tiled_file() {
+    let limit = RECORDS as u64;
+    let cells = "<layer width='2' height='1'><data><tile/><tile/></data></layer>";
+    assert_limit(&layer_a(), limit, "XML elements", |n| tmx(&("<group/>".repeat(n - 5) + cells + OBJECT)));
+    assert_limit(&layer_a(), limit, "JSON objects", |n| {
+        tiled(json!(vec![json!({}); n - 5]), json!([row(&[1])]))
+    });
 }
 
 #[test]
@@ -100,7 +107,10 @@ fn boxes_and_spawn_points() {
     let limit = Quota::BOXES.limit;
     assert_limit(&layer_a(), limit, "boxes", |n| tiled(json!([]), json!([row(&[1, 1, 0].repeat(n))])));
     for import in [layer_a(), layer_a().spawn(Selector::layer("A"))] {
-        assert_limit(&import, limit, "boxes", |n| tmx(&OBJECT.repeat(n)));
+        assert_limit(&import, limit, "boxes", |n| {
+            let object = json!({"name": "A", "objects": [{"width": 1, "height": 1}]});
+            tiled(json!([]), json!([row(&[1, 0].repeat(n - 1)), object]))
+        });
     }
 }
 

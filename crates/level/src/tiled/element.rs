@@ -5,7 +5,7 @@ use std::str::FromStr;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::error::{Fault, Result, Within, bail};
-use crate::limits::{XML_NODES, deeper};
+use crate::limits::{RECORDS, XML_NODES, deeper};
 
 #[derive(Clone, Copy)]
 pub(super) struct Element<'a>(Node<'a, 'a>);
@@ -26,6 +26,11 @@ pub(super) fn with_root<T>(text: &str, tag: &str, read: impl FnOnce(Element) -> 
     let root = Element(document.root_element());
     if root.tag() != tag {
         bail!("expected a Tiled <{tag}>, found <{}>", root.tag());
+    }
+    let is_layer_data = |node: Node| matches!(node.tag_name().name(), "data" | "chunk");
+    let is_record = |node: &Node| node.is_element() && !node.parent().is_some_and(is_layer_data);
+    if document.descendants().filter(is_record).count() > RECORDS {
+        bail!("the file passes the limit of {RECORDS} XML elements outside layer data");
     }
     read(root)
 }

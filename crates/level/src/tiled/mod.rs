@@ -21,7 +21,7 @@ use self::gids::Gid;
 use self::tileset::{Assets, Palette};
 use crate::error::{Result, Within, bail};
 use crate::files::Open;
-use crate::limits::{Quota, deeper};
+use crate::limits::{Quota, RECORDS, deeper};
 use crate::map::{Cell, Layer, Map};
 use crate::number::{Whole, pair};
 use crate::source::Label;
@@ -58,7 +58,13 @@ pub(crate) fn read(path: &Path, text: &str, open: Open) -> Result<Map> {
 
 /// A map may refer to files in the other syntax, under any name, so the content decides.
 fn parse<T: DeserializeOwned>(text: &str, from_xml: fn(&str) -> Result<T>) -> Result<T> {
-    if text.trim_start().starts_with('<') { from_xml(text) } else { Ok(serde_json::from_str(text)?) }
+    if text.trim_start().starts_with('<') {
+        return from_xml(text);
+    }
+    if text.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count() > RECORDS {
+        bail!("the file passes the limit of {RECORDS} JSON objects and lists");
+    }
+    Ok(serde_json::from_str(text)?)
 }
 
 struct Reader<'a> {
