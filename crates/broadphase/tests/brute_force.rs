@@ -94,7 +94,7 @@ fn a_search_along_a_ray_misses_nothing() {
         for _ in 0..20 {
             let from = source.aabb().min;
             let by: Vector = source.aabb().max - from;
-            let time = |aabb: Aabb| aabb.ray(from, by).map(|impact| impact.time);
+            let time = |aabb: Aabb| aabb.ray(from, by).map(|impact| impact.fraction);
 
             let mut found = Vec::new();
             grid.search_along(Aabb::at(from), by, |key, aabb| {

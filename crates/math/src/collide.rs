@@ -34,7 +34,7 @@ pub struct Crossing {
 #[non_exhaustive]
 pub struct Impact {
     /// The fraction of the move at which they meet.
-    pub time: f64,
+    pub fraction: f64,
     /// The face of the moving box that hits.
     pub side: Side,
     /// Whether they meet exactly corner to corner, which counts as a hit on y.
@@ -44,7 +44,7 @@ pub struct Impact {
 impl Impact {
     /// A hit with `side` before anything has moved.
     pub const fn at_start(side: Side) -> Self {
-        Self { time: 0.0, side, corner: false }
+        Self { fraction: 0.0, side, corner: false }
     }
 
     /// The hit that a crossing on x and one on y amount to, if they share any time.
@@ -54,21 +54,21 @@ impl Impact {
     #[inline]
     pub fn of([x, y]: [Crossing; 2]) -> Option<Self> {
         let impact = Self::on_later_axis([x, y]);
-        (impact.time < x.exit && impact.time < y.exit).then_some(impact)
+        (impact.fraction < x.exit && impact.fraction < y.exit).then_some(impact)
     }
 
     #[inline]
     fn on_later_axis([x, y]: [Crossing; 2]) -> Self {
         let (axis, later) = if x.enter > y.enter { (Axis::X, x) } else { (Axis::Y, y) };
-        let time = if later.enter > 0.0 { later.enter } else { 0.0 };
-        Self { time, side: Side::new(axis, later.positive), corner: x.enter == y.enter }
+        let fraction = if later.enter > 0.0 { later.enter } else { 0.0 };
+        Self { fraction, side: Side::new(axis, later.positive), corner: x.enter == y.enter }
     }
 
     /// A key that sorts hits in the order in which they count: by time, then faces before corners.
     #[inline]
     pub fn order(self) -> u64 {
         // The bits of a float that is not negative sort as the float does.
-        (self.time.to_bits() << 1) | u64::from(self.corner)
+        (self.fraction.to_bits() << 1) | u64::from(self.corner)
     }
 }
 
@@ -136,12 +136,12 @@ impl Aabb {
     /// The first overlap with `other` as this box moves `by` relative to it.
     ///
     /// Sliding along a face, or arriving at one as the move ends, is no hit. Boxes that overlap from the
-    /// start hit at time 0, on their [`hit_side`](Self::hit_side).
+    /// start hit at once, on their [`hit_side`](Self::hit_side).
     pub fn sweep(self, other: Self, by: Vector) -> Option<Impact> {
         if let Some(side) = self.hit_side(other, by) {
             return Some(Impact::at_start(side));
         }
-        Impact::of(self.crossings(other, by, false)?).filter(|impact| impact.time < 1.0)
+        Impact::of(self.crossings(other, by, false)?).filter(|impact| impact.fraction < 1.0)
     }
 
     /// Where the segment from `from` to `from + by` first reaches this box, edges and ends included.
@@ -155,7 +155,7 @@ impl Aabb {
             let nearest = Side::ALL.into_iter().max_by_key(|&side| Self::at(from).gap(side, self));
             impact = nearest.map_or(impact, Impact::at_start);
         }
-        (impact.time <= 1.0 && crossings.iter().all(|on| impact.time <= on.exit)).then_some(impact)
+        (impact.fraction <= 1.0 && crossings.iter().all(|on| impact.fraction <= on.exit)).then_some(impact)
     }
 
     /// `None` if the boxes stay apart on an axis along which nothing moves.

@@ -10,7 +10,7 @@
 //! let floor = Aabb::from_center([0.0, -0.5], [10.0, 1.0])?;
 //!
 //! let impact = hero.sweep(floor, Vector::new([1.0, -4.0])?).unwrap();
-//! assert_eq!((impact.time, impact.side), (0.5, Side::NegY));
+//! assert_eq!((impact.fraction, impact.side), (0.5, Side::NegY));
 //! # Ok::<(), jostle_math::RangeError>(())
 //! ```
 

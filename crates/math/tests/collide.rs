@@ -132,7 +132,11 @@ fn a_sweep_finds_the_first_overlap() {
             let side = face(touching, block, by, |shared| shared <= Length::ZERO);
             ((first - 1) as f64 / SLICES as f64, side, corner)
         });
-        assert_eq!(a.sweep(b, by).map(|hit| (hit.time, hit.side, hit.corner)), wanted, "{a:?} {b:?} {by:?}");
+        assert_eq!(
+            a.sweep(b, by).map(|hit| (hit.fraction, hit.side, hit.corner)),
+            wanted,
+            "{a:?} {b:?} {by:?}"
+        );
     }
 }
 
@@ -150,7 +154,7 @@ fn a_ray_finds_the_first_point_in_or_on_a_box() {
         let first = (0..=SLICES).find(|&slices| after(tip, by, slices).meets(block));
         let hit = b.ray(a.min, by);
         assert_eq!(
-            hit.map(|hit| hit.time),
+            hit.map(|hit| hit.fraction),
             first.map(|first| first as f64 / SLICES as f64),
             "{a:?} {b:?} {by:?}"
         );

@@ -77,7 +77,7 @@ impl Chase {
 /// ```
 /// use jostle::{Body, Side};
 ///
-/// let ball = Body::dynamic([0, 0], [1, 1]).centered_at([4, 10]).restitution(0.8);
+/// let ball = Body::dynamic([0, 0], [1, 1]).center([4, 10]).restitution(0.8);
 /// let ledge = Body::fixed([0, 2], [8, 1]).one_way(Side::PosY);
 /// assert_eq!((ball.friction, ledge.friction), (0.0, 1.0));
 /// ```
@@ -194,8 +194,8 @@ impl Body {
         Self::new(Kind::Kinematic, min, size)
     }
 
-    /// Places it by its centre instead.
-    pub fn centered_at(self, center: impl Xy) -> Self {
+    /// Places it by its centre instead of its `min`. Give it its size first.
+    pub fn center(self, center: impl Xy) -> Self {
         // Halving on the lattice rounds an odd size the same way wherever the body is.
         let half = Vector::new(self.size).map_or(DVec2::ZERO, |size| (size / 2).to_dvec2());
         Self { min: center.to_dvec2() - half, ..self }
@@ -217,6 +217,8 @@ impl Body {
     }
 
     setters! {
+        min(min: impl Xy) = min.to_dvec2();
+        size(size: impl Xy) = size.to_dvec2();
         user(user: u64) = user;
         velocity(velocity: impl Xy) = velocity.to_dvec2();
         mass(mass: impl Into<f64>) = mass.into();

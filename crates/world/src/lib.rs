@@ -68,7 +68,7 @@ pub use file::{FileKind, Flaw};
 pub use id::{BodyId, Tick};
 pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vec2, Vector, Xy};
 pub use journal::STEP_VERSION;
-pub use move_now::Moved;
+pub use move_now::Move;
 pub use past::Past;
 pub use profile::Profile;
 pub use query::{Filter, Hit};

@@ -12,7 +12,7 @@ use crate::{BodyId, Command, Error, Hit, Kind, World, limits};
 /// Where a [move](World::move_by) ends, and what it ran into.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Moved {
+pub struct Move {
     /// The body's `min` after the move.
     pub min: DVec2,
     /// What stopped it, in order: at most one body on each axis.
@@ -39,7 +39,7 @@ impl World {
     ///
     /// # Errors
     /// If it does not exist or is static, or would end out of range.
-    pub fn move_by(&mut self, id: BodyId, by: impl Xy) -> Result<Moved, Error> {
+    pub fn move_by(&mut self, id: BodyId, by: impl Xy) -> Result<Move, Error> {
         let place = self.place(id)?;
         let by = by.to_dvec2();
         let (path, moved) = self.plan_move(id, by)?;
@@ -64,11 +64,11 @@ impl World {
     ///
     /// # Errors
     /// As for `move_by`.
-    pub fn test_move(&self, id: BodyId, by: impl Xy) -> Result<Moved, Error> {
+    pub fn test_move(&self, id: BodyId, by: impl Xy) -> Result<Move, Error> {
         self.plan_move(id, by.to_dvec2()).map(|(_, moved)| moved)
     }
 
-    fn plan_move(&self, id: BodyId, by: DVec2) -> Result<(Path, Moved), Error> {
+    fn plan_move(&self, id: BodyId, by: DVec2) -> Result<(Path, Move), Error> {
         let (record, by) = (self.record(id)?, limits::offset("by", by)?);
         if record.kind == Kind::Static {
             return Err(Error::WrongKind { name: "move", kind: record.kind });
@@ -103,7 +103,7 @@ impl World {
             Hit::new(
                 Sighting::of(other, &bodies.traits),
                 impact,
-                (path.start.min + path.progress(impact.time)).to_dvec2(),
+                (path.start.min + path.progress(impact.fraction)).to_dvec2(),
             )
         };
 
@@ -137,7 +137,7 @@ impl World {
             }
         }
         let end: Aabb = limits::in_range(path.end())?;
-        Ok((path, Moved { min: end.min.to_dvec2(), hits }))
+        Ok((path, Move { min: end.min.to_dvec2(), hits }))
     }
 }
 

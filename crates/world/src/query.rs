@@ -72,7 +72,13 @@ pub struct Hit {
 
 impl Hit {
     pub(crate) fn new(body: Sighting, impact: Impact, point: DVec2) -> Self {
-        Self { body: body.id, user: body.user, side: impact.side.opposite(), fraction: impact.time, point }
+        Self {
+            body: body.id,
+            user: body.user,
+            side: impact.side.opposite(),
+            fraction: impact.fraction,
+            point,
+        }
     }
 }
 
@@ -99,7 +105,7 @@ impl Probe {
     }
 
     fn hit(self, (impact, body): (Impact, Sighting)) -> Hit {
-        Hit::new(body, impact, self.from.min.to_dvec2() + self.by.to_dvec2() * impact.time)
+        Hit::new(body, impact, self.from.min.to_dvec2() + self.by.to_dvec2() * impact.fraction)
     }
 }
 
@@ -213,7 +219,7 @@ impl World {
         let mut first = None;
         self.sweep(probe, filter, |hit| {
             first = first.into_iter().chain(hit).min_by_key(hit_order);
-            first.map_or(1.0, |(impact, _)| impact.time)
+            first.map_or(1.0, |(impact, _)| impact.fraction)
         })?;
         Ok(first.map(|first| probe.hit(first)))
     }

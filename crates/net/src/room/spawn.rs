@@ -15,7 +15,7 @@ pub(crate) fn spawn(world: &mut World, layout: &Layout, player: PlayerId) -> Res
     let point = (player.0 as usize).wrapping_sub(1).checked_rem(layout.spawns.len());
     let mut place = |attempt: u32| {
         let random = DVec2::new(rng.f64(), rng.f64());
-        layout.player.centered_at(match point {
+        layout.player.center(match point {
             Some(index) => {
                 let spread = layout.player.size * f64::from(attempt) / 2.0;
                 DVec2::from(layout.spawns[index]) + (random - 0.5) * spread

@@ -13,7 +13,7 @@ fn hold(world: &mut World, hero: BodyId, direction: [i8; 2], buttons: u8, ticks:
 fn walks_stops_and_jumps_whichever_way_y_points() {
     for up in [1.0, -1.0] {
         let mut world = World::builder().gravity([0.0, -30.0 * up]).build().unwrap();
-        world.spawn(Body::fixed([0, 0], [100, 1]).centered_at([0.0, -up])).unwrap();
+        world.spawn(Body::fixed([0, 0], [100, 1]).center([0.0, -up])).unwrap();
         let hero = world.spawn(Body::dynamic([0.0, -0.5], [1, 1])).unwrap();
 
         hold(&mut world, hero, [127, 127], 0, 30);

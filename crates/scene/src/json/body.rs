@@ -146,7 +146,7 @@ impl Body {
         }
         match (self.min, self.center) {
             (Some(_), Some(_)) => Err(CommandError::NoBox("give a `min` or a `center`, not both")),
-            (_, Some(center)) => Ok(body.centered_at(center)),
+            (_, Some(center)) => Ok(body.center(center)),
             _ => Ok(body),
         }
     }

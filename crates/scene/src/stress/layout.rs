@@ -58,7 +58,7 @@ impl Crowd {
 
     /// A body at each place.
     pub(super) fn bodies(&self, mut make: impl FnMut(usize) -> Body) -> Vec<Body> {
-        self.centers.iter().enumerate().map(|(index, &center)| make(index).centered_at(center)).collect()
+        self.centers.iter().enumerate().map(|(index, &center)| make(index).center(center)).collect()
     }
 }
 

@@ -49,7 +49,7 @@ pub fn level(count: u32, seed: u64) -> Stress {
         }
         for walker in 0..per_floor.min(count - movers.len() as u32) {
             let body = mover(DVec2::new(0.8, 1.6)).velocity([dice.between(-6.0, 6.0), 0.0]);
-            movers.push(body.centered_at([f64::from(walker * 6 + 3) - half.x, y + 3.0]));
+            movers.push(body.center([f64::from(walker * 6 + 3) - half.x, y + 3.0]));
         }
     }
     dice.deal(-30.0, statics, movers)

@@ -123,7 +123,7 @@ fn command(rng: &mut Rng, world: &World, is_calm: bool) -> Command {
     match rng.u8(..16) {
         0 | 1 => Command::Spawn { body: fresh },
         2 => Command::Remove { body },
-        3 => Command::Set { body, to: fresh.centered_at(now.min) },
+        3 => Command::Set { body, to: fresh.center(now.min) },
         4 => Command::Set { body, to: now.ignore(other) },
         5 => Command::Set { body, to: now.chase(Chase::body(other, 3)) },
         6 => Command::SetVelocity { body, velocity: [Some(by.x), rng.bool().then_some(by.y)] },

@@ -23,7 +23,7 @@ pub(super) fn build(world: &mut World) -> Result<(), Error> {
     ];
     let pillars = [0.2, 0.4, 0.6, 0.8]
         .into_iter()
-        .flat_map(|x| [0.28, 0.72].map(|y| Body::fixed([0, 0], PILLAR).centered_at(SIZE * DVec2::new(x, y))));
+        .flat_map(|x| [0.28, 0.72].map(|y| Body::fixed([0, 0], PILLAR).center(SIZE * DVec2::new(x, y))));
     for body in walls.into_iter().chain(pillars) {
         world.spawn(body.user(Thing::Wall.user()))?;
     }

@@ -82,7 +82,7 @@ impl Horde {
     pub fn new(chasers: usize, builder: WorldBuilder) -> Result<Self, Error> {
         let mut world = builder.build()?;
         arena::build(&mut world)?;
-        let player = Body::dynamic([0, 0], PLAYER_SIZE).centered_at(SIZE / 2.0);
+        let player = Body::dynamic([0, 0], PLAYER_SIZE).center(SIZE / 2.0);
         let player = world.spawn(player.mass(PLAYER_MASS).pushable(false).user(Thing::Player.user()))?;
 
         let rng = Rng::with_seed(1);

@@ -22,7 +22,7 @@ pub(super) fn shoot(world: &mut World, shooter: BodyId, target: DVec2) -> Result
     let muzzle = world.body(shooter)?.center();
     let aim = (target - muzzle).normalize_or(DVec2::X);
     let bullet = Body::dynamic([0, 0], BULLET_SIZE)
-        .centered_at(muzzle)
+        .center(muzzle)
         .sensor()
         .ignore(shooter)
         .layer(BULLETS)

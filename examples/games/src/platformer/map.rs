@@ -51,7 +51,7 @@ fn scenery(piece: &Piece) -> Body {
         Thing::Coin => {
             let center = body.min + body.size / 2.0;
             body.size = COIN_SIZE.into();
-            body.centered_at(center)
+            body.center(center)
         }
         _ => body,
     }

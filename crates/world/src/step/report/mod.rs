@@ -66,5 +66,5 @@ fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {
     let (a, b) = if a.canonical_order(b, &bodies.traits).is_lt() { (a, b) } else { (b, a) };
     let impact = path(a).sweep(&path(b))?;
     let meeting = Meeting::new(a, impact.side, b, &bodies.traits)?;
-    Some(Meeting { inside: a.aabb.overlaps(b.aabb), fraction: impact.time, ..meeting })
+    Some(Meeting { inside: a.aabb.overlaps(b.aabb), fraction: impact.fraction, ..meeting })
 }

@@ -59,7 +59,7 @@ fn a_bad_property_is_refused_by_spawn_and_by_set() {
     type With = fn(f64) -> Body;
     let properties: [(With, &[f64]); 15] = [
         (|x| cube(x, 0), &[1e9, -1.000_001e9]),
-        (|y| cube(0, 0).centered_at([0.0, y]), &[1e9, -1e9]),
+        (|y| cube(0, 0).center([0.0, y]), &[1e9, -1e9]),
         (|size| Body::dynamic([0, 0], [1.0, size]), &[0.0, -1.0, 0.0009, 1.1e9]),
         (|speed| cube(0, 0).velocity([0.0, speed]), &[60_001.0, -60_001.0]),
         (|mass| cube(0, 0).mass(mass), &[0.0, -1.0, 9e-7, 2e12]),

@@ -51,7 +51,7 @@ fn an_endless_fall_stops_at_the_speed_limit() {
 #[test]
 fn chases_a_point() {
     let mut scene = space();
-    let hound = scene.add(cube(0, 0).centered_at([0, 0]).chase(Chase::point([-50, 120], 13)));
+    let hound = scene.add(cube(0, 0).center([0, 0]).chase(Chase::point([-50, 120], 13)));
     scene.run(60);
     assert_near(scene.at(hound).center(), [-5, 12]);
     assert_near(scene.velocity(hound), [-5, 12]);

@@ -27,7 +27,8 @@ fn pair(rng: &mut Rng, least: f64, most: f64) -> DVec2 {
 }
 
 fn assert_hits(first: Option<Hit>, all: &[Hit], bodies: &[Seen], impact: impl Fn(Aabb) -> Option<Impact>) {
-    let hit = |seen: &Seen| impact(seen.aabb).map(|impact| (seen.id, impact.side.opposite(), impact.time));
+    let hit =
+        |seen: &Seen| impact(seen.aabb).map(|impact| (seen.id, impact.side.opposite(), impact.fraction));
     let mut found: Vec<_> = all.iter().map(|hit| (hit.body, hit.side, hit.fraction)).collect();
     found.sort_by_key(|&(id, ..)| id);
     assert_eq!(found, bodies.iter().filter_map(hit).collect::<Vec<_>>());
