@@ -50,8 +50,7 @@ impl Names {
 
     /// The body that is meant, if it was in the world at `tick`. Its name may have passed to another since.
     pub(crate) fn recall(&self, world: &World, body: &Reference, tick: Tick) -> Option<BodyId> {
-        let past = world.past(tick).ok()?;
-        let existed = |id: &BodyId| past.aabb(*id).is_ok();
+        let existed = |id: &BodyId| world.past_aabb(*id, tick).is_ok();
         match body {
             Reference::Id(id) => Some(*id).filter(existed),
             Reference::Name(name) => self.id(name).filter(existed).or_else(|| {

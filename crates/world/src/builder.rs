@@ -65,8 +65,9 @@ impl WorldBuilder {
         Self { sleep, ..self }
     }
 
-    /// Keeps the last step and this many before it, for [`World::past`]. Each costs 56 bytes for each body
-    /// that is awake, and nothing for the rest. The default, 0, keeps none.
+    /// Keeps the last step and this many before it, for queries [as of](crate::Filter::as_of) them. Each
+    /// costs 56 bytes for each body that is awake, and nothing for the rest. The default, 0, keeps
+    /// none.
     pub fn history(self, ticks: usize) -> Self {
         Self { history: ticks, ..self }
     }

@@ -73,7 +73,7 @@ impl World {
     /// events, and the ids that it hands out. Threads and sleep stay as they are.
     ///
     /// It allocates nothing once warm, and leaves the broadphase for the next step, edit or query to
-    /// rebuild. The [history](Self::past) keeps only the ticks that led to the checkpoint. A
+    /// rebuild. The [history](Self::past_ticks) keeps only the ticks that led to the checkpoint. A
     /// [recording](Self::start_recording) goes on, and takes in a snapshot.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
         self.state.copy_all_but_bodies(&checkpoint.state);

@@ -18,7 +18,7 @@
 //! ```
 //!
 //! Start at [`World`]; [`Body`] lists all that a body can be. Units and the direction of y are yours.
-//! To save, rewind and replay, see [`World::snapshot`], [`Checkpoint`], [`Past`] and [`Replay`].
+//! To save, rewind and replay, see [`World::snapshot`], [`Checkpoint`], [`Filter::as_of`] and [`Replay`].
 
 mod bits;
 mod body;
@@ -69,7 +69,6 @@ pub use id::{BodyId, Tick};
 pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vec2, Vector, Xy};
 pub use journal::STEP_VERSION;
 pub use move_now::Move;
-pub use past::Past;
 pub use profile::Profile;
 pub use query::{Filter, Hit};
 pub use replay::Replay;

@@ -42,7 +42,21 @@ impl Filter {
         Self { sensors: true, ..self }
     }
 
-    /// Sees the [past](World::past) instead of the present.
+    /// Sees the bodies as step `tick` left them, before any later edit, and so may name some that are gone.
+    /// The tick must be in the [history](crate::WorldBuilder::history).
+    ///
+    /// ```
+    /// use jostle::{Body, Filter, Tick, World};
+    ///
+    /// let mut world = World::builder().history(30).build()?;
+    /// let runner = world.spawn(Body::dynamic([0, 0], [1, 1]).velocity([60, 0]))?;
+    /// (0..10).for_each(|_| world.step());
+    ///
+    /// // The shooter's screen showed tick 4.
+    /// let hit = world.ray([4.5, 9.0], [4.5, 0.0], Filter::default().as_of(Tick(4)))?;
+    /// assert_eq!(hit.unwrap().body, runner);
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
     pub fn as_of(self, tick: Tick) -> Self {
         Self { as_of: Some(tick), ..self }
     }

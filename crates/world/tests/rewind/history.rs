@@ -7,23 +7,26 @@ use crate::random::{self, SIDE, edit, for_seeds, pair, play};
 
 /// Holds `world`'s view of an earlier tick to a clone that was kept at that tick.
 fn assert_remembers(world: &mut World, then: &World, rng: &mut Rng) {
-    let past = world.past(then.tick()).unwrap();
+    let tick = then.tick();
     for id in (1..100).filter_map(BodyId::new) {
-        assert_eq!(past.aabb(id), then.body(id).map(|body| body.aabb()));
+        assert_eq!(world.past_aabb(id, tick), then.body(id).map(|body| body.aabb()));
     }
     let all = Filter::default().sensors();
-    assert_eq!(past.overlap([-99, -99], [199, 199], all), then.overlap([-99, -99], [199, 199], all));
+    assert_eq!(
+        world.overlap([-99, -99], [199, 199], all.as_of(tick)),
+        then.overlap([-99, -99], [199, 199], all)
+    );
 
     let filter = random::pick(rng, &[all, Filter::default(), all.mask(2)]);
     let (from, to, size) = (pair(rng, -1.0, 8.0), pair(rng, -2.0, SIDE), pair(rng, 0.0, 3.0));
-    assert_eq!(past.ray(from, to, filter), then.ray(from, to, filter));
-    assert_eq!(past.ray_all(from, to, filter), then.ray_all(from, to, filter));
-    assert_eq!(past.cast(from, size, to, filter), then.cast(from, size, to, filter));
-    assert_eq!(past.cast_all(to, size, -to, filter), then.cast_all(to, size, -to, filter));
-    assert_eq!(past.overlap(from, size, filter), then.overlap(from, size, filter));
-    assert_eq!(past.point(from, filter), then.point(from, filter));
+    assert_eq!(world.ray(from, to, filter.as_of(tick)), then.ray(from, to, filter));
+    assert_eq!(world.ray_all(from, to, filter.as_of(tick)), then.ray_all(from, to, filter));
+    assert_eq!(world.cast(from, size, to, filter.as_of(tick)), then.cast(from, size, to, filter));
+    assert_eq!(world.cast_all(to, size, -to, filter.as_of(tick)), then.cast_all(to, size, -to, filter));
+    assert_eq!(world.overlap(from, size, filter.as_of(tick)), then.overlap(from, size, filter));
+    assert_eq!(world.point(from, filter.as_of(tick)), then.point(from, filter));
 
-    let answer = world.apply(Command::Ray { from, to, filter: filter.as_of(then.tick()) });
+    let answer = world.apply(Command::Ray { from, to, filter: filter.as_of(tick) });
     assert_eq!(answer, then.ray(from, to, filter).map(jostle::Answer::Hit));
 }
 
@@ -59,7 +62,7 @@ fn reaches_back_as_far_as_it_is_told() {
     let mut world = random::world(1, World::builder());
     play(&mut world, 1, 3);
     assert_eq!(
-        world.past(Tick(3)).unwrap_err().to_string(),
+        world.point([0, 0], Filter::default().as_of(Tick(3))).unwrap_err().to_string(),
         "tick 3 is not in the history, which is off or empty; a snapshot holds none, so it is empty after a load"
     );
 
