@@ -16,7 +16,7 @@ struct Turnstile {
 
 impl Rules for Turnstile {
     fn before_step(&mut self, world: &mut World) -> Result<(), RulesError> {
-        self.entered += world.events().iter().filter(|event| event.kind == EventKind::Enter).count();
+        self.entered += world.events().filter(|event| event.kind == EventKind::Enter).count();
         Ok(())
     }
 }

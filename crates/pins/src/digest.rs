@@ -1,6 +1,6 @@
 //! One number for all that a run shows. A world's hash leaves out events and answers, as they decide nothing.
 
-use jostle::{Answer, BodyId, Event, Hit, World};
+use jostle::{Answer, Event, Hit, World};
 
 /// FNV-1a. The standard library's hashers may change, and feed on the platform's `usize`.
 pub(crate) struct Digest(u64);
@@ -22,9 +22,8 @@ impl Digest {
 
     pub(crate) fn step(&mut self, world: &World) {
         self.words([world.hash()]);
-        for &Event { kind, body, other, side, speed, impulse, fraction, .. } in world.events() {
-            self.words([kind as u64, body.get(), other.map_or(0, BodyId::get)]);
-            self.words(side.map(|side| side as u64));
+        for Event { kind, body, other, side, speed, impulse, fraction, .. } in world.events() {
+            self.words([kind as u64, body.get(), other.get(), side as u64]);
             self.words([speed, impulse, fraction].map(f64::to_bits));
         }
     }

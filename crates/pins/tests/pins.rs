@@ -20,7 +20,7 @@ fn the_game_has_every_kind_of_event() {
     let mut kinds = BTreeSet::new();
     for _ in 0..Game::TICKS {
         game.tick().unwrap();
-        kinds.extend(game.world().events().iter().map(|event| event.kind));
+        kinds.extend(game.world().events().map(|event| event.kind));
     }
     let names: Vec<_> = kinds.into_iter().map(|kind| kind.as_str()).collect();
     assert_eq!(names, ["begin", "ongoing", "end", "enter", "inside", "exit", "crushed", "left"]);

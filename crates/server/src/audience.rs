@@ -38,8 +38,8 @@ impl Audience {
         for (_, feed) in self.states.iter_mut().filter(|(every, _)| tick.0.is_multiple_of(*every)) {
             feed.send(tick, Arc::clone(&bodies));
         }
-        if !world.events().is_empty() {
-            let events = LazyCell::new(|| Arc::from(world.events()));
+        if world.events().len() > 0 {
+            let events = LazyCell::new(|| world.events().collect::<Arc<[_]>>());
             self.events.iter_mut().for_each(|feed| feed.send(tick, Arc::clone(&events)));
         }
     }

@@ -18,7 +18,7 @@ pub type RulesError = Box<dyn std::error::Error + Send + Sync>;
 ///
 /// impl Rules for Coins {
 ///     fn before_step(&mut self, world: &mut World) -> Result<(), RulesError> {
-///         let touched = world.events().iter().find(|event| event.kind == EventKind::Enter);
+///         let touched = world.events().find(|event| event.kind == EventKind::Enter);
 ///         if let Some(coin) = touched.map(|event| event.body) {
 ///             world.remove(coin)?;
 ///             self.score += 1;

@@ -1,6 +1,7 @@
 //! Rolling a world back in memory.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::journal::Entry;
 use crate::settings::Settings;
@@ -78,7 +79,7 @@ impl World {
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
         self.state.copy_all_but_bodies(&checkpoint.state);
         self.state.bodies.restore(&checkpoint.state.bodies);
-        self.events.clone_from(&checkpoint.events);
+        Arc::make_mut(&mut self.events).clone_from(&checkpoint.events);
         self.history.rewind(checkpoint.frame, &mut self.state.bodies);
         self.set_sleep(self.sleep);
         if let Some(journal) = &mut self.journal {

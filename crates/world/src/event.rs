@@ -1,6 +1,9 @@
 //! What a step reports.
 
 use std::fmt;
+use std::iter::FusedIterator;
+use std::ops::Range;
+use std::sync::Arc;
 
 use jostle_math::Side;
 
@@ -24,7 +27,7 @@ pub enum EventKind {
     Exit,
     /// Each tick in which the body has no room, and so overlaps the kinematic body `other`.
     Crushed,
-    /// The body left the world's bounds, and was removed.
+    /// The body left the world's bounds by their `side`, and was removed.
     Left,
 }
 
@@ -49,13 +52,13 @@ pub struct Event {
     pub kind: EventKind,
     /// To whom. It may have been removed since.
     pub body: BodyId,
-    /// With whom; `None` for `Left`.
-    pub other: Option<BodyId>,
-    /// The face of `body` that touches, or with which it entered; `None` for `Left`.
-    pub side: Option<Side>,
+    /// With whom. It too may have been removed. On `Left`, which takes only one body, it is `body` again.
+    pub other: BodyId,
+    /// The face of `body` that touches, or with which it entered or left.
+    pub side: Side,
     /// The `user` of `body`.
     pub user: u64,
-    /// The `user` of `other`, or 0.
+    /// The `user` of `other`.
     pub other_user: u64,
     /// On `Begin` and `Ongoing`, the speed at which the two were closing; else 0.
     pub speed: f64,
@@ -63,4 +66,55 @@ pub struct Event {
     pub impulse: f64,
     /// On `Enter`, the fraction of the tick at which it happened; else 0.
     pub fraction: f64,
+}
+
+/// An iterator over one step's events, from [`World::events`](crate::World::events).
+///
+/// It does not borrow the world, and copies nothing until it is read. Later steps leave it as it is.
+#[derive(Clone)]
+#[must_use]
+pub struct Events {
+    all: Arc<Vec<Event>>,
+    unread: Range<usize>,
+}
+
+impl Events {
+    pub(crate) fn new(all: &Arc<Vec<Event>>) -> Self {
+        Self { all: Arc::clone(all), unread: 0..all.len() }
+    }
+
+    /// The events that have not been read yet.
+    pub fn as_slice(&self) -> &[Event] {
+        &self.all[self.unread.clone()]
+    }
+}
+
+impl Iterator for Events {
+    type Item = Event;
+
+    #[inline]
+    fn next(&mut self) -> Option<Event> {
+        self.unread.next().map(|index| self.all[index])
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.unread.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Events {
+    #[inline]
+    fn next_back(&mut self) -> Option<Event> {
+        self.unread.next_back().map(|index| self.all[index])
+    }
+}
+
+impl ExactSizeIterator for Events {}
+
+impl FusedIterator for Events {}
+
+impl fmt::Debug for Events {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_slice().fmt(f)
+    }
 }

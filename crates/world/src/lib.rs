@@ -13,7 +13,7 @@
 //!     world.step();
 //! }
 //! assert_eq!(world.body(hero)?.min().y, 0.0);
-//! assert_eq!(world.events()[0].kind, jostle::EventKind::Begin);
+//! assert!(world.events().any(|event| event.kind == jostle::EventKind::Begin));
 //! # Ok::<(), jostle::Error>(())
 //! ```
 //!
@@ -63,7 +63,7 @@ pub use checkpoint::Checkpoint;
 pub use command::{Answer, Command};
 pub use diff::Difference;
 pub use error::Error;
-pub use event::{Event, EventKind};
+pub use event::{Event, EventKind, Events};
 pub use file::{FileKind, Flaw};
 pub use id::{BodyId, Tick};
 pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vec2, Vector, Xy};

@@ -1,6 +1,7 @@
 //! The world, and reading it. Its edits, queries and step each have a module of their own.
 
 use std::fmt;
+use std::sync::Arc;
 
 use jostle_math::{Aabb, DVec2};
 
@@ -10,7 +11,7 @@ use crate::journal::{Entry, Journal};
 use crate::state::State;
 use crate::step::Scratch;
 use crate::store::{Place, Record, Stride};
-use crate::{BodyId, BodyRef, Error, Event, Profile, Tick, WorldBuilder};
+use crate::{BodyId, BodyRef, Error, Event, Events, Profile, Tick, WorldBuilder};
 
 /// Boxes, and the rules that move them one fixed tick at a time.
 ///
@@ -18,7 +19,8 @@ use crate::{BodyId, BodyRef, Error, Event, Profile, Tick, WorldBuilder};
 /// `&self` can be called from many threads at once. A clone has the same future as the original.
 pub struct World {
     pub(crate) state: State,
-    pub(crate) events: Vec<Event>,
+    /// Shared with any [`Events`] that is still held, in which case the next step takes a new buffer.
+    pub(crate) events: Arc<Vec<Event>>,
     pub(crate) profile: Profile,
     pub(crate) scratch: Box<Scratch>,
     pub(crate) threads: Threads,
@@ -36,7 +38,7 @@ impl World {
     pub(crate) fn from_state(state: State, threads: Threads, sleep: bool) -> Self {
         Self {
             state,
-            events: Vec::new(),
+            events: Arc::default(),
             profile: Profile::default(),
             scratch: Box::default(),
             threads,
@@ -111,8 +113,25 @@ impl World {
 
     /// What happened in the last step: contacts, detections, crushes and departures, in that order, and
     /// each of those by the ids of the pair.
-    pub fn events(&self) -> &[Event] {
-        &self.events
+    ///
+    /// They do not borrow the world, so it can be edited on the way:
+    ///
+    /// ```
+    /// use jostle::{Body, EventKind, World};
+    ///
+    /// let mut world = World::builder().build()?;
+    /// let glass = world.spawn(Body::fixed([2, 0], [1, 1]))?;
+    /// world.spawn(Body::dynamic([0, 0], [1, 1]).velocity([120, 0]).events())?;
+    ///
+    /// world.step();
+    /// for hit in world.events().filter(|event| event.kind == EventKind::Begin) {
+    ///     world.remove(hit.other)?;
+    /// }
+    /// assert!(!world.contains(glass));
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    pub fn events(&self) -> Events {
+        Events::new(&self.events)
     }
 
     /// Where the last step's time went.
@@ -170,7 +189,7 @@ impl Clone for World {
         // The cached pairs are scratch, and stay behind.
         state.bodies.rooms.mark_all_stale();
         Self {
-            events: self.events.clone(),
+            events: Arc::new(self.events.to_vec()),
             history: self.history.clone(),
             ..Self::from_state(state, self.threads.clone(), self.sleep)
         }

@@ -52,8 +52,8 @@ impl Game {
 
     /// Only shots have their events on. A restore brings back the last step's events too.
     fn remove_spent_shots(&mut self) -> Result<(), Error> {
-        let hits = self.world.events().iter().filter(|event| event.kind == EventKind::Begin);
-        for shot in hits.map(|event| event.body).collect::<Vec<_>>() {
+        let hits = self.world.events().filter(|event| event.kind == EventKind::Begin);
+        for shot in hits.map(|event| event.body) {
             if self.world.contains(shot) {
                 self.world.remove(shot)?;
             }

@@ -27,7 +27,7 @@ impl Recorder for Log {
         let line = Line {
             tick: world.tick().0,
             hash: Hash(world.hash()),
-            events: world.events().iter().map(|event| Event::new(event, director.names())).collect(),
+            events: world.events().map(|event| Event::new(&event, director.names())).collect(),
             answers,
             bodies: world.bodies().map(|body| BodyState::new(&body, director.names())).collect(),
         };

@@ -29,7 +29,7 @@ impl Report {
             respawns: news.respawns,
             leaves: news.leaves,
             inputs: news.inputs.into_iter().map(Sent::new).collect(),
-            events: world.events().iter().map(|event| json::Event::new(event, names)).collect(),
+            events: world.events().map(|event| json::Event::new(&event, names)).collect(),
             moved: if with_moved { world.moved().map(Moved::new).collect() } else { Vec::new() },
         }
     }

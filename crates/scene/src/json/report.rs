@@ -18,9 +18,9 @@ pub struct Event {
     pub body: Reference,
     /// With whom; `null` for `left`.
     pub other: Option<Reference>,
-    /// The face of `body`; `null` for `left`.
+    /// The face of `body`.
     #[serde(with = "Spell")]
-    pub side: Option<Side>,
+    pub side: Side,
     /// The `user` of `body`.
     pub user: u64,
     /// The `user` of `other`, or 0.
@@ -40,14 +40,15 @@ pub struct Event {
 impl Event {
     /// The event with its bodies called by name.
     pub fn new(event: &jostle::Event, names: &Names) -> Self {
-        let pressed = event.side.filter(|_| matches!(event.kind, EventKind::Begin | EventKind::Ongoing));
+        let pressed = matches!(event.kind, EventKind::Begin | EventKind::Ongoing).then_some(event.side);
+        let has_other = event.other != event.body;
         Self {
             kind: event.kind,
             body: names.refer(event.body),
-            other: event.other.map(|id| names.refer(id)),
+            other: has_other.then(|| names.refer(event.other)),
             side: event.side,
             user: event.user,
-            other_user: event.other_user,
+            other_user: if has_other { event.other_user } else { 0 },
             speed: pressed.map(|_| event.speed),
             impulse: pressed.map(|side| (side.opposite().normal() * event.impulse).into()),
             fraction: (event.kind == EventKind::Enter).then_some(event.fraction),

@@ -125,7 +125,7 @@ fn an_event_calls_a_removed_body_by_its_name() {
         json!([unit("wall", 1, json!({"kind": "static", "events": true})), unit("a", 0, json!({"user": 5}))]);
     let mut scene = scene(bodies, json!([{"tick": 2, "do": "remove", "body": "a"}]));
     play(&mut scene, 2);
-    let event = Event::new(&scene.world.events()[0], scene.director.names());
+    let event = Event::new(&scene.world.events().next().unwrap(), scene.director.names());
     let end = json!({"kind": "end", "body": "wall", "other": "a", "side": "-x", "user": 0, "other_user": 5});
     assert_eq!(json!(event), end);
     assert_eq!(serde_json::from_value::<Event>(end).unwrap(), event);

@@ -56,7 +56,6 @@ wire_enum!(Command {
 
 wire_struct! { DVec2 { x, y } }
 wire_struct! { Chase { target, speed, acceleration } }
-wire_struct! { Event { kind, body, other, side, user, other_user, speed, impulse, fraction } }
 wire_struct! {
     Body {
         kind, min, size, user, velocity, mass, restitution, friction, gravity_scale, damping, max_speed, chase,
@@ -71,6 +70,28 @@ impl Wire for BodyId {
 
     fn get(reader: &mut Reader) -> Result<Self, Flaw> {
         Self::new(reader.get()?).ok_or_else(|| Flaw::invalid("a body has the id 0"))
+    }
+}
+
+impl Wire for Event {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.kind.put(out);
+        self.body.put(out);
+        (self.other != self.body).then_some(self.other).put(out);
+        Some(self.side).put(out);
+        [self.user, self.other_user].put(out);
+        self.speed.put(out);
+        self.impulse.put(out);
+        self.fraction.put(out);
+    }
+
+    fn get(reader: &mut Reader) -> Result<Self, Flaw> {
+        let (kind, body) = (reader.get()?, reader.get()?);
+        let other = reader.get::<Option<BodyId>>()?.unwrap_or(body);
+        let side = reader.get::<Option<Side>>()?.ok_or_else(|| Flaw::invalid("an event has no side"))?;
+        let [user, other_user] = reader.get()?;
+        let (speed, impulse, fraction) = (reader.get()?, reader.get()?, reader.get()?);
+        Ok(Self { kind, body, other, side, user, other_user, speed, impulse, fraction })
     }
 }
 

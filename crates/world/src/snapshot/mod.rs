@@ -125,6 +125,6 @@ impl WorldBuilder {
     /// As for `load`.
     pub fn load_with(self, snapshot: &[u8]) -> Result<(World, &[u8]), Error> {
         let (state, events, attachment) = read(snapshot).map_err(|flaw| FileKind::Snapshot.refused(flaw))?;
-        Ok((World { events, ..self.build_around(state)? }, attachment))
+        Ok((World { events: events.into(), ..self.build_around(state)? }, attachment))
     }
 }

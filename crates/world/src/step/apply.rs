@@ -1,6 +1,6 @@
 //! Writes each mover's solved move and velocity back. No two chunks touch the same body.
 
-use jostle_math::{Aabb, DVec2};
+use jostle_math::{Aabb, DVec2, Length, Side};
 use rayon::prelude::*;
 
 use super::chunk::CHUNK;
@@ -12,7 +12,7 @@ use super::intend::Intents;
 use super::narrow::{Footing, Near};
 use crate::BodyId;
 use crate::crew::Crew;
-use crate::limits::EVERYWHERE;
+use crate::limits::{EVERYWHERE, RANGE};
 use crate::settings::Settings;
 use crate::store::{Bodies, Record};
 
@@ -21,6 +21,7 @@ use crate::store::{Bodies, Record};
 pub(super) struct Departures {
     pub(super) ids: Vec<BodyId>,
     chunks: Vec<Vec<BodyId>>,
+    bounds: Aabb,
 }
 
 pub(super) fn apply(
@@ -65,6 +66,7 @@ pub(super) fn apply(
     carry::release(settings, intents, bodies);
     departures.ids.extend(departures.chunks.iter_mut().flat_map(|chunk| chunk.drain(..)));
     departures.ids.sort_unstable();
+    departures.bounds = bounds;
     crew.count("bodies", bodies.movers.len());
 }
 
@@ -85,6 +87,13 @@ fn has_left(aabb: &Aabb, bounds: &Aabb) -> bool {
 }
 
 impl Departures {
+    /// The side by which a box that has left did so. Past a corner, that is the side on x.
+    pub(super) fn way_out(&self, aabb: Aabb) -> Side {
+        let is_out_of_range = |side| aabb.min.along(side).max(aabb.max.along(side)) > RANGE;
+        let is_past = |&side: &Side| self.bounds.gap(side, aabb) >= Length::ZERO || is_out_of_range(side);
+        Side::ALL.into_iter().find(is_past).expect("a box that has left is past some side")
+    }
+
     pub(super) fn remove_from(&mut self, bodies: &mut Bodies) {
         for id in self.ids.drain(..) {
             if let Some(place) = bodies.place(id) {

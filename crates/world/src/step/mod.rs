@@ -14,6 +14,8 @@ mod sleep;
 mod solve;
 mod tidy;
 
+use std::sync::Arc;
+
 use tracing::info_span;
 
 use self::apply::{Departures, apply};
@@ -57,7 +59,7 @@ impl World {
         self.before_step();
         let Self { state, scratch, events, profile, threads, sleep, .. } = self;
         state.tick = state.tick.next();
-        let movers = state.bodies.movers.len();
+        let (events, movers) = (Arc::make_mut(events), state.bodies.movers.len());
         let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
         let work = movers + SOLVING_COST * scratch.groups.batches.bodies();
         threads.enter(work, |parallel| step(state, scratch, events, *sleep, Phases { profile, parallel }));

@@ -31,7 +31,7 @@ fn assert_is_as_made(world: &World) {
     assert_eq!((world.tick(), world.tick_rate(), world.gravity()), (Tick(1), 50.0, [0.0, -10.0].into()));
     assert_eq!(world.bounds().unwrap().size().to_dvec2(), [200.0, 100.0].into());
     assert_eq!(world.bodies().map(|body| body.to_body()).collect::<Vec<_>>(), bodies());
-    assert_eq!(world.events()[0].kind, EventKind::Begin);
+    assert_eq!(world.events().next().unwrap().kind, EventKind::Begin);
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn opens_a_snapshot_of_version_1() {
     assert_eq!(world.snapshot_with(attachment), SNAPSHOT);
     assert_eq!(attachment, b"attached");
     world.step();
-    assert_eq!(world.events()[0].kind, EventKind::Ongoing);
+    assert_eq!(world.events().next().unwrap().kind, EventKind::Ongoing);
     assert_eq!(world.spawn(bodies()[0]), Ok(id(5)));
 }
 

@@ -100,7 +100,7 @@ impl Scene {
     pub(crate) fn run_loosely(&mut self, ticks: u32) {
         for _ in 0..ticks {
             self.world.step();
-            self.log.extend(self.world.events().iter().map(|&event| (self.world.tick().0, event)));
+            self.log.extend(self.world.events().map(|event| (self.world.tick().0, event)));
         }
     }
 
@@ -115,7 +115,7 @@ impl Scene {
 
     #[track_caller]
     pub(crate) fn assert_solid(&self) {
-        let crushed = |a, b| self.events().iter().any(|e| (e.kind, e.body, e.other) == (Crushed, a, Some(b)));
+        let crushed = |a, b| self.events().any(|e| (e.kind, e.body, e.other) == (Crushed, a, b));
         for (a, b) in overlaps(&survey(self)) {
             let excused = crushed(a.id, b.id) || crushed(b.id, a.id);
             assert!(excused, "tick {}: {:?} overlaps {:?}", self.tick(), self.at(a.id), self.at(b.id));
@@ -157,7 +157,7 @@ impl Scene {
 
     /// What `body` has heard about `other`, and when.
     pub(crate) fn story(&self, body: BodyId, other: BodyId) -> Vec<(u64, EventKind)> {
-        let about = self.log.iter().filter(|(_, event)| (event.body, event.other) == (body, Some(other)));
+        let about = self.log.iter().filter(|(_, event)| (event.body, event.other) == (body, other));
         about.map(|&(tick, event)| (tick, event.kind)).collect()
     }
 
@@ -165,7 +165,7 @@ impl Scene {
     #[track_caller]
     pub(crate) fn first(&self, kind: EventKind, body: BodyId, other: BodyId) -> Event {
         let mut events = self.log.iter().map(|&(_, event)| event);
-        events.find(|e| (e.kind, e.body, e.other) == (kind, body, Some(other))).expect("no such event")
+        events.find(|e| (e.kind, e.body, e.other) == (kind, body, other)).expect("no such event")
     }
 }
 

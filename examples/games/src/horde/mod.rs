@@ -116,14 +116,13 @@ impl Horde {
 
     /// Only bullets have their events on, so the crowd's contacts cost no reports.
     fn land_shots(&mut self) -> Result<(), Error> {
-        let mut hits = self.world.events().to_vec();
-        hits.retain(|event| event.kind == EventKind::Enter);
+        let mut hits: Vec<_> = self.world.events().filter(|event| event.kind == EventKind::Enter).collect();
         // A bullet may cross several bodies in a tick, and is spent on the first.
         hits.sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
 
         for hit in hits {
             let Ok(bullet) = self.world.body(hit.body) else { continue };
-            let Some(victim) = hit.other.and_then(|id| self.world.body(id).ok()) else { continue };
+            let Ok(victim) = self.world.body(hit.other) else { continue };
             let (id, heading) = (victim.id(), bullet.velocity().normalize_or_zero());
             match Thing::of(victim.user()) {
                 Thing::Chaser => weapons::wound(&mut self.world, id, heading)?,

@@ -79,16 +79,14 @@ impl Platformer {
     }
 
     fn react(&mut self) -> Result<(), jostle::Error> {
-        // The events borrow the world, and reacting edits it.
-        for event in self.world.events().to_vec() {
-            let Some(other) = event.other else { continue };
+        for event in self.world.events() {
             match (Thing::of(event.user), event.kind, Thing::of(event.other_user)) {
                 (Thing::Hero, EventKind::Enter, Thing::Coin) => {
-                    self.world.remove(other)?;
+                    self.world.remove(event.other)?;
                     self.coins_left -= 1;
                 }
-                (Thing::Hero, EventKind::Begin, Thing::Brick) if event.side == Some(Side::NegY) => {
-                    self.world.remove(other)?;
+                (Thing::Hero, EventKind::Begin, Thing::Brick) if event.side == Side::NegY => {
+                    self.world.remove(event.other)?;
                 }
                 (Thing::Hero, EventKind::Crushed, _) => {
                     self.hero.respawn(&mut self.world)?;

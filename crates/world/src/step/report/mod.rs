@@ -4,16 +4,15 @@ mod compare;
 mod tell;
 
 use self::compare::Comparer;
-use self::tell::{alone, tell_of_contact, tell_of_crushes, tell_of_detection};
+use self::tell::{tell_of_contact, tell_of_crushes, tell_of_departures, tell_of_detection};
 use super::apply::Departures;
 use super::group::Groups;
 use super::narrow::Near;
+use crate::Event;
 use crate::crew::Crew;
 use crate::path::Path;
-
 use crate::state::{Meeting, Meetings};
 use crate::store::{Bodies, Place, Record};
-use crate::{Event, EventKind};
 
 /// The buffers of the phase.
 #[derive(Debug, Default)]
@@ -46,12 +45,7 @@ impl Reporter {
         meetings.insides.retain(|meeting| meeting.inside);
 
         tell_of_crushes(groups, bodies, events);
-        let departed = departures.ids.iter().filter_map(|&id| bodies.get(id));
-        events.extend(
-            departed
-                .filter(|body| bodies.traits[body.traits].events)
-                .map(|body| alone(EventKind::Left, body)),
-        );
+        tell_of_departures(departures, bodies, events);
         crew.count("events", events.len());
     }
 }

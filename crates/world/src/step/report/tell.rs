@@ -1,6 +1,9 @@
 //! Words meetings as events, from the view of each body that listens.
 
+use jostle_math::Side;
+
 use crate::state::Meeting;
+use crate::step::apply::Departures;
 use crate::step::group::Groups;
 use crate::store::{Bodies, Record};
 use crate::{Event, EventKind, Kind};
@@ -45,15 +48,16 @@ pub(super) fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut
     for crush in crushes {
         let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);
         if bodies.traits[body.traits].events && other.kind == Kind::Kinematic {
-            let side = Some(crush.side);
-            events.push(Event {
-                other: Some(other.id),
-                other_user: other.user,
-                side,
-                ..alone(EventKind::Crushed, body)
-            });
+            events.push(between(EventKind::Crushed, body, other, crush.side));
         }
         bodies.unsettle(crush.mover);
+    }
+}
+
+pub(super) fn tell_of_departures(departures: &Departures, bodies: &Bodies, events: &mut Vec<Event>) {
+    let departed = departures.ids.iter().filter_map(|&id| bodies.get(id));
+    for body in departed.filter(|body| bodies.traits[body.traits].events) {
+        events.push(between(EventKind::Left, body, body, departures.way_out(body.aabb)));
     }
 }
 
@@ -62,8 +66,8 @@ fn told(kind: EventKind, meeting: &Meeting, view: usize) -> Event {
     Event {
         kind,
         body: meeting.ids[view],
-        other: Some(meeting.ids[1 - view]),
-        side: Some(if view == 0 { meeting.side } else { meeting.side.opposite() }),
+        other: meeting.ids[1 - view],
+        side: if view == 0 { meeting.side } else { meeting.side.opposite() },
         user: meeting.users[view],
         other_user: meeting.users[1 - view],
         speed: 0.0,
@@ -72,15 +76,15 @@ fn told(kind: EventKind, meeting: &Meeting, view: usize) -> Event {
     }
 }
 
-pub(super) fn alone(kind: EventKind, body: &Record) -> Event {
-    let (user, body) = (body.user, body.id);
+fn between(kind: EventKind, body: &Record, other: &Record, side: Side) -> Event {
+    let (user, other_user) = (body.user, other.user);
     Event {
         kind,
-        body,
-        other: None,
-        side: None,
+        body: body.id,
+        other: other.id,
+        side,
         user,
-        other_user: 0,
+        other_user,
         speed: 0.0,
         impulse: 0.0,
         fraction: 0.0,

@@ -115,7 +115,8 @@ fn a_body_that_goes_past_the_range_leaves() {
     let mut scene = turns();
     let stray = scene.add(cube(1e9 - 1500.0, 0).velocity([1000, 0]).events());
     scene.run(2);
-    assert_eq!((scene.events()[0].kind, scene.contains(stray)), (Left, false));
+    let left = scene.events().next().unwrap();
+    assert_eq!((left.kind, left.side, scene.contains(stray)), (Left, PosX, false));
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn a_contact_begins_goes_on_and_ends() {
     assert_eq!(scene.story(knocker, door), [(2, Begin), (3, Ongoing), (4, Ongoing), (5, End)]);
     assert_eq!(scene.story(door, knocker), []);
     let begin = scene.first(Begin, knocker, door);
-    assert_eq!((begin.side, begin.speed, begin.impulse), (Some(PosX), 2.0, 10.0));
+    assert_eq!((begin.side, begin.speed, begin.impulse), (PosX, 2.0, 10.0));
 }
 
 #[test]
@@ -22,9 +22,8 @@ fn each_body_hears_of_its_own_side() {
     let upper = scene.add(cube(0, 3).velocity([0, -4]).user(11).events());
     let lower = scene.add(cube(0, 0).user(22).events());
     scene.run(1);
-    let told: Vec<_> =
-        scene.events().iter().map(|e| (e.body, e.side, e.user, e.other_user, e.impulse)).collect();
-    assert_eq!(told, [(upper, Some(NegY), 11, 22, 2.0), (lower, Some(PosY), 22, 11, 2.0)]);
+    let told: Vec<_> = scene.events().map(|e| (e.body, e.side, e.user, e.other_user, e.impulse)).collect();
+    assert_eq!(told, [(upper, NegY, 11, 22, 2.0), (lower, PosY, 22, 11, 2.0)]);
 }
 
 #[test]
@@ -67,7 +66,7 @@ fn seams_are_never_reported_as_walls() {
     scene.add_tiles(16);
     scene.add(cube(0, 0).velocity([7.5, 0.0]).events());
     scene.run(110);
-    assert!(scene.log().iter().all(|(_, event)| event.side == Some(NegY)));
+    assert!(scene.log().iter().all(|(_, event)| event.side == NegY));
     assert_eq!(scene.log().iter().filter(|(_, event)| event.kind == Begin).count(), 15);
 }
 
@@ -102,7 +101,7 @@ fn a_sensor_bullet_tells_what_it_hit_first_but_not_its_shooter() {
     let shot = scene.add(cube(0, 0).sensor().ignore(shooter).velocity([-40, 0]));
     scene.run(1);
     let entries = [victim, backstop].map(|other| scene.first(Enter, shot, other));
-    assert_eq!(entries.map(|event| (event.side, event.fraction)), [(Some(NegX), 0.2), (Some(NegX), 0.75)]);
+    assert_eq!(entries.map(|event| (event.side, event.fraction)), [(NegX, 0.2), (NegX, 0.75)]);
     assert_eq!(scene.story(shot, shooter), []);
 }
 
@@ -114,7 +113,7 @@ fn a_stomp_on_a_walk_through_enemy_has_a_side() {
     let hero = scene.add(cube(0, 4).layer(2).mask(1).detect(8).velocity([0, -2]).events());
     scene.run(3);
     assert_eq!(scene.story(hero, slime), [(2, Enter), (3, Inside)]);
-    assert_eq!((scene.first(Enter, hero, slime).side, scene.min(hero)), (Some(NegY), [0.0, 0.0]));
+    assert_eq!((scene.first(Enter, hero, slime).side, scene.min(hero)), (NegY, [0.0, 0.0]));
 }
 
 #[test]
@@ -160,6 +159,33 @@ fn leaving_the_bounds_removes_a_body() {
 }
 
 #[test]
+fn leaving_tells_by_which_side() {
+    for (velocity, side) in
+        [([-20, 0], NegX), ([20, 0], PosX), ([3, -20], NegY), ([0, 5], PosY), ([20, -20], PosX)]
+    {
+        let mut scene = Scene::new(World::builder().bounds([-5, -5], [10, 10]).tick_rate(1));
+        let stray = scene.add(cube(0, 0).velocity(velocity).user(9).events());
+        scene.run(1);
+        let left = scene.first(Left, stray, stray);
+        assert_eq!((left.side, left.other_user), (side, 9));
+
+        let loaded = World::from_snapshot(&scene.snapshot()).unwrap();
+        assert_eq!(loaded.events().as_slice(), [left]);
+    }
+}
+
+#[test]
+fn events_that_are_held_outlast_the_next_step() {
+    let mut scene = turns();
+    scene.add(cube(0, 0).events());
+    scene.add(cube(1, 0));
+    scene.run(1);
+    let held = scene.events();
+    scene.run(1);
+    assert_eq!(held.chain(scene.events()).map(|event| event.kind).collect::<Vec<_>>(), [Begin, Ongoing]);
+}
+
+#[test]
 fn rising_just_clear_of_a_ledge_is_a_contact() {
     let mut scene = turns();
     let ledge = scene.add(Body::fixed([-3, 1], [6, 1]).one_way(PosY));
@@ -174,7 +200,7 @@ fn the_side_of_a_detection_between_two_with_one_centre_does_not_depend_on_spawn_
         let (mut scene, bodies) = (space(), [Body::fixed([-1, -1], [3, 3]).sensor(), cube(0, 0)]);
         order.into_iter().for_each(|index| _ = scene.add(bodies[index]));
         scene.run(1);
-        scene.events()[0].side
+        scene.events().next().unwrap().side
     });
     assert_eq!(sides[0], sides[1]);
 }

@@ -130,7 +130,7 @@ fn a_crusher_is_reported_and_the_wall_holds() {
     scene.run(2);
     let crushes = scene.log().iter().filter(|(_, event)| event.kind == Crushed);
     let crushes: Vec<_> = crushes.map(|(tick, e)| (*tick, e.body, e.other, e.side)).collect();
-    assert_eq!(crushes, [(2, row[1], Some(press), Some(PosX))]);
+    assert_eq!(crushes, [(2, row[1], press, PosX)]);
     assert_eq!([row[0], row[1], press].map(|id| scene.min(id)[0]), [0.0, 1.0, 1.5]);
 }
 

@@ -68,7 +68,7 @@ fn a_crate_pushed_over_a_lip_is_not_crushed() {
     let pushed = scene.add(cube(0, 0).events());
     for _ in 0..60 {
         scene.run(1);
-        assert!(scene.events().iter().all(|event| event.kind != Crushed));
+        assert!(scene.events().all(|event| event.kind != Crushed));
     }
     assert_near(scene.min(pushed), [3.0, 0.0005]);
 }

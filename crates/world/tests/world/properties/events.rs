@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jostle::EventKind::{Begin, End, Enter, Exit, Inside, Ongoing};
+use jostle::EventKind::{Begin, End, Enter, Exit, Inside, Left, Ongoing};
 use jostle::{Body, BodyId, Chase, Side, World};
 
 use crate::geometry::{find, neighbours, overlaps, survey};
@@ -19,9 +19,8 @@ impl Ledger {
     /// Takes in a step's events, each of which must follow from those before.
     fn read(&mut self, world: &World) {
         let mut told = [0; 2];
-        for event in world.events() {
-            let (Some(other), Some(side)) = (event.other, event.side) else { continue };
-            let pair = (event.body, other);
+        for event in world.events().filter(|event| event.kind != Left) {
+            let (pair, side) = ((event.body, event.other), event.side);
             let follows = match event.kind {
                 Begin => self.contacts.insert(pair, side).is_none(),
                 Ongoing => self.contacts.get(&pair) == Some(&side),
@@ -102,8 +101,8 @@ fn a_contact_is_only_between_bodies_whose_paths_met() {
             // A body that is first pushed out of another goes where its two ends do not show.
             let began_solid = overlaps(&before).is_empty();
             let path = |id| find(&before, id).unwrap().aabb.hull(play.world.body(id).unwrap().aabb());
-            for event in play.world.events().iter().filter(|event| began_solid && event.kind == Begin) {
-                assert!(path(event.body).meets(path(event.other.unwrap())), "{event:?}");
+            for event in play.world.events().filter(|event| began_solid && event.kind == Begin) {
+                assert!(path(event.body).meets(path(event.other)), "{event:?}");
             }
         }
     });

@@ -23,8 +23,8 @@ fn after_each_step(seeds: u64, recipe: Recipe, check: impl Fn(&[Seen], &World)) 
 }
 
 fn is_crushed(world: &World, a: BodyId, b: BodyId) -> bool {
-    let mut crushes = world.events().iter().filter(|event| event.kind == EventKind::Crushed);
-    crushes.any(|event| [(a, Some(b)), (b, Some(a))].contains(&(event.body, event.other)))
+    let mut crushes = world.events().filter(|event| event.kind == EventKind::Crushed);
+    crushes.any(|event| [(a, b), (b, a)].contains(&(event.body, event.other)))
 }
 
 /// The dynamic bodies that are inside a static one, and so may come out anywhere.

@@ -46,7 +46,7 @@ pub(crate) struct Play<'a> {
 }
 
 /// An event with no ids in it.
-type Told = (u64, u64, EventKind, Option<Side>, [u64; 3]);
+type Told = (u64, u64, EventKind, Side, [u64; 3]);
 
 impl<'a> Play<'a> {
     pub(crate) fn new(plan: &'a Plan) -> Self {
@@ -109,7 +109,7 @@ impl<'a> Play<'a> {
 
     /// The events of the plan's bodies, in an order that does not depend on ids.
     pub(crate) fn events(&self) -> Vec<Told> {
-        let own = self.world.events().iter().filter(|event| self.ids.get(&event.user) == Some(&event.body));
+        let own = self.world.events().filter(|event| self.ids.get(&event.user) == Some(&event.body));
         let mut events: Vec<_> = own
             .map(|e| {
                 (e.user, e.other_user, e.kind, e.side, [e.speed, e.impulse, e.fraction].map(f64::to_bits))
