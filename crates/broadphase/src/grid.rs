@@ -82,6 +82,7 @@ impl Grid {
     }
 
     /// Packs the grid into one tier if it has changed much since it last was, which speeds up searches.
+    #[doc(hidden)] // The world's upkeep, which no result depends on.
     pub fn tidy(&mut self) {
         if !self.is_tidy() {
             self.merge(self.tiers.len());
@@ -89,12 +90,14 @@ impl Grid {
     }
 
     /// Whether [`tidy`](Self::tidy) would leave it as it is.
+    #[doc(hidden)] // The world's upkeep, which no result depends on.
     pub fn is_tidy(&self) -> bool {
         let largest = self.tiers.iter().map(|tier| tier.live).max().unwrap_or(0);
         (self.len() - largest) * 16 <= largest
     }
 
     /// The keys, with those of boxes that lie near each other mostly together.
+    #[doc(hidden)] // The world's upkeep, which no result depends on.
     pub fn keys(&self) -> impl Iterator<Item = u32> {
         let packed = self.tiers.iter().flat_map(|tier| tier.live_keys(&self.table));
         packed.chain(self.packer.loose.iter().copied())
@@ -127,7 +130,7 @@ impl Grid {
     /// Visits each box that `from` meets as it moves `by`, and some that it passes near.
     ///
     /// `visit` returns how much of the move is still of interest, as a fraction: 1 to see everything, or
-    /// the time of the best hit so far to skip most of what lies beyond it. `by` must be within
+    /// that of the best hit so far to skip most of what lies beyond it. `by` must be within
     /// ±[`Length::MAX`](jostle_math::Length::MAX).
     pub fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(u32, Aabb) -> f64) {
         let mut limit = 1.0;

@@ -17,6 +17,8 @@
 //! # Ok::<(), jostle_math::RangeError>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc, clippy::return_self_not_must_use)]
+
 mod buffer;
 mod census;
 mod grid;

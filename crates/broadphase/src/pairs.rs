@@ -19,6 +19,7 @@ const PART: usize = 512;
 /// The work is cut into parts that share nothing. [`to_vec`](Self::to_vec) runs them on rayon; or run
 /// [`visit_part`](Self::visit_part) on threads of your own.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
 pub struct Pairs<'a> {
     table: &'a Table,
     tier: Option<&'a Tier>,

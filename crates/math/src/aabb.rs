@@ -6,6 +6,16 @@ use crate::Axis::{X, Y};
 use crate::{Axis, Length, RangeError, Side, Vector, Xy};
 
 /// An axis-aligned box on the lattice. Boxes are ordered by `min`, then `max`.
+///
+/// ```
+/// use jostle_math::{Aabb, Side};
+///
+/// let floor = Aabb::from_corner([0.0, 0.1], [9.0, 0.2])?;
+/// let hero = Aabb::from_corner([2.0, 0.3], [1.0, 2.0])?;
+/// assert!(!hero.overlaps(floor));
+/// assert_eq!(hero.touching(floor), Some(Side::NegY));
+/// # Ok::<(), jostle_math::RangeError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Aabb {
     /// The corner with the smallest coordinates.

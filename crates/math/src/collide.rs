@@ -3,7 +3,8 @@
 use crate::{Aabb, Axis, Length, Side, Vector};
 
 /// A move along one axis that ends an overlap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Push {
     /// Which way to move.
     pub towards: Side,
@@ -19,6 +20,7 @@ impl Push {
 }
 
 /// The part of a move during which two boxes' ranges overlap on one axis, as fractions of the move.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crossing {
     /// When the ranges start to overlap; negative if they did from the start.
@@ -41,6 +43,8 @@ pub struct Impact {
     pub corner: bool,
 }
 
+// For the world's paths, which bend. No part of the API.
+#[doc(hidden)]
 impl Impact {
     /// A hit with `side` before anything has moved.
     pub const fn at_start(side: Side) -> Self {
@@ -50,7 +54,7 @@ impl Impact {
     /// The hit that a crossing on x and one on y amount to, if they share any time.
     ///
     /// It is on the axis whose ranges are the later to overlap. [`Aabb::sweep`] applies this to a
-    /// straight move; call it yourself for a path of another shape.
+    /// straight move.
     #[inline]
     pub fn of([x, y]: [Crossing; 2]) -> Option<Self> {
         let impact = Self::on_later_axis([x, y]);

@@ -20,6 +20,15 @@ pub enum RangeError {
 }
 
 /// A coordinate or a distance: a whole number of *steps*, each a millionth of a unit.
+///
+/// Its arithmetic is that of `i64`, overflow included, and division rounds towards zero.
+///
+/// ```
+/// use jostle_math::Length;
+///
+/// assert_eq!(Length::new(0.1)? + Length::new(0.2)?, Length::new(0.3)?);
+/// # Ok::<(), jostle_math::RangeError>(())
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Length(i64);
 
@@ -54,6 +63,7 @@ impl Length {
 
     /// Rounds a number of steps that is within ±[`Length::MAX`]. Halves go to the even step, so a mirror
     /// image rounds alike.
+    #[doc(hidden)] // It checks nothing, so it is no part of the API.
     #[inline]
     pub fn nearest(steps: f64) -> Self {
         // Adding this leaves no bits for a fraction, so the sum's low bits are the rounded number. It is several
@@ -76,6 +86,7 @@ impl Length {
 
     /// The length without its sign.
     #[inline]
+    #[must_use]
     pub const fn abs(self) -> Self {
         Self(self.0.abs())
     }
@@ -89,7 +100,13 @@ impl Length {
 
 impl fmt::Debug for Length {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_f64().fmt(f)
+        fmt::Debug::fmt(&self.to_f64(), f)
+    }
+}
+
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.to_f64(), f)
     }
 }
 
@@ -139,12 +156,14 @@ impl Vector {
 
     /// The smaller coordinate on each axis.
     #[inline]
+    #[must_use]
     pub fn lowest(self, other: Self) -> Self {
         Self::from_fn(|axis| self[axis].min(other[axis]))
     }
 
     /// The larger coordinate on each axis.
     #[inline]
+    #[must_use]
     pub fn highest(self, other: Self) -> Self {
         Self::from_fn(|axis| self[axis].max(other[axis]))
     }
@@ -158,7 +177,7 @@ impl Vector {
 
 impl fmt::Debug for Vector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        fmt::Debug::fmt(&self.0, f)
     }
 }
 

@@ -14,6 +14,8 @@
 //! # Ok::<(), jostle_math::RangeError>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc, clippy::return_self_not_must_use)]
+
 mod aabb;
 mod collide;
 mod lattice;
@@ -21,7 +23,9 @@ mod side;
 mod xy;
 
 pub use aabb::Aabb;
-pub use collide::{Crossing, Impact, Push};
+#[doc(hidden)]
+pub use collide::Crossing;
+pub use collide::{Impact, Push};
 pub use glam::{DVec2, Vec2};
 pub use lattice::{Length, RangeError, Vector};
 pub use side::{Axis, ParseSideError, Side, Sides};

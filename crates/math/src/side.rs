@@ -21,6 +21,7 @@ impl Axis {
 
     /// The axis across this one.
     #[inline]
+    #[must_use]
     pub const fn other(self) -> Self {
         match self {
             Self::X => Self::Y,
@@ -98,6 +99,7 @@ impl Side {
 
     /// The side that faces this one.
     #[inline]
+    #[must_use]
     pub const fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 1]
     }

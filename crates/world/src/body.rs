@@ -6,7 +6,7 @@ use jostle_math::{DVec2, Side, Vector, Xy};
 
 use crate::BodyId;
 
-/// What moves a body.
+/// What moves a body. There will be no other kinds, so a `match` needs no wildcard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     /// Gravity, steering and other bodies move it.
@@ -42,8 +42,15 @@ pub enum Target {
 }
 
 /// Steering: each tick, the velocity turns to `speed` from the body's centre towards `target`.
+///
+/// ```
+/// use jostle::{Body, Chase};
+///
+/// let moth = Body::dynamic([0, 0], [1, 1]).chase(Chase::point([10, 4], 3).acceleration(12));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[must_use]
 pub struct Chase {
     /// Where to go.
     pub target: Target,
@@ -65,7 +72,6 @@ impl Chase {
     }
 
     /// Turns gradually, so that a knock-back shows.
-    #[must_use]
     pub fn acceleration(self, acceleration: impl Into<f64>) -> Self {
         Self { acceleration: Some(acceleration.into()), ..self }
     }
@@ -185,6 +191,7 @@ impl Body {
     }
 
     /// A [static](Kind::Static) body: a floor, a wall, a tile.
+    #[doc(alias = "static")]
     pub fn fixed(min: impl Xy, size: impl Xy) -> Self {
         Self::new(Kind::Static, min, size)
     }

@@ -8,7 +8,20 @@ use crate::state::State;
 use crate::store::{Record, Traits};
 use crate::{Body, BodyId, Kind};
 
-/// A body in a world, as it is now.
+/// A body in a world, as it is now, from [`World::body`](crate::World::body).
+///
+/// ```
+/// use jostle::{Body, Side, World};
+///
+/// let mut world = World::default();
+/// world.spawn(Body::fixed([2, 0], [1, 9]))?;
+/// let id = world.spawn(Body::dynamic([0, 0], [2, 2]))?;
+///
+/// let body = world.body(id)?;
+/// assert_eq!(body.center(), [1.0, 1.0].into());
+/// assert!(body.touching().contains(Side::PosX));
+/// # Ok::<(), jostle::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
     state: &'a State,
@@ -16,7 +29,7 @@ pub struct BodyRef<'a> {
 }
 
 /// A blocking body whose face lies against another's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Contact {
     /// The face of the body that was asked.

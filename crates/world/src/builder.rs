@@ -100,5 +100,7 @@ pub(crate) fn start_threads(threads: usize) -> Result<Threads, Error> {
         return Ok(Threads::Caller);
     }
     let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("jostle-{index}"));
-    pool.build().map(|pool| Threads::Own(Arc::new(pool))).map_err(|error| Error::Threads(error.to_string()))
+    pool.build()
+        .map(|pool| Threads::Own(Arc::new(pool)))
+        .map_err(|error| Error::Threads { cause: error.to_string() })
 }

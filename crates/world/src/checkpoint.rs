@@ -56,6 +56,7 @@ impl fmt::Debug for Checkpoint {
 
 impl World {
     /// Notes the world as it is, for [`restore`](Self::restore).
+    #[must_use]
     pub fn checkpoint(&self) -> Checkpoint {
         let mut checkpoint = Checkpoint::default();
         self.checkpoint_into(&mut checkpoint);

@@ -7,6 +7,18 @@ use crate::{Body, BodyId, Error, Filter, Hit, World};
 /// A call on a [`World`], as data. Each variant does what the method of its name does.
 ///
 /// A query asks about the past if its filter is [as of](Filter::as_of) an earlier tick.
+///
+/// Commands are built by their fields, so a variant never gains one. What is new comes as another variant, or
+/// inside [`Body`] and [`Filter`].
+///
+/// ```
+/// use jostle::{Answer, Body, Command, World};
+///
+/// let mut world = World::default();
+/// let answer = world.apply(Command::Spawn { body: Body::dynamic([0, 0], [1, 1]) })?;
+/// assert!(matches!(answer, Answer::Spawned(id) if world.contains(id)));
+/// # Ok::<(), jostle::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the arguments of the linked methods")]

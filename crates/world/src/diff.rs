@@ -8,7 +8,7 @@ use crate::store::{Record, Traits};
 use crate::{BodyId, World};
 
 /// One way in which two worlds differ.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Difference {
     /// The body that it is about; `None` for the world itself.
@@ -40,6 +40,7 @@ impl World {
     /// assert_eq!(world.diff(&other)[0].to_string(), "body 1: velocity: [0.0, 0.0] != [2.0, 0.0]");
     /// # Ok::<(), jostle::Error>(())
     /// ```
+    #[must_use]
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
         let (states, mut found) = ([&self.state, &other.state], Found::default());
         found.in_settings(states);

@@ -14,7 +14,7 @@ pub enum Error {
     #[error("{name} must be from {least:?} to {most:?}, not {value:?}")]
     #[non_exhaustive]
     OutOfRange {
-        /// The property or argument.
+        /// The property or argument, for people to read.
         name: &'static str,
         /// What was given.
         value: f64,
@@ -47,8 +47,12 @@ pub enum Error {
         blocker: BodyId,
     },
     /// The system would not start the threads that were asked for.
-    #[error("cannot start threads: {0}")]
-    Threads(String),
+    #[error("cannot start threads: {cause}")]
+    #[non_exhaustive]
+    Threads {
+        /// What the system said.
+        cause: String,
+    },
     /// A snapshot or a recording cannot be read.
     #[error("cannot read the {kind}: {flaw}")]
     #[non_exhaustive]

@@ -62,7 +62,8 @@ pub struct Event {
     pub other_user: u64,
     /// On `Begin` and `Ongoing`, the speed at which the two were closing; else 0.
     pub speed: f64,
-    /// On `Begin` and `Ongoing`, the momentum that passed between the two faces in this tick; else 0.
+    /// On `Begin` and `Ongoing`, the momentum that passed between the two faces in this tick; else 0. It
+    /// is never negative, and pushed `body` away from its `side`.
     pub impulse: f64,
     /// On `Enter`, the fraction of the tick at which it happened; else 0.
     pub fraction: f64,

@@ -20,6 +20,8 @@
 //! Start at [`World`]; [`Body`] lists all that a body can be. Units and the direction of y are yours.
 //! To save, rewind and replay, see [`World::snapshot`], [`Checkpoint`], [`Filter::as_of`] and [`Replay`].
 
+#![warn(clippy::missing_errors_doc, clippy::return_self_not_must_use)]
+
 mod bits;
 mod body;
 mod body_ref;
@@ -66,7 +68,7 @@ pub use error::Error;
 pub use event::{Event, EventKind, Events};
 pub use file::{FileKind, Flaw};
 pub use id::{BodyId, Tick};
-pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vec2, Vector, Xy};
+pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vector, Xy};
 pub use journal::STEP_VERSION;
 pub use move_now::Move;
 pub use profile::Profile;

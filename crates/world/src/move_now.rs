@@ -39,6 +39,7 @@ impl World {
     ///
     /// # Errors
     /// If it does not exist or is static, or would end out of range.
+    #[doc(alias = "move", alias = "move_and_slide")]
     pub fn move_by(&mut self, id: BodyId, by: impl Xy) -> Result<Move, Error> {
         let place = self.place(id)?;
         let by = by.to_dvec2();

@@ -40,7 +40,7 @@ phases! {
 }
 
 /// Where the last step's time went. All times are zero on bare WebAssembly, which has no clock.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Profile {
     pub(crate) total: Duration,
     pub(crate) phases: [Duration; NAMES.len()],
@@ -52,7 +52,7 @@ impl Profile {
         self.total
     }
 
-    /// Each phase in order, by the name of its span.
+    /// Each phase in order, by the name of its span. A later version may have more.
     pub fn phases(&self) -> impl Iterator<Item = (&'static str, Duration)> {
         NAMES.iter().copied().zip(self.phases)
     }

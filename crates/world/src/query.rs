@@ -6,7 +6,7 @@ use crate::store::Sighting;
 use crate::{BodyId, Error, Tick, World, limits};
 
 /// Which bodies a query sees. By default: all but sensors.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[must_use]
 pub struct Filter {

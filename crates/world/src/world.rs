@@ -17,6 +17,19 @@ use crate::{BodyId, BodyRef, Error, Event, Events, Profile, Tick, WorldBuilder};
 ///
 /// Edit it, call [`step`](Self::step), then read bodies and [`events`](Self::events). Whatever takes
 /// `&self` can be called from many threads at once. A clone has the same future as the original.
+///
+/// ```
+/// use jostle::{Body, World};
+///
+/// let mut world = World::builder().tick_rate(10).build()?;
+/// world.spawn(Body::fixed([3, 0], [1, 1]))?;
+/// let puck = world.spawn(Body::dynamic([0, 0], [1, 1]))?;
+///
+/// world.set_velocity(puck, [50, 0])?;
+/// world.step();
+/// assert_eq!(world.body(puck)?.min().x, 2.0);
+/// # Ok::<(), jostle::Error>(())
+/// ```
 pub struct World {
     pub(crate) state: State,
     /// Shared with any [`Events`] that is still held, in which case the next step takes a new buffer.
@@ -141,6 +154,7 @@ impl World {
 
     /// A hash of all that decides the world's future, the same on every machine. It costs a pass over the
     /// bodies that are awake.
+    #[must_use]
     pub fn hash(&self) -> u64 {
         self.state.hash()
     }
@@ -180,6 +194,13 @@ impl World {
         let mut records: Vec<_> = records.map(|record| (record.id, record)).collect();
         records.sort_unstable_by_key(|&(id, _)| id);
         records.into_iter().map(|(_, record)| BodyRef::new(&self.state, record))
+    }
+}
+
+impl Default for World {
+    /// An empty world with no gravity, as the [builder](Self::builder)'s defaults make.
+    fn default() -> Self {
+        Self::builder().build().expect("the defaults are in range, and start no threads")
     }
 }
 

@@ -4,6 +4,7 @@
 
 #![allow(clippy::disallowed_methods)]
 
+mod api;
 mod behaviour;
 mod geometry;
 mod properties;
