@@ -19,6 +19,8 @@
 //!
 //! Start at [`World`]; [`Body`] lists all that a body can be. Units and the direction of y are yours.
 //! To save, rewind and replay, see [`World::snapshot`], [`Checkpoint`], [`Filter::as_of`] and [`Replay`].
+//!
+//! Pairs of numbers go in as [anything with two coordinates](Xy), and come out as glam 0.34's [`DVec2`].
 
 #![warn(clippy::missing_errors_doc, clippy::return_self_not_must_use)]
 
