@@ -65,7 +65,7 @@ pub(crate) fn assert_same_future(a: &mut World, b: &mut World, seed: u64, ticks:
 #[track_caller]
 pub(crate) fn assert_alike(a: &World, b: &World) {
     assert_eq!(a.hash(), b.hash(), "at tick {}: {:#?}", a.tick(), a.diff(b));
-    assert_eq!(a.events().as_slice(), b.events().as_slice());
+    assert_eq!(a.events(), b.events());
     let [a, b] = [a, b].map(|world| {
         let bodies = world.bodies();
         let seen = bodies

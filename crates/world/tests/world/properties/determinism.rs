@@ -7,7 +7,7 @@ use crate::random::{Plan, Play, Recipe, View, between, for_seeds, pick};
 #[track_caller]
 fn assert_identical(a: &World, b: &World) {
     assert_eq!(a.hash(), b.hash(), "tick {}", a.tick());
-    assert_same(a.events(), b.events(), a);
+    assert_same(a.events().as_slice(), b.events().as_slice(), a);
 }
 
 #[track_caller]
