@@ -53,9 +53,9 @@ impl Rules for Hill {
 
     fn after_step(&mut self, stage: &mut Stage<'_>) -> Result<(), RulesError> {
         let hill = stage.names.id("hill").ok_or("the scene has no hill")?;
-        let events = stage.world.events().iter().filter(|event| event.body == hill);
+        let events = stage.world.events().filter(|event| event.body == hill);
         let inside = events.filter(|event| matches!(event.kind, EventKind::Enter | EventKind::Inside));
-        if let [king] = inside.filter_map(|event| stage.player_of(event.other?)).collect::<Vec<_>>()[..] {
+        if let [king] = inside.filter_map(|event| stage.player_of(event.other)).collect::<Vec<_>>()[..] {
             *self.standing.scores.entry(king.id).or_default() += 1;
         }
         self.standing.ticks_played += u32::from(stage.players().next().is_some());
