@@ -58,5 +58,5 @@ pub use spawn::Spawned;
 
 /// Runs the examples of the manual as tests.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/levels.md")]
+#[doc = include_str!("../MANUAL.md")]
 struct Manual;

@@ -45,5 +45,5 @@ const FORMAT: u64 = 1;
 
 /// Runs the examples of the manual as tests.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/scenes.md")]
+#[doc = include_str!("../MANUAL.md")]
 struct Manual;
