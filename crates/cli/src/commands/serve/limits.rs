@@ -23,14 +23,14 @@ pub(super) struct LimitArgs {
     #[arg(long, env = "JOSTLE_MAX_VISIBLE", value_name = "N", default_value_t = Limits::default().visible)]
     max_visible: usize,
     /// Bytes in a player's message
-    #[arg(long, env = "JOSTLE_MAX_MESSAGE", value_name = "N", default_value_t = Limits::default().message_bytes)]
-    max_message: usize,
+    #[arg(long, env = "JOSTLE_MAX_MESSAGE_BYTES", value_name = "N", default_value_t = Limits::default().message_bytes)]
+    max_message_bytes: usize,
     /// A player's messages in a second
-    #[arg(long, env = "JOSTLE_MAX_RATE", value_name = "N", default_value_t = Limits::default().message_rate)]
-    max_rate: u32,
+    #[arg(long, env = "JOSTLE_MAX_MESSAGE_RATE", value_name = "N", default_value_t = Limits::default().message_rate)]
+    max_message_rate: u32,
     /// Bytes in an admin's request or a backend's message
-    #[arg(long, env = "JOSTLE_MAX_UPLOAD", value_name = "N", default_value_t = Limits::default().upload_bytes)]
-    max_upload: usize,
+    #[arg(long, env = "JOSTLE_MAX_UPLOAD_BYTES", value_name = "N", default_value_t = Limits::default().upload_bytes)]
+    max_upload_bytes: usize,
     /// Seconds for which a client may be silent, or not read
     #[arg(long, env = "JOSTLE_PATIENCE", value_name = "S", default_value = "10", value_parser = super::seconds)]
     patience: Duration,
@@ -44,9 +44,9 @@ impl LimitArgs {
         limits.players = self.max_players;
         limits.bodies = self.max_bodies;
         limits.visible = self.max_visible;
-        limits.message_bytes = self.max_message;
-        limits.message_rate = self.max_rate;
-        limits.upload_bytes = self.max_upload;
+        limits.message_bytes = self.max_message_bytes;
+        limits.message_rate = self.max_message_rate;
+        limits.upload_bytes = self.max_upload_bytes;
         limits.patience = self.patience;
         limits
     }
