@@ -1,6 +1,6 @@
 //! How far [`World::move_by`](crate::World::move_by) took bodies, so that they can be drawn between ticks.
 
-use jostle_math::Vector;
+use jostle_math::{Length, Vector};
 use rustc_hash::FxHashMap;
 
 use crate::BodyId;
@@ -17,7 +17,9 @@ pub(crate) struct Walks {
 impl Walks {
     pub(crate) fn add(&mut self, id: BodyId, by: Vector) {
         if by != Vector::ZERO {
-            *self.next.entry(id).or_default() += by;
+            // Resizes can bring a body back between its moves, so the range alone does not bound the sum.
+            let (sum, most) = (self.next.entry(id).or_default(), Vector::splat(Length::MAX));
+            *sum = (*sum + by).lowest(most).highest(-most);
         }
     }
 

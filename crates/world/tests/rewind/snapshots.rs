@@ -1,4 +1,4 @@
-use jostle::{Body, World};
+use jostle::{Body, Side, World};
 
 use crate::random::{self, assert_same_future, edit, for_seeds, play};
 
@@ -62,4 +62,16 @@ fn a_checkpoint_is_saved_on_another_thread() {
     let saver = std::thread::spawn(move || checkpoint.snapshot());
     play(&mut world, 3, 20);
     assert_eq!(saver.join().unwrap(), snapshot);
+}
+
+#[test]
+fn a_world_loads_however_far_a_body_walked_in_one_tick() {
+    let mut world = World::builder().build().unwrap();
+    let body = world.spawn(Body::dynamic([-9e8, 0.0], [1, 1])).unwrap();
+    for _ in 0..6000 {
+        world.move_by(body, [18e8, 0.0]).unwrap();
+        world.resize(body, [18e8 + 1.0, 1.0], Side::PosX).unwrap();
+        world.resize(body, [1, 1], Side::NegX).unwrap();
+    }
+    assert_eq!(World::from_snapshot(&world.snapshot()).unwrap().hash(), world.hash());
 }
