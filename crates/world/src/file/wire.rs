@@ -70,6 +70,9 @@ impl Wire for u64 {
         let mut number = 0;
         for shift in (0..Self::BITS).step_by(7) {
             let byte = reader.0.split_off_first().ok_or_else(|| Flaw::invalid("a value is cut short"))?;
+            if shift == Self::BITS - 1 && *byte > 1 {
+                break;
+            }
             number |= Self::from(byte & 0x7f) << shift;
             if *byte < 0x80 {
                 return Ok(number);

@@ -21,7 +21,7 @@ pub(crate) fn read(snapshot: &[u8]) -> Result<(State, Vec<Event>, &[u8]), Flaw> 
     let mut state = State { tick: Tick(tick), next_id, ..State::new(settings) };
     read_bodies(&mut reader, &mut state)?;
     state.meetings = read_meetings(&mut reader, next_id)?;
-    Ok((state, reader.get()?, reader.rest()))
+    Ok((state, read_events(&mut reader, next_id)?, reader.rest()))
 }
 
 fn read_bodies(reader: &mut Reader, state: &mut State) -> Result<(), Flaw> {
@@ -74,4 +74,14 @@ fn read_meetings(reader: &mut Reader, next_id: BodyId) -> Result<Meetings, Flaw>
         Flaw::unless(list.is_sorted_by(|a, b| a.ids < b.ids), "the pairs are out of order")?;
     }
     Ok(meetings)
+}
+
+fn read_events(reader: &mut Reader, next_id: BodyId) -> Result<Vec<Event>, Flaw> {
+    let events: Vec<Event> = reader.get()?;
+    for event in &events {
+        Flaw::unless(event.body < next_id, "an event is of a body that never was")?;
+        let numbers = [event.speed, event.impulse, event.fraction];
+        Flaw::unless(numbers.into_iter().all(f64::is_finite), "an event has a number that is not finite")?;
+    }
+    Ok(events)
 }

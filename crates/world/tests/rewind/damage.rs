@@ -70,6 +70,38 @@ fn a_false_length_allocates_nothing() {
 }
 
 #[test]
+fn a_number_of_65_bits_is_refused() {
+    let mut world = World::builder().build().unwrap();
+    world.spawn(Body::fixed([0, 0], [1, 1]).user(u64::MAX)).unwrap();
+    let mut file = world.snapshot();
+    let user = file.windows(9).position(|bytes| bytes == [0xff; 9]).unwrap();
+    file[user + 9] = 3;
+    reseal(&mut file);
+    assert_eq!(flaw(FileKind::Snapshot, &file), Flaw::Invalid("a number has over 64 bits".into()));
+}
+
+#[test]
+fn an_event_that_no_step_gives_is_refused() {
+    let mut world = World::builder().build().unwrap();
+    world.spawn(Body::fixed([0, 0], [1, 1])).unwrap();
+    world.spawn(Body::dynamic([1, 0], [1, 1]).events()).unwrap();
+    world.step();
+    let snapshot = world.snapshot();
+    let altered = |from_end: usize, bytes: &[u8]| {
+        let (mut file, at) = (snapshot.clone(), snapshot.len() - 8 - from_end);
+        file.splice(at..=at, bytes.iter().copied());
+        reseal(&mut file);
+        flaw(FileKind::Snapshot, &file)
+    };
+    // Its one event comes last. That has a byte for each value, and ends in its three floats.
+    let (nan, infinity) = ([0xff, 0xf0, 0x03], [0xff, 0xe0, 0x03]);
+    for (float, bytes) in [(1, nan), (2, infinity), (3, nan)] {
+        assert_eq!(altered(float, &bytes), Flaw::Invalid("an event has a number that is not finite".into()));
+    }
+    assert_eq!(altered(10, &[3]), Flaw::Invalid("an event is of a body that never was".into()));
+}
+
+#[test]
 fn nothing_under_a_good_checksum_makes_a_world_panic() {
     let mut accepted = 0;
     for_seeds(20, |seed, rng| {
