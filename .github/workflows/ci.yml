@@ -30,3 +30,18 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo check --locked --workspace --all-targets
+
+  # These are outside the workspace, as they are slow to build.
+  apart:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    strategy:
+      matrix:
+        folder: [benches/peers, examples/bevy, fuzz]
+    env:
+      RUSTUP_TOOLCHAIN: "1.95"
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
+      - run: cargo clippy --locked --all-targets -- -D warnings
+        working-directory: ${{ matrix.folder }}

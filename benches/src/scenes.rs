@@ -21,6 +21,6 @@ pub fn build(scene: &Stress, builder: WorldBuilder) -> World {
 
 /// Input for a broadphase. A scene's bodies start apart, so without padding few would meet.
 pub fn padded_boxes(scene: &Stress) -> Vec<Aabb> {
-    let padded = |body: &Body| Aabb::from_corner(body.min - PADDING, body.size + 2.0 * PADDING);
+    let padded = |body: &Body| Aabb::from_min(body.min - PADDING, body.size + 2.0 * PADDING);
     scene.bodies.iter().map(|body| padded(body).expect("stress scenes are in range")).collect()
 }

@@ -8,7 +8,7 @@ use jostle_broadphase::Grid;
 
 /// The deepest overlap of a moving body with any other, when their smallest corners are at `mins`.
 pub fn deepest(bodies: &[Body], mins: &[DVec2]) -> Result<Length, RangeError> {
-    let boxes = zip(bodies, mins).map(|(body, &min)| Aabb::from_corner(min, body.size));
+    let boxes = zip(bodies, mins).map(|(body, &min)| Aabb::from_min(min, body.size));
     let boxes = boxes.collect::<Result<Vec<_>, _>>()?;
     let mut grid = Grid::new();
     grid.rebuild(&boxes);

@@ -9,9 +9,9 @@
 //! use jostle_math::Aabb;
 //!
 //! let mut grid = Grid::new();
-//! grid.insert(0, Aabb::from_corner([-5e5, -1.0], [1e6, 1.0])?);
-//! grid.insert(1, Aabb::from_corner([0, 0], [1, 1])?);
-//! grid.insert(2, Aabb::from_corner([0, 5], [1, 1])?);
+//! grid.insert(0, Aabb::from_min([-5e5, -1.0], [1e6, 1.0])?);
+//! grid.insert(1, Aabb::from_min([0, 0], [1, 1])?);
+//! grid.insert(2, Aabb::from_min([0, 5], [1, 1])?);
 //!
 //! assert_eq!(grid.pairs().to_vec(), [[0, 1]]);
 //! # Ok::<(), jostle_math::RangeError>(())

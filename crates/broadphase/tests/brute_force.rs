@@ -29,7 +29,7 @@ impl Source {
         let cluster = *self.rng.choice(&self.clusters).unwrap();
         let shape = *self.rng.choice(&self.shapes).unwrap();
         let min = cluster.map(|at| at + (self.rng.f64_inclusive() * self.spread).floor());
-        Aabb::from_corner(min, shape.map(|size| size * f64::from(self.rng.u8(1..4)))).unwrap()
+        Aabb::from_min(min, shape.map(|size| size * f64::from(self.rng.u8(1..4)))).unwrap()
     }
 
     /// A grid after random inserts, moves and removals, and what it should hold.
@@ -183,7 +183,7 @@ fn tells_apart_crowds_that_wrap_onto_each_other() {
 
 #[test]
 fn takes_thousands_of_boxes_as_wide_as_the_world() {
-    let floor = |y| Aabb::from_corner([-2e9, f64::from(y)], [2e9, 1.0]).unwrap();
+    let floor = |y| Aabb::from_min([-2e9, f64::from(y)], [2e9, 1.0]).unwrap();
     let floors = (0..5000).map(floor).map(|half| half.swept(Vector::new([2e9, 0.0]).unwrap()));
     assert_exact(&Vec::from_iter(floors));
 }

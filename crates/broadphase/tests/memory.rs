@@ -7,7 +7,7 @@ use jostle_math::Aabb;
 
 fn crowd(rng: &mut Rng, count: u32) -> Vec<Aabb> {
     let side = 3 * count.isqrt();
-    (0..count).map(|_| Aabb::from_corner([rng.u32(..side), rng.u32(..side)], [2, 2]).unwrap()).collect()
+    (0..count).map(|_| Aabb::from_min([rng.u32(..side), rng.u32(..side)], [2, 2]).unwrap()).collect()
 }
 
 /// Rebuilds, and then moves a third of the boxes, a few at a time.

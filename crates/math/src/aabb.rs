@@ -10,8 +10,8 @@ use crate::{Axis, Length, RangeError, Side, Vector, Xy};
 /// ```
 /// use jostle_math::{Aabb, Side};
 ///
-/// let floor = Aabb::from_corner([0.0, 0.1], [9.0, 0.2])?;
-/// let hero = Aabb::from_corner([2.0, 0.3], [1.0, 2.0])?;
+/// let floor = Aabb::from_min([0.0, 0.1], [9.0, 0.2])?;
+/// let hero = Aabb::from_min([2.0, 0.3], [1.0, 2.0])?;
 /// assert!(!hero.overlaps(floor));
 /// assert_eq!(hero.touching(floor), Some(Side::NegY));
 /// # Ok::<(), jostle_math::RangeError>(())
@@ -29,7 +29,7 @@ impl Aabb {
     ///
     /// # Errors
     /// If a number is out of range, or the size is negative.
-    pub fn from_corner(min: impl Xy, size: impl Xy) -> Result<Self, RangeError> {
+    pub fn from_min(min: impl Xy, size: impl Xy) -> Result<Self, RangeError> {
         let (min, size) = (Vector::new(min)?, Vector::new(size)?);
         match size[X].min(size[Y]) {
             least if least < Length::ZERO => Err(RangeError::NegativeSize(least.to_f64())),
@@ -42,7 +42,7 @@ impl Aabb {
     /// # Errors
     /// If a number is out of range, or the size is negative.
     pub fn from_center(center: impl Xy, size: impl Xy) -> Result<Self, RangeError> {
-        let aabb = Self::from_corner(center, size)?;
+        let aabb = Self::from_min(center, size)?;
         Ok(aabb.shifted(-aabb.size() / 2))
     }
 

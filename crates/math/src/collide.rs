@@ -99,8 +99,8 @@ impl Aabb {
     ///
     /// ```
     /// # use jostle_math::{Aabb, Vector};
-    /// let wall = Aabb::from_corner([0, 0], [10, 10])?;
-    /// let push = Aabb::from_corner([9.4, 8.5], [1, 1])?.shortest_push(wall).unwrap();
+    /// let wall = Aabb::from_min([0, 0], [10, 10])?;
+    /// let push = Aabb::from_min([9.4, 8.5], [1, 1])?.shortest_push(wall).unwrap();
     /// assert_eq!(push.to_vector(), Vector::new([0.6, 0.0])?);
     /// # Ok::<(), jostle_math::RangeError>(())
     /// ```
@@ -123,8 +123,8 @@ impl Aabb {
     ///
     /// ```
     /// # use jostle_math::{Aabb, Side, Vector};
-    /// let ledge = Aabb::from_corner([2.0, -5.0], [5.0, 5.1])?;
-    /// let runner = Aabb::from_corner([1.5, 0.0], [1, 1])?;
+    /// let ledge = Aabb::from_min([2.0, -5.0], [5.0, 5.1])?;
+    /// let runner = Aabb::from_min([1.5, 0.0], [1, 1])?;
     /// // The shortest way out is up, but it came from the left.
     /// assert_eq!(runner.hit_side(ledge, Vector::new([1.5, 0.0])?), Some(Side::PosX));
     /// # Ok::<(), jostle_math::RangeError>(())

@@ -6,7 +6,7 @@
 //! ```
 //! use jostle_math::{Aabb, Side, Vector};
 //!
-//! let hero = Aabb::from_corner([0.0, 2.0], [1.0, 1.0])?;
+//! let hero = Aabb::from_min([0.0, 2.0], [1.0, 1.0])?;
 //! let floor = Aabb::from_center([0.0, -0.5], [10.0, 1.0])?;
 //!
 //! let impact = hero.sweep(floor, Vector::new([1.0, -4.0])?).unwrap();

@@ -15,7 +15,7 @@ use glam::{DVec2, Vec2};
 ///     }
 /// }
 ///
-/// assert_eq!(Aabb::from_corner(Cell(2, 0), [16, 16])?.center().x, 40.0);
+/// assert_eq!(Aabb::from_min(Cell(2, 0), [16, 16])?.center().x, 40.0);
 /// # Ok::<(), jostle_math::RangeError>(())
 /// ```
 pub trait Xy {

@@ -9,7 +9,7 @@ use jostle_math::{Aabb, Axis, Length, Side, Vector};
 const SLICES: i64 = 120;
 
 fn aabb(min: [i32; 2], size: [i32; 2]) -> Aabb {
-    Aabb::from_corner(min, size).unwrap()
+    Aabb::from_min(min, size).unwrap()
 }
 
 fn vector(units: [i32; 2]) -> Vector {
@@ -42,16 +42,16 @@ fn face(a: Aabb, b: Aabb, by: Vector, is_apart: impl Fn(Length) -> bool) -> Side
 fn builds_a_box_from_its_corner_or_its_centre() {
     assert_eq!(Aabb::from_center([1, -2], [4, 6]), Ok(aabb([-1, -5], [4, 6])));
     assert_eq!(aabb([-1, -5], [4, 6]).center().to_array(), [1.0, -2.0]);
-    assert_eq!(Aabb::from_corner([0.1, 0.0], [0.2, 1.0]).unwrap().max, Vector::new([0.3, 1.0]).unwrap());
+    assert_eq!(Aabb::from_min([0.1, 0.0], [0.2, 1.0]).unwrap().max, Vector::new([0.3, 1.0]).unwrap());
 }
 
 #[test]
 fn refuses_numbers_that_the_lattice_cannot_hold() {
     for bad in [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 2.1e9] {
-        assert!(Aabb::from_corner([bad, 0.0], [1, 1]).is_err());
+        assert!(Aabb::from_min([bad, 0.0], [1, 1]).is_err());
         assert!(Aabb::from_center([0, 0], [1.0, bad]).is_err());
     }
-    assert!(Aabb::from_corner([0, 0], [1, -1]).is_err());
+    assert!(Aabb::from_min([0, 0], [1, -1]).is_err());
 }
 
 #[test]

@@ -82,7 +82,8 @@ pub struct News {
 /// A room, as its [`Rules`] see it.
 #[derive(Debug)]
 pub struct Stage<'a> {
-    /// The bodies.
+    /// The bodies. Any that are spawned past [`Limits::bodies`](crate::Limits::bodies) are removed before the next
+    /// step, the newest first, so compare `world.len()` with that.
     pub world: &'a mut World,
     /// Their names in the scene.
     pub names: &'a Names,

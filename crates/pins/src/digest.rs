@@ -32,7 +32,7 @@ impl Digest {
         match answer {
             Answer::Done => {}
             Answer::Spawned(body) => self.words([body.get()]),
-            Answer::Room(room) => self.words([u64::from(*room)]),
+            Answer::Resized(room) => self.words([u64::from(*room)]),
             Answer::Hit(hit) => self.hits(hit.as_slice()),
             Answer::Hits(hits) => self.hits(hits),
             Answer::Bodies(bodies) => self.words(bodies.iter().map(|body| body.get())),

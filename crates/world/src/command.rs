@@ -41,7 +41,7 @@ pub enum Command {
     Move { body: BodyId, by: DVec2 },
     /// [`World::test_move`]; answers [`Answer::Hits`].
     TestMove { body: BodyId, by: DVec2 },
-    /// [`World::resize`]; answers [`Answer::Room`].
+    /// [`World::resize`]; answers [`Answer::Resized`].
     Resize { body: BodyId, size: DVec2, anchor: Side },
     /// [`World::drop_through`].
     DropThrough { body: BodyId },
@@ -70,7 +70,7 @@ pub enum Answer {
     /// The new body.
     Spawned(BodyId),
     /// Whether there was room.
-    Room(bool),
+    Resized(bool),
     /// The first hit, if any.
     Hit(Option<Hit>),
     /// Every hit, in order.
@@ -97,8 +97,8 @@ impl World {
             Command::Move { body, by } => self.move_by(body, by).map(|moved| Answer::Hits(moved.hits)),
             Command::TestMove { body, by } => self.test_move(body, by).map(|moved| Answer::Hits(moved.hits)),
             Command::Resize { body, size, anchor } => match self.resize(body, size, anchor) {
-                Err(Error::NoRoom { .. }) => Ok(Answer::Room(false)),
-                resized => resized.map(|()| Answer::Room(true)),
+                Err(Error::NoRoom { .. }) => Ok(Answer::Resized(false)),
+                resized => resized.map(|()| Answer::Resized(true)),
             },
             Command::DropThrough { body } => self.drop_through(body).map(|_| Answer::Done),
             Command::SetGravity { gravity } => self.set_gravity(gravity).map(done),

@@ -41,7 +41,7 @@ impl Trio {
     pub fn apply(&mut self, command: Command) {
         let answer = self.main.apply(command);
         show(format_args!("{command:?} -> {answer:?}"));
-        if matches!(answer, Err(_) | Ok(Answer::Room(false))) {
+        if matches!(answer, Err(_) | Ok(Answer::Resized(false))) {
             return assert_same(&self.main, &self.wakeful);
         }
         for other in [&mut self.wakeful, &mut self.fork] {

@@ -9,13 +9,13 @@ use super::Audience;
 #[derive(Debug)]
 pub(super) struct Cap {
     most: usize,
-    warned: bool,
+    removed: usize,
 }
 
 impl Cap {
     /// A room that was saved under a higher limit keeps what it has.
     pub(super) fn new(limit: usize, world: &World) -> Self {
-        Self { most: limit.max(world.len()), warned: false }
+        Self { most: limit.max(world.len()), removed: 0 }
     }
 
     /// Removes the newest bodies that are past the limit, but no player's.
@@ -27,8 +27,11 @@ impl Cap {
         let spared: HashSet<_> = audience.players().map(|player| player.body).collect();
         let ids: Vec<_> = world.bodies().map(|body| body.id()).filter(|id| !spared.contains(id)).collect();
         ids.into_iter().rev().take(excess).for_each(|id| _ = world.remove(id));
-        if !std::mem::replace(&mut self.warned, true) {
-            tracing::warn!(room, most, "bodies past the limit were removed; later ones are not logged");
+        // Each time that the count doubles, so that a runaway script is seen and does not flood the log.
+        let before = self.removed;
+        self.removed = before.saturating_add(excess);
+        if before.checked_ilog2() != self.removed.checked_ilog2() {
+            tracing::warn!(room, most, removed = self.removed, "bodies past the limit were removed");
         }
     }
 }

@@ -15,7 +15,7 @@ pub enum Answer {
     /// The new body.
     Spawned(Reference),
     /// Whether there was room.
-    Room(bool),
+    Resized(bool),
     /// The first hit, or `null`.
     Hit(Option<Hit>),
     /// Every hit, in order.
@@ -30,7 +30,7 @@ impl Answer {
         let hit = |hit| Hit::new(hit, names);
         Some(match answer {
             jostle::Answer::Spawned(id) => Self::Spawned(names.refer(*id)),
-            jostle::Answer::Room(room) => Self::Room(*room),
+            jostle::Answer::Resized(room) => Self::Room(*room),
             jostle::Answer::Hit(first) => Self::Hit(first.as_ref().map(hit)),
             jostle::Answer::Hits(all) => Self::Hits(all.iter().map(hit).collect()),
             jostle::Answer::Bodies(ids) => {

@@ -9,7 +9,7 @@ fn every_key_of_format_1_reaches_the_world() {
     let scene = Scene::parse(FORMAT_1).unwrap();
     let id = |name| scene.director.names().id(name).unwrap();
     assert_eq!((scene.world.tick_rate(), scene.world.gravity().y), (50.0, -10.0));
-    assert_eq!(scene.world.bounds(), jostle::Aabb::from_corner([-100, -100], [200, 200]).ok());
+    assert_eq!(scene.world.bounds(), jostle::Aabb::from_min([-100, -100], [200, 200]).ok());
 
     let hero = Body::dynamic([0, 0], [1, 2]).user(u64::MAX).mass(80).pushable(false).max_speed([20, 40]);
     assert_eq!(body(&scene, "hero"), hero.mask(7).detect(8).down(Side::NegY).nudge([0.25, 0.3]).events());

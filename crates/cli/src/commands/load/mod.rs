@@ -76,7 +76,8 @@ async fn play(args: &Args) -> Result<Report> {
         }
     }
     match refusal {
-        Some(error) if playing.is_empty() => return Err(error.context(format!("cannot join {}", args.url))),
+        // As text, or a broken socket would pass for a closed standard output.
+        Some(error) if playing.is_empty() => bail!("cannot join {}: {error:#}", args.url),
         Some(error) => terminal::note(format_args!("warning: only {} bots joined: {error:#}", playing.len())),
         None => {}
     }

@@ -52,7 +52,7 @@ fn queries_agree_with_brute_force() {
 
         let (min, size) = (pair(rng, -2.0, side + 2.0), pair(rng, 0.25, 3.0));
         let by = pair(rng, -side, side) * pick(rng, &[DVec2::ONE, DVec2::X, DVec2::Y, DVec2::splat(1e4)]);
-        let (area, travel) = (Aabb::from_corner(min, size).unwrap(), Vector::new(by).unwrap());
+        let (area, travel) = (Aabb::from_min(min, size).unwrap(), Vector::new(by).unwrap());
         assert_eq!(world.point(min, filter).unwrap(), those(&|aabb| aabb.meets(Aabb::at(area.min))));
         assert_eq!(world.overlap(min, size, filter).unwrap(), those(&|aabb| aabb.overlaps(area)));
         let (first, all) = (world.ray(min, min + by, filter), world.ray_all(min, min + by, filter));
@@ -69,7 +69,7 @@ fn a_move_never_ends_inside_what_it_began_outside() {
         for start in bodies.iter().filter(|seen| seen.is(Kind::Dynamic)) {
             let by = pair(rng, -4.0, 4.0);
             let moved = world.test_move(start.id, by).unwrap();
-            let end = Seen { aabb: Aabb::from_corner(moved.min, start.body.size).unwrap(), ..*start };
+            let end = Seen { aabb: Aabb::from_min(moved.min, start.body.size).unwrap(), ..*start };
             for other in bodies.iter().filter(|other| end.is_inside(other)) {
                 assert!(start.is_inside(other), "{start:?} moved by {by} into {other:?}");
             }

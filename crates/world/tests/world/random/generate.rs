@@ -140,7 +140,7 @@ impl Maker<'_> {
                 bodies.push(Body::fixed([-1.0, at], [side + 2.0, thin]).layer(u32::MAX));
             }
         }
-        let aabb = |body: &Body| Aabb::from_corner(body.min, body.size).unwrap();
+        let aabb = |body: &Body| Aabb::from_min(body.min, body.size).unwrap();
         let mut taken: Vec<_> = bodies.iter().map(aabb).collect();
         let may_overlap = self.recipe.edits && self.chance(0.25);
         for _ in 0..count * 20 {
