@@ -30,7 +30,7 @@ impl Answer {
         let hit = |hit| Hit::new(hit, names);
         Some(match answer {
             jostle::Answer::Spawned(id) => Self::Spawned(names.refer(*id)),
-            jostle::Answer::Resized(room) => Self::Room(*room),
+            jostle::Answer::Resized(room) => Self::Resized(*room),
             jostle::Answer::Hit(first) => Self::Hit(first.as_ref().map(hit)),
             jostle::Answer::Hits(all) => Self::Hits(all.iter().map(hit).collect()),
             jostle::Answer::Bodies(ids) => {
