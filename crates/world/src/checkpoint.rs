@@ -1,13 +1,12 @@
 //! Rolling a world back in memory.
 
 use std::fmt;
-use std::sync::Arc;
 
 use crate::journal::Entry;
 use crate::settings::Settings;
 use crate::state::State;
 use crate::store::{Saved, Stamp};
-use crate::{Event, Tick, World};
+use crate::{Event, Tick, World, event};
 
 /// A world at one moment, to go back to. The default is an empty world.
 ///
@@ -80,7 +79,7 @@ impl World {
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
         self.state.copy_all_but_bodies(&checkpoint.state);
         self.state.bodies.restore(&checkpoint.state.bodies);
-        Arc::make_mut(&mut self.events).clone_from(&checkpoint.events);
+        event::cleared(&mut self.events).extend_from_slice(&checkpoint.events);
         self.history.rewind(checkpoint.frame, &mut self.state.bodies);
         self.set_sleep(self.sleep);
         if let Some(journal) = &mut self.journal {

@@ -14,8 +14,6 @@ mod sleep;
 mod solve;
 mod tidy;
 
-use std::sync::Arc;
-
 use tracing::info_span;
 
 use self::apply::{Departures, apply};
@@ -34,7 +32,7 @@ use crate::crew::Crew;
 use crate::profile::{Phase, stopwatch};
 use crate::solver::Solvers;
 use crate::state::State;
-use crate::{Event, Profile, World};
+use crate::{Event, Profile, World, event};
 
 /// Solving a body adds this many calm ones to the work that threads can share. The last step tells how many to expect.
 const SOLVING_COST: usize = 2;
@@ -59,7 +57,7 @@ impl World {
         self.before_step();
         let Self { state, scratch, events, profile, threads, sleep, .. } = self;
         state.tick = state.tick.next();
-        let (events, movers) = (Arc::make_mut(events), state.bodies.movers.len());
+        let (events, movers) = (event::cleared(events), state.bodies.movers.len());
         let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
         let work = movers + SOLVING_COST * scratch.groups.batches.bodies();
         threads.enter(work, |parallel| step(state, scratch, events, *sleep, Phases { profile, parallel }));

@@ -158,13 +158,12 @@ impl Islands {
     /// Its stores may race. They only give an item that is no root a smaller parent of its own set.
     #[inline]
     fn root(&self, item: u32) -> u32 {
-        let above = |item: u32| self.above(item);
-        let first = above(item);
-        let mut root = above(first);
-        while let parent = above(root)
+        let first = self.above(item);
+        let mut root = self.above(first);
+        while let parent = self.above(root)
             && parent != root
         {
-            let skipped = above(parent);
+            let skipped = self.above(parent);
             self.parents[root as usize].store(skipped, Relaxed);
             root = skipped;
         }

@@ -18,7 +18,7 @@ pub(crate) struct Candidates {
     pub(crate) chunks: Vec<Found>,
     /// By mover.
     pub(crate) badges: Vec<Badge>,
-    pub(crate) rebuilds: usize,
+
     pub(super) upkeep: Upkeep,
     /// How many have strayed since the movers were last sorted.
     pub(crate) strays: usize,
@@ -115,10 +115,13 @@ impl Found {
         let table = &bodies.traits;
         bodies.statics.grid.search(room, |key, aabb| {
             let traits = bodies.statics.traits[key as usize];
-            let relation = table[record.traits].relation(&table[traits]);
+            let (own, its) = (&table[record.traits], &table[traits]);
             // Few ignore anything, so the other's record is seldom read.
-            let may_ignore = table[record.traits].ignore.is_some() || table[traits].ignore.is_some();
-            match if may_ignore { record.relation(&bodies[Place::Static(key)], table) } else { relation } {
+            let relation = match own.ignore.or(its.ignore) {
+                Some(_) => record.relation(&bodies[Place::Static(key)], table),
+                None => own.relation(its),
+            };
+            match relation {
                 Relation::Blocking => self
                     .walls
                     .push(mover as usize % CHUNK, NearWall::new(record, room, key, (aabb, traits), table)),

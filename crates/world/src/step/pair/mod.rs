@@ -30,24 +30,25 @@ pub(super) fn pair(
     intents: &mut Intents,
     candidates: &mut Candidates,
 ) {
-    let rebuilds = candidates.rebuilds;
     crew.count("strays", bodies.rooms.stale.len());
-    candidates.refresh(crew, settings, bodies, intents);
-    crew.count("rebuilt", candidates.rebuilds - rebuilds);
+    let rebuilds = candidates.refresh(crew, settings, bodies, intents);
+    crew.count("rebuilt", rebuilds);
     let count = candidates.all().map(Neighbours::len).sum();
     candidates.upkeep.note_tick(count);
     crew.count("candidates", count);
 }
 
 impl Candidates {
-    /// Gives each stale mover a new room and new links, and wakes the sleepers that it comes near.
+    /// Gives each stale mover a new room and new links, and wakes the sleepers that it comes near. Returns how
+    /// often that took a rebuild.
     pub(super) fn refresh(
         &mut self,
         crew: &Crew,
         settings: &Settings,
         bodies: &mut Bodies,
         intents: &mut Intents,
-    ) {
+    ) -> usize {
+        let mut rebuilds = 0;
         while !bodies.rooms.stale.is_empty() || self.upkeep.is_overdue() {
             self.strays += bodies.rooms.stale.len().min(bodies.movers.len());
             self.badges.resize(bodies.movers.len(), Badge::default());
@@ -55,6 +56,7 @@ impl Candidates {
             let walled = self.chunks.iter().map(|found| found.walls.count()).sum();
             if self.upkeep.is_rebuild_due(strays, movers, walled) {
                 self.rebuild(crew, bodies, intents);
+                rebuilds += 1;
             } else {
                 self.patch(crew, bodies, intents);
             }
@@ -62,6 +64,7 @@ impl Candidates {
             bodies.wake_each(self.chunks.iter_mut().flat_map(|found| found.sleepers.drain(..)));
             intents.catch_up(settings, bodies);
         }
+        rebuilds
     }
 
     fn rebuild(&mut self, crew: &Crew, bodies: &mut Bodies, intents: &Intents) {
@@ -94,8 +97,6 @@ impl Candidates {
             }
         });
         bodies.rooms.grid = grid;
-
-        self.rebuilds += 1;
     }
 
     fn patch(&mut self, crew: &Crew, bodies: &mut Bodies, intents: &Intents) {

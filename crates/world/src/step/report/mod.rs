@@ -30,7 +30,6 @@ impl Reporter {
         meetings: &mut Meetings,
         events: &mut Vec<Event>,
     ) {
-        events.clear();
         for contacts in groups.batches.all().iter().flat_map(|group| &group.batch.outcome.contacts) {
             self.0.found.extend_from_slice(contacts);
         }
