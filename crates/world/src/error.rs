@@ -1,7 +1,10 @@
+//! Why the world refuses a call or a file.
+
+use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::replay::blame;
-use crate::{BodyId, FileKind, Flaw, Kind, Tick};
+use crate::id::{BodyId, STEP_VERSION, Tick};
+use crate::kind::Kind;
 
 /// Why the world refused something. A refused call leaves the world as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -96,5 +99,75 @@ impl Error {
             Self::OutOfRange { value, least, most, .. } => Self::OutOfRange { name, value, least, most },
             other => other,
         }
+    }
+}
+
+/// Explains a difference, if the step has changed.
+fn blame(step_version: u32) -> String {
+    if step_version == STEP_VERSION {
+        return String::new();
+    }
+    format!(", which was made with version {step_version} of the step; this is version {STEP_VERSION}")
+}
+
+/// A kind of file that a world writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// From [`World::snapshot`](crate::World::snapshot).
+    Snapshot,
+    /// From [`World::take_recording`](crate::World::take_recording).
+    Recording,
+}
+
+/// What is wrong with a snapshot or a recording.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// It is some other kind of file.
+    #[error("it is some other kind of file")]
+    Foreign,
+    /// Its end is missing, or the length in its header is damaged.
+    #[error("it is truncated or damaged, with {found} bytes where {needed} are needed")]
+    #[non_exhaustive]
+    Truncated {
+        /// The bytes that it has.
+        found: u64,
+        /// The bytes that it should have, as far as can be told.
+        needed: u64,
+    },
+    /// It has changed since it was written.
+    #[error("it is damaged, and its checksum does not match")]
+    Damaged,
+    /// It was written in a later format, or the version in its header is damaged.
+    #[error("its format is version {found}, which is newer than this build's {known}, or it is damaged")]
+    #[non_exhaustive]
+    Newer {
+        /// The file's version.
+        found: u32,
+        /// The latest that this build reads.
+        known: u32,
+    },
+    /// Its checksum is right, but no world would have written it.
+    #[error("its contents are invalid: {0}")]
+    Invalid(String),
+}
+
+impl Flaw {
+    pub(crate) fn invalid(cause: impl fmt::Display) -> Self {
+        Self::Invalid(cause.to_string())
+    }
+
+    pub(crate) fn unless(holds: bool, cause: &str) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::invalid(cause)) }
+    }
+}
+
+impl fmt::Display for FileKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Snapshot => "snapshot",
+            Self::Recording => "recording",
+        })
     }
 }

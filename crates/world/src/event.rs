@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use jostle_math::Side;
 
-use crate::BodyId;
+use crate::id::BodyId;
 
 /// What happened in an [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,4 +1,4 @@
-//! Names for bodies and for moments.
+//! Names for bodies, for moments, and for the rules of a step.
 
 use std::fmt;
 use std::num::NonZeroU64;
@@ -49,3 +49,7 @@ impl fmt::Display for Tick {
         self.0.fmt(f)
     }
 }
+
+/// Goes up whenever a change to this crate gives some world another future, or another hash. Peers and
+/// recordings agree only if theirs is the same.
+pub const STEP_VERSION: u32 = 1;

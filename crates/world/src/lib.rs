@@ -24,56 +24,44 @@
 
 #![warn(clippy::missing_errors_doc, clippy::return_self_not_must_use)]
 
-mod bits;
-mod body;
-mod body_ref;
-mod builder;
-mod checkpoint;
-mod command;
-mod crew;
-mod diff;
-mod edit;
-mod error;
-mod event;
-mod file;
-mod float;
-mod history;
+// Each module imports only from those in the lines above its own.
+mod util;
+
 mod id;
-mod journal;
+mod kind;
+
+mod error;
+
 mod limits;
-mod move_now;
-mod nudge;
-mod past;
-mod path;
-mod profile;
-mod quad;
-mod query;
-mod replay;
+
+mod geometry;
+
 mod settings;
-mod snapshot;
-mod solver;
-mod sort;
-mod state;
-mod step;
+
+mod body;
+mod event;
+
 mod store;
-mod union_find;
-mod walks;
+
+mod query;
+mod state;
+
+mod command;
+mod solver;
+
+mod persist;
+mod step;
+
 mod world;
 
-pub use body::{Body, Chase, Kind, Target};
-pub use body_ref::{BodyRef, Contact};
-pub use builder::WorldBuilder;
-pub use checkpoint::Checkpoint;
+pub use body::{Body, Chase, Target};
 pub use command::{Answer, Command};
-pub use diff::Difference;
-pub use error::Error;
+pub use error::{Error, FileKind, Flaw};
 pub use event::{Event, EventKind, Events};
-pub use file::{FileKind, Flaw};
-pub use id::{BodyId, Tick};
+pub use id::{BodyId, STEP_VERSION, Tick};
 pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vector, Xy};
-pub use journal::STEP_VERSION;
-pub use move_now::Move;
-pub use profile::Profile;
+pub use kind::Kind;
+pub use persist::Difference;
 pub use query::{Filter, Hit};
-pub use replay::Replay;
-pub use world::World;
+pub use step::Profile;
+pub use world::{BodyRef, Checkpoint, Contact, Move, Replay, World, WorldBuilder};

@@ -2,7 +2,7 @@
 
 use jostle_math::{Aabb, Axis, DVec2, Length, Vector};
 
-use crate::Error;
+use crate::error::Error;
 
 /// No part of a body is further from the origin.
 pub(crate) const RANGE: Length = Length::from_steps(1_000_000_000 * Length::UNIT.steps());

@@ -2,11 +2,11 @@
 
 use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 
-use crate::Error;
-use crate::float::clamped;
-use crate::limits::{self, HUGE, MAX_MOVE};
-use crate::quad::Faces;
-use crate::store::Stride;
+use crate::error::Error;
+use crate::geometry::{Displacement, SideMask};
+use crate::limits;
+use crate::limits::{HUGE, MAX_MOVE};
+use crate::util::float::clamped;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Settings {
@@ -15,7 +15,7 @@ pub(crate) struct Settings {
     pub(crate) bounds: Option<Aabb>,
     /// Where gravity mainly points.
     pub(crate) down: Option<Side>,
-    pub(crate) down_face: Faces,
+    pub(crate) down_face: SideMask,
     pub(crate) gravity_per_tick: DVec2,
     /// No slower hit bounces, at a gravity scale of 1.
     pub(crate) bounce_threshold: f64,
@@ -42,7 +42,7 @@ impl Settings {
             tick_rate,
             bounds,
             down,
-            down_face: down.map_or(Faces::NONE, Faces::only),
+            down_face: down.map_or(SideMask::NONE, SideMask::only),
             gravity_per_tick: per_tick,
             bounce_threshold: 2.0 * (per_tick.x * per_tick.x + per_tick.y * per_tick.y).sqrt(),
             speed_limit: MAX_MOVE.to_f64() * tick_rate,
@@ -68,8 +68,8 @@ impl Settings {
 
     /// One tick's travel at a velocity that is within the limit.
     #[inline]
-    pub(crate) fn stride(&self, velocity: DVec2) -> Stride {
-        Stride::from_steps([
+    pub(crate) fn displacement(&self, velocity: DVec2) -> Displacement {
+        Displacement::from_steps([
             self.distance(velocity.x).steps() as i32,
             self.distance(velocity.y).steps() as i32,
         ])

@@ -2,9 +2,10 @@
 
 use jostle_math::{Axis, DVec2, Side};
 
-use super::link::Links;
+use super::link::PairLists;
+use crate::geometry::Displacement;
 use crate::state::Meeting;
-use crate::store::{Place, Stride};
+use crate::store::Place;
 
 /// A batch has at most this many bodies, unless it is one island.
 pub(crate) const BATCH: usize = 256;
@@ -17,7 +18,7 @@ pub(crate) struct Batch {
     /// The dynamic movers. An index into this is a *member*.
     pub(crate) movers: Vec<u32>,
     /// Between members.
-    pub(crate) links: Links,
+    pub(crate) links: PairLists,
     /// Whether it is one island of more than [`CROWD`] bodies.
     pub(crate) is_crowd: bool,
     pub(crate) outcome: Outcome,
@@ -36,9 +37,9 @@ pub(crate) struct Outcome {
 impl Outcome {
     /// A member's move and velocity.
     #[inline]
-    pub(crate) fn motion(&self, member: u32) -> (Stride, DVec2) {
+    pub(crate) fn motion(&self, member: u32) -> (Displacement, DVec2) {
         let (x, y) = (self.motions[0][member as usize], self.motions[1][member as usize]);
-        (Stride::from_steps([x.0, y.0]), DVec2::new(x.1, y.1))
+        (Displacement::from_steps([x.0, y.0]), DVec2::new(x.1, y.1))
     }
 }
 

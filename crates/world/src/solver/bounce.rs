@@ -3,7 +3,7 @@
 use super::lane::Lane;
 use super::problem::Problem;
 use super::touch::Moment;
-use crate::float::{clamped, greater, lesser};
+use crate::util::float::{clamped, greater, lesser};
 
 /// A bounce crosses this many bodies of a row in one tick, and goes on in the next.
 const WAVES: usize = 32;
@@ -81,10 +81,10 @@ impl Lane {
 
     fn find_springs(&self, problem: &Problem, springs: &mut Vec<Spring>) {
         let member = |node| {
-            let traits = self.traits(problem, node);
-            (traits.restitution, traits.gravity_scale.abs())
+            let properties = self.properties(problem, node);
+            (properties.restitution, properties.gravity_scale.abs())
         };
-        let wall = |stop| (problem.wall_traits(self.wall(problem, stop)).restitution, 0.0);
+        let wall = |stop| (problem.wall_properties(self.wall(problem, stop)).restitution, 0.0);
         let pairs = self.exchange.now.contacts.iter().map(|&[a, b]| (member(a), member(b)));
         let pairs =
             pairs.chain(self.exchange.now.braces.iter().map(|brace| (member(brace.node), wall(brace.stop))));
@@ -120,7 +120,7 @@ impl Lane {
         let mut after = [before[0] - change * (mass[1] / total), before[1] + change * (mass[0] / total)];
         // An unpushable body can be slowed to a stop and no more. The other bounces off it as off a wall.
         let held = |end: usize, speed: f64| {
-            let pushable = self.traits(problem, nodes[end]).pushable;
+            let pushable = self.properties(problem, nodes[end]).pushable;
             if pushable { speed } else { clamped(speed, lesser(before[end], 0.0), greater(before[end], 0.0)) }
         };
         let yielded = |end: usize| (held(end, after[end]) - before[end]).abs() * mass[end];

@@ -5,7 +5,7 @@
 
 use super::merge::Blocks;
 use super::ranges::Ranges;
-use crate::bits::keep;
+use crate::util::bits::keep;
 
 /// A group of touching bodies larger than this is not solved again.
 const GROUP: u32 = 12;

@@ -1,18 +1,18 @@
 //! Turns the hits of watched pairs into limits, round by round, until there are none.
 //!
-//! Faces were settled first, and each body's earliest hit is taken before its later ones. That is why a
+//! SideMask were settled first, and each body's earliest hit is taken before its later ones. That is why a
 //! seam cannot catch: by the time its corner is looked at, the floor has already averted it.
 
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Axis, Length, Side};
 
 use super::lane::Lane;
-use super::link::{Edge, Links};
+use super::link::{Constraint, PairLists};
 use super::problem::Problem;
 use super::sweep::{Hit, Sweeper, Watched, path};
-use super::wall::Stop;
-use crate::path::Path;
-use crate::union_find::UnionFind;
+use super::wall::WallConstraint;
+use crate::geometry::Path;
+use crate::util::union_find::UnionFind;
 
 /// A chain of hits can need a round for each. After this many, all that might still meet are limited.
 const CAREFUL_ROUNDS: usize = 8;
@@ -48,13 +48,13 @@ struct Taken {
 
 #[derive(Clone, Copy, Debug)]
 enum Watch {
-    Edge(Edge),
-    Stop(Stop),
+    Constraint(Constraint),
+    WallConstraint(WallConstraint),
 }
 
 impl Corners {
     /// Returns the number of rounds, and leaves the lanes' edges to be tidied.
-    pub(super) fn resolve(&mut self, problem: &Problem, links: &Links, lanes: &mut [Lane; 2]) -> usize {
+    pub(super) fn resolve(&mut self, problem: &Problem, links: &PairLists, lanes: &mut [Lane; 2]) -> usize {
         self.taken.clear();
         self.unhindered[X].clear();
         let mut rounds = self.take_hits(problem, links, lanes);
@@ -69,7 +69,7 @@ impl Corners {
         rounds
     }
 
-    fn take_hits(&mut self, problem: &Problem, links: &Links, lanes: &mut [Lane; 2]) -> usize {
+    fn take_hits(&mut self, problem: &Problem, links: &PairLists, lanes: &mut [Lane; 2]) -> usize {
         let mut round = 1;
         loop {
             let ([x_hits, y_hits], [x_arrivals, y_arrivals]) = (&mut self.hits, &mut self.arrivals);
@@ -103,7 +103,7 @@ impl Corners {
     fn retract_false_hits(
         &mut self,
         problem: &Problem,
-        links: &Links,
+        links: &PairLists,
         lanes: &mut [Lane; 2],
         may_retry: bool,
     ) -> bool {
@@ -132,7 +132,7 @@ impl Corners {
     }
 
     /// Joins the troubled islands to the marker, and returns that.
-    fn mark_islands(&mut self, problem: &Problem, links: &Links) -> u32 {
+    fn mark_islands(&mut self, problem: &Problem, links: &PairLists) -> u32 {
         let marker = problem.movers.len() as u32;
         self.islands.reset(problem.movers.len() + 1);
         links.pairs().for_each(|[a, b]| self.islands.join(a, b));
@@ -155,13 +155,13 @@ impl Corners {
     }
 
     /// In the islands that still have hits, adds the pairs that a shorter move could bring to one.
-    fn add_near_misses(&mut self, problem: &Problem, links: &Links, lanes: &[Lane; 2]) {
+    fn add_near_misses(&mut self, problem: &Problem, links: &PairLists, lanes: &[Lane; 2]) {
         self.troubled.clear();
         self.troubled.extend(self.hits.iter().flatten().map(|hit| hit.members[0]));
         let marker = self.mark_islands(problem, links);
         for (lane, hits) in lanes.iter().zip(&mut self.hits) {
             let sweeper = Sweeper { problem, lanes, lane };
-            for watched in (0..lane.watched_edges.len()).map(Watched::Edge) {
+            for watched in (0..lane.watched_edges.len()).map(Watched::Constraint) {
                 let (members, a, b) = sweeper.paths(watched);
                 let may_meet = a.start.swept(a.moved).overlaps(b.start.swept(b.moved));
                 let clear =
@@ -173,7 +173,7 @@ impl Corners {
                 }
             }
             hits.sort_unstable_by_key(|hit| match hit.watched {
-                Watched::Edge(index) | Watched::Stop(index) => index,
+                Watched::Constraint(index) | Watched::WallConstraint(index) => index,
             });
         }
     }
@@ -183,8 +183,11 @@ impl Taken {
     fn is_false(&self, problem: &Problem, lanes: &[Lane; 2]) -> bool {
         let ([mut a, mut b], across) = (self.paths, self.hit.side.axis().other());
         let first = path(problem, lanes, self.hit.members[0]);
-        let second =
-            if matches!(self.was, Watch::Edge(_)) { path(problem, lanes, self.hit.members[1]) } else { b };
+        let second = if matches!(self.was, Watch::Constraint(_)) {
+            path(problem, lanes, self.hit.members[1])
+        } else {
+            b
+        };
         (a.moved[across], b.moved[across]) = (first.moved[across], second.moved[across]);
         let crossed = first.sweep(&second).is_some() || first.end().touching(second.end()).is_some();
         !crossed && a.sweep(&b).is_none()
@@ -193,11 +196,11 @@ impl Taken {
     fn retract(&self, problem: &Problem, lanes: &mut [Lane; 2], watch_again: bool) {
         let axis = self.hit.side.axis();
         match self.was {
-            Watch::Edge(edge) => {
+            Watch::Constraint(edge) => {
                 lanes[axis].remove_edge(problem, self.hit.members);
                 lanes[self.watcher].watched_edges.extend(watch_again.then_some(edge));
             }
-            Watch::Stop(stop) => {
+            Watch::WallConstraint(stop) => {
                 lanes[axis].remove_stop(stop.wall);
                 lanes[self.watcher].watched_stops.extend(watch_again.then_some(stop));
             }
@@ -219,16 +222,16 @@ fn limit(
             let (_, a, b) = Sweeper { problem, lanes, lane: &lanes[watcher] }.paths(hit.watched);
             let axis = hit.side.axis();
             let was = match hit.watched {
-                Watched::Edge(index) => {
+                Watched::Constraint(index) => {
                     let edge = lanes[axis].edge_between(problem, hit.members);
                     lanes[axis].edges.push(edge);
-                    Watch::Edge(lanes[watcher].watched_edges.swap_remove(index))
+                    Watch::Constraint(lanes[watcher].watched_edges.swap_remove(index))
                 }
-                Watched::Stop(index) => {
+                Watched::WallConstraint(index) => {
                     let watched = lanes[watcher].watched_stops.swap_remove(index);
                     let stop = lanes[axis].stop_at(problem, watched.wall, hit.side.is_positive());
                     lanes[axis].stops.push(stop);
-                    Watch::Stop(watched)
+                    Watch::WallConstraint(watched)
                 }
             };
             taken.push(Taken { hit, watcher, was, paths: [a, b] });

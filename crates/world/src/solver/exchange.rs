@@ -5,19 +5,19 @@ use jostle_math::Length;
 
 use super::bounce::Bouncer;
 use super::chain::Chains;
-use super::joint::Joint;
+use super::joint::VelocityConstraint;
 use super::lane::Lane;
 use super::load::Loads;
 use super::pool::Pool;
 use super::problem::Problem;
 use super::ranges::Ranges;
-use super::touch::{Moment, Touches, closing};
+use super::touch::{Contacts, Moment, closing};
 
 #[derive(Debug, Default)]
 pub(super) struct Exchange {
-    pub(super) now: Touches,
+    pub(super) now: Contacts,
     /// At the end of the tick, those of its start.
-    pub(super) earlier: Touches,
+    pub(super) earlier: Contacts,
     /// By node, at the start of the tick.
     pub(super) in_contact: Vec<bool>,
     /// Each node's velocity before the contacts pushed it.
@@ -27,11 +27,11 @@ pub(super) struct Exchange {
     pub(super) bouncer: Bouncer,
     pub(super) loads: Loads,
     /// Friction along this lane, at touches of the other.
-    pub(super) grips: Vec<Joint>,
+    pub(super) grips: Vec<VelocityConstraint>,
     /// A node that lands on a carrier, and the change in what it is lent: downwards, and along the lane.
     pub(super) landings: Vec<(u32, Length, Length)>,
     /// The touches that are not waiting to bounce.
-    rest: Touches,
+    rest: Contacts,
     /// Whether the tick has yet to move anything.
     is_start: bool,
     ranges: Ranges,
@@ -89,7 +89,7 @@ impl Lane {
         // A touch that has a bounce still to come takes no part.
         let touches = if bouncer.waiting.is_empty() { &*now } else { now.without(&bouncer.waiting, rest) };
         let throngs = (*skips_start && bouncer.is_idle()).then_some(&moves.blocks);
-        let is_held = |node: usize| !problem.traits(member[node]).pushable;
+        let is_held = |node: usize| !problem.properties(member[node]).pushable;
         let find_walls = |ranges: &mut Ranges| {
             ranges.of_walls(touches, before, problem.any.unpushable.then_some(&is_held))
         };

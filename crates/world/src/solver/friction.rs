@@ -1,6 +1,6 @@
 //! Coulomb friction: what presses on one lane grips along the other.
 
-use super::joint::Joint;
+use super::joint::VelocityConstraint;
 use super::lane::Lane;
 use super::problem::Problem;
 
@@ -23,8 +23,8 @@ pub(super) fn rub(problem: &Problem, lanes: &mut [Lane; 2]) {
 
 impl Lane {
     /// Lists the friction `along` the other lane at this one's touches.
-    fn find_grips(&self, problem: &Problem, along: &Lane, grips: &mut Vec<Joint>) {
-        let friction = |node| self.traits(problem, node).friction;
+    fn find_grips(&self, problem: &Problem, along: &Lane, grips: &mut Vec<VelocityConstraint>) {
+        let friction = |node| self.properties(problem, node).friction;
         let node_along = |node: u32| along.node[self.member[node as usize] as usize];
         let touches = &self.exchange.now;
         grips.clear();
@@ -33,13 +33,14 @@ impl Lane {
             grips.extend(match touches.brace(touch) {
                 None => {
                     let [a, b] = touches.contacts[touch];
-                    most(friction(a), friction(b)).map(|most| Joint::grip(node_along(a), node_along(b), most))
+                    most(friction(a), friction(b))
+                        .map(|most| VelocityConstraint::grip(node_along(a), node_along(b), most))
                 }
                 Some(brace) => {
-                    let wall_friction = problem.wall_traits(self.wall(problem, brace.stop)).friction;
+                    let wall_friction = problem.wall_properties(self.wall(problem, brace.stop)).friction;
                     let velocity = self.wall_velocity(problem, &self.stops[brace.stop as usize], along.axis);
                     most(friction(brace.node), wall_friction)
-                        .map(|most| Joint::wall_grip(node_along(brace.node), velocity, most))
+                        .map(|most| VelocityConstraint::wall_grip(node_along(brace.node), velocity, most))
                 }
             });
         }

@@ -59,10 +59,10 @@ impl Members {
             stirs[X].fetch_or(stirs_x, Relaxed);
             stirs[Y].fetch_or(stirs_y, Relaxed);
         };
-        problem.crew.alone_if(members <= CHUNK).each((x_centres, y_centres, x, y).into_par_iter(), fill);
+        problem.tasks.alone_if(members <= CHUNK).each((x_centres, y_centres, x, y).into_par_iter(), fill);
         self.may_rub = problem.any.friction
             && stirs.into_iter().all(AtomicBool::into_inner)
-            && (0..members as u32).any(|member| problem.traits(member).friction > 0.0);
+            && (0..members as u32).any(|member| problem.properties(member).friction > 0.0);
     }
 }
 

@@ -6,7 +6,7 @@ use super::ranges::Ranges;
 pub(super) const WALL: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Joint {
+pub(super) struct VelocityConstraint {
     pub(super) a: u32,
     pub(super) b: u32,
     /// The least and most momentum that can pass from `a` to `b`.
@@ -17,7 +17,7 @@ pub(super) struct Joint {
     pub(super) pooled: bool,
 }
 
-impl Joint {
+impl VelocityConstraint {
     pub(super) fn grip(a: u32, b: u32, most: f64) -> Self {
         Self { a: a.min(b), b: a.max(b), least: -most, most, flow: 0.0, pooled: false }
     }

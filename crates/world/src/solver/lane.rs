@@ -4,12 +4,13 @@ use jostle_math::{Axis, Length, Side};
 
 use super::exchange::Exchange;
 use super::gather::{Entry, Members};
-use super::link::{Edge, Links};
+use super::link::{Constraint, PairLists};
 use super::moves::Moves;
 use super::problem::Problem;
 use super::rank::Sorter;
-use super::wall::{Stop, Wall};
-use crate::store::{Record, Traits};
+use super::wall::{Wall, WallConstraint};
+use crate::body::Properties;
+use crate::store::Record;
 
 /// A *node* is a member's rank along the axis. Edges lead to higher ranks and are sorted, so one pass
 /// forward or back carries a limit through any chain of them.
@@ -26,11 +27,11 @@ pub(super) struct Lane {
     pub(super) may_rub: bool,
     /// Whether merging the moves stands in for the exchange at the start, as in most crowds.
     pub(super) skips_start: bool,
-    pub(super) edges: Vec<Edge>,
-    pub(super) stops: Vec<Stop>,
+    pub(super) edges: Vec<Constraint>,
+    pub(super) stops: Vec<WallConstraint>,
     /// Limits that hold only if a sweep shows that the two really meet.
-    pub(super) watched_edges: Vec<Edge>,
-    pub(super) watched_stops: Vec<Stop>,
+    pub(super) watched_edges: Vec<Constraint>,
+    pub(super) watched_stops: Vec<WallConstraint>,
     pub(super) moves: Moves,
     pub(super) exchange: Exchange,
     sorter: Sorter,
@@ -56,16 +57,16 @@ impl Lane {
         }
     }
 
-    pub(super) fn lay_out(&mut self, problem: &Problem, links: &Links, members: &Members) {
+    pub(super) fn lay_out(&mut self, problem: &Problem, links: &PairLists, members: &Members) {
         let axis = self.axis;
         self.sorter.members(problem, links, members, axis, &mut self.member);
         self.read_members(problem, &members.entries[axis]);
         self.may_rub = members.may_rub;
 
         let node = self.node.as_slice();
-        let ranked = |edge: &Edge| {
+        let ranked = |edge: &Constraint| {
             let (a, b) = (node[edge.a as usize], node[edge.b as usize]);
-            Edge { a: a.min(b), b: a.max(b), gap: edge.gap }
+            Constraint { a: a.min(b), b: a.max(b), gap: edge.gap }
         };
         self.edges.clear();
         self.edges.extend(links.certain(axis).iter().map(ranked));
@@ -106,8 +107,8 @@ impl Lane {
     }
 
     #[inline]
-    pub(super) fn traits<'a>(&self, problem: &Problem<'a>, node: u32) -> &'a Traits {
-        problem.traits(self.member[node as usize])
+    pub(super) fn properties<'a>(&self, problem: &Problem<'a>, node: u32) -> &'a Properties {
+        problem.properties(self.member[node as usize])
     }
 
     /// The wall of the stop at this index.
@@ -121,20 +122,24 @@ impl Lane {
         Side::new(self.axis, positive)
     }
 
-    pub(super) fn edge_between(&self, problem: &Problem, [a, b]: [u32; 2]) -> Edge {
+    pub(super) fn edge_between(&self, problem: &Problem, [a, b]: [u32; 2]) -> Constraint {
         let (a, b) = (self.node[a as usize], self.node[b as usize]);
         let (a, b) = (a.min(b), a.max(b));
-        Edge { a, b, gap: self.record(problem, a).aabb.gap(self.side(true), self.record(problem, b).aabb) }
+        Constraint {
+            a,
+            b,
+            gap: self.record(problem, a).aabb.gap(self.side(true), self.record(problem, b).aabb),
+        }
     }
 
     /// The stop that keeps a member's `positive` or negative side out of one of its walls.
-    pub(super) fn stop_at(&self, problem: &Problem, index: u32, positive: bool) -> Stop {
+    pub(super) fn stop_at(&self, problem: &Problem, index: u32, positive: bool) -> WallConstraint {
         let wall = &problem.walls[index as usize];
         let (own, down) =
-            (&problem.record(wall.member).aabb, problem.traits(wall.member).down(problem.settings));
-        Stop {
+            (&problem.record(wall.member).aabb, problem.properties(wall.member).down(problem.settings));
+        WallConstraint {
             node: self.node[wall.member as usize],
-            ..Stop::new(own, down, self.side(positive), wall, index)
+            ..WallConstraint::new(own, down, self.side(positive), wall, index)
         }
     }
 
@@ -168,7 +173,7 @@ impl Lane {
     }
 
     fn take_stops(&mut self, problem: &Problem) {
-        let ranked = |stop: &Stop| Stop { node: self.node[stop.node as usize], ..*stop };
+        let ranked = |stop: &WallConstraint| WallConstraint { node: self.node[stop.node as usize], ..*stop };
         self.stops.clear();
         self.stops.extend(problem.walls.certain(self.axis).iter().map(ranked));
         self.watched_stops.clear();

@@ -2,19 +2,19 @@
 
 use jostle_math::{Axis, Length};
 
-use super::outline::{Bearing, Bearings, Outline};
+use super::outline::{Motion, Separation, Separations};
 use super::view::View;
-use crate::bits::ones;
+use crate::util::bits::ones;
 
 /// `moved[a] - moved[b] <= gap`. In a lane, `a` and `b` are nodes and `a < b`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Edge {
+pub(crate) struct Constraint {
     pub(crate) a: u32,
     pub(crate) b: u32,
     pub(crate) gap: Length,
 }
 
-impl Edge {
+impl Constraint {
     #[inline]
     pub(super) fn key(&self) -> u64 {
         (u64::from(self.a) << 32) | u64::from(self.b)
@@ -29,24 +29,24 @@ impl Edge {
 
 /// Pairs of dynamic bodies, by the axis on which they are apart; by x if they are on both.
 #[derive(Debug, Default)]
-pub(crate) struct Links([Vec<Edge>; 4]);
+pub(crate) struct PairLists([Vec<Constraint>; 4]);
 
-impl Links {
+impl PairLists {
     /// Those that stay side by side, and so cannot get past each other.
-    pub(super) fn certain(&self, axis: Axis) -> &[Edge] {
+    pub(super) fn certain(&self, axis: Axis) -> &[Constraint] {
         &self.0[axis as usize * 2]
     }
 
     /// Those that limit each other only if a sweep shows that they really meet.
-    pub(super) fn watched(&self, axis: Axis) -> &[Edge] {
+    pub(super) fn watched(&self, axis: Axis) -> &[Constraint] {
         &self.0[axis as usize * 2 + 1]
     }
 
-    pub(crate) fn lists(&self) -> &[Vec<Edge>; 4] {
+    pub(crate) fn lists(&self) -> &[Vec<Constraint>; 4] {
         &self.0
     }
 
-    pub(crate) fn lists_mut(&mut self) -> &mut [Vec<Edge>; 4] {
+    pub(crate) fn lists_mut(&mut self) -> &mut [Vec<Constraint>; 4] {
         &mut self.0
     }
 
@@ -62,20 +62,20 @@ impl Links {
     pub(crate) fn add(&mut self, [a, b]: [u32; 2], view: View, movers: [u32; 2]) {
         let [first, second] = movers.map(|mover| view.outline(mover));
         let bearing = first.bearing(&second).unwrap_or_else(|| held(&first, &second));
-        self.0[bearing.list()].push(Edge { a, b, gap: bearing.gap });
+        self.0[bearing.list()].push(Constraint { a, b, gap: bearing.gap });
     }
 
     /// Adds pairs of movers whose rooms are not vast.
     #[inline]
     pub(crate) fn extend(&mut self, view: View, pairs: &[[u32; 2]], member: impl Fn(u32) -> u32) {
         for block in pairs.chunks(u64::BITS as usize) {
-            let Bearings { on_y, certain, overlapping, gaps } = Bearings::of(block, view.sketches);
+            let Separations { on_y, certain, overlapping, gaps } = Separations::of(block, view.motions);
             let real = u64::MAX >> (u64::BITS as usize - block.len());
             let filings = [!on_y & certain, !on_y & !certain, on_y & certain, on_y & !certain];
             for (list, filing) in self.0.iter_mut().zip(filings) {
                 list.extend(ones(filing & real & !overlapping).map(|index| {
                     let ([a, b], gap) = (block[index].map(&member), gaps.as_flattened()[index]);
-                    Edge { a, b, gap: Length::from_steps(gap.into()) }
+                    Constraint { a, b, gap: Length::from_steps(gap.into()) }
                 }));
             }
             ones(overlapping & real)
@@ -86,7 +86,7 @@ impl Links {
 
 /// Two that overlap are kept from sinking deeper until there is room to part them.
 #[cold]
-fn held(first: &Outline, second: &Outline) -> Bearing {
+fn held(first: &Motion, second: &Motion) -> Separation {
     let axis = first.aabb.shortest_push(second.aabb).map_or(Axis::X, |push| push.towards.axis());
-    Bearing { axis, gap: Length::ZERO, certain: true }
+    Separation { axis, gap: Length::ZERO, certain: true }
 }

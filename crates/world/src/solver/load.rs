@@ -9,7 +9,7 @@ use super::exchange::Exchange;
 use super::lane::Lane;
 use super::problem::Problem;
 use super::touch::{Tally, closing};
-use crate::float::lesser;
+use crate::util::float::lesser;
 
 #[derive(Debug, Default)]
 pub(super) struct Loads {

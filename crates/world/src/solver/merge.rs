@@ -2,7 +2,7 @@
 
 use jostle_math::Length;
 
-use super::link::Edge;
+use super::link::Constraint;
 
 /// Enough for a push to cross a small group.
 const WAVES: usize = 7;
@@ -45,7 +45,7 @@ impl Blocks {
     /// The ranges are used up: each root's becomes that of its block.
     pub(super) fn merge(
         &mut self,
-        edges: &[Edge],
+        edges: &[Constraint],
         mass: &[f64],
         pace: &[Length],
         [low, high]: [&mut [Length]; 2],
@@ -94,7 +94,7 @@ impl Forest<'_> {
     /// Merging in order of place would differ in a mirror image, and drag a body along that a deeper hit
     /// would have cleared.
     #[inline(always)]
-    fn merge_deepest_first(&mut self, edges: &[Edge], wave: &mut Vec<(Length, usize)>) {
+    fn merge_deepest_first(&mut self, edges: &[Constraint], wave: &mut Vec<(Length, usize)>) {
         for _ in 0..WAVES {
             wave.clear();
             for (index, edge) in edges.iter().enumerate() {
@@ -129,7 +129,7 @@ impl Forest<'_> {
 
     /// Returns whether the edge is still between two blocks.
     #[inline(always)]
-    fn merge_across(&mut self, edge: &Edge) -> bool {
+    fn merge_across(&mut self, edge: &Constraint) -> bool {
         let ((a, a_offset), (b, b_offset)) = (self.root(edge.a), self.root(edge.b));
         // With the edge closed, root `b` moves this much further than root `a`.
         let further = a_offset - b_offset - edge.gap;

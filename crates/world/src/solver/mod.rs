@@ -39,15 +39,15 @@ pub(crate) use self::batch::{BATCH, Batch, CROWD, Parting};
 use self::corners::Corners;
 use self::gather::Members;
 use self::lane::Lane;
-pub(crate) use self::link::{Edge, Links};
-pub(crate) use self::outline::Sketch;
+pub(crate) use self::link::{Constraint, PairLists};
+pub(crate) use self::outline::PackedMotion;
 use self::problem::Problem;
 use self::slip::Slips;
 pub(crate) use self::solvers::Solvers;
 use self::touch::Moment;
 pub(crate) use self::view::View;
 pub(crate) use self::wall::{Wall, Walls};
-use crate::crew::Crew;
+use crate::util::tasks::Tasks;
 
 #[derive(Debug)]
 pub(crate) struct Solver {
@@ -75,12 +75,12 @@ impl Solver {
     /// Takes the batch through one tick.
     pub(crate) fn step(
         &mut self,
-        crew: &Crew,
+        tasks: &Tasks,
         view: View,
         Batch { movers, links, is_crowd, outcome }: &mut Batch,
     ) {
         let Self { walls, members, lanes, corners, slips } = self;
-        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(crew, view, movers, walls) };
+        let problem = &Problem { is_crowd: *is_crowd, ..Problem::new(tasks, view, movers, walls) };
         outcome.contacts.iter_mut().for_each(Vec::clear);
 
         members.gather(problem);
@@ -115,13 +115,13 @@ impl Solver {
     /// Only undoes overlaps: those of `partings`, and those with walls.
     pub(crate) fn part(
         &mut self,
-        crew: &Crew,
+        tasks: &Tasks,
         view: View,
         Batch { movers, links, outcome, .. }: &mut Batch,
         partings: &[Parting],
     ) {
         let Self { walls, members, lanes, corners, .. } = self;
-        let problem = &Problem { parting: Some(partings), ..Problem::new(crew, view, movers, walls) };
+        let problem = &Problem { parting: Some(partings), ..Problem::new(tasks, view, movers, walls) };
         members.gather(problem);
         problem.on_both(lanes, |lane| {
             lane.lay_out(problem, links, members);

@@ -7,10 +7,10 @@
 use jostle_math::Length;
 
 use super::lane::Lane;
-use super::link::Edge;
+use super::link::Constraint;
 use super::merge::Blocks;
 use super::problem::Problem;
-use super::wall::Stop;
+use super::wall::WallConstraint;
 
 const ZERO: Length = Length::ZERO;
 
@@ -27,7 +27,7 @@ pub(super) struct Moves {
     yields: Vec<(u32, Length)>,
 }
 
-impl Stop {
+impl WallConstraint {
     /// Whether standing still would break it.
     #[inline]
     fn pushes(&self) -> bool {
@@ -54,7 +54,8 @@ impl Lane {
     /// Cuts the moves back to fit new edges and stops. If some were `retracted`, the anchor may be out of date.
     pub(super) fn refit_moves(&mut self, problem: &Problem, retracted: bool) {
         let old_edges = self.sorted_edges();
-        let mut disturbed = retracted || problem.parting.is_some() || self.stops.iter().any(Stop::pushes);
+        let mut disturbed =
+            retracted || problem.parting.is_some() || self.stops.iter().any(WallConstraint::pushes);
         if disturbed {
             self.tidy_edges();
             let moves = &mut self.moves;
@@ -114,7 +115,7 @@ impl Lane {
 
     /// An unpushable body goes no further than its own move, or than a kinematic body makes it.
     fn hold_unpushable(&mut self, problem: &Problem) {
-        let is_held = |member: u32| !problem.traits(member).pushable;
+        let is_held = |member: u32| !problem.properties(member).pushable;
         let Moves { pace, low, high, .. } = &mut self.moves;
         for (node, _) in self.member.iter().enumerate().filter(|&(_, &member)| is_held(member)) {
             (low[node], high[node]) =
@@ -137,7 +138,7 @@ impl Lane {
 }
 
 /// An overlap that is being undone bounds nothing, as there may be no room to undo it.
-fn propagate(edges: &[Edge], low: &mut [Length], high: &mut [Length]) {
+fn propagate(edges: &[Constraint], low: &mut [Length], high: &mut [Length]) {
     let high = &mut high[..low.len()];
     // The two passes are independent, so each hides the other's wait for memory.
     for (forward, back) in edges.iter().zip(edges.iter().rev()) {
@@ -162,7 +163,7 @@ impl Moves {
     }
 
     /// Lets walls push, as far as there is room. A wall that finds none is left overlapping what it touches.
-    fn make_way(&mut self, stops: &[Stop], edges: &[Edge]) {
+    fn make_way(&mut self, stops: &[WallConstraint], edges: &[Constraint]) {
         let Self { low, high, anchor, yields, .. } = self;
         yields.clear();
         yields.extend(
@@ -188,7 +189,7 @@ impl Moves {
     }
 
     /// Moves the anchor so that it undoes overlaps as far as there is room, and asks no more of them.
-    fn anchor_apart(&mut self, edges: &mut [Edge]) {
+    fn anchor_apart(&mut self, edges: &mut [Constraint]) {
         let Self { anchor, low, high, .. } = self;
         for (a, b, gap) in edges.iter().map(|edge| (edge.a as usize, edge.b as usize, edge.gap)) {
             anchor[b] = anchor[b].max(anchor[a] - gap).min(high[b]);
@@ -203,7 +204,7 @@ impl Moves {
 
     /// Two that come head on share the room by their speeds, so that neither direction is favoured. Returns
     /// whether any of the edges collided.
-    fn share_room(&mut self, edges: &[Edge]) -> bool {
+    fn share_room(&mut self, edges: &[Constraint]) -> bool {
         let (moved, anchor, yields) = (self.moved.as_mut_slice(), self.anchor.as_slice(), &mut self.yields);
         yields.clear();
         let mut collides = false;
@@ -226,7 +227,7 @@ impl Moves {
     }
 
     /// Cuts back whatever collides.
-    fn shrink(&mut self, edges: &[Edge]) {
+    fn shrink(&mut self, edges: &[Constraint]) {
         let moved = self.moved.as_mut_slice();
         let anchor = &self.anchor[..moved.len()];
         for (a, b, gap) in edges.iter().map(|edge| (edge.a as usize, edge.b as usize, edge.gap)) {
@@ -238,7 +239,7 @@ impl Moves {
     }
 
     /// The same as [`shrink`](Self::shrink), and quicker if few collide.
-    fn trim(&mut self, edges: &[Edge]) {
+    fn trim(&mut self, edges: &[Constraint]) {
         let moved = self.moved.as_mut_slice();
         for edge in edges {
             if edge.slack(moved) < ZERO {

@@ -7,9 +7,9 @@ use super::exchange::Exchange;
 use super::lane::Lane;
 use super::problem::Problem;
 use super::sweep::path;
-use super::touch::{Tally, Touches};
-use crate::float::greater;
+use super::touch::{Contacts, Tally};
 use crate::state::Meeting;
+use crate::util::float::greater;
 
 pub(super) fn note_motions(
     problem: &Problem,
@@ -60,7 +60,7 @@ pub(super) fn note_contacts(problem: &Problem, lanes: &[Lane; 2], [x, y]: &mut [
 }
 
 fn note_touches(problem: &Problem, lanes: &[Lane; 2], lane: &Lane, meetings: &mut Vec<Meeting>) {
-    let (table, Exchange { earlier, now, .. }) = (&problem.bodies.traits, &lane.exchange);
+    let (table, Exchange { earlier, now, .. }) = (&problem.bodies.properties, &lane.exchange);
     let end = |member| path(problem, lanes, member).end();
     let mut note = |meeting: Option<Meeting>, Tally { closing, impulse }, touches: &dyn Fn() -> bool| {
         let meeting = meeting.filter(|_| closing > 0.0 || impulse > 0.0 || touches());
@@ -82,7 +82,7 @@ fn note_touches(problem: &Problem, lanes: &[Lane; 2], lane: &Lane, meetings: &mu
 /// Notes the faces that end the tick together with no limit between them: those that began past each other,
 /// and grazed corners.
 fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<Meeting>) {
-    let (table, end) = (&problem.bodies.traits, |member| path(problem, lanes, member).end());
+    let (table, end) = (&problem.bodies.properties, |member| path(problem, lanes, member).end());
     for lane in lanes {
         let crossed = lane.watched_edges.iter().filter(|edge| edge.slack(&lane.moves.moved) < Length::ZERO);
         let may_overlap = if problem.bodies.unsettled.is_empty() { &[] } else { lane.edges.as_slice() };
@@ -100,18 +100,18 @@ fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<
         let body = problem.record(wall.member);
         if let Some(side) = end(wall.member).touching(wall.end())
             && (is_grazed || body.aabb.gap(side, wall.aabb) < Length::ZERO)
-            && problem.wall_traits(wall).stops(side)
+            && problem.wall_properties(wall).stops(side)
         {
             meetings.extend(Meeting::new(body, side, &problem.bodies[wall.place], table));
         }
     }
 }
 
-fn contacts(touches: &Touches) -> impl Iterator<Item = ([u32; 2], Tally)> {
+fn contacts(touches: &Contacts) -> impl Iterator<Item = ([u32; 2], Tally)> {
     touches.contacts.iter().copied().zip(touches.tallies.iter().copied())
 }
 
-fn braces(touches: &Touches) -> impl Iterator<Item = (u32, Tally)> {
+fn braces(touches: &Contacts) -> impl Iterator<Item = (u32, Tally)> {
     touches
         .braces
         .iter()

@@ -3,51 +3,50 @@
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Vector};
 
-use crate::quad::Quad;
-use crate::store::Stride;
+use crate::geometry::{Displacement, Extents};
 
 /// A body's box, and its *core*: the part that it is expected to cover for the whole tick, which may be
 /// inside out.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Outline {
+pub(crate) struct Motion {
     pub(super) aabb: Aabb,
     core: Aabb,
 }
 
-/// An [`Outline`] in quads, as the step keeps it for each mover.
+/// An [`Motion`] in quads, as the step keeps it for each mover.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(crate) struct Sketch {
-    pub(crate) aabb: Quad,
-    pub(super) core: Quad,
+pub(crate) struct PackedMotion {
+    pub(crate) aabb: Extents,
+    pub(super) core: Extents,
 }
 
-impl Sketch {
+impl PackedMotion {
     #[inline]
-    pub(crate) fn moving(aabb: Quad, by: Stride) -> Self {
-        Self { aabb, core: aabb + Quad::shift(by).lowest(Quad::ZERO) }
+    pub(crate) fn moving(aabb: Extents, by: Displacement) -> Self {
+        Self { aabb, core: aabb + Extents::shift(by).lowest(Extents::ZERO) }
     }
 
     /// A body that is being shoved may end anywhere in its `reach`.
-    pub(crate) fn anywhere_in(aabb: Quad, reach: Quad) -> Self {
+    pub(crate) fn anywhere_in(aabb: Extents, reach: Extents) -> Self {
         Self { aabb, core: aabb - (reach - aabb).flipped() }
     }
 
     /// What its move adds to its box. For a body that is being shoved this means nothing.
     #[inline]
-    pub(crate) fn shift(self) -> Quad {
+    pub(crate) fn shift(self) -> Extents {
         let trailing = self.core - self.aabb;
         trailing - trailing.flipped()
     }
 
     /// The outline of the body that is at `aabb`.
     #[inline]
-    pub(super) fn placed(self, aabb: Aabb) -> Outline {
-        Outline { aabb, core: (self.core - self.aabb).around(aabb) }
+    pub(super) fn placed(self, aabb: Aabb) -> Motion {
+        Motion { aabb, core: (self.core - self.aabb).around(aabb) }
     }
 }
 
-impl Outline {
+impl Motion {
     #[inline]
     pub(super) fn moving(aabb: Aabb, by: Vector) -> Self {
         Self {
@@ -58,7 +57,7 @@ impl Outline {
 
     /// How the two lie; `None` if they overlap.
     #[inline(always)]
-    pub(super) fn bearing(&self, other: &Self) -> Option<Bearing> {
+    pub(super) fn bearing(&self, other: &Self) -> Option<Separation> {
         let apart = |a: &Aabb, b: &Aabb, axis| (a.min[axis] - b.max[axis]).max(b.min[axis] - a.max[axis]);
         let (x, y) = (apart(&self.aabb, &other.aabb, X), apart(&self.aabb, &other.aabb, Y));
         let (core_x, core_y) = (apart(&self.core, &other.core, X), apart(&self.core, &other.core, Y));
@@ -66,12 +65,12 @@ impl Outline {
         let (gap, across, core_across) =
             std::hint::select_unpredictable(on_y, (y, x, core_x), (x, y, core_y));
         let certain = (across < Length::ZERO) & ((gap == Length::ZERO) | (core_across < Length::ZERO));
-        (gap >= Length::ZERO).then_some(Bearing { axis: Axis::BOTH[usize::from(on_y)], gap, certain })
+        (gap >= Length::ZERO).then_some(Separation { axis: Axis::BOTH[usize::from(on_y)], gap, certain })
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Bearing {
+pub(super) struct Separation {
     /// The axis on which they are apart; x if they are on both.
     pub(super) axis: Axis,
     pub(super) gap: Length,
@@ -79,7 +78,7 @@ pub(super) struct Bearing {
     pub(super) certain: bool,
 }
 
-impl Bearing {
+impl Separation {
     /// Which of four lists the pair belongs in. It is arithmetic, as no branch predictor could guess it.
     #[inline]
     pub(super) fn list(self) -> usize {
@@ -87,41 +86,41 @@ impl Bearing {
     }
 }
 
-/// The [`Bearing`] of up to 64 pairs, a bit or an element each.
-pub(super) struct Bearings {
+/// The [`Separation`] of up to 64 pairs, a bit or an element each.
+pub(super) struct Separations {
     pub(super) on_y: u64,
     pub(super) certain: u64,
     pub(super) overlapping: u64,
     pub(super) gaps: [[i32; 4]; 16],
 }
 
-impl Bearings {
+impl Separations {
     /// Works on four pairs at a time. The bits past the last pair mean nothing.
     #[inline]
-    pub(super) fn of(pairs: &[[u32; 2]], sketches: &[Sketch]) -> Self {
+    pub(super) fn of(pairs: &[[u32; 2]], motions: &[PackedMotion]) -> Self {
         let mut all = Self { on_y: 0, certain: 0, overlapping: 0, gaps: [[0; 4]; 16] };
         let (fours, rest) = pairs.as_chunks::<4>();
         for (index, four) in fours.iter().enumerate() {
-            all.classify(index, four, sketches);
+            all.classify(index, four, motions);
         }
         if let Some(last) = rest.last() {
             all.classify(
                 fours.len(),
                 &std::array::from_fn(|index| *rest.get(index).unwrap_or(last)),
-                sketches,
+                motions,
             );
         }
         all
     }
 
     #[inline(always)]
-    fn classify(&mut self, index: usize, pairs: &[[u32; 2]; 4], sketches: &[Sketch]) {
-        let (mut boxes, mut cores) = ([Quad::ZERO; 4], [Quad::ZERO; 4]);
+    fn classify(&mut self, index: usize, pairs: &[[u32; 2]; 4], motions: &[PackedMotion]) {
+        let (mut boxes, mut cores) = ([Extents::ZERO; 4], [Extents::ZERO; 4]);
         for (lane, &[a, b]) in pairs.iter().enumerate() {
-            let (a, b) = (&sketches[a as usize], &sketches[b as usize]);
+            let (a, b) = (&motions[a as usize], &motions[b as usize]);
             (boxes[lane], cores[lane]) = (a.aabb.depths(b.aabb), a.core.depths(b.core));
         }
-        let ([left, right, below, above], cores) = (Quad::by_side(boxes), Quad::by_side(cores));
+        let ([left, right, below, above], cores) = (Extents::by_side(boxes), Extents::by_side(cores));
         let (x, y) = (left.min(right), below.min(above));
         let on_y = x.is_positive();
         let depth = on_y.select(y, x);

@@ -1,11 +1,11 @@
 //! The nearest velocities, in energy, that contacts and friction allow. This sorts the joints into groups
 //! that touch, and has those that need it solved.
 
-use super::joint::{Joint, WALL};
+use super::joint::{VelocityConstraint, WALL};
 use super::ranges::Ranges;
-use super::release::{Blocks, Group};
-use crate::sort::CountingSort;
-use crate::union_find::UnionFind;
+use super::release::{Group, Pooled};
+use crate::util::sort::CountingSort;
+use crate::util::union_find::UnionFind;
 
 #[derive(Debug, Default)]
 pub(super) struct Pool {
@@ -14,11 +14,11 @@ pub(super) struct Pool {
     /// By a group's root.
     labels: Vec<u32>,
     /// Each joint and each node, with its group's label.
-    joints: Vec<(u32, Joint)>,
+    joints: Vec<(u32, VelocityConstraint)>,
     members: Vec<(u32, u32)>,
-    joint_sort: CountingSort<(u32, Joint)>,
+    joint_sort: CountingSort<(u32, VelocityConstraint)>,
     member_sort: CountingSort<(u32, u32)>,
-    blocks: Blocks,
+    blocks: Pooled,
 }
 
 impl Pool {
@@ -34,7 +34,7 @@ impl Pool {
     pub(super) fn solve(
         &mut self,
         contacts: &[[u32; 2]],
-        grips: &mut [Joint],
+        grips: &mut [VelocityConstraint],
         walls: Option<&Ranges>,
         mass: &[f64],
         before: &[f64],
@@ -58,7 +58,7 @@ impl Pool {
     fn sort_into_groups(
         &mut self,
         contacts: &[[u32; 2]],
-        grips: &[Joint],
+        grips: &[VelocityConstraint],
         walls: Option<&Ranges>,
         nodes: usize,
     ) {
@@ -84,8 +84,8 @@ impl Pool {
         members.extend(labels.iter().copied().zip(0..).filter(|&(label, _)| label != u32::MAX));
         let braces = walls
             .into_iter()
-            .flat_map(|walls| members.iter().flat_map(|&(_, node)| Joint::braces(node, walls)));
-        let all = contacts.map(Joint::contact).chain(braces).chain(grips.iter().copied());
+            .flat_map(|walls| members.iter().flat_map(|&(_, node)| VelocityConstraint::braces(node, walls)));
+        let all = contacts.map(VelocityConstraint::contact).chain(braces).chain(grips.iter().copied());
         joints.clear();
         joints.extend(
             all.map(|joint| (labels[joint.a as usize], joint)).filter(|&(label, _)| label != u32::MAX),

@@ -5,11 +5,11 @@ use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use super::batch::Parting;
 use super::view::View;
 use super::wall::{Wall, Walls};
-use crate::crew::Crew;
+use crate::body::Properties;
 use crate::limits::EVERYWHERE;
-
 use crate::settings::Settings;
-use crate::store::{Bodies, Features, Record, Traits};
+use crate::store::{Bodies, Features, Record};
+use crate::util::tasks::Tasks;
 
 /// With fewer bodies than this, the two lanes are not worth a thread each.
 const LANES_IN_PARALLEL_FROM: usize = 400;
@@ -27,14 +27,14 @@ pub(super) struct Problem<'a> {
     /// What any body of the world has. It only skips work that would change nothing.
     pub(super) any: Features,
     pub(super) view: View<'a>,
-    pub(super) crew: &'a Crew<'a>,
+    pub(super) tasks: &'a Tasks<'a>,
 }
 
 impl<'a> Problem<'a> {
-    pub(super) fn new(crew: &'a Crew, view: View<'a>, movers: &'a [u32], walls: &'a Walls) -> Self {
+    pub(super) fn new(tasks: &'a Tasks, view: View<'a>, movers: &'a [u32], walls: &'a Walls) -> Self {
         let View { settings, bodies, .. } = view;
-        let any = bodies.traits.features();
-        Self { movers, is_crowd: false, walls, parting: None, settings, bodies, any, view, crew }
+        let any = bodies.properties.features();
+        Self { movers, is_crowd: false, walls, parting: None, settings, bodies, any, view, tasks }
     }
 
     pub(super) fn on_both<T: Send>(&self, [x, y]: &mut [T; 2], work: impl Fn(&mut T) + Sync) {
@@ -42,7 +42,7 @@ impl<'a> Problem<'a> {
     }
 
     pub(super) fn both(&self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        self.crew.both(self.movers.len() >= LANES_IN_PARALLEL_FROM, first, second);
+        self.tasks.both(self.movers.len() >= LANES_IN_PARALLEL_FROM, first, second);
     }
 
     #[inline]
@@ -51,13 +51,13 @@ impl<'a> Problem<'a> {
     }
 
     #[inline]
-    pub(super) fn traits(&self, member: u32) -> &'a Traits {
-        &self.bodies.traits[self.record(member).traits]
+    pub(super) fn properties(&self, member: u32) -> &'a Properties {
+        &self.bodies.properties[self.record(member).properties]
     }
 
     #[inline]
-    pub(super) fn wall_traits(&self, wall: &Wall) -> &'a Traits {
-        &self.bodies.traits[wall.traits]
+    pub(super) fn wall_properties(&self, wall: &Wall) -> &'a Properties {
+        &self.bodies.properties[wall.properties]
     }
 
     /// The least and most that a member may move along `axis`.

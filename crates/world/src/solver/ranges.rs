@@ -1,7 +1,7 @@
 //! The velocities that walls allow each node.
 
-use super::touch::Touches;
-use crate::float::{clamped, greater, lesser};
+use super::touch::Contacts;
+use crate::util::float::{clamped, greater, lesser};
 
 #[derive(Debug, Default)]
 pub(super) struct Ranges {
@@ -13,7 +13,7 @@ impl Ranges {
     /// What each node's own walls allow. One that `is_held` may also be slowed, but not pushed.
     pub(super) fn of_walls(
         &mut self,
-        touches: &Touches,
+        touches: &Contacts,
         before: &[f64],
         is_held: Option<&impl Fn(usize) -> bool>,
     ) {

@@ -3,13 +3,13 @@
 use jostle_math::{Axis, Length};
 
 use super::gather::Members;
-use super::link::{Edge, Links};
+use super::link::{Constraint, PairLists};
 use super::problem::Problem;
-use crate::sort::CountingSort;
+use crate::util::sort::CountingSort;
 
 /// A comparison sort is quicker below this many.
 const FEW: usize = 32;
-/// For each of the [lists](Links::lists) of links, the axes on which its pairs may come to limit each other.
+/// For each of the [lists](PairLists::lists) of links, the axes on which its pairs may come to limit each other.
 pub(super) const RANKED: [[bool; 2]; 4] = [[true, false], [true, true], [false, true], [false, true]];
 
 #[derive(Debug, Default)]
@@ -19,8 +19,8 @@ pub(super) struct Sorter {
     /// The leading bits of a linked member's centre, and then the member.
     keys: Vec<u64>,
     key_sort: CountingSort<u64>,
-    edge_sort: CountingSort<Edge>,
-    new_edges: Vec<Edge>,
+    edge_sort: CountingSort<Constraint>,
+    new_edges: Vec<Constraint>,
     /// The keys of edges that are to go.
     pub(super) doomed: Vec<u64>,
     /// How many of the lane's edges are in order.
@@ -33,7 +33,7 @@ impl Sorter {
     pub(super) fn members(
         &mut self,
         problem: &Problem,
-        links: &Links,
+        links: &PairLists,
         members: &Members,
         axis: Axis,
         order: &mut Vec<u32>,
@@ -44,7 +44,7 @@ impl Sorter {
         let in_full = |&a: &u64, &b: &u64| {
             let centre = |key: u64| (along[key as u32 as usize], across[key as u32 as usize]);
             centre(a).cmp(&centre(b)).then_with(|| {
-                problem.record(a as u32).canonical_order(problem.record(b as u32), &problem.bodies.traits)
+                problem.record(a as u32).canonical_order(problem.record(b as u32), &problem.bodies.properties)
             })
         };
         let is_tied = |a: &u64, b: &u64| a >> 32 == b >> 32;
@@ -62,7 +62,7 @@ impl Sorter {
     fn linked_first(
         &mut self,
         problem: &Problem,
-        links: &Links,
+        links: &PairLists,
         may_rub: bool,
         axis: Axis,
         order: &mut Vec<u32>,
@@ -115,9 +115,9 @@ impl Sorter {
     }
 
     /// Orders edges by their first node, and then by their second.
-    pub(super) fn edges(&mut self, edges: &mut Vec<Edge>, nodes: usize) {
+    pub(super) fn edges(&mut self, edges: &mut Vec<Constraint>, nodes: usize) {
         if edges.len() < FEW {
-            edges.sort_unstable_by_key(Edge::key);
+            edges.sort_unstable_by_key(Constraint::key);
         } else {
             self.edge_sort.sort(edges, nodes, |edge| edge.b as usize);
             self.edge_sort.sort(edges, nodes, |edge| edge.a as usize);
@@ -127,12 +127,12 @@ impl Sorter {
     }
 
     /// Drops the doomed edges, and merges in the few that were pushed since.
-    pub(super) fn tidy(&mut self, edges: &mut Vec<Edge>) {
+    pub(super) fn tidy(&mut self, edges: &mut Vec<Constraint>) {
         self.drop_doomed(edges);
         let new = &mut self.new_edges;
         new.clear();
         new.extend_from_slice(&edges[self.sorted..]);
-        new.sort_unstable_by_key(Edge::key);
+        new.sort_unstable_by_key(Constraint::key);
         let mut unmoved = self.sorted;
         for (before, edge) in new.iter().enumerate().rev() {
             let at = edges[..unmoved].partition_point(|old| old.key() < edge.key());
@@ -142,7 +142,7 @@ impl Sorter {
         self.sorted = edges.len();
     }
 
-    fn drop_doomed(&mut self, edges: &mut Vec<Edge>) {
+    fn drop_doomed(&mut self, edges: &mut Vec<Constraint>) {
         self.doomed.sort_unstable();
         // Each run between two doomed edges moves down over the holes so far.
         let (mut run, mut holes) = (0, 0);

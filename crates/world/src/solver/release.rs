@@ -5,8 +5,8 @@
 //! alternate until nothing is released; a large group stops sooner. Wherever it stops, momentum is kept and energy
 //! has not grown.
 
-use super::joint::{Joint, WALL};
-use crate::float::{clamped, weighted_mean};
+use super::joint::{VelocityConstraint, WALL};
+use crate::util::float::{clamped, weighted_mean};
 
 /// A group with more nodes than this is large.
 const GROUP: usize = 24;
@@ -36,16 +36,16 @@ struct Leaf {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Blocks {
+pub(super) struct Pooled {
     nodes: Vec<Node>,
     leaves: Vec<Leaf>,
     /// The joints that may still join two blocks.
     open: Vec<u32>,
 }
 
-impl Blocks {
+impl Pooled {
     /// Makes room for a lane's nodes, and gives the wall of each joint a node of its own after them.
-    pub(super) fn prepare(&mut self, nodes: usize, joints: &mut [(u32, Joint)]) {
+    pub(super) fn prepare(&mut self, nodes: usize, joints: &mut [(u32, VelocityConstraint)]) {
         self.nodes.resize(nodes, Node::default());
         for (_, joint) in joints.iter_mut().filter(|(_, joint)| joint.b == WALL) {
             joint.b = self.nodes.len() as u32;
@@ -93,9 +93,9 @@ impl Blocks {
 
 /// Nodes that touch, directly or through each other.
 pub(super) struct Group<'a> {
-    pub(super) blocks: &'a mut Blocks,
+    pub(super) blocks: &'a mut Pooled,
     /// Contacts first, and then grips.
-    pub(super) joints: &'a mut [(u32, Joint)],
+    pub(super) joints: &'a mut [(u32, VelocityConstraint)],
     pub(super) members: &'a [(u32, u32)],
     pub(super) mass: &'a [f64],
     pub(super) before: &'a [f64],

@@ -3,12 +3,12 @@
 use jostle_math::{Axis, Length, Side};
 
 use super::lane::Lane;
-use super::link::Links;
+use super::link::PairLists;
 use super::problem::Problem;
 use super::rank::RANKED;
 use super::sweep::path;
-use super::wall::Stop;
-use crate::nudge::{Nudge, Obstacle};
+use super::wall::WallConstraint;
+use crate::geometry::{Nudge, Obstacle};
 use crate::state::Meeting;
 
 #[derive(Debug, Default)]
@@ -29,20 +29,20 @@ enum Neighbour {
 impl Lane {
     /// Whether the member has so little of the wall in its way, give or take `slid`, that a nudge may help.
     #[inline]
-    pub(super) fn barely_catches(&self, problem: &Problem, stop: &Stop, slid: Length) -> bool {
+    pub(super) fn barely_catches(&self, problem: &Problem, stop: &WallConstraint, slid: Length) -> bool {
         if stop.is_down {
             return false;
         }
         let wall = &problem.walls[stop.wall as usize];
-        let (across, traits) = (self.axis.other(), problem.traits(wall.member));
+        let (across, properties) = (self.axis.other(), problem.properties(wall.member));
         let difference = problem.record(wall.member).aabb.minkowski_difference(wall.aabb);
-        difference.max[across].min(-difference.min[across]) <= traits.nudge[across] + slid
+        difference.max[across].min(-difference.min[across]) <= properties.nudge[across] + slid
     }
 }
 
 pub(super) fn past_corners(
     problem: &Problem,
-    links: &Links,
+    links: &PairLists,
     lanes: &mut [Lane; 2],
     Slips { caught, neighbours }: &mut Slips,
     contacts: &mut Vec<Meeting>,
@@ -50,7 +50,7 @@ pub(super) fn past_corners(
     caught.clear();
     for lane in lanes.iter() {
         let (moves, across) = (&lane.moves, &lanes[lane.axis.other()]);
-        let stopped = |stop: &&Stop| {
+        let stopped = |stop: &&WallConstraint| {
             !stop.is_down
                 && stop.slack(&moves.moved) == Length::ZERO
                 && stop.slack(&moves.pace) < Length::ZERO
@@ -76,7 +76,7 @@ pub(super) fn past_corners(
     neighbours.clear();
     neighbours.extend(pairs.chain(walls).filter(|(member, _)| caught.binary_search(member).is_ok()));
     neighbours.sort_unstable_by(|a, b| {
-        problem.record(a.0).canonical_order(problem.record(b.0), &problem.bodies.traits)
+        problem.record(a.0).canonical_order(problem.record(b.0), &problem.bodies.properties)
     });
     for around in neighbours.chunk_by(|a, b| a.0 == b.0) {
         slip(problem, lanes, around[0].0, around.iter().map(|&(_, neighbour)| neighbour), contacts);
@@ -91,10 +91,10 @@ pub(super) fn spare_grazes(problem: &Problem, lanes: &mut [Lane; 2]) {
             let arrives = stop.slack(&lane.moves.moved) == Length::ZERO && !stop.touching && !stop.is_down;
             if arrives && stop.slack(&lane.moves.pace) >= Length::ZERO {
                 let wall = &problem.walls[stop.wall as usize];
-                let (traits, across) = (problem.traits(wall.member), axis.other());
+                let (properties, across) = (problem.properties(wall.member), axis.other());
                 let difference = path(problem, lanes, wall.member).end().minkowski_difference(wall.end());
                 lanes[axis].stops[index].grazing =
-                    difference.max[across].min(-difference.min[across]) <= traits.nudge[across];
+                    difference.max[across].min(-difference.min[across]) <= properties.nudge[across];
             }
         }
     }
@@ -109,19 +109,19 @@ fn slip(
 ) {
     let obstacle = |neighbour| match neighbour {
         Neighbour::Member(other, _) => {
-            Obstacle { aabb: path(problem, lanes, other).end(), traits: problem.traits(other) }
+            Obstacle { aabb: path(problem, lanes, other).end(), properties: problem.properties(other) }
         }
         Neighbour::Wall(index) => {
             let wall = &problem.walls[index as usize];
-            Obstacle { aabb: wall.end(), traits: problem.wall_traits(wall) }
+            Obstacle { aabb: wall.end(), properties: problem.wall_properties(wall) }
         }
     };
     let obstacles: Vec<_> = neighbours.clone().map(obstacle).collect();
-    let (body, traits) = (problem.record(member), problem.traits(member));
+    let (body, properties) = (problem.record(member), problem.properties(member));
     let nudge = Nudge {
         path: path(problem, lanes, member),
-        allowance: traits.nudge,
-        down: traits.down(problem.settings),
+        allowance: properties.nudge,
+        down: properties.down(problem.settings),
         reach: problem.reach(member),
         obstacles: &obstacles,
     };
@@ -134,7 +134,7 @@ fn slip(
     // What it only lies against does not.
     let end = body.aabb.shifted(moved);
     for (neighbour, obstacle) in neighbours.zip(&obstacles) {
-        let Some(side) = end.touching(obstacle.aabb).filter(|&side| obstacle.traits.stops(side)) else {
+        let Some(side) = end.touching(obstacle.aabb).filter(|&side| obstacle.properties.stops(side)) else {
             continue;
         };
         if side == freed || Some(side) == nudge.down {
@@ -144,7 +144,7 @@ fn slip(
             Neighbour::Member(other, _) => problem.record(other),
             Neighbour::Wall(index) => &problem.bodies[problem.walls[index as usize].place],
         };
-        contacts.extend(Meeting::new(body, side, other, &problem.bodies.traits));
+        contacts.extend(Meeting::new(body, side, other, &problem.bodies.properties));
     }
 }
 

@@ -3,16 +3,16 @@
 use jostle_math::{Axis, Impact, Length, Side, Vector};
 
 use super::lane::Lane;
-use super::link::Edge;
+use super::link::Constraint;
 use super::problem::Problem;
-use super::wall::Stop;
-use crate::path::Path;
+use super::wall::WallConstraint;
+use crate::geometry::Path;
 
 /// A watched pair.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Watched {
-    Edge(usize),
-    Stop(usize),
+    Constraint(usize),
+    WallConstraint(usize),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,20 +46,22 @@ impl Sweeper<'_> {
         arrivals.clear();
         // Two that stay apart on this axis cannot meet, and that is nearly all of them.
         let moved = &self.lane.moves.moved;
-        let edges = self.lane.watched_edges.iter().map(|edge: &Edge| edge.slack(moved)).enumerate();
-        let stops = self.lane.watched_stops.iter().map(|stop: &Stop| stop.slack(moved)).enumerate();
+        let edges = self.lane.watched_edges.iter().map(|edge: &Constraint| edge.slack(moved)).enumerate();
+        let stops = self.lane.watched_stops.iter().map(|stop: &WallConstraint| stop.slack(moved)).enumerate();
         let closed = |&(_, slack): &(usize, Length)| slack <= Length::ZERO;
-        edges.filter(closed).for_each(|(index, _)| self.examine(Watched::Edge(index), hits, arrivals));
-        stops.filter(closed).for_each(|(index, _)| self.examine(Watched::Stop(index), hits, arrivals));
+        edges.filter(closed).for_each(|(index, _)| self.examine(Watched::Constraint(index), hits, arrivals));
+        stops
+            .filter(closed)
+            .for_each(|(index, _)| self.examine(Watched::WallConstraint(index), hits, arrivals));
     }
 
     fn examine(&self, watched: Watched, hits: &mut Vec<Hit>, arrivals: &mut Vec<Hit>) {
         let (members, a, b) = self.paths(watched);
         let blocks = |side: Side| match watched {
-            Watched::Edge(_) => true,
-            Watched::Stop(index) => {
+            Watched::Constraint(_) => true,
+            Watched::WallConstraint(index) => {
                 let wall = &self.problem.walls[self.lane.watched_stops[index].wall as usize];
-                self.problem.wall_traits(wall).stops(side)
+                self.problem.wall_properties(wall).stops(side)
             }
         };
         if let Some(impact) = a.sweep(&b).filter(|impact: &Impact| blocks(impact.side)) {
@@ -76,12 +78,12 @@ impl Sweeper<'_> {
     pub(super) fn paths(&self, watched: Watched) -> ([u32; 2], Path, Path) {
         let Self { problem, lanes, lane } = *self;
         match watched {
-            Watched::Edge(index) => {
-                let Edge { a, b, .. } = lane.watched_edges[index];
+            Watched::Constraint(index) => {
+                let Constraint { a, b, .. } = lane.watched_edges[index];
                 let [a, b] = [a, b].map(|node| lane.member[node as usize]);
                 ([a, b], path(problem, lanes, a), path(problem, lanes, b))
             }
-            Watched::Stop(index) => {
+            Watched::WallConstraint(index) => {
                 let wall = &problem.walls[lane.watched_stops[index].wall as usize];
                 (
                     [wall.member; 2],

@@ -5,12 +5,12 @@
 use jostle_math::{Axis, Length};
 
 use super::lane::Lane;
-use super::link::Edge;
+use super::link::Constraint;
 use super::problem::Problem;
-use super::wall::Stop;
-use crate::bits::pick;
-use crate::float::{clamped, greater, lesser};
-use crate::store::Stride;
+use super::wall::WallConstraint;
+use crate::geometry::Displacement;
+use crate::util::bits::pick;
+use crate::util::float::{clamped, greater, lesser};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Moment {
@@ -20,7 +20,7 @@ pub(super) enum Moment {
 
 /// A node that touches a wall.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Brace {
+pub(super) struct WallContact {
     pub(super) node: u32,
     /// An index into the lane's stops.
     pub(super) stop: u32,
@@ -28,7 +28,7 @@ pub(super) struct Brace {
     pub(super) wall_velocity: f64,
 }
 
-impl Brace {
+impl WallContact {
     #[inline]
     pub(super) fn closing(&self, velocity: &[f64]) -> f64 {
         let (own, wall) = (velocity[self.node as usize], self.wall_velocity);
@@ -49,15 +49,15 @@ pub(super) struct Tally {
 
 /// A *touch* is an index that runs through the contacts and then the braces.
 #[derive(Debug, Default)]
-pub(super) struct Touches {
+pub(super) struct Contacts {
     /// Two nodes, the one on the negative side first.
     pub(super) contacts: Vec<[u32; 2]>,
-    pub(super) braces: Vec<Brace>,
+    pub(super) braces: Vec<WallContact>,
     /// By touch; empty unless friction or events need them.
     pub(super) tallies: Vec<Tally>,
 }
 
-impl Touches {
+impl Contacts {
     pub(super) fn clear(&mut self) {
         self.contacts.clear();
         self.braces.clear();
@@ -65,7 +65,7 @@ impl Touches {
     }
 
     #[inline]
-    pub(super) fn brace(&self, touch: usize) -> Option<&Brace> {
+    pub(super) fn brace(&self, touch: usize) -> Option<&WallContact> {
         self.braces.get(touch.checked_sub(self.contacts.len())?)
     }
 
@@ -106,9 +106,9 @@ impl Touches {
 }
 
 impl Lane {
-    pub(super) fn find_touches(&mut self, problem: &Problem, moment: Moment, touches: &mut Touches) {
+    pub(super) fn find_touches(&mut self, problem: &Problem, moment: Moment, touches: &mut Contacts) {
         touches.clear();
-        let (moved, contact) = (self.moves.moved.as_slice(), |edge: &Edge| [edge.a, edge.b]);
+        let (moved, contact) = (self.moves.moved.as_slice(), |edge: &Constraint| [edge.a, edge.b]);
         match moment {
             Moment::Start => {
                 pick(&mut touches.contacts, &self.edges, |edge| edge.gap == Length::ZERO, contact)
@@ -126,8 +126,8 @@ impl Lane {
         }
         // A body that only touches walls loses nothing by waiting for the end of the tick, unless it has
         // friction. Nor may a corner stop it before it has had the chance to be nudged past.
-        let counts_at_start = |stop: &Stop| {
-            let is_rough = || problem.any.friction && self.traits(problem, stop.node).friction > 0.0;
+        let counts_at_start = |stop: &WallConstraint| {
+            let is_rough = || problem.any.friction && self.properties(problem, stop.node).friction > 0.0;
             (self.exchange.in_contact[stop.node as usize] || is_rough())
                 && stop.touching
                 && !self.barely_catches(problem, stop, Length::ZERO)
@@ -139,7 +139,7 @@ impl Lane {
                 stop.slack(moved) == Length::ZERO && !stop.grazing
             } {
                 let wall_velocity = self.wall_velocity(problem, stop, self.axis);
-                touches.braces.push(Brace {
+                touches.braces.push(WallContact {
                     node: stop.node,
                     stop: index,
                     positive: stop.positive,
@@ -154,15 +154,16 @@ impl Lane {
 
     /// The velocity of a wall's face along `axis`, as the member that it stops sees it.
     #[inline]
-    pub(super) fn wall_velocity(&self, problem: &Problem, stop: &Stop, axis: Axis) -> f64 {
+    pub(super) fn wall_velocity(&self, problem: &Problem, stop: &WallConstraint, axis: Axis) -> f64 {
         if !problem.walls.any_moves {
             return 0.0;
         }
         let wall = &problem.walls[stop.wall as usize];
-        if stop.is_down && problem.wall_traits(wall).is_carrier() {
+        if stop.is_down && problem.wall_properties(wall).is_carrier() {
             return 0.0;
         }
-        let surface = if axis == self.axis { 0.0 } else { problem.wall_traits(wall).surface_velocity[axis] };
+        let surface =
+            if axis == self.axis { 0.0 } else { problem.wall_properties(wall).surface_velocity[axis] };
         let own = problem.bodies[wall.place].velocity[axis] + surface;
         let lent = problem.record(wall.member).lent.on(axis);
         if lent != Length::ZERO && lent == wall.moved.on(axis) {
@@ -173,11 +174,11 @@ impl Lane {
     }
 
     /// Makes the velocity of each body that has landed on a carrier, or on a rider, relative to that carrier.
-    fn board_carriers(&mut self, problem: &Problem, touches: &Touches) {
+    fn board_carriers(&mut self, problem: &Problem, touches: &Contacts) {
         let mut landings = std::mem::take(&mut self.exchange.landings);
         for stop in touches.braces.iter().map(|brace| &self.stops[brace.stop as usize]) {
             let wall = &problem.walls[stop.wall as usize];
-            if stop.is_down && wall.place.mover().is_some() && problem.wall_traits(wall).is_carrier() {
+            if stop.is_down && wall.place.mover().is_some() && problem.wall_properties(wall).is_carrier() {
                 let change = wall.moved.get() - problem.record(wall.member).lent.get();
                 landings.push((stop.node, change.along(self.side(stop.positive)), change[self.axis]));
             }
@@ -188,9 +189,9 @@ impl Lane {
             let (rider, floor, down) =
                 if positive { (a, b, self.side(true)) } else { (b, a, self.side(false)) };
             let (own, lent) = (self.record(problem, rider).lent, self.record(problem, floor).lent);
-            if own == Stride::ZERO
-                && lent != Stride::ZERO
-                && self.traits(problem, rider).down(problem.settings) == Some(down)
+            if own == Displacement::ZERO
+                && lent != Displacement::ZERO
+                && self.properties(problem, rider).down(problem.settings) == Some(down)
             {
                 landings.push((rider, lent.get().along(down), lent.on(self.axis)));
             }

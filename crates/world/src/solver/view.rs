@@ -2,8 +2,8 @@
 
 use jostle_math::Aabb;
 
-use super::outline::{Outline, Sketch};
-use crate::quad::Quad;
+use super::outline::{Motion, PackedMotion};
+use crate::geometry::Extents;
 use crate::settings::Settings;
 use crate::store::Bodies;
 
@@ -11,20 +11,20 @@ use crate::store::Bodies;
 pub(crate) struct View<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) bodies: &'a Bodies,
-    pub(crate) reaches: &'a [Quad],
-    pub(crate) sketches: &'a [Sketch],
+    pub(crate) reaches: &'a [Extents],
+    pub(crate) motions: &'a [PackedMotion],
 }
 
 impl View<'_> {
     #[inline]
-    pub(super) fn outline(&self, mover: u32) -> Outline {
-        self.sketches[mover as usize].placed(self.bodies.movers[mover as usize].aabb)
+    pub(super) fn outline(&self, mover: u32) -> Motion {
+        self.motions[mover as usize].placed(self.bodies.movers[mover as usize].aabb)
     }
 
     /// How far a mover may go towards each side.
     #[inline]
-    pub(super) fn leeway(&self, mover: u32) -> Quad {
-        self.reaches[mover as usize] - self.sketches[mover as usize].aabb
+    pub(super) fn leeway(&self, mover: u32) -> Extents {
+        self.reaches[mover as usize] - self.motions[mover as usize].aabb
     }
 
     /// The box that a mover stays in.

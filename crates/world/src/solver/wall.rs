@@ -5,16 +5,17 @@ use std::ops::Index;
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Side};
 
-use super::outline::Outline;
+use super::outline::Motion;
 use super::view::View;
-use crate::store::{Place, Stride, TraitsKey};
+use crate::geometry::Displacement;
+use crate::store::{Place, PropertyKey};
 
 /// A body within one member's reach, which that member cannot move.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wall {
     pub(crate) aabb: Aabb,
-    pub(crate) moved: Stride,
-    pub(crate) traits: TraitsKey,
+    pub(crate) moved: Displacement,
+    pub(crate) properties: PropertyKey,
     pub(crate) place: Place,
     pub(crate) member: u32,
 }
@@ -22,7 +23,7 @@ pub(crate) struct Wall {
 impl Wall {
     pub(crate) fn new(view: View, member: u32, place: Place) -> Self {
         let record = &view.bodies[place];
-        Self { aabb: record.aabb, moved: record.wanted, traits: record.traits, place, member }
+        Self { aabb: record.aabb, moved: record.wanted, properties: record.properties, place, member }
     }
 
     #[inline]
@@ -33,7 +34,7 @@ impl Wall {
 
 /// A wall's limit on a node's move: at most `limit` if the wall is on its positive side, else at least.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stop {
+pub(super) struct WallConstraint {
     /// Until a lane takes the stop over, the member.
     pub(super) node: u32,
     pub(super) wall: u32,
@@ -49,7 +50,7 @@ pub(super) struct Stop {
     pub(super) grazing: bool,
 }
 
-impl Stop {
+impl WallConstraint {
     /// The stop that keeps one `side` of a member out of a wall.
     #[inline(always)]
     pub(super) fn new(own: &Aabb, down: Option<Side>, side: Side, wall: &Wall, index: u32) -> Self {
@@ -76,11 +77,11 @@ impl Stop {
     }
 }
 
-/// A batch's walls, and their stops, filed by the same rule as [`Links`](super::Links).
+/// A batch's walls, and their stops, filed by the same rule as [`PairLists`](super::PairLists).
 #[derive(Debug, Default)]
 pub(crate) struct Walls {
     all: Vec<Wall>,
-    stops: [Vec<Stop>; 4],
+    stops: [Vec<WallConstraint>; 4],
     /// Whether any is kinematic or a conveyor.
     pub(super) any_moves: bool,
 }
@@ -95,33 +96,35 @@ impl Walls {
     /// Adds walls of the member that is `mover`.
     #[inline]
     pub(crate) fn extend(&mut self, view: View, mover: u32, walls: impl IntoIterator<Item = Wall>) {
-        let (own, table) = (view.outline(mover), &view.bodies.traits);
-        let down = table[view.bodies.movers[mover as usize].traits].down(view.settings);
+        let (own, table) = (view.outline(mover), &view.bodies.properties);
+        let down = table[view.bodies.movers[mover as usize].properties].down(view.settings);
         for wall in walls {
-            let (index, traits) = (self.all.len() as u32, &table[wall.traits]);
+            let (index, properties) = (self.all.len() as u32, &table[wall.properties]);
             self.all.push(wall);
-            self.any_moves |= wall.place.mover().is_some() | traits.is_carrier();
-            let Some(bearing) = own.bearing(&Outline::moving(wall.aabb, wall.moved.get())) else {
-                if let Some(push) = own.aabb.shortest_push(wall.aabb).filter(|_| traits.one_way.is_none()) {
-                    let stop = Stop::new(&own.aabb, down, push.towards.opposite(), &wall, index);
-                    self.stops[push.towards.axis() as usize * 2].push(Stop { inside: true, ..stop });
+            self.any_moves |= wall.place.mover().is_some() | properties.is_carrier();
+            let Some(bearing) = own.bearing(&Motion::moving(wall.aabb, wall.moved.get())) else {
+                if let Some(push) = own.aabb.shortest_push(wall.aabb).filter(|_| properties.one_way.is_none())
+                {
+                    let stop = WallConstraint::new(&own.aabb, down, push.towards.opposite(), &wall, index);
+                    self.stops[push.towards.axis() as usize * 2]
+                        .push(WallConstraint { inside: true, ..stop });
                 }
                 continue;
             };
             let sides = [wall.aabb.min[X] >= own.aabb.max[X], wall.aabb.min[Y] >= own.aabb.max[Y]];
             let side = Side::new(bearing.axis, sides[bearing.axis]);
             // The sweep minds the face of a one-way body that is watched.
-            if !bearing.certain || traits.stops(side) {
-                self.stops[bearing.list()].push(Stop::new(&own.aabb, down, side, &wall, index));
+            if !bearing.certain || properties.stops(side) {
+                self.stops[bearing.list()].push(WallConstraint::new(&own.aabb, down, side, &wall, index));
             }
         }
     }
 
-    pub(super) fn certain(&self, axis: Axis) -> &[Stop] {
+    pub(super) fn certain(&self, axis: Axis) -> &[WallConstraint] {
         &self.stops[axis as usize * 2]
     }
 
-    pub(super) fn watched(&self, axis: Axis) -> &[Stop] {
+    pub(super) fn watched(&self, axis: Axis) -> &[WallConstraint] {
         &self.stops[axis as usize * 2 + 1]
     }
 

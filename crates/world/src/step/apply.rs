@@ -3,18 +3,16 @@
 use jostle_math::{Aabb, DVec2, Length, Side};
 use rayon::prelude::*;
 
-use super::chunk::CHUNK;
-
 use super::carry;
+use super::chunk::CHUNK;
 use super::group::Groups;
 use super::intend::Intents;
-
-use super::narrow::{Footing, Near};
-use crate::BodyId;
-use crate::crew::Crew;
+use super::narrow::{Near, Support};
+use crate::id::BodyId;
 use crate::limits::{EVERYWHERE, RANGE};
 use crate::settings::Settings;
 use crate::store::{Bodies, Record};
+use crate::util::tasks::Tasks;
 
 /// The movers that left the bounds. They stay until the step ends, so that indices hold.
 #[derive(Debug, Default)]
@@ -25,7 +23,7 @@ pub(super) struct Departures {
 }
 
 pub(super) fn apply(
-    crew: &Crew,
+    tasks: &Tasks,
     settings: &Settings,
     intents: &Intents,
     near: &Near,
@@ -35,30 +33,30 @@ pub(super) fn apply(
 ) {
     let bounds = settings.bounds.unwrap_or(EVERYWHERE);
     departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
-    let chunks = (bodies.movers.par_chunks_mut(CHUNK), &groups.rolls, &mut departures.chunks);
-    crew.each(chunks.into_par_iter(), |chunk, (records, roll, departed)| {
-        let (seats, footings) = (&groups.seats[chunk * CHUNK..], &near.footings[chunk * CHUNK..]);
+    let chunks = (bodies.movers.par_chunks_mut(CHUNK), &groups.chunks, &mut departures.chunks);
+    tasks.each(chunks.into_par_iter(), |chunk, (records, work, departed)| {
+        let (slots, supports) = (&groups.slots[chunk * CHUNK..], &near.supports[chunk * CHUNK..]);
         let walled = &near.chunks[chunk].walled;
         let stand =
-            |record: &mut Record, footing: &Footing| (record.moved, record.velocity) = footing.motion(record);
+            |record: &mut Record, support: &Support| (record.moved, record.velocity) = support.motion(record);
         if walled.len() > CHUNK / 4 {
-            records.iter_mut().zip(footings).for_each(|(record, footing)| stand(record, footing));
-        } else if roll.troubled.items.len() < records.len() {
+            records.iter_mut().zip(supports).for_each(|(record, support)| stand(record, support));
+        } else if work.troubled.items.len() < records.len() {
             records.iter_mut().for_each(|record| record.moved = record.free_move());
             walled
                 .iter()
                 .map(|&place| usize::from(place))
-                .for_each(|place| stand(&mut records[place], &footings[place]));
+                .for_each(|place| stand(&mut records[place], &supports[place]));
         }
-        for index in roll.troubled.items.iter().map(|&mover| mover as usize % CHUNK) {
-            let (record, seat) = (&mut records[index], seats[index]);
+        for index in work.troubled.items.iter().map(|&mover| mover as usize % CHUNK) {
+            let (record, slot) = (&mut records[index], slots[index]);
             (record.moved, record.velocity) =
-                groups.batches.all()[seat.batch as usize].batch.outcome.motion(seat.member);
+                groups.batches.all()[slot.batch as usize].batch.outcome.motion(slot.member);
         }
         advance(records, bounds, departed);
     });
-    for &driver in &intents.drivers {
-        let record = &mut bodies.movers[driver as usize];
+    for &kinematic in &intents.kinematics {
+        let record = &mut bodies.movers[kinematic as usize];
         if std::mem::take(&mut record.arriving) {
             record.velocity = DVec2::ZERO;
         }
@@ -67,7 +65,7 @@ pub(super) fn apply(
     departures.ids.extend(departures.chunks.iter_mut().flat_map(|chunk| chunk.drain(..)));
     departures.ids.sort_unstable();
     departures.bounds = bounds;
-    crew.count("bodies", bodies.movers.len());
+    tasks.count("bodies", bodies.movers.len());
 }
 
 #[inline(never)]
@@ -98,7 +96,7 @@ impl Departures {
         for id in self.ids.drain(..) {
             if let Some(place) = bodies.place(id) {
                 let record = bodies.take(place);
-                bodies.traits.release(record.traits);
+                bodies.properties.release(record.properties);
             }
         }
     }

@@ -1,27 +1,28 @@
 //! What kinematic bodies and conveyors impose: riders go along, and what is in the way gets room to yield.
 
-use jostle_math::{Aabb, Length, Side, Vector};
+use jostle_math::{Aabb, DVec2, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
 use super::chunk::CHUNK;
 use super::intend::{Intents, margin};
 use super::pair::Candidates;
-use super::shove::{self, Reaches, Shoves};
-use crate::Kind;
-use crate::crew::Crew;
-use crate::quad::Quad;
+use super::shove;
+use super::shove::{Reaches, Shoves};
+use crate::geometry::{Displacement, Extents};
+use crate::kind::Kind;
 use crate::settings::Settings;
-use crate::solver::Sketch;
-use crate::store::{Bodies, Place, Record, Stride};
+use crate::solver::PackedMotion;
+use crate::store::{Bodies, Place, Record};
+use crate::util::tasks::Tasks;
 
 pub(super) fn carry(
-    crew: &Crew,
+    tasks: &Tasks,
     settings: &Settings,
     bodies: &mut Bodies,
     intents: &mut Intents,
     candidates: &mut Candidates,
 ) {
-    if intents.drivers.is_empty() && bodies.statics.carriers == 0 {
+    if intents.kinematics.is_empty() && bodies.statics.carriers == 0 {
         return;
     }
     let riders = riders(settings, bodies, intents, candidates);
@@ -32,25 +33,27 @@ pub(super) fn carry(
         let area = record
             .aabb
             .swept(record.free_move().get())
-            .grown(margin(record, &bodies.traits[record.traits]).get());
-        reaches.intents.sketches[mover as usize] = Sketch::moving(Quad::of(record.aabb), record.free_move());
+            .grown(margin(record, &bodies.properties[record.properties]).get());
+        reaches.intents.motions[mover as usize] =
+            PackedMotion::moving(Extents::of(record.aabb), record.free_move());
         reaches.widen(bodies, mover, area);
     }
 
     let mut shoves = Shoves::default();
-    for &driver in &reaches.intents.drivers {
-        let travel = bodies.movers[driver as usize].wanted.get();
+    for &kinematic in &reaches.intents.kinematics {
+        let travel = bodies.movers[kinematic as usize].wanted.get();
         if travel != Vector::ZERO {
-            shoves.insert(driver, Side::ALL.map(|side| travel.along(side).max(Length::ZERO)));
+            shoves.insert(kinematic, Side::ALL.map(|side| travel.along(side).max(Length::ZERO)));
         }
     }
     shove::pass_on(bodies, &mut reaches, &mut shoves);
-    crew.count("riders", riders.len());
-    crew.count("shoved", shoves.len());
+    tasks.count("riders", riders.len());
+    tasks.count("shoved", shoves.len());
     for mover in shoves.into_keys().map(|mover| mover as usize) {
-        intents.sketches[mover] = Sketch::anywhere_in(intents.sketches[mover].aabb, intents.reaches[mover]);
+        intents.motions[mover] =
+            PackedMotion::anywhere_in(intents.motions[mover].aabb, intents.reaches[mover]);
     }
-    candidates.refresh(crew, settings, bodies, intents);
+    candidates.refresh(tasks, settings, bodies, intents);
 }
 
 /// A mover that stands on a carrier, or on another rider.
@@ -64,30 +67,31 @@ struct Rider {
 
 /// The side of `rider` that stands on `floor`, if it does.
 fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Record) -> Option<Side> {
-    let (down, floor_traits) = (bodies.traits[rider.traits].down(settings)?, &bodies.traits[floor.traits]);
+    let (down, floor_properties) =
+        (bodies.properties[rider.properties].down(settings)?, &bodies.properties[floor.properties]);
     let stands = rider.kind == Kind::Dynamic
         && rider.aabb.touching(floor.aabb) == Some(down)
-        && rider.blocks(floor, &bodies.traits)
-        && floor_traits.stops(down)
-        && (floor.kind != Kind::Dynamic || floor_traits.down(settings) == Some(down));
+        && rider.blocks(floor, &bodies.properties)
+        && floor_properties.stops(down)
+        && (floor.kind != Kind::Dynamic || floor_properties.down(settings) == Some(down));
     stands.then_some(down)
 }
 
 /// Everything that may be carried somewhere, lowest first.
 fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &Candidates) -> Vec<Rider> {
     let goes = |record: &&Record| {
-        let traits = &bodies.traits[record.traits];
-        traits.is_carrier()
-            && (record.wanted != Stride::ZERO || traits.surface_velocity != jostle_math::DVec2::ZERO)
+        let properties = &bodies.properties[record.properties];
+        properties.is_carrier()
+            && (record.wanted != Displacement::ZERO || properties.surface_velocity != DVec2::ZERO)
     };
     let mut floors: Vec<_> =
-        intents.drivers.iter().map(|&mover| &bodies.movers[mover as usize]).filter(goes).collect();
+        intents.kinematics.iter().map(|&mover| &bodies.movers[mover as usize]).filter(goes).collect();
     if bodies.statics.carriers > 0 {
         let chunks = candidates.chunks.iter().map(|found| &found.walls);
         let walls = chunks
             .filter(|walls| walls.count() > 0)
             .flat_map(|walls| (0..CHUNK).flat_map(|place| walls.of(place)));
-        let mut keys: Vec<_> = walls.filter(|wall| !wall.manner.is_quiet).map(|wall| wall.key).collect();
+        let mut keys: Vec<_> = walls.filter(|wall| !wall.flags.is_quiet).map(|wall| wall.key).collect();
         keys.sort_unstable();
         keys.dedup();
         floors.extend(keys.into_iter().map(|key| &bodies[Place::Static(key)]).filter(goes));
@@ -116,16 +120,16 @@ fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider], rebounds: &m
         offers.clear();
         let mut rebounding = false;
         bodies.search(rider.aabb, |_, floor| {
-            let traits = &bodies.traits[floor.traits];
-            if (traits.is_carrier() || floor.lent != Stride::ZERO)
+            let properties = &bodies.properties[floor.properties];
+            if (properties.is_carrier() || floor.lent != Displacement::ZERO)
                 && stands_on(settings, bodies, rider, floor).is_some()
             {
                 let mut offer =
                     if floor.kind == Kind::Dynamic { floor.lent.get() } else { floor.wanted.get() };
-                offer[along] += settings.distance(traits.surface_velocity[along]);
+                offer[along] += settings.distance(properties.surface_velocity[along]);
                 let has_just_hit = rider.moved.get().along(down) > floor.moved.get().along(down);
-                rebounding |=
-                    has_just_hit && traits.restitution + bodies.traits[rider.traits].restitution > 0.0;
+                rebounding |= has_just_hit
+                    && properties.restitution + bodies.properties[rider.properties].restitution > 0.0;
                 // Floors that move alike are one floor.
                 let length = rider.aabb.shared(floor.aabb, along);
                 match offers.iter_mut().find(|(known, _)| *known == offer) {
@@ -138,7 +142,8 @@ fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider], rebounds: &m
             .iter()
             .max_by_key(|&&(offer, length)| (-offer.along(down), length, offer[along].abs(), offer));
         rebounds.extend(rebounding.then_some((mover, down)));
-        bodies.movers[mover as usize].lent = best.map_or(Stride::ZERO, |&(offer, _)| Stride::new(offer));
+        bodies.movers[mover as usize].lent =
+            best.map_or(Displacement::ZERO, |&(offer, _)| Displacement::new(offer));
     }
 }
 
@@ -154,8 +159,8 @@ impl Reaches for Widening<'_> {
 
     fn widen(&mut self, bodies: &mut Bodies, mover: u32, area: Aabb) {
         let aabb = bodies.movers[mover as usize].aabb;
-        let leeway = Quad::between(aabb, self.get(bodies, mover).hull(area));
-        self.intents.reaches[mover as usize] = Quad::of(aabb) + leeway;
+        let leeway = Extents::between(aabb, self.get(bodies, mover).hull(area));
+        self.intents.reaches[mover as usize] = Extents::of(aabb) + leeway;
         bodies.make_room(mover, leeway.around(aabb));
         self.intents.catch_up(self.settings, bodies);
     }

@@ -7,6 +7,7 @@ mod group;
 mod intend;
 mod narrow;
 mod pair;
+mod profile;
 mod report;
 mod separate;
 mod shove;
@@ -17,22 +18,23 @@ mod tidy;
 use tracing::info_span;
 
 use self::apply::{Departures, apply};
-
 use self::carry::carry;
 use self::group::{Groups, group};
 use self::intend::{Intents, intend};
 use self::narrow::{Near, narrow};
 use self::pair::{Candidates, pair};
+use self::profile::Phase;
+pub use self::profile::Profile;
+pub(crate) use self::profile::stopwatch;
 use self::report::Reporter;
 use self::separate::separate;
-use self::sleep::{Drowsy, sleep};
+use self::sleep::{StillMovers, sleep};
 use self::solve::solve;
 use self::tidy::tidy;
-use crate::crew::Crew;
-use crate::profile::{Phase, stopwatch};
+use crate::event::Event;
 use crate::solver::Solvers;
 use crate::state::State;
-use crate::{Event, Profile, World, event};
+use crate::util::tasks::{Tasks, Threads};
 
 /// Solving a body adds this many calm ones to the work that threads can share. The last step tells how many to expect.
 const SOLVING_COST: usize = 2;
@@ -47,26 +49,28 @@ pub(crate) struct Scratch {
     solvers: Solvers,
     departures: Departures,
     reporter: Reporter,
-    drowsy: Drowsy,
+    still: StillMovers,
 }
 
-impl World {
-    /// Advances the world by one tick.
-    pub fn step(&mut self) {
-        let elapsed = stopwatch();
-        self.before_step();
-        let Self { state, scratch, events, profile, threads, sleep, .. } = self;
-        state.tick = state.tick.next();
-        let (events, movers) = (event::cleared(events), state.bodies.movers.len());
-        let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
-        let work = movers + SOLVING_COST * scratch.groups.batches.bodies();
-        threads.enter(work, |parallel| step(state, scratch, events, *sleep, Phases { profile, parallel }));
-        self.after_step();
-        self.profile.total = elapsed();
-    }
+/// Takes `state` through one tick, on these `threads`.
+pub(crate) fn step(
+    state: &mut State,
+    scratch: &mut Scratch,
+    events: &mut Vec<Event>,
+    profile: &mut Profile,
+    threads: &Threads,
+    may_sleep: bool,
+) {
+    state.tick = state.tick.next();
+    state.walks.advance();
+    let movers = state.bodies.movers.len();
+    let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
+    let work = movers + SOLVING_COST * scratch.groups.batches.bodies();
+    threads
+        .enter(work, |parallel| run_phases(state, scratch, events, may_sleep, Phases { profile, parallel }));
 }
 
-fn step(
+fn run_phases(
     state: &mut State,
     scratch: &mut Scratch,
     events: &mut Vec<Event>,
@@ -75,21 +79,21 @@ fn step(
 ) {
     use Phase::*;
     let State { settings, tick, bodies, meetings, ejections, .. } = state;
-    let Scratch { intents, candidates, near, groups, solvers, departures, reporter, drowsy } = scratch;
+    let Scratch { intents, candidates, near, groups, solvers, departures, reporter, still } = scratch;
 
-    phases.run(Tidy, |crew| tidy(crew, bodies, candidates));
-    drowsy.watch(bodies, *tick, may_sleep);
-    phases.run(Separate, |crew| separate(crew, settings, bodies, solvers, ejections));
-    phases.run(Intend, |crew| intend(crew, settings, bodies, intents));
-    phases.run(Pair, |crew| pair(crew, settings, bodies, intents, candidates));
-    phases.run(Carry, |crew| carry(crew, settings, bodies, intents, candidates));
+    phases.run(Tidy, |tasks| tidy(tasks, bodies, candidates));
+    still.watch(bodies, *tick, may_sleep);
+    phases.run(Separate, |tasks| separate(tasks, settings, bodies, solvers, ejections));
+    phases.run(Intend, |tasks| intend(tasks, settings, bodies, intents));
+    phases.run(Pair, |tasks| pair(tasks, settings, bodies, intents, candidates));
+    phases.run(Carry, |tasks| carry(tasks, settings, bodies, intents, candidates));
     let view = intents.view(settings, bodies);
-    phases.run(Narrow, |crew| narrow(crew, view, candidates, near));
-    phases.run(Group, |crew| group(crew, view, near, groups));
-    phases.run(Solve, |crew| solve(crew, view, candidates, near, solvers, groups));
-    phases.run(Apply, |crew| apply(crew, settings, intents, near, groups, bodies, departures));
-    phases.run(Report, |crew| reporter.report(crew, near, groups, departures, bodies, meetings, events));
-    phases.run(Sleep, |crew| sleep(crew, bodies, candidates, departures, drowsy));
+    phases.run(Narrow, |tasks| narrow(tasks, view, candidates, near));
+    phases.run(Group, |tasks| group(tasks, view, near, groups));
+    phases.run(Solve, |tasks| solve(tasks, view, candidates, near, solvers, groups));
+    phases.run(Apply, |tasks| apply(tasks, settings, intents, near, groups, bodies, departures));
+    phases.run(Report, |tasks| reporter.report(tasks, near, groups, departures, bodies, meetings, events));
+    phases.run(Sleep, |tasks| sleep(tasks, bodies, candidates, departures, still));
     departures.remove_from(bodies);
 }
 
@@ -100,9 +104,9 @@ struct Phases<'a> {
 }
 
 impl Phases<'_> {
-    fn run(&mut self, phase: Phase, work: impl FnOnce(&Crew)) {
+    fn run(&mut self, phase: Phase, work: impl FnOnce(&Tasks)) {
         let (elapsed, span) = (stopwatch(), phase.span());
-        span.in_scope(|| work(&Crew::new(&span, self.parallel)));
+        span.in_scope(|| work(&Tasks::new(&span, self.parallel)));
         self.profile.phases[phase as usize] = elapsed();
     }
 }

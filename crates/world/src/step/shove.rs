@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use jostle_math::{Aabb, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
-use crate::Kind;
+use crate::kind::Kind;
 use crate::store::Bodies;
 
 /// How far each mover may be made to go towards each side.
@@ -36,7 +36,8 @@ pub(super) fn pass_on(bodies: &mut Bodies, reaches: &mut impl Reaches, shoves: &
 
         let reach = reaches.get(bodies, mover);
         bodies.rooms.grid.search(reach, |other, _| {
-            let blocks = bodies.movers[mover as usize].blocks(&bodies.movers[other as usize], &bodies.traits);
+            let blocks =
+                bodies.movers[mover as usize].blocks(&bodies.movers[other as usize], &bodies.properties);
             near.extend((blocks && reaches.get(bodies, other).meets(reach)).then_some(other));
         });
         // Its wider reach may also have brought it into the way of another.
@@ -59,7 +60,7 @@ fn relay(bodies: &Bodies, shoves: &mut Shoves, from: u32, to: u32) -> bool {
         let passed_on = shove[side as usize] - gap;
         if gap >= Length::ZERO
             && passed_on > Length::ZERO
-            && bodies.traits[pusher.traits].stops(side.opposite())
+            && bodies.properties[pusher.properties].stops(side.opposite())
         {
             let known = &mut shoves.entry(to).or_default()[side as usize];
             grew |= passed_on > *known;

@@ -3,16 +3,17 @@
 
 use super::apply::Departures;
 use super::pair::Candidates;
-use crate::Tick;
-use crate::crew::Crew;
-use crate::store::{Bodies, Record, Stride};
-use crate::union_find::UnionFind;
+use crate::geometry::Displacement;
+use crate::id::Tick;
+use crate::store::{Bodies, Record};
+use crate::util::tasks::Tasks;
+use crate::util::union_find::UnionFind;
 
 /// Ticks between looks. It keeps the cost of looking low, and that of waking too often.
 const INTERVAL: u64 = 16;
 
 #[derive(Debug, Default)]
-pub(super) struct Drowsy {
+pub(super) struct StillMovers {
     /// The movers that were standing still as this step began, if it is one that looks.
     before: Vec<(u32, Record)>,
     islands: UnionFind,
@@ -20,15 +21,15 @@ pub(super) struct Drowsy {
     unchanged: Vec<usize>,
 }
 
-impl Drowsy {
+impl StillMovers {
     pub(super) fn watch(&mut self, bodies: &Bodies, tick: Tick, may_sleep: bool) {
         self.before.clear();
         if may_sleep && tick.0.is_multiple_of(INTERVAL) {
             // What is carried or chases a body depends on things that would not wake it.
             let restful = |record: &Record| {
-                (record.moved, record.lent) == (Stride::ZERO, Stride::ZERO)
+                (record.moved, record.lent) == (Displacement::ZERO, Displacement::ZERO)
                     && !record.unsettled
-                    && bodies.traits[record.traits].quarry().is_none()
+                    && bodies.properties[record.properties].chased().is_none()
             };
             self.before
                 .extend((0..).zip(bodies.movers.iter().copied()).filter(|(_, record)| restful(record)));
@@ -37,13 +38,13 @@ impl Drowsy {
 }
 
 pub(super) fn sleep(
-    crew: &Crew,
+    tasks: &Tasks,
     bodies: &mut Bodies,
     candidates: &Candidates,
     departures: &Departures,
-    drowsy: &mut Drowsy,
+    still: &mut StillMovers,
 ) {
-    let Drowsy { before, islands, unchanged } = drowsy;
+    let StillMovers { before, islands, unchanged } = still;
     before.retain(|(mover, record)| {
         bodies.movers[*mover as usize] == *record && departures.ids.binary_search(&record.id).is_err()
     });
@@ -59,7 +60,7 @@ pub(super) fn sleep(
         bodies
             .put_to_sleep(&before.iter().map(|&(mover, _)| mover).filter(all_unchanged).collect::<Vec<_>>());
     }
-    crew.count("asleep", bodies.sleepers.records.len());
+    tasks.count("asleep", bodies.sleepers.records.len());
 }
 
 /// Joins all movers that are not strangers and whose rooms meet.
@@ -67,7 +68,7 @@ fn find_islands(bodies: &Bodies, candidates: &Candidates, islands: &mut UnionFin
     islands.reset(bodies.movers.len());
     for links in candidates.all() {
         let detections = links.detections.iter().filter_map(|&(a, other)| Some([a, other.mover()?]));
-        let blocking = [&links.pairs, &links.vast_pairs, &links.drivers].into_iter().flatten().copied();
+        let blocking = [&links.pairs, &links.vast_pairs, &links.kinematics].into_iter().flatten().copied();
         blocking.chain(detections).for_each(|[a, b]| islands.join(a, b));
     }
 }

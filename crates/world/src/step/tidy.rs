@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::pair::Candidates;
-use crate::crew::Crew;
 use crate::store::Bodies;
+use crate::util::tasks::Tasks;
 
 /// Fewer movers than this fit the cache in any order.
 const WORTH_SORTING: usize = 1000;
 /// A body drifts about a cell each time that it strays.
 const STRAYINGS_BETWEEN_SORTS: usize = 16;
 
-pub(super) fn tidy(crew: &Crew, bodies: &mut Bodies, candidates: &mut Candidates) {
+pub(super) fn tidy(tasks: &Tasks, bodies: &mut Bodies, candidates: &mut Candidates) {
     // Asking first spares a copy of statics that a checkpoint shares.
     if !bodies.statics.grid.is_tidy() {
         Arc::make_mut(&mut bodies.statics).grid.tidy();
@@ -19,9 +19,9 @@ pub(super) fn tidy(crew: &Crew, bodies: &mut Bodies, candidates: &mut Candidates
     let movers = bodies.movers.len();
     let disordered = bodies.newcomers * 4 > movers || candidates.strays >= STRAYINGS_BETWEEN_SORTS * movers;
     if movers >= WORTH_SORTING && disordered {
-        bodies.sort_movers(crew);
+        bodies.sort_movers(tasks);
         candidates.strays = 0;
-        crew.count("sorted", movers);
+        tasks.count("sorted", movers);
     }
 }
 

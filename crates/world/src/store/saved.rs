@@ -5,20 +5,26 @@ use std::sync::{Arc, OnceLock};
 
 use jostle_broadphase::Grid;
 
-use super::{Bodies, Record, Reshelving, Shelf, Stamp, TraitsTable};
-use crate::{BodyId, Kind};
+use super::bodies::Bodies;
+use super::collider::ShelfChange;
+use super::record::Record;
+use super::shelf::Shelf;
+use super::table::PropertyTable;
+use crate::id::BodyId;
+use crate::kind::Kind;
+use crate::util::stamp::Stamp;
 
 /// [`Bodies`], less the rooms and the movers' indices.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Saved {
-    pub(crate) traits: TraitsTable,
+    pub(crate) properties: PropertyTable,
     statics: Arc<Shelf>,
     sleepers: Arc<Shelf>,
     movers: Vec<Record>,
     unsettled: Vec<BodyId>,
     newcomers: usize,
     numbering: Stamp,
-    reshelvings: Vec<Reshelving>,
+    shelf_changes: Vec<ShelfChange>,
 }
 
 impl Saved {
@@ -30,33 +36,34 @@ impl Saved {
 
 impl Bodies {
     pub(crate) fn save(&self, saved: &mut Saved) {
-        saved.traits.copy_from(&self.traits);
+        saved.properties.copy_from(&self.properties);
         saved.statics = Arc::clone(&self.statics);
         saved.sleepers = Arc::clone(&self.sleepers);
         saved.movers.clone_from(&self.movers);
         saved.unsettled.clone_from(&self.unsettled);
         (saved.newcomers, saved.numbering) = (self.newcomers, self.numbering);
-        saved.reshelvings.clone_from(&self.shelf_log.changes);
+        saved.shelf_changes.clone_from(&self.shelf_log.changes);
     }
 
     pub(crate) fn restore(&mut self, saved: &Saved) {
-        self.traits.copy_from(&saved.traits);
+        self.properties.copy_from(&saved.properties);
         self.statics = Arc::clone(&saved.statics);
         self.sleepers = Arc::clone(&saved.sleepers);
         self.movers.clone_from(&saved.movers);
         self.unsettled.clone_from(&saved.unsettled);
         self.newcomers = saved.newcomers;
-        self.shelf_log.changes.clone_from(&saved.reshelvings);
+        self.shelf_log.changes.clone_from(&saved.shelf_changes);
         if self.numbering != saved.numbering {
             self.number_movers(saved.numbering);
         }
         self.roomless = Some(OnceLock::new());
     }
 
-    /// Fills an empty store, with every mover awake. The records' traits are already acquired.
+    /// Fills an empty store, with every mover awake. The records' properties are already acquired.
     pub(crate) fn fill(&mut self, mut records: Vec<Record>) {
         let statics = records.extract_if(.., |record| record.kind == Kind::Static);
-        Arc::make_mut(&mut self.statics).extend(statics.map(|record| (record, record.aabb)), &self.traits);
+        Arc::make_mut(&mut self.statics)
+            .extend(statics.map(|record| (record, record.aabb)), &self.properties);
         self.unsettled.extend(records.iter().filter(|record| record.unsettled).map(|record| record.id));
         (self.newcomers, self.movers) = (records.len(), records);
         self.number_movers(Stamp::fresh());
@@ -106,7 +113,7 @@ impl Bodies {
 
     fn is_inside_unawares(&self, record: &Record) -> bool {
         let look = |_, other: &Record| {
-            let is_found = !other.unsettled && record.is_inside(other, &self.traits);
+            let is_found = !other.unsettled && record.is_inside(other, &self.properties);
             if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         record.kind == Kind::Dynamic && !record.unsettled && self.try_search(record.aabb, look).is_break()

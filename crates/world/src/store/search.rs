@@ -6,7 +6,10 @@ use std::ops::ControlFlow;
 use jostle_broadphase::Grid;
 use jostle_math::{Aabb, Vector};
 
-use super::{Bodies, Place, Record, Relation};
+use super::bodies::Bodies;
+use super::place::Place;
+use super::record::Record;
+use crate::body::Relation;
 
 /// A grid, and the place that each of its keys stands for.
 type Keyed<'a> = (&'a Grid, fn(u32) -> Place);
@@ -65,7 +68,7 @@ impl Bodies {
     #[inline]
     pub(crate) fn sleepers_near(&self, record: &Record, area: Aabb, mut visit: impl FnMut(u32)) {
         self.sleepers.grid.search(area, |key, _| {
-            if record.relation(&self[Place::Asleep(key)], &self.traits) != Relation::Strangers {
+            if record.relation(&self[Place::Asleep(key)], &self.properties) != Relation::Strangers {
                 visit(key);
             }
         });

@@ -5,15 +5,16 @@ use jostle_math::Aabb;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
-use super::{Record, TraitsKey, TraitsTable};
-use crate::BodyId;
+use super::record::Record;
+use super::table::{PropertyKey, PropertyTable};
+use crate::id::BodyId;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shelf {
     pub(crate) records: Slab<Record>,
     pub(crate) grid: Grid,
     /// Each record's again, by key. Many fit the cache.
-    pub(crate) traits: Vec<TraitsKey>,
+    pub(crate) properties: Vec<PropertyKey>,
     /// The sum of the records' digests.
     pub(crate) digest: u64,
     /// How many of them are carriers.
@@ -28,23 +29,27 @@ impl Shelf {
     }
 
     /// Files each record under its area.
-    pub(crate) fn extend(&mut self, records: impl IntoIterator<Item = (Record, Aabb)>, table: &TraitsTable) {
+    pub(crate) fn extend(
+        &mut self,
+        records: impl IntoIterator<Item = (Record, Aabb)>,
+        table: &PropertyTable,
+    ) {
         self.grid.extend(records.into_iter().map(|(record, area)| {
             let key = self.records.insert(record) as u32;
             self.keys.insert(record.id, key);
-            self.traits.resize(self.traits.len().max(key as usize + 1), record.traits);
-            self.traits[key as usize] = record.traits;
+            self.properties.resize(self.properties.len().max(key as usize + 1), record.properties);
+            self.properties[key as usize] = record.properties;
             self.digest = self.digest.wrapping_add(record.digest(table));
-            self.carriers += usize::from(table[record.traits].is_carrier());
+            self.carriers += usize::from(table[record.properties].is_carrier());
             (key, area)
         }));
     }
 
-    pub(crate) fn take(&mut self, key: u32, table: &TraitsTable) -> (Record, Aabb) {
+    pub(crate) fn take(&mut self, key: u32, table: &PropertyTable) -> (Record, Aabb) {
         let record = self.records.remove(key as usize);
         self.keys.remove(&record.id);
         self.digest = self.digest.wrapping_sub(record.digest(table));
-        self.carriers -= usize::from(table[record.traits].is_carrier());
+        self.carriers -= usize::from(table[record.properties].is_carrier());
         (record, self.grid.remove(key).unwrap_or(record.aabb))
     }
 }

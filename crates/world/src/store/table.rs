@@ -1,14 +1,15 @@
-//! Stores each distinct set of traits once.
+//! Stores each distinct set of properties once.
 
 use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
-use super::Stamp;
-use super::traits::{Brief, Traits, Words};
-use crate::state::digest;
-use crate::{BodyId, Kind};
+use crate::body::{Derived, Properties, Words};
+use crate::id::BodyId;
+use crate::kind::Kind;
+use crate::util::digest::digest;
+use crate::util::stamp::Stamp;
 
 /// Whether any body has a property, so that a step can skip looking for it.
 #[derive(Clone, Copy, Debug)]
@@ -20,72 +21,78 @@ pub(crate) struct Features {
 }
 
 /// What the table counts of its entries: the [`Features`], and then chasing a body.
-fn census(traits: &Traits) -> [bool; 5] {
-    let dynamic = traits.kind == Kind::Dynamic;
+fn census(properties: &Properties) -> [bool; 5] {
+    let dynamic = properties.kind == Kind::Dynamic;
     [
-        dynamic && traits.friction > 0.0,
-        traits.restitution > 0.0,
-        traits.events,
-        dynamic && !traits.pushable,
-        traits.quarry().is_some(),
+        dynamic && properties.friction > 0.0,
+        properties.restitution > 0.0,
+        properties.events,
+        dynamic && !properties.pushable,
+        properties.chased().is_some(),
     ]
 }
 
-/// A key of the [`TraitsTable`]. Its value never decides a result.
+/// A key of the [`PropertyTable`]. Its value never decides a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct TraitsKey(u32);
+pub(crate) struct PropertyKey(u32);
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    traits: Traits,
+    properties: Properties,
     digest: u64,
     users: usize,
 }
 
-/// Each distinct set of traits that is in use. A crowd of one sort costs four bytes a body, and its traits
+/// Each distinct set of properties that is in use. A crowd of one sort costs four bytes a body, and its properties
 /// stay in the cache.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct TraitsTable {
+pub(crate) struct PropertyTable {
     entries: Slab<Entry>,
     /// By key.
-    briefs: Vec<Brief>,
-    keys: FxHashMap<Words, TraitsKey>,
+    derived: Vec<Derived>,
+    keys: FxHashMap<Words, PropertyKey>,
     /// The sum of the entries' [`census`].
     counts: [usize; 5],
     stamp: Stamp,
 }
 
-impl TraitsTable {
-    pub(crate) fn acquire(&mut self, traits: Traits) -> TraitsKey {
+impl PropertyTable {
+    pub(crate) fn acquire(&mut self, properties: Properties) -> PropertyKey {
         self.stamp = Stamp::fresh();
-        let key = *self.keys.entry(traits.words()).or_insert_with_key(|&words| {
-            self.counts.iter_mut().zip(census(&traits)).for_each(|(count, has)| *count += usize::from(has));
-            let key = self.entries.insert(Entry { traits, digest: digest(words), users: 0 });
-            self.briefs.resize(self.briefs.len().max(key + 1), traits.brief());
-            self.briefs[key] = traits.brief();
-            TraitsKey(key as u32)
+        let key = *self.keys.entry(properties.words()).or_insert_with_key(|&words| {
+            self.counts
+                .iter_mut()
+                .zip(census(&properties))
+                .for_each(|(count, has)| *count += usize::from(has));
+            let key = self.entries.insert(Entry { properties, digest: digest(words), users: 0 });
+            self.derived.resize(self.derived.len().max(key + 1), Derived::of(&properties));
+            self.derived[key] = Derived::of(&properties);
+            PropertyKey(key as u32)
         });
         self.entries[key.0 as usize].users += 1;
         key
     }
 
-    pub(crate) fn release(&mut self, key: TraitsKey) {
+    pub(crate) fn release(&mut self, key: PropertyKey) {
         self.stamp = Stamp::fresh();
         let entry = &mut self.entries[key.0 as usize];
         entry.users -= 1;
         if entry.users == 0 {
-            let traits = self.entries.remove(key.0 as usize).traits;
-            self.keys.remove(&traits.words());
-            self.counts.iter_mut().zip(census(&traits)).for_each(|(count, has)| *count -= usize::from(has));
+            let properties = self.entries.remove(key.0 as usize).properties;
+            self.keys.remove(&properties.words());
+            self.counts
+                .iter_mut()
+                .zip(census(&properties))
+                .for_each(|(count, has)| *count -= usize::from(has));
         }
     }
 
     /// Reuses its buffers, and does nothing if it is a copy already.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { entries, briefs, keys, counts, stamp } = source;
+        let Self { entries, derived, keys, counts, stamp } = source;
         if self.stamp != *stamp {
             self.entries.clone_from(entries);
-            self.briefs.clone_from(briefs);
+            self.derived.clone_from(derived);
             // A map's `clone_from` allocates unless the two have the same capacity.
             self.keys.clear();
             self.keys.extend(keys);
@@ -99,26 +106,26 @@ impl TraitsTable {
     }
 
     /// The bodies that are being chased.
-    pub(crate) fn quarries(&self) -> impl Iterator<Item = BodyId> {
-        let [.., hunters] = self.counts;
-        self.entries.iter().filter_map(|(_, entry)| entry.traits.quarry()).take(hunters)
+    pub(crate) fn targets(&self) -> impl Iterator<Item = BodyId> {
+        let [.., chasers] = self.counts;
+        self.entries.iter().filter_map(|(_, entry)| entry.properties.chased()).take(chasers)
     }
 
     #[inline]
-    pub(crate) fn brief(&self, key: TraitsKey) -> &Brief {
-        &self.briefs[key.0 as usize]
+    pub(crate) fn derived(&self, key: PropertyKey) -> &Derived {
+        &self.derived[key.0 as usize]
     }
 
-    pub(crate) fn digest(&self, key: TraitsKey) -> u64 {
+    pub(crate) fn digest(&self, key: PropertyKey) -> u64 {
         self.entries[key.0 as usize].digest
     }
 }
 
-impl Index<TraitsKey> for TraitsTable {
-    type Output = Traits;
+impl Index<PropertyKey> for PropertyTable {
+    type Output = Properties;
 
     #[inline]
-    fn index(&self, key: TraitsKey) -> &Traits {
-        &self.entries[key.0 as usize].traits
+    fn index(&self, key: PropertyKey) -> &Properties {
+        &self.entries[key.0 as usize].properties
     }
 }

@@ -1,16 +1,16 @@
 //! Packs the islands that need solving into batches. What runs on one thread works mostly on runs of movers
 //! and of links, and not on each.
 
-mod roll;
+mod chunk_work;
 
 use rayon::prelude::*;
 
-pub(super) use self::roll::Roll;
-use self::roll::{Parcel, Seat};
+pub(super) use self::chunk_work::ChunkWork;
+use self::chunk_work::{Run, Slot};
 use super::chunk::{CHUNK, movers_in};
 use super::narrow::Near;
-use crate::crew::Crew;
 use crate::solver::{BATCH, Batch, CROWD, View};
+use crate::util::tasks::Tasks;
 
 /// With little to solve, it is still cut into so many batches, so that threads can share it.
 const FEWEST_BATCHES: usize = 4;
@@ -19,18 +19,18 @@ const FEWEST_BATCHES: usize = 4;
 pub(super) struct Group {
     pub(super) batch: Batch,
     /// Where most of its links are. The solving thread copies them.
-    pub(super) parcels: Vec<Parcel>,
+    pub(super) runs: Vec<Run>,
     /// A member, and a kinematic mover within its reach.
-    pub(super) drivers: Vec<[u32; 2]>,
+    pub(super) kinematics: Vec<[u32; 2]>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Groups {
     pub(super) batches: Batches,
     /// By mover.
-    pub(super) seats: Vec<Seat>,
+    pub(super) slots: Vec<Slot>,
     /// By chunk.
-    pub(super) rolls: Vec<Roll>,
+    pub(super) chunks: Vec<ChunkWork>,
 }
 
 #[derive(Debug, Default)]
@@ -40,28 +40,28 @@ pub(super) struct Batches {
     used: usize,
 }
 
-pub(super) fn group(crew: &Crew, view: View, near: &Near, groups: &mut Groups) {
-    let Groups { batches, seats, rolls } = groups;
+pub(super) fn group(tasks: &Tasks, view: View, near: &Near, groups: &mut Groups) {
+    let Groups { batches, slots, chunks } = groups;
     near.chunks.iter().flat_map(|chunk| &chunk.troubled).for_each(|&mover| near.islands.mark(mover));
-    rolls.resize_with(near.chunks.len(), Roll::default);
-    seats.resize(rolls.len() * CHUNK, Seat::NONE);
-    crew.each(rolls.par_iter_mut().zip(seats.par_chunks_mut(CHUNK)), |chunk, (roll, seats)| {
-        roll.call(chunk, &near.islands, seats);
+    chunks.resize_with(near.chunks.len(), ChunkWork::default);
+    slots.resize(chunks.len() * CHUNK, Slot::NONE);
+    tasks.each(chunks.par_iter_mut().zip(slots.par_chunks_mut(CHUNK)), |chunk, (work, slots)| {
+        work.call(chunk, &near.islands, slots);
     });
 
-    let bodies: usize = rolls.iter().map(|roll| roll.troubled.items.len()).sum();
+    let bodies: usize = chunks.iter().map(|work| work.troubled.items.len()).sum();
     let most =
-        if crew.is_shared() { (bodies / FEWEST_BATCHES + CROWD / 8).clamp(CROWD, BATCH) } else { BATCH };
-    batches.seat(rolls, most, seats);
-    crew.each(rolls.par_iter_mut().zip(&near.chunks), |index, (roll, chunk)| {
-        roll.wrap(view, index, &chunk.pairs, seats);
+        if tasks.is_shared() { (bodies / FEWEST_BATCHES + CROWD / 8).clamp(CROWD, BATCH) } else { BATCH };
+    batches.slot(chunks, most, slots);
+    tasks.each(chunks.par_iter_mut().zip(&near.chunks), |index, (work, chunk)| {
+        work.wrap(view, index, &chunk.pairs, slots);
         near.islands.dissolve(movers_in(index, near.islands.len()));
     });
-    batches.hand_out(view, near, rolls, seats);
+    batches.hand_out(view, near, chunks, slots);
 
-    crew.count("bodies", bodies);
-    crew.count("batches", batches.used);
-    crew.count("largest", batches.all().iter().map(|group| group.batch.movers.len()).max().unwrap_or(0));
+    tasks.count("bodies", bodies);
+    tasks.count("batches", batches.used);
+    tasks.count("largest", batches.all().iter().map(|group| group.batch.movers.len()).max().unwrap_or(0));
 }
 
 impl Group {
@@ -89,25 +89,25 @@ impl Batches {
 
     /// An island's root comes before its other movers, and picks the batch for them all. Small islands share
     /// batches of at `most` so many.
-    fn seat(&mut self, rolls: &[Roll], most: usize, seats: &mut [Seat]) {
-        let runs = || rolls.iter().flat_map(|roll| roll.troubled.runs());
+    fn slot(&mut self, chunks: &[ChunkWork], most: usize, slots: &mut [Slot]) {
+        let runs = || chunks.iter().flat_map(|work| work.troubled.runs());
         // Until it is seated, a root's `member` is the size of its island.
         let (mut largest, mut most_in_one) = (0, 0);
         for (root, run) in runs() {
-            let size = &mut seats[root as usize].member;
+            let size = &mut slots[root as usize].member;
             *size += run.len() as u32;
             (most_in_one, largest) = (most_in_one, largest).max((*size as usize, root));
         }
         self.used = 0;
         // The largest crowd is always first. It starts first, and finds its buffers of the last step.
         if most_in_one > CROWD {
-            seats[largest as usize].batch = self.open(Some(most_in_one));
+            slots[largest as usize].batch = self.open(Some(most_in_one));
         }
         let (mut filling, mut load) = (0, most);
         for (root, run) in runs() {
-            let (seat, size) = (seats[root as usize], seats[root as usize].member as usize);
-            let batch = if seat.is_taken() {
-                seat.batch
+            let (slot, size) = (slots[root as usize], slots[root as usize].member as usize);
+            let batch = if slot.is_taken() {
+                slot.batch
             } else if size > CROWD {
                 self.open(Some(size))
             } else {
@@ -119,24 +119,24 @@ impl Batches {
             };
             let movers = &mut self.groups[batch as usize].batch.movers;
             for (member, &mover) in (movers.len() as u32..).zip(run) {
-                seats[mover as usize] = Seat { batch, member };
+                slots[mover as usize] = Slot { batch, member };
             }
             movers.extend(run.iter().copied());
         }
         self.groups[self.used..].iter_mut().for_each(|spare| spare.trim(0));
     }
 
-    fn hand_out(&mut self, view: View, near: &Near, rolls: &mut [Roll], seats: &[Seat]) {
-        let seat = |mover: u32| seats[mover as usize];
-        for parcel in rolls.iter_mut().flat_map(|roll| roll.parcels.drain(..)) {
-            self.groups[parcel.batch as usize].parcels.push(parcel);
+    fn hand_out(&mut self, view: View, near: &Near, chunks: &mut [ChunkWork], slots: &[Slot]) {
+        let slot = |mover: u32| slots[mover as usize];
+        for run in chunks.iter_mut().flat_map(|work| work.runs.drain(..)) {
+            self.groups[run.batch as usize].runs.push(run);
         }
         for &pair in near.chunks.iter().flat_map(|chunk| &chunk.vast_pairs) {
-            let links = &mut self.groups[seat(pair[0]).batch as usize].batch.links;
-            links.add(pair.map(|mover| seat(mover).member), view, pair);
+            let links = &mut self.groups[slot(pair[0]).batch as usize].batch.links;
+            links.add(pair.map(|mover| slot(mover).member), view, pair);
         }
-        for &[mover, driver] in near.chunks.iter().flat_map(|chunk| &chunk.drivers) {
-            self.groups[seat(mover).batch as usize].drivers.push([seat(mover).member, driver]);
+        for &[mover, kinematic] in near.chunks.iter().flat_map(|chunk| &chunk.kinematics) {
+            self.groups[slot(mover).batch as usize].kinematics.push([slot(mover).member, kinematic]);
         }
     }
 
@@ -146,12 +146,12 @@ impl Batches {
             self.groups.push(Group::default());
         }
         self.groups[self.used].trim(crowd.unwrap_or(0));
-        let Group { batch, parcels, drivers } = &mut self.groups[self.used];
+        let Group { batch, runs, kinematics } = &mut self.groups[self.used];
         batch.movers.clear();
         batch.links.clear();
         batch.is_crowd = crowd.is_some();
-        parcels.clear();
-        drivers.clear();
+        runs.clear();
+        kinematics.clear();
         self.used += 1;
         self.used as u32 - 1
     }

@@ -3,47 +3,49 @@
 use jostle_math::{Aabb, Axis, DVec2, Vector};
 use rustc_hash::FxHashMap;
 
-use crate::float::clamped;
+use crate::body::{Chase, Properties, Target};
+use crate::geometry::Displacement;
+use crate::id::BodyId;
 use crate::settings::Settings;
-use crate::store::{Record, Stride, Traits, TraitsTable};
-use crate::{BodyId, Chase, Target};
+use crate::store::{PropertyTable, Record};
+use crate::util::float::clamped;
 
 pub(super) struct Forces<'a> {
     pub(super) settings: Settings,
-    pub(super) table: &'a TraitsTable,
+    pub(super) table: &'a PropertyTable,
     /// Where each body that is being chased is.
-    pub(super) quarries: &'a FxHashMap<BodyId, Aabb>,
+    pub(super) targets: &'a FxHashMap<BodyId, Aabb>,
 }
 
 impl Forces<'_> {
     /// Changes the body's velocity and its wanted move. If it is steered, returns how far it would have coasted.
     #[inline(always)]
-    pub(super) fn act_on(&self, record: &mut Record) -> Stride {
-        let (settings, brief) = (&self.settings, self.table.brief(record.traits));
-        let mut velocity = record.velocity + settings.gravity_per_tick * brief.gravity_scale;
-        let mut coasting = Stride::ZERO;
-        if brief.is_steered && !record.arriving {
-            coasting = settings.stride(record.velocity);
-            let traits = &self.table[record.traits];
-            if let Some(chase) = &traits.chase {
-                velocity = self.chasing(velocity, record.aabb, chase, brief.aim);
+    pub(super) fn act_on(&self, record: &mut Record) -> Displacement {
+        let (settings, derived) = (&self.settings, self.table.derived(record.properties));
+        let mut velocity = record.velocity + settings.gravity_per_tick * derived.gravity_scale;
+        let mut coasting = Displacement::ZERO;
+        if derived.is_steered && !record.arriving {
+            coasting = settings.displacement(record.velocity);
+            let properties = &self.table[record.properties];
+            if let Some(chase) = &properties.chase {
+                velocity = self.chasing(velocity, record.aabb, chase, derived.aim);
             }
-            if traits.damping != 0.0 || traits.max_speed.is_some() {
-                velocity = self.restrained(velocity, traits);
+            if properties.damping != 0.0 || properties.max_speed.is_some() {
+                velocity = self.restrained(velocity, properties);
             }
         }
         record.velocity = DVec2::new(settings.limited(velocity.x), settings.limited(velocity.y));
-        (record.wanted, record.lent) = (settings.stride(record.velocity), Stride::ZERO);
+        (record.wanted, record.lent) = (settings.displacement(record.velocity), Displacement::ZERO);
         coasting
     }
 
     /// Out of line, or every chaser would pay for the division.
     #[inline(never)]
-    fn restrained(&self, mut velocity: DVec2, traits: &Traits) -> DVec2 {
-        if traits.damping != 0.0 {
-            velocity /= 1.0 + traits.damping / self.settings.tick_rate;
+    fn restrained(&self, mut velocity: DVec2, properties: &Properties) -> DVec2 {
+        if properties.damping != 0.0 {
+            velocity /= 1.0 + properties.damping / self.settings.tick_rate;
         }
-        if let Some(cap) = traits.max_speed {
+        if let Some(cap) = properties.max_speed {
             velocity = Axis::BOTH.map(|axis| clamped(velocity[axis], -cap[axis], cap[axis])).into();
         }
         velocity
@@ -53,8 +55,8 @@ impl Forces<'_> {
     fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase, aim: Vector) -> DVec2 {
         let doubled_target = match chase.target {
             Target::Point(_) => aim,
-            Target::Body(id) => match self.quarries.get(&id) {
-                Some(quarry) => quarry.min + quarry.max,
+            Target::Body(id) => match self.targets.get(&id) {
+                Some(chased) => chased.min + chased.max,
                 None => return velocity,
             },
         };

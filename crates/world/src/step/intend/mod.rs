@@ -11,13 +11,14 @@ use self::forces::Forces;
 pub(super) use self::reach::margin;
 use self::reach::{any_reach, plain_reach};
 use super::chunk::CHUNK;
-use crate::bits::ones;
-use crate::crew::Crew;
-use crate::quad::Quad;
+use crate::geometry::{Displacement, Extents};
+use crate::id::BodyId;
+use crate::kind::Kind;
 use crate::settings::Settings;
-use crate::solver::{Sketch, View};
-use crate::store::{Bodies, Record, Stride};
-use crate::{BodyId, Kind};
+use crate::solver::{PackedMotion, View};
+use crate::store::{Bodies, Record};
+use crate::util::bits::ones;
+use crate::util::tasks::Tasks;
 
 /// Movers that fit the nearest cache. Two short loops over them overlap better than one long one.
 const BLOCK: usize = 64;
@@ -26,14 +27,14 @@ const BLOCK: usize = 64;
 pub(super) struct Intents {
     /// For each mover, the box that it stays in during this step. Only bodies whose reaches meet can affect
     /// each other.
-    pub(super) reaches: Vec<Quad>,
-    pub(super) sketches: Vec<Sketch>,
+    pub(super) reaches: Vec<Extents>,
+    pub(super) motions: Vec<PackedMotion>,
     /// The riders that may be bouncing off their carrier, and their `down` sides.
     pub(super) rebounds: Vec<(u32, Side)>,
     /// The kinematic movers.
-    pub(super) drivers: Vec<u32>,
+    pub(super) kinematics: Vec<u32>,
     /// Where each body that is being chased is.
-    quarries: FxHashMap<BodyId, Aabb>,
+    targets: FxHashMap<BodyId, Aabb>,
     notes: Vec<Notes>,
 }
 
@@ -41,54 +42,49 @@ pub(super) struct Intents {
 #[derive(Debug, Default)]
 struct Notes {
     strays: Vec<u32>,
-    drivers: Vec<u32>,
+    kinematics: Vec<u32>,
 }
 
-pub(super) fn intend(crew: &Crew, settings: &Settings, bodies: &mut Bodies, intents: &mut Intents) {
-    let Intents { reaches, sketches, rebounds, drivers, quarries, notes } = intents;
+pub(super) fn intend(tasks: &Tasks, settings: &Settings, bodies: &mut Bodies, intents: &mut Intents) {
+    let Intents { reaches, motions, rebounds, kinematics, targets, notes } = intents;
     rebounds.clear();
 
-    quarries.clear();
-    quarries.extend(bodies.traits.quarries().filter_map(|id| Some((id, bodies.get(id)?.aabb))));
-    reaches.resize(bodies.movers.len(), Quad::ZERO);
-    sketches.resize(bodies.movers.len(), Sketch::default());
+    targets.clear();
+    targets.extend(bodies.properties.targets().filter_map(|id| Some((id, bodies.get(id)?.aabb))));
+    reaches.resize(bodies.movers.len(), Extents::ZERO);
+    motions.resize(bodies.movers.len(), PackedMotion::default());
     notes.resize_with(bodies.movers.len().div_ceil(CHUNK), Notes::default);
 
-    let forces = Forces { settings: *settings, table: &bodies.traits, quarries };
+    let forces = Forces { settings: *settings, table: &bodies.properties, targets };
     let chunks = (
         bodies.movers.par_chunks_mut(CHUNK),
         bodies.rooms.boxes.par_chunks(CHUNK),
         reaches.par_chunks_mut(CHUNK),
-        sketches.par_chunks_mut(CHUNK),
+        motions.par_chunks_mut(CHUNK),
         notes.par_iter_mut(),
     );
-    crew.each(chunks.into_par_iter(), |chunk, (records, rooms, reaches, sketches, notes)| {
+    tasks.each(chunks.into_par_iter(), |chunk, (records, rooms, reaches, motions, notes)| {
         for start in (0..records.len()).step_by(BLOCK) {
             let (first, records) = (chunk * CHUNK + start, &mut records[start..]);
-            let found = intend_block(
-                &forces,
-                records,
-                &rooms[start..],
-                &mut reaches[start..],
-                &mut sketches[start..],
-            );
+            let found =
+                intend_block(&forces, records, &rooms[start..], &mut reaches[start..], &mut motions[start..]);
             notes.strays.extend(ones(found.strays).map(|index| (first + index) as u32));
-            notes.drivers.extend(ones(found.drivers).map(|index| (first + index) as u32));
+            notes.kinematics.extend(ones(found.kinematics).map(|index| (first + index) as u32));
         }
     });
 
-    drivers.clear();
+    kinematics.clear();
     for notes in notes {
         notes.strays.drain(..).for_each(|mover| bodies.rooms.mark_stale(mover));
-        drivers.append(&mut notes.drivers);
+        kinematics.append(&mut notes.kinematics);
     }
-    crew.count("bodies", bodies.movers.len());
+    tasks.count("bodies", bodies.movers.len());
 }
 
 /// A bit for each mover of a block.
 struct Flags {
     strays: u64,
-    drivers: u64,
+    kinematics: u64,
 }
 
 #[inline(never)]
@@ -96,51 +92,51 @@ fn intend_block(
     forces: &Forces,
     records: &mut [Record],
     rooms: &[Aabb],
-    reaches: &mut [Quad],
-    sketches: &mut [Sketch],
+    reaches: &mut [Extents],
+    motions: &mut [PackedMotion],
 ) -> Flags {
     let count = records.len().min(BLOCK);
-    let (rooms, reaches, sketches) = (&rooms[..count], &mut reaches[..count], &mut sketches[..count]);
-    let mut coasting = [Stride::ZERO; BLOCK];
+    let (rooms, reaches, motions) = (&rooms[..count], &mut reaches[..count], &mut motions[..count]);
+    let mut coasting = [Displacement::ZERO; BLOCK];
     for (record, coasting) in records.iter_mut().zip(&mut coasting) {
         *coasting = forces.act_on(record);
     }
-    let mut flags = Flags { strays: 0, drivers: 0 };
+    let mut flags = Flags { strays: 0, kinematics: 0 };
     for (index, record) in records[..count].iter().enumerate() {
-        let (aabb, coasting) = (Quad::of(record.aabb), coasting[index]);
-        let sketch = Sketch::moving(aabb, record.wanted);
+        let (aabb, coasting) = (Extents::of(record.aabb), coasting[index]);
+        let motion = PackedMotion::moving(aabb, record.wanted);
         let reach = plain_reach(record, aabb, coasting, forces.table).unwrap_or_else(|| {
-            flags.drivers |= u64::from(record.kind == Kind::Kinematic) << index;
+            flags.kinematics |= u64::from(record.kind == Kind::Kinematic) << index;
             any_reach(record, coasting, forces.table)
         });
-        (reaches[index], sketches[index]) = (reach, sketch);
+        (reaches[index], motions[index]) = (reach, motion);
     }
     // A vast room may seem not to hold a reach that it does. That costs a patch, and changes nothing.
-    let strays = rooms.iter().zip(&*reaches).map(|(&room, &reach)| !Quad::of(room).contains(reach));
+    let strays = rooms.iter().zip(&*reaches).map(|(&room, &reach)| !Extents::of(room).contains(reach));
     flags.strays = strays.rfold(0, |bits, strays| bits * 2 + u64::from(strays));
     flags
 }
 
 impl Intents {
     pub(super) fn view<'a>(&'a self, settings: &'a Settings, bodies: &'a Bodies) -> View<'a> {
-        View { settings, bodies, reaches: &self.reaches, sketches: &self.sketches }
+        View { settings, bodies, reaches: &self.reaches, motions: &self.motions }
     }
 
     /// The reach of the mover that has this record.
     #[inline]
     pub(super) fn reach(&self, record: &Record, mover: u32) -> Aabb {
-        (self.reaches[mover as usize] - self.sketches[mover as usize].aabb).around(record.aabb)
+        (self.reaches[mover as usize] - self.motions[mover as usize].aabb).around(record.aabb)
     }
 
     /// Does what [`intend`] does, for the movers that have woken since.
     pub(super) fn catch_up(&mut self, settings: &Settings, bodies: &mut Bodies) {
-        let forces = Forces { settings: *settings, table: &bodies.traits, quarries: &self.quarries };
+        let forces = Forces { settings: *settings, table: &bodies.properties, targets: &self.targets };
         let done = self.reaches.len();
         for (mover, record) in (done as u32..).zip(&mut bodies.movers[done..]) {
             let coasting = forces.act_on(record);
             self.reaches.push(any_reach(record, coasting, forces.table));
-            self.sketches.push(Sketch::moving(Quad::of(record.aabb), record.wanted));
-            self.drivers.extend((record.kind == Kind::Kinematic).then_some(mover));
+            self.motions.push(PackedMotion::moving(Extents::of(record.aabb), record.wanted));
+            self.kinematics.extend((record.kind == Kind::Kinematic).then_some(mover));
         }
     }
 }

@@ -1,8 +1,9 @@
 //! How far a mover might get in one tick.
 
-use crate::quad::{Quad, is_vast};
-use crate::store::{Record, Stride, Traits, TraitsTable};
-use crate::{Kind, nudge};
+use crate::body::Properties;
+use crate::geometry::{Displacement, Extents, is_vast, nudge};
+use crate::kind::Kind;
+use crate::store::{PropertyTable, Record};
 
 /// The share of its size by which a body can be pushed beyond where it was going, in one tick.
 const MARGIN: i64 = 16;
@@ -11,38 +12,41 @@ const MARGIN: i64 = 16;
 #[inline(always)]
 pub(super) fn plain_reach(
     record: &Record,
-    aabb: Quad,
-    coasting: Stride,
-    table: &TraitsTable,
-) -> Option<Quad> {
-    let (push, nudge) = (aabb.depths(aabb) >> MARGIN.ilog2(), table.brief(record.traits).nudge);
+    aabb: Extents,
+    coasting: Displacement,
+    table: &PropertyTable,
+) -> Option<Extents> {
+    let (push, nudge) = (aabb.depths(aabb) >> MARGIN.ilog2(), table.derived(record.properties).nudge);
     let leeway = travel(record, coasting) + push + nudge;
-    let is_plain = !is_vast(record.aabb) && Quad::none_negative([push - nudge, Quad::MAX_MOVE - leeway]);
+    let is_plain =
+        !is_vast(record.aabb) && Extents::none_negative([push - nudge, Extents::MAX_MOVE - leeway]);
     is_plain.then_some(aabb + leeway)
 }
 
 #[cold]
-pub(super) fn any_reach(record: &Record, coasting: Stride, table: &TraitsTable) -> Quad {
+pub(super) fn any_reach(record: &Record, coasting: Displacement, table: &PropertyTable) -> Extents {
     let leeway = match record.kind {
-        Kind::Dynamic => travel(record, coasting) + Quad::margin(margin(record, &table[record.traits])),
-        _ => Quad::shift(record.wanted).highest(Quad::ZERO),
+        Kind::Dynamic => {
+            travel(record, coasting) + Extents::margin(margin(record, &table[record.properties]))
+        }
+        _ => Extents::shift(record.wanted).highest(Extents::ZERO),
     };
-    Quad::of(record.aabb) + leeway.lowest(Quad::MAX_MOVE)
+    Extents::of(record.aabb) + leeway.lowest(Extents::MAX_MOVE)
 }
 
 /// A body may be pushed as it was in the last tick. Without room for that, a crowd that steers against a heavy
 /// body would hold it back for ever.
 #[inline(always)]
-fn travel(record: &Record, coasting: Stride) -> Quad {
-    let travel = Quad::shift(record.wanted).highest(Quad::ZERO).highest(Quad::shift(record.moved));
-    if coasting == Stride::ZERO { travel } else { travel.highest(Quad::shift(coasting)) }
+fn travel(record: &Record, coasting: Displacement) -> Extents {
+    let travel = Extents::shift(record.wanted).highest(Extents::ZERO).highest(Extents::shift(record.moved));
+    if coasting == Displacement::ZERO { travel } else { travel.highest(Extents::shift(coasting)) }
 }
 
 /// How far beyond its own move a dynamic body may be pushed or nudged.
-pub(crate) fn margin(record: &Record, traits: &Traits) -> Stride {
+pub(crate) fn margin(record: &Record, properties: &Properties) -> Displacement {
     let size = record.aabb.size();
-    let (push, nudge) = (size / MARGIN, traits.nudge.lowest(size / 2));
+    let (push, nudge) = (size / MARGIN, properties.nudge.lowest(size / 2));
     // A character with a real nudge may climb several stairs in one tick.
     let is_slight = nudge.lowest(push) == nudge;
-    Stride::new(push + if is_slight { nudge } else { nudge::range(nudge, record.wanted.get()) })
+    Displacement::new(push + if is_slight { nudge } else { nudge::range(nudge, record.wanted.get()) })
 }

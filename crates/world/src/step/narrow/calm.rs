@@ -5,36 +5,41 @@
 
 use jostle_math::{Axis, DVec2};
 
-use crate::quad::{Faces, Quad};
+use crate::geometry::{Displacement, Extents, SideMask};
 use crate::solver::View;
 use crate::step::pair::NearWall;
-use crate::store::{Record, Stride};
+use crate::store::Record;
 
 /// How a mover stands to the static bodies near it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Footing {
+pub(crate) struct Support {
     pub(crate) has_walls: bool,
     /// Both sides of the axis along which the ground holds it up.
-    held: Faces,
+    held: SideMask,
 }
 
-impl Footing {
+impl Support {
     /// The move and velocity of a calm body.
     #[inline]
-    pub(crate) fn motion(self, record: &Record) -> (Stride, DVec2) {
+    pub(crate) fn motion(self, record: &Record) -> (Displacement, DVec2) {
         const FREE: [[i64; 2]; 4] = [[-1, -1], [0, -1], [-1, 0], [0, 0]];
         let free = FREE[self.held.axes()];
         let (moved, velocity) = (record.free_move().steps(), record.velocity);
         (
-            Stride::from_steps(Axis::BOTH.map(|axis| moved[axis] & free[axis] as i32)),
+            Displacement::from_steps(Axis::BOTH.map(|axis| moved[axis] & free[axis] as i32)),
             Axis::BOTH.map(|axis| f64::from_bits(velocity[axis].to_bits() & free[axis] as u64)).into(),
         )
     }
 }
 
-/// A mover's footing, and whether it is calm among `walls`.
+/// A mover's support, and whether it is calm among `walls`.
 #[inline(always)]
-pub(crate) fn among_walls(record: &Record, aabb: Quad, down: Faces, walls: &[NearWall]) -> (Footing, bool) {
+pub(crate) fn among_walls(
+    record: &Record,
+    aabb: Extents,
+    down: SideMask,
+    walls: &[NearWall],
+) -> (Support, bool) {
     match walls {
         // This copy has no loops.
         &[wall] => among(record, aabb, down, &[wall]),
@@ -43,58 +48,58 @@ pub(crate) fn among_walls(record: &Record, aabb: Quad, down: Faces, walls: &[Nea
 }
 
 #[inline(always)]
-fn among(record: &Record, aabb: Quad, down: Faces, walls: &[NearWall]) -> (Footing, bool) {
-    let shift = Quad::shift(record.free_move());
-    let leading_by_speed = Faces::leading(record.velocity);
+fn among(record: &Record, aabb: Extents, down: SideMask, walls: &[NearWall]) -> (Support, bool) {
+    let shift = Extents::shift(record.free_move());
+    let leading_by_speed = SideMask::leading(record.velocity);
     let leading = shift.positive() | leading_by_speed;
 
     let holds = |wall: &NearWall| {
         let depths = aabb.depths(wall.part);
-        (wall.manner.stops & down).when((depths.positive() == !down) & !depths.negative().any())
+        (wall.flags.stops & down).when((depths.positive() == !down) & !depths.negative().any())
     };
-    let floor = walls.iter().fold(Faces::NONE, |floor, wall| floor | holds(wall));
-    let held = (floor & leading).when(record.lent == Stride::ZERO).with_opposites();
+    let floor = walls.iter().fold(SideMask::NONE, |floor, wall| floor | holds(wall));
+    let held = (floor & leading).when(record.lent == Displacement::ZERO).with_opposites();
 
-    let swept = aabb + shift.without(held).highest(Quad::ZERO);
+    let swept = aabb + shift.without(held).highest(Extents::ZERO);
     let (leading, slides) = (leading & !held, (leading_by_speed & !held).any());
     let is_harmless = |wall: &NearWall| {
         let keeps_clear = (!aabb.depths(wall.part).positive() & !leading).any();
-        !wall.manner.is_vast
+        !wall.flags.is_vast
             & (!swept.meets(wall.part)
-                | (keeps_clear & wall.manner.is_quiet & !(wall.manner.is_rough & slides)))
+                | (keeps_clear & wall.flags.is_quiet & !(wall.flags.is_rough & slides)))
     };
-    (Footing { has_walls: true, held }, walls.iter().fold(true, |calm, wall| calm & is_harmless(wall)))
+    (Support { has_walls: true, held }, walls.iter().fold(true, |calm, wall| calm & is_harmless(wall)))
 }
 
 /// How two movers lie, and how much their moves add to that.
 #[inline(always)]
-fn approach(view: View, pair: [u32; 2], footings: &[Footing]) -> (Quad, Quad) {
+fn approach(view: View, pair: [u32; 2], supports: &[Support]) -> (Extents, Extents) {
     let [a, b] = pair.map(|mover| mover as usize);
     // The island of a body that is being shoved has a kinematic body to trouble it anyway.
-    let shift = |mover: usize| view.sketches[mover].shift().without(footings[mover].held);
-    (view.sketches[a].aabb.depths(view.sketches[b].aabb), shift(a) - shift(b))
+    let shift = |mover: usize| view.motions[mover].shift().without(supports[mover].held);
+    (view.motions[a].aabb.depths(view.motions[b].aabb), shift(a) - shift(b))
 }
 
 #[inline]
-pub(crate) fn stay_apart(view: View, pair: [u32; 2], footings: &[Footing]) -> bool {
-    let (depths, closing) = approach(view, pair, footings);
-    (depths + closing.highest(Quad::ZERO)).negative().any()
+pub(crate) fn stay_apart(view: View, pair: [u32; 2], supports: &[Support]) -> bool {
+    let (depths, closing) = approach(view, pair, supports);
+    (depths + closing.highest(Extents::ZERO)).negative().any()
 }
 
 /// Whether two movers only lie against each other.
 #[inline]
-pub(crate) fn lie_together(view: View, pair: [u32; 2], footings: &[Footing]) -> bool {
-    let ([a, b], (depths, closing)) = (pair.map(|mover| mover as usize), approach(view, pair, footings));
+pub(crate) fn lie_together(view: View, pair: [u32; 2], supports: &[Support]) -> bool {
+    let ([a, b], (depths, closing)) = (pair.map(|mover| mover as usize), approach(view, pair, supports));
     let (first, second) = (&view.bodies.movers[a], &view.bodies.movers[b]);
     let velocity = first.velocity - second.velocity;
     // One that stands on the other may be pressing on it until the ground holds it up, so that is not calm.
     // Across that axis, the ground changes neither velocity.
     let may_lean = |record: &Record| {
-        let brief = view.bodies.traits.brief(record.traits);
-        (!brief.down(view.settings).with_opposites()).when(!brief.events)
+        let derived = view.bodies.properties.derived(record.properties);
+        (!derived.down(view.settings).with_opposites()).when(!derived.events)
     };
     let touching = (!depths.positive()).when(!depths.negative().any());
-    let parting = !(closing.positive() | Faces::leading(velocity));
+    let parting = !(closing.positive() | SideMask::leading(velocity));
     touching.is_one() & (touching & parting & may_lean(first) & may_lean(second)).any()
 }
 

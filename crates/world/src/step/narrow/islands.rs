@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::bits::{ones, sift, test};
+use crate::util::bits::{ones, sift, test};
 
 /// In place of a root's parent, once the joins are done: the set is marked.
 const MARKED: u32 = u32::MAX;

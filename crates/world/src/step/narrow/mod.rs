@@ -5,15 +5,14 @@ mod islands;
 
 use rayon::prelude::*;
 
-pub(super) use self::calm::Footing;
+pub(super) use self::calm::Support;
 pub(super) use self::islands::{Islands, Marked};
 use super::chunk::CHUNK;
 use super::pair::{Candidates, NearWalls, Neighbours};
-
-use crate::bits::{keep, ones, pick, sift, test};
-use crate::crew::Crew;
 use crate::solver::View;
 use crate::store::Place;
+use crate::util::bits::{keep, ones, pick, sift, test};
+use crate::util::tasks::Tasks;
 
 /// Exactly the movers that can affect each other in this step, in no fixed order.
 #[derive(Debug, Default)]
@@ -22,7 +21,7 @@ pub(super) struct Near {
     /// `group` dissolves them once it has read them.
     pub(super) islands: Islands,
     /// By mover.
-    pub(super) footings: Vec<Footing>,
+    pub(super) supports: Vec<Support>,
     /// Has everything solved, as the oracle for [`calm`].
     #[cfg(test)]
     pub(super) doubts_calm: bool,
@@ -33,33 +32,33 @@ pub(super) struct NearChunk {
     /// These four are as in [`Neighbours`].
     pub(super) pairs: Vec<[u32; 2]>,
     pub(super) vast_pairs: Vec<[u32; 2]>,
-    pub(super) drivers: Vec<[u32; 2]>,
+    pub(super) kinematics: Vec<[u32; 2]>,
     pub(super) detections: Vec<(u32, Place)>,
     /// Movers that may run into something. An island with none needs no solving.
     pub(super) troubled: Vec<u32>,
-    /// The places in the chunk whose footings are set.
+    /// The places in the chunk whose supports are set.
     pub(super) walled: Vec<u16>,
 }
 
-pub(super) fn narrow(crew: &Crew, view: View, candidates: &Candidates, near: &mut Near) {
+pub(super) fn narrow(tasks: &Tasks, view: View, candidates: &Candidates, near: &mut Near) {
     let (movers, trusts_calm) = (view.bodies.movers.len(), near.trusts_calm());
-    let Near { chunks, islands, footings, .. } = near;
+    let Near { chunks, islands, supports, .. } = near;
     islands.resize(movers);
     chunks.resize_with(candidates.chunks.len(), NearChunk::default);
-    footings.resize(chunks.len() * CHUNK, Footing::default());
+    supports.resize(chunks.len() * CHUNK, Support::default());
 
-    let work = (&candidates.chunks, &mut *chunks, footings.par_chunks_mut(CHUNK));
-    crew.each(work.into_par_iter(), |index, (found, chunk, footings)| {
-        chunk.find_footings(view, (index * CHUNK, &found.walls), footings, trusts_calm);
+    let work = (&candidates.chunks, &mut *chunks, supports.par_chunks_mut(CHUNK));
+    tasks.each(work.into_par_iter(), |index, (found, chunk, supports)| {
+        chunk.find_supports(view, (index * CHUNK, &found.walls), supports, trusts_calm);
         chunk.pick_pairs(view, &found.neighbours.pairs, islands);
     });
-    // Now every footing is known, and every guess made.
-    crew.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
-        chunk.join_pairs(view, islands, trusts_calm.then_some(footings));
+    // Now every support is known, and every guess made.
+    tasks.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
+        chunk.join_pairs(view, islands, trusts_calm.then_some(supports));
         chunk.link_others(view, &found.neighbours, islands);
     });
-    crew.count("pairs", chunks.iter().map(|chunk| chunk.pairs.len() + chunk.vast_pairs.len()).sum());
-    crew.count("walled", chunks.iter().map(|chunk| chunk.walled.len()).sum());
+    tasks.count("pairs", chunks.iter().map(|chunk| chunk.pairs.len() + chunk.vast_pairs.len()).sum());
+    tasks.count("walled", chunks.iter().map(|chunk| chunk.walled.len()).sum());
 }
 
 impl Near {
@@ -72,29 +71,29 @@ impl Near {
 }
 
 impl NearChunk {
-    fn find_footings(
+    fn find_supports(
         &mut self,
         view: View,
         (first, walls): (usize, &NearWalls),
-        footings: &mut [Footing],
+        supports: &mut [Support],
         trusts_calm: bool,
     ) {
-        // Writing to footings that have not changed would take them from the caches of the threads that read them.
+        // Writing to supports that have not changed would take them from the caches of the threads that read them.
         if self.walled.len() > CHUNK / 8 {
-            footings.fill(Footing::default());
+            supports.fill(Support::default());
         } else {
-            self.walled.iter().for_each(|&place| footings[usize::from(place)] = Footing::default());
+            self.walled.iter().for_each(|&place| supports[usize::from(place)] = Support::default());
         }
         walls.list_walled(&mut self.walled);
-        let View { bodies, settings, sketches, .. } = view;
-        let (records, sketches) =
-            (bodies.movers.get(first..).unwrap_or(&[]), sketches.get(first..).unwrap_or(&[]));
+        let View { bodies, settings, motions, .. } = view;
+        let (records, motions) =
+            (bodies.movers.get(first..).unwrap_or(&[]), motions.get(first..).unwrap_or(&[]));
         let is_troubled = |&place: &u16| {
             let (place, record) = (usize::from(place), &records[usize::from(place)]);
-            let down = bodies.traits.brief(record.traits).down(settings);
+            let down = bodies.properties.derived(record.properties).down(settings);
             let is_calm;
-            (footings[place], is_calm) =
-                calm::among_walls(record, sketches[place].aabb, down, walls.surfaces_of(place));
+            (supports[place], is_calm) =
+                calm::among_walls(record, motions[place].aabb, down, walls.surfaces_of(place));
             !(is_calm & trusts_calm)
         };
         pick(&mut self.troubled, &self.walled, is_troubled, |&place| first as u32 + u32::from(place));
@@ -106,18 +105,18 @@ impl NearChunk {
         self.pairs.iter().for_each(|&pair| islands.guess(pair));
     }
 
-    /// Without `footings`, nothing is taken to be calm.
-    fn join_pairs(&mut self, view: View, islands: &Islands, footings: Option<&[Footing]>) {
+    /// Without `supports`, nothing is taken to be calm.
+    fn join_pairs(&mut self, view: View, islands: &Islands, supports: Option<&[Support]>) {
         let Self { troubled, pairs, .. } = self;
         islands.join_all(pairs);
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
         // than it saves.
-        let Some(footings) = footings.filter(|_| pairs.len() <= CHUNK) else {
+        let Some(supports) = supports.filter(|_| pairs.len() <= CHUNK) else {
             return islands.sample(pairs, troubled);
         };
         for block in pairs.chunks(u64::BITS as usize) {
-            let meeting = test(block, |&pair| !calm::stay_apart(view, pair, footings));
-            let uneasy = sift(meeting, |index| !calm::lie_together(view, block[index], footings));
+            let meeting = test(block, |&pair| !calm::stay_apart(view, pair, supports));
+            let uneasy = sift(meeting, |index| !calm::lie_together(view, block[index], supports));
             troubled.extend(ones(uneasy).map(|index| block[index][0]));
         }
     }
@@ -129,8 +128,8 @@ impl NearChunk {
             self.troubled.push(pair[0]);
             islands.join(pair);
         }
-        keep(&mut self.drivers, &from.drivers, meet);
-        self.troubled.extend(self.drivers.iter().map(|&[mover, _]| mover));
+        keep(&mut self.kinematics, &from.kinematics, meet);
+        self.troubled.extend(self.kinematics.iter().map(|&[mover, _]| mover));
         keep(&mut self.detections, &from.detections, |&(mover, other)| match other {
             Place::Awake(other) => meet(&[mover, other]),
             shelved => view.reach(mover).meets(view.bodies[shelved].aabb),

@@ -4,22 +4,23 @@ use std::ops::Range;
 
 use jostle_math::Aabb;
 
-use super::upkeep::Upkeep;
+use super::policy::RebuildPolicy;
 use super::walls::{NearWall, NearWalls};
-use crate::Kind;
-use crate::bits::discard;
-use crate::quad::is_vast;
+use crate::body::{Properties, Relation};
+use crate::geometry::is_vast;
+use crate::kind::Kind;
 use crate::step::chunk::CHUNK;
-use crate::store::{Bodies, Place, Relation, Traits};
+use crate::store::{Bodies, Place};
+use crate::util::bits::discard;
 
 #[derive(Debug, Default)]
 pub(crate) struct Candidates {
     /// One for each chunk of movers. A link is in one of them, mostly in that of its movers.
     pub(crate) chunks: Vec<Found>,
     /// By mover.
-    pub(crate) badges: Vec<Badge>,
+    pub(crate) filters: Vec<PairFilter>,
 
-    pub(super) upkeep: Upkeep,
+    pub(super) policy: RebuildPolicy,
     /// How many have strayed since the movers were last sorted.
     pub(crate) strays: usize,
 }
@@ -42,24 +43,24 @@ pub(crate) struct Neighbours {
     /// The same, where a room is too large for quads.
     pub(crate) vast_pairs: Vec<[u32; 2]>,
     /// A dynamic mover, and a kinematic one that blocks it.
-    pub(crate) drivers: Vec<[u32; 2]>,
+    pub(crate) kinematics: Vec<[u32; 2]>,
     /// A mover, and a static or awake body; one detects the other.
     pub(crate) detections: Vec<(u32, Place)>,
 }
 
 /// Enough of a mover to show, of most pairs, that they are plain [`Neighbours::pairs`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Badge {
+pub(crate) struct PairFilter {
     layer: u32,
     /// Empty if there is more to it.
     mask: u32,
 }
 
-impl Badge {
+impl PairFilter {
     #[inline]
-    pub(crate) fn new(traits: &Traits, room: Aabb) -> Self {
-        let is_plain = (traits.kind == Kind::Dynamic) & !traits.sensor & traits.ignore.is_none();
-        Self { layer: traits.layer, mask: if is_plain & !is_vast(room) { traits.mask } else { 0 } }
+    pub(crate) fn new(properties: &Properties, room: Aabb) -> Self {
+        let is_plain = (properties.kind == Kind::Dynamic) & !properties.sensor & properties.ignore.is_none();
+        Self { layer: properties.layer, mask: if is_plain & !is_vast(room) { properties.mask } else { 0 } }
     }
 }
 
@@ -89,8 +90,8 @@ impl Found {
             return;
         }
         let is_stale = |mover: u32| is_stale[mover as usize];
-        let Neighbours { pairs, vast_pairs, drivers, detections } = &mut self.neighbours;
-        for list in [pairs, vast_pairs, drivers] {
+        let Neighbours { pairs, vast_pairs, kinematics, detections } = &mut self.neighbours;
+        for list in [pairs, vast_pairs, kinematics] {
             discard(list, |&[a, b]| is_stale(a) | is_stale(b));
         }
         discard(detections, |&(a, other)| is_stale(a) || other.mover().is_some_and(is_stale));
@@ -98,9 +99,9 @@ impl Found {
 
     /// Takes a rising pair.
     #[inline]
-    pub(crate) fn link(&mut self, bodies: &Bodies, badges: &[Badge], [a, b]: [u32; 2]) {
+    pub(crate) fn link(&mut self, bodies: &Bodies, filters: &[PairFilter], [a, b]: [u32; 2]) {
         self.name(a, b);
-        let (first, second) = (badges[a as usize], badges[b as usize]);
+        let (first, second) = (filters[a as usize], filters[b as usize]);
         if (first.mask & second.layer != 0) & (second.mask & first.layer != 0) {
             self.neighbours.pairs.push([a, b]);
         } else {
@@ -112,19 +113,20 @@ impl Found {
     #[inline]
     pub(crate) fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
         let (record, room) = (&bodies.movers[mover as usize], bodies.rooms.boxes[mover as usize]);
-        let table = &bodies.traits;
+        let table = &bodies.properties;
         bodies.statics.grid.search(room, |key, aabb| {
-            let traits = bodies.statics.traits[key as usize];
-            let (own, its) = (&table[record.traits], &table[traits]);
+            let properties = bodies.statics.properties[key as usize];
+            let (own, its) = (&table[record.properties], &table[properties]);
             // Few ignore anything, so the other's record is seldom read.
             let relation = match own.ignore.or(its.ignore) {
                 Some(_) => record.relation(&bodies[Place::Static(key)], table),
                 None => own.relation(its),
             };
             match relation {
-                Relation::Blocking => self
-                    .walls
-                    .push(mover as usize % CHUNK, NearWall::new(record, room, key, (aabb, traits), table)),
+                Relation::Blocking => self.walls.push(
+                    mover as usize % CHUNK,
+                    NearWall::new(record, room, key, (aabb, properties), table),
+                ),
                 Relation::Detecting => {
                     self.name(mover, mover);
                     self.neighbours.detections.push((mover, Place::Static(key)));
@@ -144,24 +146,24 @@ impl Found {
 
 impl Neighbours {
     pub(crate) fn len(&self) -> usize {
-        self.pairs.len() + self.vast_pairs.len() + self.drivers.len() + self.detections.len()
+        self.pairs.len() + self.vast_pairs.len() + self.kinematics.len() + self.detections.len()
     }
 
     fn clear(&mut self) {
         self.pairs.clear();
         self.vast_pairs.clear();
-        self.drivers.clear();
+        self.kinematics.clear();
         self.detections.clear();
     }
 
     fn link_by_relation(&mut self, bodies: &Bodies, a: u32, b: u32) {
         let (first, second) = (&bodies.movers[a as usize], &bodies.movers[b as usize]);
         let any_vast = [a, b].into_iter().any(|mover| is_vast(bodies.rooms.boxes[mover as usize]));
-        match (first.relation(second, &bodies.traits), first.kind, second.kind) {
+        match (first.relation(second, &bodies.properties), first.kind, second.kind) {
             (Relation::Blocking, Kind::Dynamic, Kind::Dynamic) if any_vast => self.vast_pairs.push([a, b]),
             (Relation::Blocking, Kind::Dynamic, Kind::Dynamic) => self.pairs.push([a, b]),
-            (Relation::Blocking, Kind::Dynamic, _) => self.drivers.push([a, b]),
-            (Relation::Blocking, ..) => self.drivers.push([b, a]),
+            (Relation::Blocking, Kind::Dynamic, _) => self.kinematics.push([a, b]),
+            (Relation::Blocking, ..) => self.kinematics.push([b, a]),
             (Relation::Detecting, ..) => self.detections.push((a, Place::Awake(b))),
             (Relation::Strangers, ..) => {}
         }

@@ -1,20 +1,20 @@
 //! Keeps the list of bodies whose rooms meet. Most ticks change little of it.
 
 mod candidates;
-mod upkeep;
+mod policy;
 mod walls;
 
 use jostle_math::{Aabb, Axis, Vector};
 use rayon::prelude::*;
 
-use self::candidates::{Badge, Found};
 pub(super) use self::candidates::{Candidates, Neighbours};
+use self::candidates::{Found, PairFilter};
 pub(super) use self::walls::{NearWall, NearWalls};
 use super::chunk::{CHUNK, movers_in};
 use super::intend::Intents;
-use crate::crew::Crew;
 use crate::settings::Settings;
-use crate::store::{Bodies, Record, Rooms, TraitsTable};
+use crate::store::{Bodies, FatBoxes, PropertyTable, Record};
+use crate::util::tasks::Tasks;
 
 /// A room holds about this many ticks of travel.
 const FORESIGHT: i64 = 30;
@@ -24,18 +24,18 @@ const NEIGHBOURHOOD: usize = 16;
 const FEW_STRAYS: usize = 32;
 
 pub(super) fn pair(
-    crew: &Crew,
+    tasks: &Tasks,
     settings: &Settings,
     bodies: &mut Bodies,
     intents: &mut Intents,
     candidates: &mut Candidates,
 ) {
-    crew.count("strays", bodies.rooms.stale.len());
-    let rebuilds = candidates.refresh(crew, settings, bodies, intents);
-    crew.count("rebuilt", rebuilds);
+    tasks.count("strays", bodies.rooms.stale.len());
+    let rebuilds = candidates.refresh(tasks, settings, bodies, intents);
+    tasks.count("rebuilt", rebuilds);
     let count = candidates.all().map(Neighbours::len).sum();
-    candidates.upkeep.note_tick(count);
-    crew.count("candidates", count);
+    candidates.policy.note_tick(count);
+    tasks.count("candidates", count);
 }
 
 impl Candidates {
@@ -43,22 +43,22 @@ impl Candidates {
     /// often that took a rebuild.
     pub(super) fn refresh(
         &mut self,
-        crew: &Crew,
+        tasks: &Tasks,
         settings: &Settings,
         bodies: &mut Bodies,
         intents: &mut Intents,
     ) -> usize {
         let mut rebuilds = 0;
-        while !bodies.rooms.stale.is_empty() || self.upkeep.is_overdue() {
+        while !bodies.rooms.stale.is_empty() || self.policy.is_overdue() {
             self.strays += bodies.rooms.stale.len().min(bodies.movers.len());
-            self.badges.resize(bodies.movers.len(), Badge::default());
+            self.filters.resize(bodies.movers.len(), PairFilter::default());
             let (strays, movers) = (bodies.rooms.stale.len(), bodies.movers.len());
             let walled = self.chunks.iter().map(|found| found.walls.count()).sum();
-            if self.upkeep.is_rebuild_due(strays, movers, walled) {
-                self.rebuild(crew, bodies, intents);
+            if self.policy.is_rebuild_due(strays, movers, walled) {
+                self.rebuild(tasks, bodies, intents);
                 rebuilds += 1;
             } else {
-                self.patch(crew, bodies, intents);
+                self.patch(tasks, bodies, intents);
             }
             bodies.rooms.freshen();
             bodies.wake_each(self.chunks.iter_mut().flat_map(|found| found.sleepers.drain(..)));
@@ -67,26 +67,26 @@ impl Candidates {
         rebuilds
     }
 
-    fn rebuild(&mut self, crew: &Crew, bodies: &mut Bodies, intents: &Intents) {
-        let Self { chunks, badges, .. } = self;
-        let Bodies { movers, traits, rooms, .. } = bodies;
-        crew.each(
-            rooms.boxes.par_chunks_mut(CHUNK).zip(badges.par_chunks_mut(CHUNK)),
-            |chunk, (rooms, badges)| {
-                for ((room, badge), mover) in rooms.iter_mut().zip(badges).zip(chunk * CHUNK..) {
+    fn rebuild(&mut self, tasks: &Tasks, bodies: &mut Bodies, intents: &Intents) {
+        let Self { chunks, filters, .. } = self;
+        let Bodies { movers, properties, rooms, .. } = bodies;
+        tasks.each(
+            rooms.boxes.par_chunks_mut(CHUNK).zip(filters.par_chunks_mut(CHUNK)),
+            |chunk, (rooms, filters)| {
+                for ((room, filter), mover) in rooms.iter_mut().zip(filters).zip(chunk * CHUNK..) {
                     let record = &movers[mover];
-                    (*room, *badge) = lodge(record, traits, intents.reach(record, mover as u32));
+                    (*room, *filter) = lodge(record, properties, intents.reach(record, mover as u32));
                 }
             },
         );
         let mut grid = std::mem::take(&mut rooms.grid);
-        crew.rebuild(&mut grid, &rooms.boxes);
+        tasks.rebuild(&mut grid, &rooms.boxes);
 
         let (pairs, movers) = (grid.pairs(), bodies.movers.len());
         chunks.resize_with(pairs.parts().max(movers.div_ceil(CHUNK)), Found::default);
-        crew.each(chunks.par_iter_mut(), |chunk, found| {
+        tasks.each(chunks.par_iter_mut(), |chunk, found| {
             found.clear();
-            pairs.visit_part(chunk, |pair| found.link(bodies, badges, pair));
+            pairs.visit_part(chunk, |pair| found.link(bodies, filters, pair));
 
             let rooms = bodies.rooms.boxes[movers_in(chunk, movers)].chunks(NEIGHBOURHOOD);
             for (rooms, first) in rooms.zip(((chunk * CHUNK) as u32..).step_by(NEIGHBOURHOOD)) {
@@ -99,37 +99,40 @@ impl Candidates {
         bodies.rooms.grid = grid;
     }
 
-    fn patch(&mut self, crew: &Crew, bodies: &mut Bodies, intents: &Intents) {
-        let Self { chunks, badges, .. } = self;
-        let Bodies { movers, traits, rooms: Rooms { boxes, stale, grid, .. }, .. } = bodies;
-        let crew = &crew.alone_if(stale.len() < FEW_STRAYS);
+    fn patch(&mut self, tasks: &Tasks, bodies: &mut Bodies, intents: &Intents) {
+        let Self { chunks, filters, .. } = self;
+        let Bodies { movers, properties, rooms: FatBoxes { boxes, stale, grid, .. }, .. } = bodies;
+        let tasks = &tasks.alone_if(stale.len() < FEW_STRAYS);
         stale.sort_unstable();
         // The rest were removed, and only their links are left.
         let strays = below(stale, movers.len());
-        crew.each(boxes.par_chunks_mut(CHUNK).zip(badges.par_chunks_mut(CHUNK)), |chunk, (rooms, badges)| {
-            for &stray in in_chunk(strays, chunk) {
-                let (record, place) = (&movers[stray as usize], stray as usize % CHUNK);
-                (rooms[place], badges[place]) = lodge(record, traits, intents.reach(record, stray));
-            }
-        });
+        tasks.each(
+            boxes.par_chunks_mut(CHUNK).zip(filters.par_chunks_mut(CHUNK)),
+            |chunk, (rooms, filters)| {
+                for &stray in in_chunk(strays, chunk) {
+                    let (record, place) = (&movers[stray as usize], stray as usize % CHUNK);
+                    (rooms[place], filters[place]) = lodge(record, properties, intents.reach(record, stray));
+                }
+            },
+        );
 
         // One thread files the new rooms, while the others do what does not need them filed.
         let mut grid = std::mem::take(grid);
-        let Rooms { boxes, stale, is_stale, .. } = &bodies.rooms;
+        let FatBoxes { boxes, stale, is_stale, .. } = &bodies.rooms;
         let strays = below(stale, bodies.movers.len());
         chunks.resize_with(chunks.len().max(bodies.movers.len().div_ceil(CHUNK)), Found::default);
         let file = || grid.extend(strays.iter().map(|&stray| (stray, boxes[stray as usize])));
-        crew.beside(file, chunks.par_iter_mut(), |chunk, found| {
+        tasks.beside(file, chunks.par_iter_mut(), |chunk, found| {
             found.forget(stale, is_stale);
             in_chunk(stale, chunk).iter().for_each(|&mover| found.walls.forget(mover as usize % CHUNK));
             in_chunk(strays, chunk).iter().for_each(|&stray| found.look_at_shelves(bodies, stray));
         });
-        crew.each(chunks.par_iter_mut(), |chunk, found| {
+        tasks.each(chunks.par_iter_mut(), |chunk, found| {
             for &stray in in_chunk(strays, chunk) {
                 grid.search(boxes[stray as usize], |other, _| {
                     // Two strays find each other, and one of them is enough.
                     if other > stray || !is_stale[other as usize] {
-                        found.link(bodies, badges, [stray.min(other), stray.max(other)]);
+                        found.link(bodies, filters, [stray.min(other), stray.max(other)]);
                     }
                 });
             }
@@ -148,9 +151,9 @@ fn in_chunk(sorted: &[u32], chunk: usize) -> &[u32] {
 
 /// A mover's new room: its reach, stretched the way that it is going and padded for a change of course.
 #[inline]
-fn lodge(record: &Record, table: &TraitsTable, reach: Aabb) -> (Aabb, Badge) {
+fn lodge(record: &Record, table: &PropertyTable, reach: Aabb) -> (Aabb, PairFilter) {
     // What is steered wants to go on even when it is stuck, so its last move says more.
-    let moved = if table.brief(record.traits).is_steered { record.moved } else { record.free_move() };
+    let moved = if table.derived(record.properties).is_steered { record.moved } else { record.free_move() };
     let (moved, size) = (moved.get(), record.aabb.size());
     let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
     // A room that is long on one axis alone stays small, so it can last twice as long.
@@ -160,7 +163,7 @@ fn lodge(record: &Record, table: &TraitsTable, reach: Aabb) -> (Aabb, Badge) {
     // A body that outruns its own size leaves any room at once.
     let outruns = pace > size[Axis::X].max(size[Axis::Y]);
     let room = if outruns { reach } else { reach.swept(ahead).grown(padding) };
-    (room, Badge::new(&table[record.traits], room))
+    (room, PairFilter::new(&table[record.properties], room))
 }
 
 #[cfg(test)]

@@ -2,28 +2,28 @@
 
 use jostle_math::{Aabb, Axis, Length, Vector};
 
-use crate::bits::ones;
-use crate::quad::{Faces, Quad, is_vast};
+use crate::geometry::{Extents, SideMask, is_vast};
 use crate::step::chunk::CHUNK;
-use crate::store::{Record, TraitsKey, TraitsTable};
+use crate::store::{PropertyKey, PropertyTable, Record};
+use crate::util::bits::ones;
 
 /// A static body that blocks a mover, and is in its room.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NearWall {
     /// Its box; of a vast one, only what is in or next to the room.
-    pub(crate) part: Quad,
+    pub(crate) part: Extents,
     /// Whether `part` tells exactly where it is.
     pub(crate) is_whole: bool,
     pub(crate) key: u32,
-    pub(crate) traits: TraitsKey,
-    pub(crate) manner: Manner,
+    pub(crate) properties: PropertyKey,
+    pub(crate) flags: WallFlags,
 }
 
 /// How a wall treats the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Manner {
+pub(crate) struct WallFlags {
     /// The sides of the mover that it stops.
-    pub(crate) stops: Faces,
+    pub(crate) stops: SideMask,
     /// Whether both are.
     pub(crate) is_quiet: bool,
     pub(crate) is_rough: bool,
@@ -57,13 +57,13 @@ impl NearWall {
         mover: &Record,
         room: Aabb,
         key: u32,
-        (aabb, traits): (Aabb, TraitsKey),
-        table: &TraitsTable,
+        (aabb, properties): (Aabb, PropertyKey),
+        table: &PropertyTable,
     ) -> Self {
-        let (own, its) = (&table[mover.traits], &table[traits]);
-        let manner = Manner {
-            stops: its.one_way.map_or(Faces::ALL, |face| Faces::only(face.opposite())),
-            is_quiet: table.brief(mover.traits).is_quiet && table.brief(traits).is_quiet,
+        let (own, its) = (&table[mover.properties], &table[properties]);
+        let flags = WallFlags {
+            stops: its.one_way.map_or(SideMask::ALL, |face| SideMask::only(face.opposite())),
+            is_quiet: table.derived(mover.properties).is_quiet && table.derived(properties).is_quiet,
             is_rough: own.friction * its.friction > 0.0,
             is_vast: is_vast(room),
         };
@@ -73,7 +73,7 @@ impl NearWall {
         } else {
             Aabb { min: aabb.min.highest(near.min), max: aabb.max.lowest(near.max) }
         };
-        Self { part: Quad::of(part), key, traits, manner, is_whole: is_whole && !manner.is_vast }
+        Self { part: Extents::of(part), key, properties, flags, is_whole: is_whole && !flags.is_vast }
     }
 
     /// Takes in `other`, if the two make one box.
@@ -81,10 +81,10 @@ impl NearWall {
     fn absorb(&mut self, other: &Self) -> bool {
         let beyond = other.part - self.part;
         let differs = beyond.positive() | beyond.negative();
-        let lines_up = Axis::BOTH.into_iter().any(|axis| !(differs & Faces::of(axis)).any());
-        let joins = lines_up && self.manner == other.manner && self.part.meets(other.part);
+        let lines_up = Axis::BOTH.into_iter().any(|axis| !(differs & SideMask::of(axis)).any());
+        let joins = lines_up && self.flags == other.flags && self.part.meets(other.part);
         if joins {
-            self.part = self.part + beyond.highest(Quad::ZERO);
+            self.part = self.part + beyond.highest(Extents::ZERO);
         }
         joins
     }

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use crate::crew::Crew;
-use crate::sort::CountingSort;
+use crate::event::Event;
+use crate::id::BodyId;
 use crate::state::Meeting;
 use crate::store::{Bodies, Place};
-use crate::{BodyId, Event};
+use crate::util::sort::CountingSort;
+use crate::util::tasks::Tasks;
 
 /// Sightings in a piece of parallel work.
 const PIECE: usize = 2048;
@@ -32,7 +33,7 @@ impl Comparer {
     /// Replaces `known` with what was found, and shows `tell` each pair as it was and as it is.
     pub(super) fn compare(
         &mut self,
-        crew: &Crew,
+        tasks: &Tasks,
         bodies: &Bodies,
         known: &mut Vec<Meeting>,
         tell: impl Fn(Option<&Meeting>, Option<&Meeting>, &mut Vec<Event>) + Sync,
@@ -53,7 +54,7 @@ impl Comparer {
             }
             None => (order.len(), known.len()),
         };
-        crew.alone_if(count == 1).each(pieces[..count].par_iter_mut(), |index, piece| {
+        tasks.alone_if(count == 1).each(pieces[..count].par_iter_mut(), |index, piece| {
             let (from, to) = (start(index), start(index + 1));
             // With no branch between them, these scattered reads overlap.
             piece.found.clear();
@@ -63,7 +64,7 @@ impl Comparer {
         found.clear();
         known.clear();
         let pieces = &pieces[..count];
-        crew.both(
+        tasks.both(
             count > 1,
             || pieces.iter().for_each(|piece| events.extend_from_slice(&piece.events)),
             || pieces.iter().for_each(|piece| known.extend_from_slice(&piece.known)),

@@ -8,11 +8,11 @@ use self::tell::{tell_of_contact, tell_of_crushes, tell_of_departures, tell_of_d
 use super::apply::Departures;
 use super::group::Groups;
 use super::narrow::Near;
-use crate::Event;
-use crate::crew::Crew;
-use crate::path::Path;
+use crate::event::Event;
+use crate::geometry::Path;
 use crate::state::{Meeting, Meetings};
 use crate::store::{Bodies, Place, Record};
+use crate::util::tasks::Tasks;
 
 /// The buffers of the phase.
 #[derive(Debug, Default)]
@@ -22,7 +22,7 @@ impl Reporter {
     #[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
     pub(super) fn report(
         &mut self,
-        crew: &Crew,
+        tasks: &Tasks,
         near: &Near,
         groups: &Groups,
         departures: &Departures,
@@ -33,19 +33,19 @@ impl Reporter {
         for contacts in groups.batches.all().iter().flat_map(|group| &group.batch.outcome.contacts) {
             self.0.found.extend_from_slice(contacts);
         }
-        self.0.compare(crew, bodies, &mut meetings.contacts, tell_of_contact, events);
+        self.0.compare(tasks, bodies, &mut meetings.contacts, tell_of_contact, events);
 
         self.0.found.append(&mut meetings.crossed);
         let detections = near.chunks.iter().flat_map(|chunk| &chunk.detections);
         self.0
             .found
             .extend(detections.filter_map(|&(mover, other)| detect(bodies, Place::Awake(mover), other)));
-        self.0.compare(crew, bodies, &mut meetings.insides, tell_of_detection, events);
+        self.0.compare(tasks, bodies, &mut meetings.insides, tell_of_detection, events);
         meetings.insides.retain(|meeting| meeting.inside);
 
         tell_of_crushes(groups, bodies, events);
         tell_of_departures(departures, bodies, events);
-        crew.count("events", events.len());
+        tasks.count("events", events.len());
     }
 }
 
@@ -56,8 +56,8 @@ fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {
     };
     // Between two bodies with the same centre, the side depends on which is asked about.
     let (a, b) = (&bodies[a], &bodies[b]);
-    let (a, b) = if a.canonical_order(b, &bodies.traits).is_lt() { (a, b) } else { (b, a) };
+    let (a, b) = if a.canonical_order(b, &bodies.properties).is_lt() { (a, b) } else { (b, a) };
     let impact = path(a).sweep(&path(b))?;
-    let meeting = Meeting::new(a, impact.side, b, &bodies.traits)?;
+    let meeting = Meeting::new(a, impact.side, b, &bodies.properties)?;
     Some(Meeting { inside: a.aabb.overlaps(b.aabb), fraction: impact.fraction, ..meeting })
 }

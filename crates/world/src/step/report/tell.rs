@@ -2,11 +2,12 @@
 
 use jostle_math::Side;
 
+use crate::event::{Event, EventKind};
+use crate::kind::Kind;
 use crate::state::Meeting;
 use crate::step::apply::Departures;
 use crate::step::group::Groups;
 use crate::store::{Bodies, Record};
-use crate::{Event, EventKind, Kind};
 
 #[inline]
 pub(super) fn tell_of_contact(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
@@ -47,7 +48,7 @@ pub(super) fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut
     crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
     for crush in crushes {
         let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);
-        if bodies.traits[body.traits].events && other.kind == Kind::Kinematic {
+        if bodies.properties[body.properties].events && other.kind == Kind::Kinematic {
             events.push(between(EventKind::Crushed, body, other, crush.side));
         }
         bodies.unsettle(crush.mover);
@@ -56,7 +57,7 @@ pub(super) fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut
 
 pub(super) fn tell_of_departures(departures: &Departures, bodies: &Bodies, events: &mut Vec<Event>) {
     let departed = departures.ids.iter().filter_map(|&id| bodies.get(id));
-    for body in departed.filter(|body| bodies.traits[body.traits].events) {
+    for body in departed.filter(|body| bodies.properties[body.properties].events) {
         events.push(between(EventKind::Left, body, body, departures.way_out(body.aabb)));
     }
 }

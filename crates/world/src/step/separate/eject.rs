@@ -14,7 +14,7 @@ pub(super) fn way_out(bodies: &Bodies, record: &Record) -> Vector {
         let pushed = Record { aabb: record.aabb.shifted(push), ..*record };
         let mut further = Length::ZERO;
         bodies.statics.grid.search(pushed.aabb, |key, wall| {
-            if pushed.is_inside(&bodies[Place::Static(key)], &bodies.traits) {
+            if pushed.is_inside(&bodies[Place::Static(key)], &bodies.properties) {
                 further = further.max(-pushed.aabb.gap(towards.opposite(), wall));
             }
         });

@@ -5,11 +5,11 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashSet;
 
-use crate::Kind;
-use crate::float::{greater, lesser};
+use crate::geometry::Obstacle;
+use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
-use crate::nudge::Obstacle;
 use crate::store::{Bodies, Record};
+use crate::util::float::{greater, lesser};
 
 /// More bodies than this over one point are a heap.
 const HEAP: usize = 8;
@@ -22,7 +22,7 @@ pub(super) fn spread(bodies: &mut Bodies, stuck: &[u32], shift: &mut impl FnMut(
     }
     let sort = |bodies: &Bodies, movers: &mut [u32]| {
         let record = |mover: u32| &bodies.movers[mover as usize];
-        movers.sort_unstable_by(|&a, &b| record(a).canonical_order(record(b), &bodies.traits));
+        movers.sort_unstable_by(|&a, &b| record(a).canonical_order(record(b), &bodies.properties));
     };
     let (mut seeds, mut placed) = (stuck.to_vec(), FxHashSet::default());
     for _ in 0..ROUNDS {
@@ -53,7 +53,7 @@ fn heap_at(bodies: &Bodies, seed: &Record) -> (Vector, Vec<u32>) {
     let (spot, mut heap) = (seed.aabb.min + seed.aabb.size() / 2, Vec::new());
     bodies.rooms.grid.search(Aabb::at(spot), |mover, _| {
         let other = &bodies.movers[mover as usize];
-        let in_heap = other.id == seed.id || seed.is_inside(other, &bodies.traits);
+        let in_heap = other.id == seed.id || seed.is_inside(other, &bodies.properties);
         heap.extend((in_heap && other.unsettled && other.aabb.overlaps(Aabb::at(spot))).then_some(mover));
     });
     (spot, heap)
@@ -118,8 +118,8 @@ fn stays_put(record: &Record) -> bool {
 
 /// How far `record` gets from `from` towards `side`, if `other` stops it.
 fn gap_to_stop(bodies: &Bodies, record: &Record, from: Aabb, side: Side, other: &Record) -> Option<Length> {
-    let obstacle = Obstacle { aabb: other.aabb, traits: &bodies.traits[other.traits] };
-    (obstacle.is_ahead(from, side) && record.blocks(other, &bodies.traits))
+    let obstacle = Obstacle { aabb: other.aabb, properties: &bodies.properties[other.properties] };
+    (obstacle.is_ahead(from, side) && record.blocks(other, &bodies.properties))
         .then(|| from.gap(side, other.aabb))
 }
 

@@ -11,14 +11,15 @@ use rustc_hash::FxHashMap;
 
 use self::part::{overlaps, part};
 use super::chunk::CHUNK;
-use crate::crew::Crew;
+use crate::id::BodyId;
+use crate::kind::Kind;
 use crate::settings::Settings;
 use crate::solver::Solvers;
 use crate::store::{Bodies, Record};
-use crate::{BodyId, Kind};
+use crate::util::tasks::Tasks;
 
 pub(super) fn separate(
-    crew: &Crew,
+    tasks: &Tasks,
     settings: &Settings,
     bodies: &mut Bodies,
     solvers: &Solvers,
@@ -28,9 +29,9 @@ pub(super) fn separate(
     if bodies.unsettled.is_empty() {
         return;
     }
-    crew.count("checked", bodies.unsettled.len());
-    let stuck = still_stuck(crew, bodies);
-    crew.count("overlapping", stuck.len());
+    tasks.count("checked", bodies.unsettled.len());
+    let stuck = still_stuck(tasks, bodies);
+    tasks.count("overlapping", stuck.len());
     if stuck.is_empty() {
         return;
     }
@@ -51,29 +52,29 @@ pub(super) fn separate(
     // Each pair parts along its shortest push. One that has no room there tries the other axis.
     let mut overlaps = overlaps(bodies, &stuck);
     for _ in Axis::BOTH {
-        for (mover, by) in part(crew, settings, bodies, solvers, &overlaps) {
+        for (mover, by) in part(tasks, settings, bodies, solvers, &overlaps) {
             shift(bodies, mover, by);
         }
         overlaps
             .retain(|overlap| bodies[overlap.other].kind == Kind::Dynamic && overlap.is_no_better(bodies));
         overlaps.iter_mut().for_each(|overlap| *overlap = overlap.along(overlap.axis.other(), bodies));
     }
-    still_stuck(crew, bodies);
+    still_stuck(tasks, bodies);
 }
 
 /// Settles each unsettled body that is inside nothing, and returns the others.
-fn still_stuck(crew: &Crew, bodies: &mut Bodies) -> Vec<u32> {
+fn still_stuck(tasks: &Tasks, bodies: &mut Bodies) -> Vec<u32> {
     let unsettled = std::mem::take(&mut bodies.unsettled);
     // A world's first step checks every body.
-    let crew = crew.alone_if(unsettled.len() < CHUNK);
+    let tasks = tasks.alone_if(unsettled.len() < CHUNK);
     let mut movers: Vec<_> =
-        crew.map(&unsettled, |&id| bodies.place(id)?.mover()).into_iter().flatten().collect();
+        tasks.map(&unsettled, |&id| bodies.place(id)?.mover()).into_iter().flatten().collect();
     movers.sort_unstable();
     movers.dedup();
-    let is_stuck = crew.map(&movers, |&mover| {
+    let is_stuck = tasks.map(&movers, |&mover| {
         let record = &bodies.movers[mover as usize];
         let look = |_, other: &Record| {
-            if record.is_inside(other, &bodies.traits) {
+            if record.is_inside(other, &bodies.properties) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())

@@ -3,14 +3,15 @@
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
-use crate::Kind;
-use crate::crew::Crew;
+use crate::geometry::{Displacement, Extents};
+use crate::kind::Kind;
 use crate::limits::MAX_MOVE;
-use crate::quad::Quad;
 use crate::settings::Settings;
-use crate::solver::{Batch, Parting, Sketch, Solvers, View, Wall, Walls};
-use crate::step::shove::{self, Reaches, Shoves};
-use crate::store::{Bodies, Place, Record, Stride};
+use crate::solver::{Batch, PackedMotion, Parting, Solvers, View, Wall, Walls};
+use crate::step::shove;
+use crate::step::shove::{Reaches, Shoves};
+use crate::store::{Bodies, Place, Record};
+use crate::util::tasks::Tasks;
 
 /// A dynamic mover inside another mover.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ pub(super) fn overlaps(bodies: &Bodies, stuck: &[u32]) -> Vec<Overlap> {
         bodies.search(record.aabb, |place, other| {
             let Some(index) = place.mover() else { return };
             let found_by_other = other.unsettled && index < mover;
-            if !found_by_other && record.is_inside(other, &bodies.traits) {
+            if !found_by_other && record.is_inside(other, &bodies.properties) {
                 let push = record.aabb.shortest_push(other.aabb);
                 overlaps.extend(push.map(|push| Overlap {
                     mover,
@@ -61,7 +62,7 @@ pub(super) fn overlaps(bodies: &Bodies, stuck: &[u32]) -> Vec<Overlap> {
 
 /// The moves that undo `overlaps` as far as there is room, and cause no new ones.
 pub(super) fn part(
-    crew: &Crew,
+    tasks: &Tasks,
     settings: &Settings,
     bodies: &mut Bodies,
     solvers: &Solvers,
@@ -86,11 +87,11 @@ pub(super) fn part(
     shove::pass_on(bodies, &mut reaches, &mut shoves);
 
     let intent = |(mover, record): (u32, &Record)| {
-        let (aabb, reach) = (Quad::of(record.aabb), Quad::of(reaches.get(bodies, mover)));
-        (reach, Sketch::anywhere_in(aabb, reach))
+        let (aabb, reach) = (Extents::of(record.aabb), Extents::of(reaches.get(bodies, mover)));
+        (reach, PackedMotion::anywhere_in(aabb, reach))
     };
-    let (reaches, sketches): (Vec<_>, Vec<_>) = (0..).zip(&bodies.movers).map(intent).unzip();
-    let view = View { settings, bodies, reaches: &reaches, sketches: &sketches };
+    let (reaches, motions): (Vec<_>, Vec<_>) = (0..).zip(&bodies.movers).map(intent).unzip();
+    let view = View { settings, bodies, reaches: &reaches, motions: &motions };
     let mut batch = Batch { movers: shoves.keys().copied().collect(), ..Batch::default() };
     let members: FxHashMap<_, _> = batch.movers.iter().copied().zip(0..).collect();
     let parting = |overlap: &Overlap| {
@@ -100,7 +101,7 @@ pub(super) fn part(
     let partings: Vec<_> = overlaps.iter().filter_map(parting).collect();
     solvers.with(batch.movers.len(), |solver| {
         link(view, &members, &mut batch, &mut solver.walls);
-        solver.part(crew, view, &mut batch, &partings);
+        solver.part(tasks, view, &mut batch, &partings);
     });
     (0..).zip(&batch.movers).map(|(member, &mover)| (mover, batch.outcome.motion(member).0.get())).collect()
 }
@@ -111,8 +112,8 @@ fn link(view: View, members: &FxHashMap<u32, u32>, batch: &mut Batch, walls: &mu
     walls.clear();
     for (member, &mover) in (0..).zip(&batch.movers) {
         let (record, reach) = (&bodies.movers[mover as usize], view.reach(mover));
-        let blocks = |place: Place| record.blocks(&bodies[place], &bodies.traits);
-        let wall = |place| Wall { moved: Stride::ZERO, ..Wall::new(view, member, place) };
+        let blocks = |place: Place| record.blocks(&bodies[place], &bodies.properties);
+        let wall = |place| Wall { moved: Displacement::ZERO, ..Wall::new(view, member, place) };
         bodies.statics.grid.search(reach, |key, _| {
             walls.extend(view, mover, Some(Place::Static(key)).filter(|&it| blocks(it)).map(wall))
         });

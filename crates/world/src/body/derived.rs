@@ -1,0 +1,52 @@
+//! What the loops over every mover read of its properties, in one cache line.
+
+use jostle_math::Vector;
+
+use super::properties::Properties;
+use crate::geometry::{Displacement, Extents, SideMask};
+use crate::kind::Kind;
+use crate::settings::Settings;
+
+/// What every step needs of a mover's properties, worked out once.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Derived {
+    /// Too large to be slight, if it is kinematic.
+    pub(crate) nudge: Extents,
+    /// Zero unless it is dynamic.
+    pub(crate) gravity_scale: f64,
+    /// Twice the point that it chases, if it chases one.
+    pub(crate) aim: Vector,
+    pub(crate) is_steered: bool,
+    pub(crate) events: bool,
+    /// Its own, if it has one.
+    down: SideMask,
+    /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
+    pub(crate) is_quiet: bool,
+}
+
+impl Derived {
+    pub(crate) fn of(properties: &Properties) -> Self {
+        Self {
+            nudge: if properties.kind == Kind::Dynamic {
+                Extents::margin(Displacement::new(properties.nudge))
+            } else {
+                Extents::MAX_MOVE
+            },
+            gravity_scale: if properties.kind == Kind::Dynamic { properties.gravity_scale } else { 0.0 },
+            is_quiet: !properties.events && properties.restitution == 0.0 && !properties.is_carrier(),
+            aim: Vector::new(properties.aim()).unwrap_or_default() * 2,
+            events: properties.events,
+            down: properties.down.map_or(SideMask::NONE, SideMask::only),
+            is_steered: properties.chase.is_some()
+                || properties.damping != 0.0
+                || properties.max_speed.is_some(),
+        }
+    }
+
+    /// The side that it stands on, if any.
+    #[inline]
+    pub(crate) fn down(&self, settings: &Settings) -> SideMask {
+        if self.down.any() { self.down } else { settings.down_face }
+    }
+}

@@ -1,0 +1,11 @@
+//! What a body is: as its user describes it, and as that is checked and kept.
+
+mod chase;
+mod definition;
+mod derived;
+mod properties;
+
+pub use self::chase::{Chase, Target};
+pub use self::definition::Body;
+pub(crate) use self::derived::Derived;
+pub(crate) use self::properties::{Properties, Relation, Words};

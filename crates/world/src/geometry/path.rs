@@ -1,0 +1,103 @@
+//! Where a body is during a tick, and when two such paths meet.
+
+use jostle_math::{Aabb, Axis, Crossing, Impact, Length, Side, Vector};
+
+use crate::util::float::lesser;
+
+/// A body that lands and then slides does not travel the straight line between its ends. On each axis it
+/// goes at its `pace` until it has `moved` as far as it gets. If it was pushed further than that, or the
+/// other way, it goes evenly.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Path {
+    pub(crate) start: Aabb,
+    pub(crate) pace: Vector,
+    pub(crate) moved: Vector,
+}
+
+/// A path on one axis.
+#[derive(Clone, Copy)]
+struct Leg {
+    pace: Length,
+    moved: Length,
+}
+
+impl Path {
+    #[inline]
+    pub(crate) fn straight(start: Aabb, moved: Vector) -> Self {
+        Self { start, pace: moved, moved }
+    }
+
+    #[inline]
+    pub(crate) fn end(&self) -> Aabb {
+        self.start.shifted(self.moved)
+    }
+
+    /// How far it has come at a fraction of the tick.
+    pub(crate) fn progress(&self, time: f64) -> Vector {
+        Vector::from_fn(|axis| {
+            let leg = self.leg(axis);
+            if time < leg.stop() { Length::nearest(leg.pace.steps() as f64 * time) } else { leg.moved }
+        })
+    }
+
+    /// When and where this runs into `other`. Two that began apart and end overlapping always hit.
+    pub(crate) fn sweep(&self, other: &Self) -> Option<Impact> {
+        if self.start.overlaps(other.start) {
+            return self.start.sweep(other.start, self.moved - other.moved);
+        }
+        let difference = self.start.minkowski_difference(other.start);
+        let on = |axis| crossing(difference.min[axis], difference.max[axis], self.leg(axis), other.leg(axis));
+        Impact::of([on(Axis::X)?, on(Axis::Y)?])
+    }
+
+    /// The side on which it was stopped short, or pushed back, along `axis`.
+    pub(crate) fn blocked(&self, axis: Axis) -> Option<Side> {
+        let (pace, moved) = (self.pace[axis], self.moved[axis]);
+        (pace != moved).then_some(Side::new(axis, pace > moved))
+    }
+
+    fn leg(&self, axis: Axis) -> Leg {
+        let (pace, moved) = (self.pace[axis], self.moved[axis]);
+        let cut_short = (pace.min(Length::ZERO)..=pace.max(Length::ZERO)).contains(&moved);
+        Leg { pace: if cut_short { pace } else { moved }, moved }
+    }
+}
+
+impl Leg {
+    fn stop(self) -> f64 {
+        if self.pace == self.moved { 1.0 } else { self.moved.ratio(self.pace) }
+    }
+
+    fn mirrored(self) -> Self {
+        Self { pace: -self.pace, moved: -self.moved }
+    }
+}
+
+/// When two ranges overlap, given their Minkowski difference; `None` if they end on the side where they began.
+fn crossing(min: Length, max: Length, a: Leg, b: Leg) -> Option<Crossing> {
+    let positive = a.moved >= b.moved;
+    let (near, far, a, b) =
+        if positive { (-max, -min, a, b) } else { (min, max, a.mirrored(), b.mirrored()) };
+    let gained = a.moved - b.moved;
+    if gained <= near || far <= Length::ZERO {
+        return None;
+    }
+    Some(Crossing {
+        enter: if near < Length::ZERO { f64::NEG_INFINITY } else { time_to_gain(near, a, b) },
+        exit: if gained < far { f64::INFINITY } else { time_to_gain(far, a, b) },
+        positive,
+    })
+}
+
+/// When `a` first gains `distance` on `b`, as it does by the end. Each answer is one ratio of whole
+/// numbers, so moments that are the same compare equal.
+fn time_to_gain(distance: Length, a: Leg, b: Leg) -> f64 {
+    let while_both_move = distance.ratio(a.pace - b.pace);
+    if a.pace > b.pace && while_both_move <= lesser(a.stop(), b.stop()) {
+        while_both_move
+    } else if a.stop() < b.stop() {
+        (a.moved - distance).ratio(b.pace)
+    } else {
+        (distance + b.moved).ratio(a.pace)
+    }
+}

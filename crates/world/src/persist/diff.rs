@@ -1,0 +1,117 @@
+//! Finds where two worlds part.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Debug};
+
+use crate::body::Properties;
+use crate::id::BodyId;
+use crate::state::{Meeting, State};
+use crate::store::Record;
+
+/// One way in which two worlds differ.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The body that it is about; `None` for the world itself.
+    pub body: Option<BodyId>,
+    /// A field of [`Body`](crate::Body), a setting, or a piece of inner state. It is `exists` for a body
+    /// that only one of them has.
+    pub field: &'static str,
+    /// The two values, for people to read. Numbers have all their digits.
+    pub values: [String; 2],
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { body, field, values: [left, right] } = self;
+        body.map_or(Ok(()), |body| write!(f, "body {body}: "))?;
+        write!(f, "{field}: {left} != {right}")
+    }
+}
+
+/// First the settings, and then the bodies in spawn order.
+pub(crate) fn differences(states: [&State; 2]) -> Vec<Difference> {
+    let mut found = Found::default();
+    found.in_settings(states);
+    let ids: BTreeSet<_> = states.iter().flat_map(|state| state.bodies.iter()).map(|it| it.id).collect();
+    for id in ids {
+        found.body = Some(id);
+        match states.map(|state| state.bodies.get(id).map(|it| (it, &state.bodies.properties[it.properties])))
+        {
+            [Some((a, a_properties)), Some((b, b_properties))] => {
+                found.in_records([a, b]);
+                found.in_properties([a_properties, b_properties]);
+            }
+            either => found.compare("exists", either.map(|body| body.is_some())),
+        }
+    }
+    found.in_meetings("contact", states.map(|state| &state.meetings.contacts[..]));
+    found.in_meetings("inside", states.map(|state| &state.meetings.insides[..]));
+    found.in_meetings("crossed", states.map(|state| &state.meetings.crossed[..]));
+    found.differences.sort_by_key(|difference| difference.body);
+    found.differences
+}
+
+#[derive(Default)]
+struct Found {
+    differences: Vec<Difference>,
+    /// The body that is being compared.
+    body: Option<BodyId>,
+}
+
+impl Found {
+    fn compare<T: PartialEq + Debug>(&mut self, field: &'static str, values: [T; 2]) {
+        if values[0] != values[1] {
+            let values = values.map(|value| format!("{value:?}"));
+            self.differences.push(Difference { body: self.body, field, values });
+        }
+    }
+
+    fn in_settings(&mut self, states: [&State; 2]) {
+        self.compare("tick", states.map(|state| state.tick.0));
+        self.compare("next_id", states.map(|state| state.next_id.get()));
+        self.compare("tick_rate", states.map(|state| state.settings.tick_rate));
+        self.compare("gravity", states.map(|state| state.settings.gravity.to_array()));
+        self.compare("bounds", states.map(|state| state.settings.bounds));
+    }
+
+    fn in_records(&mut self, records: [&Record; 2]) {
+        self.compare("min", records.map(|record| record.aabb.min.to_dvec2().to_array()));
+        self.compare("size", records.map(|record| record.aabb.size().to_dvec2().to_array()));
+        self.compare("velocity", records.map(|record| record.velocity.to_array()));
+        self.compare("last_move", records.map(|record| record.moved.get().to_dvec2().to_array()));
+        self.compare("mass", records.map(|record| record.mass));
+        self.compare("user", records.map(|record| record.user));
+        self.compare("unsettled", records.map(|record| record.unsettled));
+        self.compare("arriving", records.map(|record| record.arriving));
+    }
+
+    fn in_properties(&mut self, properties: [&Properties; 2]) {
+        macro_rules! compare {
+            ($($field:ident),*) => {
+                // A new trait does not compile until it is listed.
+                let Properties { $($field: _),* } = properties[0];
+                $(self.compare(stringify!($field), properties.map(|properties| properties.$field));)*
+            };
+        }
+        compare! {
+            kind, restitution, friction, gravity_scale, damping, max_speed, chase, pushable, layer, mask,
+            ignore, sensor, detect, one_way, carry, surface_velocity, down, nudge, events
+        }
+    }
+
+    /// Each pair is put down to the first of its bodies.
+    fn in_meetings(&mut self, field: &'static str, lists: [&[Meeting]; 2]) {
+        let mut pairs = BTreeMap::<_, [Vec<_>; 2]>::new();
+        for (world, list) in lists.into_iter().enumerate() {
+            for Meeting { ids, users, listening, side, .. } in list {
+                let told = format!("body {} on {side} (users {users:?}, events {listening:?})", ids[1]);
+                pairs.entry(*ids).or_default()[world].push(told);
+            }
+        }
+        for ([body, _], told) in pairs.into_iter().filter(|(_, [a, b])| a != b) {
+            let values = told.map(|told| if told.is_empty() { "none".to_owned() } else { told.join(", ") });
+            self.differences.push(Difference { body: Some(body), field, values });
+        }
+    }
+}

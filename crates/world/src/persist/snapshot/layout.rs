@@ -1,0 +1,54 @@
+//! The parts of a snapshot, as they are written.
+
+use jostle_math::{Aabb, DVec2, Side, Vector};
+
+use crate::geometry::Displacement;
+use crate::id::BodyId;
+use crate::persist::wire::wire_struct;
+
+/// What a snapshot begins with.
+pub(super) struct Head {
+    pub(super) gravity: DVec2,
+    pub(super) tick_rate: f64,
+    pub(super) bounds: Option<Aabb>,
+    pub(super) tick: u64,
+    pub(super) next_id: BodyId,
+}
+wire_struct! { Head { gravity, tick_rate, bounds, tick, next_id } }
+
+/// A body. They come in order of id.
+pub(super) struct Row {
+    /// How many ids lie between the last body's and its own.
+    pub(super) skipped: u64,
+    /// An index into the snapshot's list of properties.
+    pub(super) properties: u32,
+    pub(super) aabb: Aabb,
+    pub(super) mass: f64,
+    pub(super) user: u64,
+    /// `None` if it is all zero, as it is for every static body.
+    pub(super) motion: Option<Movement>,
+}
+wire_struct! { Row { skipped, properties, aabb, mass, user, motion } }
+
+#[derive(Default, PartialEq)]
+pub(super) struct Movement {
+    pub(super) velocity: DVec2,
+    pub(super) wanted: Displacement,
+    pub(super) lent: Displacement,
+    pub(super) moved: Displacement,
+    pub(super) unsettled: bool,
+    pub(super) arriving: bool,
+    pub(super) ejected: Option<Vector>,
+    pub(super) walked: Option<Vector>,
+    pub(super) walking: Option<Vector>,
+}
+wire_struct! { Movement { velocity, wanted, lent, moved, unsettled, arriving, ejected, walked, walking } }
+
+/// What later steps read of a meeting.
+pub(super) struct Pair {
+    pub(super) ids: [BodyId; 2],
+    pub(super) users: [u64; 2],
+    pub(super) listening: [bool; 2],
+    pub(super) side: Side,
+}
+wire_struct! { Pair { ids, users, listening, side } }

@@ -1,0 +1,69 @@
+//! Writes a snapshot's contents.
+
+use rustc_hash::FxHashMap;
+
+use super::layout::{Head, Movement, Pair, Row};
+use crate::error::FileKind;
+use crate::event::Event;
+use crate::persist::wire::Wire;
+use crate::settings::Settings;
+use crate::state::{Meeting, Meetings, State};
+use crate::store::{Record, Saved};
+
+pub(crate) fn write(state: &State<Saved>, events: &[Event], attachment: &[u8]) -> Vec<u8> {
+    FileKind::Snapshot.seal(|out| {
+        write_contents(state, events, out);
+        out.extend_from_slice(attachment);
+    })
+}
+
+fn write_contents(state: &State<Saved>, events: &[Event], out: &mut Vec<u8>) {
+    let Settings { gravity, tick_rate, bounds, .. } = state.settings;
+    Head { gravity, tick_rate, bounds, tick: state.tick.0, next_id: state.next_id }.put(out);
+    write_bodies(state, out);
+    let Meetings { contacts, insides, crossed } = &state.meetings;
+    for meetings in [contacts, insides, crossed] {
+        pairs(meetings).put(out);
+    }
+    (events.len() as u64).put(out);
+    events.iter().for_each(|event| event.put(out));
+}
+
+fn write_bodies(state: &State<Saved>, out: &mut Vec<u8>) {
+    let mut records: Vec<_> = state.bodies.iter().map(|record| (record.id, record)).collect();
+    records.sort_unstable_by_key(|&(id, _)| id);
+
+    // Properties are numbered in order of first use, as their keys tell of the world's past.
+    let (mut properties, mut numbers) = (Vec::new(), FxHashMap::default());
+    for (_, record) in &records {
+        numbers.entry(record.properties).or_insert_with(|| {
+            properties.push(state.bodies.properties[record.properties].to_body());
+            properties.len() as u32 - 1
+        });
+    }
+    properties.put(out);
+
+    (records.len() as u64).put(out);
+    let mut last = 0;
+    for (id, record) in records {
+        let skipped = id.get() - std::mem::replace(&mut last, id.get()) - 1;
+        let Record { aabb, mass, user, .. } = *record;
+        let motion = Some(motion(state, record)).filter(|motion| *motion != Movement::default());
+        Row { skipped, properties: numbers[&record.properties], aabb, mass, user, motion }.put(out);
+    }
+}
+
+fn motion(state: &State<Saved>, record: &Record) -> Movement {
+    let Record { id, velocity, wanted, lent, moved, unsettled, arriving, .. } = *record;
+    let [ejected, walked, walking] =
+        [&state.ejections, &state.walks.last, &state.walks.next].map(|shifts| shifts.get(&id).copied());
+    Movement { velocity, wanted, lent, moved, unsettled, arriving, ejected, walked, walking }
+}
+
+fn pairs(meetings: &[Meeting]) -> Vec<Pair> {
+    let pair = |&Meeting { ids, users, listening, side, .. }: &Meeting| Pair { ids, users, listening, side };
+    let mut pairs: Vec<_> = meetings.iter().map(pair).collect();
+    // Crossings come in the grid's order. Only that of one pair's crossings counts, and this sort keeps it.
+    pairs.sort_by_key(|pair| pair.ids);
+    pairs
+}

@@ -1,0 +1,39 @@
+//! What a query ran into.
+
+use jostle_math::{Aabb, DVec2, Impact, Side};
+
+use crate::id::BodyId;
+use crate::store::Collider;
+
+/// A body that a ray, a cast or a move ran into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The body that was hit.
+    pub body: BodyId,
+    /// Its `user`.
+    pub user: u64,
+    /// Its face that was hit.
+    pub side: Side,
+    /// How far along the way, from 0 to 1.
+    pub fraction: f64,
+    /// Where the tip of the ray, or the `min` of the box, was then.
+    pub point: DVec2,
+}
+
+impl Hit {
+    pub(crate) fn new(body: Collider, impact: Impact, point: DVec2) -> Self {
+        Self {
+            body: body.id,
+            user: body.user,
+            side: impact.side.opposite(),
+            fraction: impact.fraction,
+            point,
+        }
+    }
+}
+
+/// Hits count by time, faces before corners, and then by place, so that spawn order does not decide.
+pub(crate) fn hit_order(&(impact, body): &(Impact, Collider)) -> (u64, Aabb, BodyId) {
+    (impact.order(), body.aabb, body.id)
+}

@@ -1,0 +1,68 @@
+//! Queries against the world as it was, for lag compensation.
+
+use std::collections::vec_deque::Iter;
+
+use jostle_math::{Aabb, Vector};
+
+use super::history::{Frame, History};
+use crate::id::{BodyId, Tick};
+use crate::store::{Bodies, Collider, Place, ShelfChange};
+
+/// The world as an earlier step left it.
+pub(crate) struct Past<'a> {
+    bodies: &'a Bodies,
+    frame: &'a Frame,
+    later: Iter<'a, Frame>,
+}
+
+impl<'a> Past<'a> {
+    /// `None` if the history does not hold that tick.
+    pub(crate) fn new(bodies: &'a Bodies, history: &'a History, tick: Tick) -> Option<Self> {
+        history.since(tick).map(|(frame, later)| Self { bodies, frame, later })
+    }
+
+    pub(crate) fn aabb(&self, id: BodyId) -> Option<Aabb> {
+        let bodies = self.bodies;
+        let shelved = match self.first_change(id) {
+            Some(change) => change.was.map(|was| was.aabb),
+            None => bodies.place(id).filter(|place| place.mover().is_none()).map(|place| bodies[place].aabb),
+        };
+        let awake = || self.frame.movers.iter().find(|mover| mover.id == id).map(|mover| mover.aabb);
+        shelved.or_else(awake)
+    }
+
+    /// As [`Bodies::search_along`].
+    pub(crate) fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(Collider) -> f64) {
+        let bodies = self.bodies;
+        self.frame.grid().search_along(from, by, |mover, _| visit(self.frame.movers[mover as usize]));
+
+        // What is on the shelves, unless it was put there since.
+        let shelves = [(&bodies.statics, Place::Static as fn(_) -> _), (&bodies.sleepers, Place::Asleep)];
+        for (shelf, place) in shelves {
+            shelf.grid.search_along(from, by, |key, _| {
+                let body = Collider::of(&bodies[place(key)], &bodies.properties);
+                if self.first_change(body.id).is_none() { visit(body) } else { 1.0 }
+            });
+        }
+
+        // What was on them then, and has been taken off.
+        let area = from.swept(by);
+        for change in
+            self.later.clone().flat_map(|frame| &frame.shelf_changes).chain(&bodies.shelf_log.changes)
+        {
+            if let Some(was) = change.was.filter(|was| was.aabb.meets(area))
+                && self.first_change(was.id).is_some_and(|first| std::ptr::eq(first, change))
+            {
+                visit(was);
+            }
+        }
+    }
+
+    /// The first time since then that a body was put on a shelf or taken off one.
+    fn first_change(&self, id: BodyId) -> Option<&ShelfChange> {
+        let framed = self.later.clone().find_map(|Frame { shelf_changes, .. }| {
+            shelf_changes.binary_search_by_key(&id, |change| change.id).ok().map(|at| &shelf_changes[at])
+        });
+        framed.or_else(|| self.bodies.shelf_log.changes.iter().find(|change| change.id == id))
+    }
+}

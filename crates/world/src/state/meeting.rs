@@ -1,0 +1,75 @@
+//! The pairs of bodies that events tell of.
+
+use jostle_math::Side;
+
+use crate::id::BodyId;
+use crate::store::{PropertyTable, Record};
+use crate::util::digest::digest;
+use crate::util::float::greater;
+
+/// The pairs that events have been told of, or are yet to be.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Meetings {
+    /// In contact in the last step, in order of ids.
+    pub(crate) contacts: Vec<Meeting>,
+    /// Detected, and sharing area at the end of the last step, in order of ids.
+    pub(crate) insides: Vec<Meeting>,
+    /// Detected during a move made since then.
+    pub(crate) crossed: Vec<Meeting>,
+}
+
+/// Two bodies that touch or overlap, at least one with its events on. The smaller id is first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Meeting {
+    pub(crate) ids: [BodyId; 2],
+    pub(crate) users: [u64; 2],
+    pub(crate) listening: [bool; 2],
+    /// The face of the first.
+    pub(crate) side: Side,
+    /// Of a detection: whether they share area now.
+    pub(crate) inside: bool,
+    /// Of a detection: when it began.
+    pub(crate) fraction: f64,
+    /// Of a contact.
+    pub(crate) speed: f64,
+    /// Of a contact.
+    pub(crate) impulse: f64,
+}
+
+impl Meeting {
+    /// `None` if neither listens.
+    #[inline]
+    pub(crate) fn new(body: &Record, side: Side, other: &Record, table: &PropertyTable) -> Option<Self> {
+        let is_first = body.id < other.id;
+        let (a, b, side) =
+            std::hint::select_unpredictable(is_first, (body, other, side), (other, body, side.opposite()));
+        let listening = [table[a.properties].events, table[b.properties].events];
+        (listening[0] | listening[1]).then_some(Self {
+            ids: [a.id, b.id],
+            users: [a.user, b.user],
+            listening,
+            side,
+            inside: false,
+            fraction: 0.0,
+            speed: 0.0,
+            impulse: 0.0,
+        })
+    }
+
+    /// Two sightings of one pair in one step, the earlier first.
+    pub(crate) fn merged(self, later: Self) -> Self {
+        Self {
+            side: self.side,
+            fraction: self.fraction,
+            speed: greater(self.speed, later.speed),
+            impulse: self.impulse + later.impulse,
+            ..later
+        }
+    }
+
+    pub(super) fn digest(&self, list: u64) -> u64 {
+        let [a, b] = self.ids.map(BodyId::get);
+        let [a_listens, b_listens] = self.listening.map(u64::from);
+        digest([list, a, b, self.users[0], self.users[1], a_listens, b_listens, self.side as u64])
+    }
+}

@@ -1,0 +1,85 @@
+//! All that decides a world's future, apart from the scratch that only makes it quick.
+
+mod meeting;
+mod walks;
+
+use jostle_math::Vector;
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::meeting::{Meeting, Meetings};
+use self::walks::Walks;
+use crate::id::{BodyId, Tick};
+use crate::settings::Settings;
+use crate::store::Bodies;
+use crate::util::digest::digest;
+
+/// A checkpoint holds its bodies in a leaner form.
+#[derive(Clone, Debug)]
+pub(crate) struct State<B = Bodies> {
+    pub(crate) settings: Settings,
+    pub(crate) tick: Tick,
+    pub(crate) next_id: BodyId,
+    pub(crate) bodies: B,
+    pub(crate) meetings: Meetings,
+    /// How far the last step pushed bodies out of others, before it moved them.
+    pub(crate) ejections: FxHashMap<BodyId, Vector>,
+    pub(crate) walks: Walks,
+}
+
+impl<B: Default> State<B> {
+    pub(crate) fn new(settings: Settings) -> Self {
+        Self {
+            settings,
+            tick: Tick::default(),
+            next_id: BodyId::FIRST,
+            bodies: B::default(),
+            meetings: Meetings::default(),
+            ejections: FxHashMap::default(),
+            walks: Walks::default(),
+        }
+    }
+
+    /// Reuses its buffers, as a derived `clone_from` would not.
+    pub(crate) fn copy_all_but_bodies<C>(&mut self, source: &State<C>) {
+        let State { settings, tick, next_id, bodies: _, meetings, ejections, walks } = source;
+        (self.settings, self.tick, self.next_id) = (*settings, *tick, *next_id);
+        let Meetings { contacts, insides, crossed } = meetings;
+        self.meetings.contacts.clone_from(contacts);
+        self.meetings.insides.clone_from(insides);
+        self.meetings.crossed.clone_from(crossed);
+        let copies = [&mut self.ejections, &mut self.walks.last, &mut self.walks.next];
+        for (copy, shifts) in copies.into_iter().zip([ejections, &walks.last, &walks.next]) {
+            copy.clear();
+            copy.extend(shifts);
+        }
+    }
+}
+
+impl State {
+    /// A body that is put somewhere is not drawn on its way there.
+    pub(crate) fn forget_way_of(&mut self, id: BodyId) {
+        self.ejections.remove(&id);
+        self.walks.forget(id);
+    }
+
+    /// Bodies are summed, so that neither their order nor their sleep counts.
+    pub(crate) fn hash(&self) -> u64 {
+        let Self { settings, bodies, meetings, .. } = self;
+        let movers = bodies.movers.iter().map(|record| record.digest(&bodies.properties));
+        let lists = (0..).zip([&meetings.contacts, &meetings.insides, &meetings.crossed]);
+        let meetings =
+            lists.flat_map(|(list, meetings)| meetings.iter().map(move |meeting| meeting.digest(list)));
+        let sum = movers.chain(meetings).fold(bodies.statics.digest, u64::wrapping_add);
+        let bounds = settings.bounds.map_or([0.0; 4], |bounds| {
+            let (min, max) = (bounds.min.to_dvec2(), bounds.max.to_dvec2());
+            [min.x, min.y, max.x, max.y]
+        });
+        digest([
+            sum.wrapping_add(bodies.sleepers.digest),
+            self.tick.0,
+            self.next_id.get(),
+            digest([settings.gravity.x, settings.gravity.y, settings.tick_rate].map(f64::to_bits)),
+            digest(bounds.map(f64::to_bits)),
+        ])
+    }
+}

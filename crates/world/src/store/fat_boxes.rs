@@ -1,0 +1,64 @@
+//! The space set aside for each mover.
+
+use jostle_broadphase::Grid;
+use jostle_math::Aabb;
+
+/// A mover's *room* is a box that holds it for some ticks to come. Only rooms are in the grid, so neither
+/// the grid nor the pairs found in it change until a body leaves its room. FatBoxes never decide a result.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FatBoxes {
+    pub(crate) boxes: Vec<Aabb>,
+    pub(crate) grid: Grid,
+    /// The movers whose cached pairs cannot be trusted: they have a new room or new neighbours, or are gone.
+    pub(crate) stale: Vec<u32>,
+    /// By mover index. It outlives removed movers, as cached pairs may still name them.
+    pub(crate) is_stale: Vec<bool>,
+}
+
+impl FatBoxes {
+    #[inline]
+    pub(crate) fn mark_stale(&mut self, mover: u32) {
+        if self.is_stale.len() <= mover as usize {
+            self.is_stale.resize(mover as usize + 1, false);
+        }
+        if !std::mem::replace(&mut self.is_stale[mover as usize], true) {
+            self.stale.push(mover);
+        }
+    }
+
+    /// Notes that every cached pair is right again.
+    pub(crate) fn freshen(&mut self) {
+        self.stale.drain(..).for_each(|mover| self.is_stale[mover as usize] = false);
+        self.is_stale.truncate(self.boxes.len());
+    }
+
+    pub(crate) fn set(&mut self, mover: u32, room: Aabb) {
+        self.boxes[mover as usize] = room;
+        self.grid.insert(mover, room);
+        self.mark_stale(mover);
+    }
+
+    pub(crate) fn push(&mut self, room: Aabb) {
+        self.boxes.push(room);
+        self.set(self.boxes.len() as u32 - 1, room);
+    }
+
+    /// The last mover takes the index of the one removed.
+    pub(crate) fn swap_remove(&mut self, mover: u32) -> Aabb {
+        let room = self.boxes.swap_remove(mover as usize);
+        let last = self.boxes.len() as u32;
+        self.grid.remove(last);
+        self.mark_stale(last);
+        if mover != last {
+            self.set(mover, self.boxes[mover as usize]);
+        }
+        room
+    }
+
+    pub(crate) fn mark_all_stale(&mut self) {
+        self.is_stale.resize(self.is_stale.len().max(self.boxes.len()), true);
+        self.is_stale.fill(true);
+        self.stale.clear();
+        self.stale.extend(0..self.is_stale.len() as u32);
+    }
+}

@@ -1,0 +1,180 @@
+//! Reading one body.
+
+use std::fmt;
+
+use jostle_math::{Aabb, DVec2, Side, Sides, Vector};
+
+use crate::body::{Body, Properties};
+use crate::id::BodyId;
+use crate::kind::Kind;
+use crate::state::State;
+use crate::store::Record;
+
+/// A body in a world, as it is now, from [`World::body`](crate::World::body).
+///
+/// ```
+/// use jostle::{Body, Side, World};
+///
+/// let mut world = World::default();
+/// world.spawn(Body::fixed([2, 0], [1, 9]))?;
+/// let id = world.spawn(Body::dynamic([0, 0], [2, 2]))?;
+///
+/// let body = world.body(id)?;
+/// assert_eq!(body.center(), [1.0, 1.0].into());
+/// assert!(body.touching().contains(Side::PosX));
+/// # Ok::<(), jostle::Error>(())
+/// ```
+#[derive(Clone, Copy)]
+pub struct BodyRef<'a> {
+    state: &'a State,
+    record: &'a Record,
+}
+
+/// A blocking body whose face lies against another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The face of the body that was asked.
+    pub side: Side,
+    /// What that face touches.
+    pub other: BodyId,
+    /// The `user` of `other`.
+    pub other_user: u64,
+}
+
+impl<'a> BodyRef<'a> {
+    pub(crate) fn new(state: &'a State, record: &'a Record) -> Self {
+        Self { state, record }
+    }
+
+    /// Its id.
+    pub fn id(self) -> BodyId {
+        self.record.id
+    }
+
+    /// What moves it.
+    pub fn kind(self) -> Kind {
+        self.record.kind
+    }
+
+    /// Its 64 bits of your own.
+    pub fn user(self) -> u64 {
+        self.record.user
+    }
+
+    /// Its box, exactly.
+    pub fn aabb(self) -> Aabb {
+        self.record.aabb
+    }
+
+    /// The corner with the smallest coordinates.
+    pub fn min(self) -> DVec2 {
+        self.record.aabb.min.to_dvec2()
+    }
+
+    /// The corner with the largest coordinates.
+    pub fn max(self) -> DVec2 {
+        self.record.aabb.max.to_dvec2()
+    }
+
+    /// Its middle.
+    pub fn center(self) -> DVec2 {
+        self.record.aabb.center()
+    }
+
+    /// Width and height.
+    pub fn size(self) -> DVec2 {
+        self.record.aabb.size().to_dvec2()
+    }
+
+    /// Units a second, relative to its carrier if it has one.
+    pub fn velocity(self) -> DVec2 {
+        self.record.velocity
+    }
+
+    /// The velocity that its carrier lent it in the last step. Add it to a jump to keep the momentum.
+    pub fn carrier_velocity(self) -> DVec2 {
+        self.state.settings.velocity(self.record.lent.get())
+    }
+
+    /// How far it really moved in the last step, less what its velocity asked for.
+    pub fn push(self) -> DVec2 {
+        (self.last_move() - self.record.wanted.get()).to_dvec2()
+    }
+
+    /// [`min`](Self::min) less its move in the last step and any [`move_by`](crate::World::move_by) just
+    /// before that, for drawing between ticks.
+    pub fn previous_min(self) -> DVec2 {
+        let walked = self.state.walks.last.get(&self.record.id).copied().unwrap_or_default();
+        (self.record.aabb.min - self.last_move() - walked).to_dvec2()
+    }
+
+    /// Its sides that touch a blocking body.
+    pub fn touching(self) -> Sides {
+        let mut sides = [None; 4];
+        self.each_contact(|contact| sides[contact.side as usize] = Some(contact.side));
+        sides.into_iter().flatten().collect()
+    }
+
+    /// Whether its [`down`](field@Body::down) side touches a blocking body.
+    pub fn is_grounded(self) -> bool {
+        self.properties().down(&self.state.settings).is_some_and(|down| self.touching().contains(down))
+    }
+
+    /// The blocking bodies that it touches, by side and then in spawn order.
+    pub fn contacts(self) -> Vec<Contact> {
+        let mut contacts = Vec::new();
+        self.each_contact(|contact| contacts.push(contact));
+        contacts.sort_unstable_by_key(|contact| (contact.side, contact.other));
+        contacts
+    }
+
+    /// Everything about it, as data that can be spawned again.
+    pub fn to_body(self) -> Body {
+        let Record { velocity, mass, user, .. } = *self.record;
+        let properties = self.properties();
+        let exists = |id| self.state.bodies.place(id).is_some();
+        Body {
+            min: self.min(),
+            size: self.size(),
+            velocity,
+            mass,
+            user,
+            chase: properties.chase.filter(|_| properties.chased().is_none_or(exists)),
+            ignore: properties.ignore.filter(|&id| exists(id)),
+            ..properties.to_body()
+        }
+    }
+
+    fn properties(self) -> &'a Properties {
+        &self.state.bodies.properties[self.record.properties]
+    }
+
+    fn last_move(self) -> Vector {
+        self.record.moved.get() + self.state.ejections.get(&self.record.id).copied().unwrap_or_default()
+    }
+
+    fn each_contact(self, mut visit: impl FnMut(Contact)) {
+        let bodies = &self.state.bodies;
+        bodies.search(self.record.aabb, |_, other| {
+            if let Some(side) = self.record.aabb.touching(other.aabb)
+                && self.record.blocks(other, &bodies.properties)
+                && bodies.properties[other.properties].stops(side)
+                && self.properties().stops(side.opposite())
+            {
+                visit(Contact { side, other: other.id, other_user: other.user });
+            }
+        });
+    }
+}
+
+impl fmt::Debug for BodyRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BodyRef")
+            .field("id", &self.id())
+            .field("kind", &self.kind())
+            .field("aabb", &self.aabb())
+            .field("velocity", &self.velocity())
+            .finish_non_exhaustive()
+    }
+}

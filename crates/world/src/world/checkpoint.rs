@@ -1,0 +1,93 @@
+//! Rolling a world back in memory.
+
+use std::fmt;
+
+use super::core::World;
+use crate::event;
+use crate::event::Event;
+use crate::id::Tick;
+use crate::persist::Entry;
+use crate::settings::Settings;
+use crate::state::State;
+use crate::store::Saved;
+use crate::util::stamp::Stamp;
+
+/// A world at one moment, to go back to. The default is an empty world.
+///
+/// It copies the bodies that are awake, and shares the static and sleeping ones with the world. So the first
+/// edit of a static body after a checkpoint copies all of those once, and the first body to wake or fall
+/// asleep does the same for the sleepers.
+///
+/// ```
+/// use jostle::{Body, World};
+///
+/// let mut world = World::builder().gravity([0, -30]).build()?;
+/// let ball = world.spawn(Body::dynamic([0, 5], [1, 1]))?;
+///
+/// let before = world.checkpoint();
+/// world.step();
+/// world.restore(&before);
+/// assert_eq!(world.body(ball)?.min().y, 5.0);
+/// # Ok::<(), jostle::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Checkpoint {
+    pub(crate) state: State<Saved>,
+    pub(crate) events: Vec<Event>,
+    /// The newest frame of the world's history.
+    frame: Option<Stamp>,
+}
+
+impl Checkpoint {
+    /// The world's tick when this was taken.
+    pub fn tick(&self) -> Tick {
+        self.state.tick
+    }
+}
+
+impl Default for Checkpoint {
+    fn default() -> Self {
+        Self { state: State::new(Settings::default()), events: Vec::new(), frame: None }
+    }
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint").field("tick", &self.tick()).finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// Notes the world as it is, for [`restore`](Self::restore).
+    #[must_use]
+    pub fn checkpoint(&self) -> Checkpoint {
+        let mut checkpoint = Checkpoint::default();
+        self.checkpoint_into(&mut checkpoint);
+        checkpoint
+    }
+
+    /// Overwrites a checkpoint. It allocates nothing once that has held a world as large.
+    pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint) {
+        checkpoint.state.copy_all_but_bodies(&self.state);
+        self.state.bodies.save(&mut checkpoint.state.bodies);
+        checkpoint.events.clone_from(&self.events);
+        checkpoint.frame = self.history.newest();
+    }
+
+    /// Becomes the world in a checkpoint, which may be of any world and any tick: its bodies, settings,
+    /// events, and the ids that it hands out. Threads and sleep stay as they are.
+    ///
+    /// It allocates nothing once warm, and leaves the broadphase for the next step, edit or query to
+    /// rebuild. The [history](Self::past_ticks) keeps only the ticks that led to the checkpoint. A
+    /// [recording](Self::start_recording) goes on, and takes in a snapshot.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.state.copy_all_but_bodies(&checkpoint.state);
+        self.state.bodies.restore(&checkpoint.state.bodies);
+        event::cleared(&mut self.events).extend_from_slice(&checkpoint.events);
+        self.history.rewind(checkpoint.frame, &mut self.state.bodies);
+        self.set_sleep(self.sleep);
+        if let Some(journal) = &mut self.journal {
+            journal.note(&Entry::Jump(&checkpoint.snapshot()));
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! The world itself: what it holds, its step, and reading it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use jostle_math::{Aabb, DVec2};
+
+use super::body_ref::BodyRef;
+use crate::error::Error;
+use crate::event;
+use crate::event::{Event, Events};
+use crate::geometry::Displacement;
+use crate::id::{BodyId, Tick};
+use crate::persist::{Difference, Entry, Journal, differences};
+use crate::query::History;
+use crate::state::State;
+use crate::step::{Profile, Scratch, step, stopwatch};
+use crate::store::{Place, Record};
+use crate::util::tasks::Threads;
+
+/// Boxes, and the rules that move them one fixed tick at a time.
+///
+/// Edit it, call [`step`](Self::step), then read bodies and [`events`](Self::events). Whatever takes
+/// `&self` can be called from many threads at once. A clone has the same future as the original.
+///
+/// ```
+/// use jostle::{Body, World};
+///
+/// let mut world = World::builder().tick_rate(10).build()?;
+/// world.spawn(Body::fixed([3, 0], [1, 1]))?;
+/// let puck = world.spawn(Body::dynamic([0, 0], [1, 1]))?;
+///
+/// world.set_velocity(puck, [50, 0])?;
+/// world.step();
+/// assert_eq!(world.body(puck)?.min().x, 2.0);
+/// # Ok::<(), jostle::Error>(())
+/// ```
+pub struct World {
+    pub(crate) state: State,
+    /// Shared with any [`Events`] that is still held, in which case the next step takes a new buffer.
+    pub(crate) events: Arc<Vec<Event>>,
+    pub(crate) profile: Profile,
+    pub(crate) scratch: Box<Scratch>,
+    pub(crate) threads: Threads,
+    pub(crate) sleep: bool,
+    pub(crate) history: History,
+    pub(crate) journal: Option<Journal>,
+}
+
+impl World {
+    pub(crate) fn from_state(state: State, threads: Threads, sleep: bool) -> Self {
+        Self {
+            state,
+            events: Arc::default(),
+            profile: Profile::default(),
+            scratch: Box::default(),
+            threads,
+            sleep,
+            history: History::default(),
+            journal: None,
+        }
+    }
+
+    /// Advances the world by one tick.
+    pub fn step(&mut self) {
+        let elapsed = stopwatch();
+        let Self { state, scratch, events, profile, threads, sleep, history, journal } = self;
+        state.bodies.ensure_rooms();
+        step(state, scratch, event::cleared(events), profile, threads, *sleep);
+        history.capture(state.tick, &mut state.bodies);
+        if let Some(journal) = journal {
+            journal.note(&Entry::Step(state.hash()));
+        }
+        profile.total = elapsed();
+    }
+
+    /// The last step that was taken.
+    pub fn tick(&self) -> Tick {
+        self.state.tick
+    }
+
+    /// Steps a second.
+    pub fn tick_rate(&self) -> f64 {
+        self.state.settings.tick_rate
+    }
+
+    /// Units a second, squared.
+    pub fn gravity(&self) -> DVec2 {
+        self.state.settings.gravity
+    }
+
+    /// The box outside which bodies are removed.
+    pub fn bounds(&self) -> Option<Aabb> {
+        self.state.settings.bounds
+    }
+
+    /// The number of bodies, of all kinds.
+    pub fn len(&self) -> usize {
+        self.state.bodies.len()
+    }
+
+    /// Whether there are no bodies.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number of bodies that the next step will work on: those neither static nor asleep.
+    pub fn awake(&self) -> usize {
+        self.state.bodies.movers.len()
+    }
+
+    /// Whether the body exists.
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.state.bodies.place(id).is_some()
+    }
+
+    /// Looks at a body.
+    ///
+    /// # Errors
+    /// If it does not exist.
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>, Error> {
+        self.record(id).map(|record| BodyRef::new(&self.state, record))
+    }
+
+    /// Every body, in spawn order. Each call sorts them.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> {
+        self.in_spawn_order(self.state.bodies.iter())
+    }
+
+    /// The bodies that the last step moved, or a [`move_by`](Self::move_by) just before it, in spawn order.
+    /// [`BodyRef::previous_min`] tells from where.
+    pub fn moved(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> {
+        let State { bodies, ejections, walks, .. } = &self.state;
+        let moved =
+            |record: &&Record| record.moved != Displacement::ZERO || ejections.contains_key(&record.id);
+        let only_walked =
+            walks.last.keys().filter_map(|&id| bodies.get(id)).filter(move |record| !moved(record));
+        self.in_spawn_order(bodies.movers.iter().filter(moved).chain(only_walked))
+    }
+
+    /// What happened in the last step: contacts, detections, crushes and departures, in that order, and
+    /// each of those by the ids of the pair.
+    ///
+    /// They do not borrow the world, so it can be edited on the way:
+    ///
+    /// ```
+    /// use jostle::{Body, EventKind, World};
+    ///
+    /// let mut world = World::builder().build()?;
+    /// let glass = world.spawn(Body::fixed([2, 0], [1, 1]))?;
+    /// world.spawn(Body::dynamic([0, 0], [1, 1]).velocity([120, 0]).events())?;
+    ///
+    /// world.step();
+    /// for hit in world.events().filter(|event| event.kind == EventKind::Begin) {
+    ///     world.remove(hit.other)?;
+    /// }
+    /// assert!(!world.contains(glass));
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    pub fn events(&self) -> Events {
+        Events::new(&self.events)
+    }
+
+    /// Where the last step's time went.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// A hash of all that decides the world's future, the same on every machine. It costs a pass over the
+    /// bodies that are awake.
+    #[must_use]
+    pub fn hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    /// How another world differs in all that the [`hash`](Self::hash) covers: first the settings, and then
+    /// the bodies in spawn order.
+    ///
+    /// ```
+    /// # let mut world = jostle::World::builder().build()?;
+    /// let ball = world.spawn(jostle::Body::dynamic([0, 0], [1, 1]))?;
+    /// let mut other = world.clone();
+    /// other.set_velocity(ball, [2, 0])?;
+    /// assert_eq!(world.diff(&other)[0].to_string(), "body 1: velocity: [0.0, 0.0] != [2.0, 0.0]");
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    #[must_use]
+    pub fn diff(&self, other: &Self) -> Vec<Difference> {
+        differences([&self.state, &other.state])
+    }
+
+    /// Turns [sleep](WorldBuilder::sleep) on or off.
+    pub fn set_sleep(&mut self, sleep: bool) {
+        self.sleep = sleep;
+        if !sleep && !self.state.bodies.sleepers.records.is_empty() {
+            self.state.bodies.wake_all();
+        }
+    }
+
+    pub(crate) fn place(&self, id: BodyId) -> Result<Place, Error> {
+        self.state.bodies.place(id).ok_or(Error::NoSuchBody(id))
+    }
+
+    pub(crate) fn record(&self, id: BodyId) -> Result<&Record, Error> {
+        self.place(id).map(|place| &self.state.bodies[place])
+    }
+
+    fn in_spawn_order<'a>(
+        &'a self,
+        records: impl Iterator<Item = &'a Record>,
+    ) -> impl ExactSizeIterator<Item = BodyRef<'a>> {
+        let mut records: Vec<_> = records.map(|record| (record.id, record)).collect();
+        records.sort_unstable_by_key(|&(id, _)| id);
+        records.into_iter().map(|(_, record)| BodyRef::new(&self.state, record))
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut state = self.state.clone();
+        // The cached pairs are scratch, and stay behind.
+        state.bodies.rooms.mark_all_stale();
+        Self {
+            events: Arc::new(self.events.to_vec()),
+            history: self.history.clone(),
+            ..Self::from_state(state, self.threads.clone(), self.sleep)
+        }
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("tick", &self.tick())
+            .field("bodies", &self.len())
+            .finish_non_exhaustive()
+    }
+}

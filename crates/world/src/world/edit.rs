@@ -1,0 +1,286 @@
+//! Changing a world between steps. Each edit checks all that it was given before it changes anything.
+
+use jostle_math::{Aabb, DVec2, Length, Side, Vector, Xy};
+
+use super::core::World;
+use crate::body::{Body, Properties};
+use crate::command::Command;
+use crate::error::Error;
+use crate::geometry::Displacement;
+use crate::id::BodyId;
+use crate::kind::Kind;
+use crate::limits;
+use crate::limits::MAX_MOVE;
+use crate::settings::Settings;
+use crate::store::{Place, Record};
+use crate::util::float::greater;
+
+impl World {
+    /// Adds a body. If it is inside another, the next step pushes it out.
+    ///
+    /// # Errors
+    /// If a property is out of range or does not suit the kind, or names a body that does not exist.
+    pub fn spawn(&mut self, body: Body) -> Result<BodyId, Error> {
+        let id = self.state.next_id;
+        let record = self.admit(id, &body)?;
+        self.state.next_id = id.next();
+        self.state.bodies.insert(record);
+        self.note(Command::Spawn { body });
+        Ok(id)
+    }
+
+    /// Removes a body. Its contacts end in the next step.
+    ///
+    /// # Errors
+    /// If it does not exist.
+    pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
+        let record = self.state.bodies.take(self.place(id)?);
+        self.state.bodies.properties.release(record.properties);
+        self.note(Command::Remove { body: id });
+        Ok(())
+    }
+
+    /// Changes any of a body's properties, its kind included. A body that turns static stops.
+    ///
+    /// ```
+    /// # let mut world = jostle::World::builder().build()?;
+    /// # let hero = world.spawn(jostle::Body::dynamic([0, 0], [1, 1]))?;
+    /// world.set(hero, |body| body.gravity_scale = 0.5)?;
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it does not exist, or would chase or ignore itself, or as for [`spawn`](Self::spawn).
+    pub fn set(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
+        let before = self.body(id)?.to_body();
+        let mut body = before;
+        change(&mut body);
+        if body.kind == Kind::Static && body.velocity == before.velocity {
+            body.velocity = DVec2::ZERO;
+        }
+        let mut record = self.admit(id, &body)?;
+        let old = self.state.bodies.take(self.place(id)?);
+        self.state.bodies.properties.release(old.properties);
+        if (record.aabb, record.kind) == (old.aabb, old.kind) {
+            let arriving = old.arriving && record.velocity == old.velocity;
+            record = Record { wanted: old.wanted, lent: old.lent, moved: old.moved, arriving, ..record };
+        } else {
+            self.state.forget_way_of(id);
+        }
+        self.state.bodies.insert(record);
+        self.note(Command::Set { body: id, to: body });
+        Ok(())
+    }
+
+    /// Sets a body's velocity.
+    ///
+    /// # Errors
+    /// If it does not exist or is static, or the velocity is over 1,000 units a tick.
+    pub fn set_velocity(&mut self, id: BodyId, velocity: impl Xy) -> Result<(), Error> {
+        self.set_velocity_parts(id, velocity.to_dvec2().to_array().map(Some))
+    }
+
+    /// Sets a body's velocity along x, and leaves y to gravity.
+    ///
+    /// # Errors
+    /// As for [`set_velocity`](Self::set_velocity).
+    pub fn set_velocity_x(&mut self, id: BodyId, speed: impl Into<f64>) -> Result<(), Error> {
+        self.set_velocity_parts(id, [Some(speed.into()), None])
+    }
+
+    /// Sets a body's velocity along y, as for a jump.
+    ///
+    /// # Errors
+    /// As for [`set_velocity`](Self::set_velocity).
+    pub fn set_velocity_y(&mut self, id: BodyId, speed: impl Into<f64>) -> Result<(), Error> {
+        self.set_velocity_parts(id, [None, Some(speed.into())])
+    }
+
+    pub(crate) fn set_velocity_parts(&mut self, id: BodyId, [x, y]: [Option<f64>; 2]) -> Result<(), Error> {
+        let place = self.place(id)?;
+        let old = self.state.bodies[place].velocity;
+        self.drive(place, DVec2::new(x.unwrap_or(old.x), y.unwrap_or(old.y)), false)?;
+        self.note(Command::SetVelocity { body: id, velocity: [x, y] });
+        Ok(())
+    }
+
+    /// Adds `impulse` over its mass to a dynamic body's velocity.
+    ///
+    /// # Errors
+    /// If it does not exist or is not dynamic, or would go over 1,000 units a tick.
+    pub fn impulse(&mut self, id: BodyId, impulse: impl Xy) -> Result<(), Error> {
+        let place = self.place_of_kind(id, Kind::Dynamic, "impulse")?;
+        let impulse = limits::pair("impulse", impulse.to_dvec2(), f64::MIN, f64::MAX)?;
+        let Record { velocity, mass, .. } = self.state.bodies[place];
+        self.drive(place, velocity + impulse / mass, false)?;
+        self.note(Command::Impulse { body: id, impulse });
+        Ok(())
+    }
+
+    /// Puts a body of any kind at `min`. It meets nothing on the way, and carries nothing along.
+    ///
+    /// # Errors
+    /// If it does not exist, or the place is out of range.
+    pub fn teleport(&mut self, id: BodyId, min: impl Xy) -> Result<(), Error> {
+        let (place, min) = (self.place(id)?, min.to_dvec2());
+        let aabb = limits::placed(min, self.state.bodies[place].aabb.size())?;
+        self.note(Command::Teleport { body: id, min });
+        let bodies = &mut self.state.bodies;
+        let Some(mover) = bodies.mover(place) else {
+            self.reshape(place, aabb);
+            return Ok(());
+        };
+        let record = &mut bodies.movers[mover as usize];
+        (record.wanted, record.lent, record.moved) = Default::default();
+        if std::mem::take(&mut record.arriving) {
+            record.velocity = DVec2::ZERO;
+        }
+        bodies.relocate(mover, aabb);
+        bodies.unsettle_around(&bodies.movers[mover as usize].clone());
+        self.state.forget_way_of(id);
+        Ok(())
+    }
+
+    /// Sends a kinematic body to `min`. It gets there in the next step, exactly, and stops.
+    ///
+    /// # Errors
+    /// If it does not exist or is not kinematic, or the place is over 1,000 units away on an axis.
+    pub fn move_to(&mut self, id: BodyId, min: impl Xy) -> Result<(), Error> {
+        let place = self.place_of_kind(id, Kind::Kinematic, "move_to")?;
+        let (from, min) = (self.state.bodies[place].aabb, min.to_dvec2());
+        let travel = limits::placed(min, from.size())?.min - from.min;
+        limits::pair("the distance to move", travel.to_dvec2(), -MAX_MOVE.to_f64(), MAX_MOVE.to_f64())?;
+        self.drive(place, self.state.settings.velocity(travel), true)?;
+        self.note(Command::MoveTo { body: id, min });
+        Ok(())
+    }
+
+    /// Resizes a body. Its `anchor` side stays put, and it stays centred along that side.
+    ///
+    /// # Errors
+    /// [`Error::NoRoom`] if it would grow into a blocking body, as when standing up under a low roof. Also
+    /// if it does not exist, or the size is out of range.
+    pub fn resize(&mut self, id: BodyId, size: impl Xy, anchor: Side) -> Result<(), Error> {
+        let asked = size.to_dvec2();
+        let (place, size) = (self.place(id)?, limits::size(asked)?);
+        let bodies = &self.state.bodies;
+        let old = bodies[place];
+        let shrinkage = old.aabb.size() - size;
+        let mut min = old.aabb.min + shrinkage / 2;
+        let axis = anchor.axis();
+        min[axis] = if anchor.is_positive() { old.aabb.max[axis] - size[axis] } else { old.aabb.min[axis] };
+        let new = Record { aabb: limits::in_range(Aabb { min, max: min + size })?, ..old };
+
+        let mut blockers = Vec::new();
+        bodies.search(new.aabb, |_, other| {
+            if new.is_inside(other, &bodies.properties) && !old.aabb.overlaps(other.aabb) {
+                blockers.push((other.aabb, other.id));
+            }
+        });
+        if let Some((_, blocker)) = blockers.into_iter().min() {
+            return Err(Error::NoRoom { blocker });
+        }
+        self.reshape(place, new.aabb);
+        self.note(Command::Resize { body: id, size: asked, anchor });
+        Ok(())
+    }
+
+    /// Lets a dynamic body fall through the one-way bodies that it stands on, and returns whether it did.
+    /// If it also stands on something solid, or on nothing, nothing happens.
+    ///
+    /// # Errors
+    /// If it does not exist, or is not dynamic.
+    pub fn drop_through(&mut self, id: BodyId) -> Result<bool, Error> {
+        let place = self.place_of_kind(id, Kind::Dynamic, "drop_through")?;
+        let (bodies, settings) = (&self.state.bodies, self.state.settings);
+        let record = bodies[place];
+        let Some(down) = bodies.properties[record.properties].down(&settings) else { return Ok(false) };
+        let contacts = self.body(id)?.contacts().into_iter().filter(|contact| contact.side == down);
+        let floors: Vec<_> = contacts.filter_map(|contact| bodies.get(contact.other)).collect();
+        if floors.is_empty()
+            || floors.iter().any(|floor| bodies.properties[floor.properties].one_way.is_none())
+        {
+            return Ok(false);
+        }
+
+        // One step into them, it is no longer wholly beyond their faces. It also takes on the speed of a
+        // sinking floor, which would otherwise get out from under it and catch it again.
+        let sinking = floors.iter().map(|floor| floor.velocity.dot(down.normal())).fold(0.0, greater);
+        let velocity = (record.velocity + down.normal() * sinking).map(|speed| settings.limited(speed));
+        let aabb = limits::in_range(record.aabb.shifted(Vector::towards(down, Length::STEP)))?;
+        if let Some(mover) = self.state.bodies.mover(place) {
+            self.state.bodies.movers[mover as usize].velocity = velocity;
+            self.state.bodies.relocate(mover, aabb);
+        }
+        self.note(Command::DropThrough { body: id });
+        Ok(true)
+    }
+
+    /// Changes gravity, and with it the default [`down`](field@Body::down).
+    ///
+    /// # Errors
+    /// If it is not finite.
+    pub fn set_gravity(&mut self, gravity: impl Xy) -> Result<(), Error> {
+        let Settings { tick_rate, bounds, .. } = self.state.settings;
+        self.state.settings = Settings::new(gravity.to_dvec2(), tick_rate, bounds)?;
+        self.state.bodies.wake_all();
+        self.note(Command::SetGravity { gravity: self.gravity() });
+        Ok(())
+    }
+
+    /// Checks a description, and only then takes a share of its properties.
+    fn admit(&mut self, id: BodyId, body: &Body) -> Result<Record, Error> {
+        let settings = &self.state.settings;
+        let aabb = limits::placed(body.min, limits::size(body.size)?)?;
+        let velocity = settings.checked_velocity("velocity", body.velocity)?;
+        let mass = limits::mass(body.mass)?;
+        let properties = Properties::of(body, settings)?;
+        if body.kind == Kind::Static && velocity != DVec2::ZERO {
+            return Err(Error::WrongKind { name: "velocity", kind: body.kind });
+        }
+        for (name, other) in properties.others() {
+            self.place(other)?;
+            if other == id {
+                return Err(Error::Itself { name });
+            }
+        }
+        Ok(Record {
+            aabb,
+            velocity,
+            mass,
+            wanted: Displacement::ZERO,
+            lent: Displacement::ZERO,
+            moved: Displacement::ZERO,
+            id,
+            user: body.user,
+            properties: self.state.bodies.properties.acquire(properties),
+            kind: body.kind,
+            unsettled: false,
+            arriving: false,
+        })
+    }
+
+    pub(crate) fn place_of_kind(&self, id: BodyId, wanted: Kind, name: &'static str) -> Result<Place, Error> {
+        let place = self.place(id)?;
+        let kind = self.state.bodies[place].kind;
+        if kind == wanted { Ok(place) } else { Err(Error::WrongKind { name, kind }) }
+    }
+
+    fn drive(&mut self, place: Place, velocity: DVec2, arriving: bool) -> Result<(), Error> {
+        let velocity = self.state.settings.checked_velocity("velocity", velocity)?;
+        let bodies = &mut self.state.bodies;
+        // Games set an idle character's velocity on every tick, which need not wake what it stands on.
+        if matches!(place, Place::Asleep(_)) && bodies[place].velocity == velocity && !arriving {
+            return Ok(());
+        }
+        let mover = bodies.mover(place).ok_or(Error::WrongKind { name: "velocity", kind: Kind::Static })?;
+        let record = &mut bodies.movers[mover as usize];
+        (record.velocity, record.arriving) = (velocity, arriving);
+        Ok(())
+    }
+
+    fn reshape(&mut self, place: Place, aabb: Aabb) {
+        let record = self.state.bodies.take(place);
+        self.state.bodies.insert(Record { aabb, ..record });
+    }
+}
