@@ -1,6 +1,6 @@
 //! Finds where two worlds part.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::{self, Debug};
 
 use crate::body::Properties;
@@ -33,11 +33,15 @@ impl fmt::Display for Difference {
 pub(crate) fn differences(states: [&State; 2]) -> Vec<Difference> {
     let mut found = Found::default();
     found.in_settings(states);
-    let ids: BTreeSet<_> = states.iter().flat_map(|state| state.bodies.iter()).map(|it| it.id).collect();
-    for id in ids {
+    let mut bodies = BTreeMap::<_, [Option<_>; 2]>::new();
+    for (world, State { bodies: own, .. }) in states.into_iter().enumerate() {
+        for record in own.iter() {
+            bodies.entry(record.id).or_default()[world] = Some((record, &own.properties[record.properties]));
+        }
+    }
+    for (id, body) in bodies {
         found.body = Some(id);
-        match states.map(|state| state.bodies.get(id).map(|it| (it, &state.bodies.properties[it.properties])))
-        {
+        match body {
             [Some((a, a_properties)), Some((b, b_properties))] => {
                 found.in_records([a, b]);
                 found.in_properties([a_properties, b_properties]);

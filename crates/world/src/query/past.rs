@@ -25,13 +25,15 @@ impl<'a> Past<'a> {
         let bodies = self.bodies;
         let shelved = match self.first_change(id) {
             Some(change) => change.was.map(|was| was.aabb),
-            None => bodies.place(id).filter(|place| place.mover().is_none()).map(|place| bodies[place].aabb),
+            None => [&bodies.statics, &bodies.sleepers]
+                .into_iter()
+                .find_map(|shelf| Some(shelf.records[shelf.key(id)? as usize].aabb)),
         };
         let awake = || self.frame.movers.iter().find(|mover| mover.id == id).map(|mover| mover.aabb);
         shelved.or_else(awake)
     }
 
-    /// As [`Bodies::search_along`].
+    /// As [`Grid::search_along`](jostle_broadphase::Grid::search_along).
     pub(crate) fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(Collider) -> f64) {
         let bodies = self.bodies;
         self.frame.grid().search_along(from, by, |mover, _| visit(self.frame.movers[mover as usize]));

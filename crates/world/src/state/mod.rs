@@ -13,26 +13,25 @@ use crate::settings::Settings;
 use crate::store::Bodies;
 use crate::util::digest::digest;
 
-/// A checkpoint holds its bodies in a leaner form.
 #[derive(Clone, Debug)]
-pub(crate) struct State<B = Bodies> {
+pub(crate) struct State {
     pub(crate) settings: Settings,
     pub(crate) tick: Tick,
     pub(crate) next_id: BodyId,
-    pub(crate) bodies: B,
+    pub(crate) bodies: Bodies,
     pub(crate) meetings: Meetings,
     /// How far the last step pushed bodies out of others, before it moved them.
     pub(crate) ejections: FxHashMap<BodyId, Vector>,
     pub(crate) walks: Walks,
 }
 
-impl<B: Default> State<B> {
+impl State {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
             settings,
             tick: Tick::default(),
             next_id: BodyId::FIRST,
-            bodies: B::default(),
+            bodies: Bodies::default(),
             meetings: Meetings::default(),
             ejections: FxHashMap::default(),
             walks: Walks::default(),
@@ -40,9 +39,10 @@ impl<B: Default> State<B> {
     }
 
     /// Reuses its buffers, as a derived `clone_from` would not.
-    pub(crate) fn copy_all_but_bodies<C>(&mut self, source: &State<C>) {
-        let State { settings, tick, next_id, bodies: _, meetings, ejections, walks } = source;
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        let Self { settings, tick, next_id, bodies, meetings, ejections, walks } = source;
         (self.settings, self.tick, self.next_id) = (*settings, *tick, *next_id);
+        self.bodies.copy_from(bodies);
         let Meetings { contacts, insides, crossed } = meetings;
         self.meetings.contacts.clone_from(contacts);
         self.meetings.insides.clone_from(insides);
@@ -53,9 +53,7 @@ impl<B: Default> State<B> {
             copy.extend(shifts);
         }
     }
-}
 
-impl State {
     /// A body that is put somewhere is not drawn on its way there.
     pub(crate) fn forget_way_of(&mut self, id: BodyId) {
         self.ejections.remove(&id);

@@ -11,7 +11,7 @@ use super::narrow::{Near, Support};
 use crate::id::BodyId;
 use crate::limits::{EVERYWHERE, RANGE};
 use crate::settings::Settings;
-use crate::store::{Bodies, Record};
+use crate::store::{Bodies, Record, SpaceMut};
 use crate::util::tasks::Tasks;
 
 /// The movers that left the bounds. They stay until the step ends, so that indices hold.
@@ -92,11 +92,10 @@ impl Departures {
         Side::ALL.into_iter().find(is_past).expect("a box that has left is past some side")
     }
 
-    pub(super) fn remove_from(&mut self, bodies: &mut Bodies) {
+    pub(super) fn remove_from(&mut self, space: &mut SpaceMut) {
         for id in self.ids.drain(..) {
-            if let Some(place) = bodies.place(id) {
-                let record = bodies.take(place);
-                bodies.properties.release(record.properties);
+            if let Some(place) = space.read().place(id) {
+                space.remove(place);
             }
         }
     }

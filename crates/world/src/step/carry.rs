@@ -12,48 +12,48 @@ use crate::geometry::{Displacement, Extents};
 use crate::kind::Kind;
 use crate::settings::Settings;
 use crate::solver::PackedMotion;
-use crate::store::{Bodies, Place, Record};
+use crate::store::{Bodies, Place, Record, Space, SpaceMut};
 use crate::util::tasks::Tasks;
 
 pub(super) fn carry(
     tasks: &Tasks,
     settings: &Settings,
-    bodies: &mut Bodies,
+    space: &mut SpaceMut,
     intents: &mut Intents,
     candidates: &mut Candidates,
 ) {
-    if intents.kinematics.is_empty() && bodies.statics.carriers == 0 {
+    if intents.kinematics.is_empty() && space.statics.carriers == 0 {
         return;
     }
-    let riders = riders(settings, bodies, intents, candidates);
-    lend(settings, bodies, &riders, &mut intents.rebounds);
+    let riders = riders(settings, space.read(), intents, candidates);
+    lend(settings, space, &riders, &mut intents.rebounds);
     let mut reaches = Widening { settings, intents };
     for &Rider { mover, .. } in &riders {
-        let record = &bodies.movers[mover as usize];
+        let record = &space.movers[mover as usize];
         let area = record
             .aabb
             .swept(record.free_move().get())
-            .grown(margin(record, &bodies.properties[record.properties]).get());
+            .grown(margin(record, &space.properties[record.properties]).get());
         reaches.intents.motions[mover as usize] =
             PackedMotion::moving(Extents::of(record.aabb), record.free_move());
-        reaches.widen(bodies, mover, area);
+        reaches.widen(space, mover, area);
     }
 
     let mut shoves = Shoves::default();
     for &kinematic in &reaches.intents.kinematics {
-        let travel = bodies.movers[kinematic as usize].wanted.get();
+        let travel = space.movers[kinematic as usize].wanted.get();
         if travel != Vector::ZERO {
             shoves.insert(kinematic, Side::ALL.map(|side| travel.along(side).max(Length::ZERO)));
         }
     }
-    shove::pass_on(bodies, &mut reaches, &mut shoves);
+    shove::pass_on(space, &mut reaches, &mut shoves);
     tasks.count("riders", riders.len());
     tasks.count("shoved", shoves.len());
     for mover in shoves.into_keys().map(|mover| mover as usize) {
         intents.motions[mover] =
             PackedMotion::anywhere_in(intents.motions[mover].aabb, intents.reaches[mover]);
     }
-    candidates.refresh(tasks, settings, bodies, intents);
+    candidates.refresh(tasks, settings, space, intents);
 }
 
 /// A mover that stands on a carrier, or on another rider.
@@ -78,15 +78,15 @@ fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Recor
 }
 
 /// Everything that may be carried somewhere, lowest first.
-fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &Candidates) -> Vec<Rider> {
+fn riders(settings: &Settings, space: Space, intents: &Intents, candidates: &Candidates) -> Vec<Rider> {
     let goes = |record: &&Record| {
-        let properties = &bodies.properties[record.properties];
+        let properties = &space.properties[record.properties];
         properties.is_carrier()
             && (record.wanted != Displacement::ZERO || properties.surface_velocity != DVec2::ZERO)
     };
     let mut floors: Vec<_> =
-        intents.kinematics.iter().map(|&mover| &bodies.movers[mover as usize]).filter(goes).collect();
-    if bodies.statics.carriers > 0 {
+        intents.kinematics.iter().map(|&mover| &space.bodies.movers[mover as usize]).filter(goes).collect();
+    if space.statics.carriers > 0 {
         let chunks = candidates.chunks.iter().map(|found| &found.walls);
         let walls = chunks
             .filter(|walls| walls.count() > 0)
@@ -94,14 +94,14 @@ fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &
         let mut keys: Vec<_> = walls.filter(|wall| !wall.flags.is_quiet).map(|wall| wall.key).collect();
         keys.sort_unstable();
         keys.dedup();
-        floors.extend(keys.into_iter().map(|key| &bodies[Place::Static(key)]).filter(goes));
+        floors.extend(keys.into_iter().map(|key| &space.bodies[Place::Static(key)]).filter(goes));
     }
 
     let mut found = FxHashMap::default();
     while let Some(floor) = floors.pop() {
-        bodies.rooms.grid.search(floor.aabb, |mover, _| {
-            let record = &bodies.movers[mover as usize];
-            if let Some(down) = stands_on(settings, bodies, record, floor) {
+        space.index.fat_boxes.grid.search(floor.aabb, |mover, _| {
+            let record = &space.bodies.movers[mover as usize];
+            if let Some(down) = stands_on(settings, &space, record, floor) {
                 let height = (record.aabb.min + record.aabb.max).along(down.opposite());
                 floors.extend(found.insert(mover, Rider { down, height, mover }).is_none().then_some(record));
             }
@@ -113,23 +113,23 @@ fn riders(settings: &Settings, bodies: &Bodies, intents: &Intents, candidates: &
 }
 
 /// Gives each rider the move of the carrier that rises fastest, and then has the longest contact with it.
-fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider], rebounds: &mut Vec<(u32, Side)>) {
+fn lend(settings: &Settings, space: &mut SpaceMut, riders: &[Rider], rebounds: &mut Vec<(u32, Side)>) {
     let mut offers: Vec<(Vector, Length)> = Vec::new();
     for &Rider { mover, down, .. } in riders {
-        let (rider, along) = (&bodies.movers[mover as usize], down.axis().other());
+        let (rider, along) = (&space.movers[mover as usize], down.axis().other());
         offers.clear();
         let mut rebounding = false;
-        bodies.search(rider.aabb, |_, floor| {
-            let properties = &bodies.properties[floor.properties];
+        space.read().search(rider.aabb, |_, floor| {
+            let properties = &space.properties[floor.properties];
             if (properties.is_carrier() || floor.lent != Displacement::ZERO)
-                && stands_on(settings, bodies, rider, floor).is_some()
+                && stands_on(settings, space, rider, floor).is_some()
             {
                 let mut offer =
                     if floor.kind == Kind::Dynamic { floor.lent.get() } else { floor.wanted.get() };
                 offer[along] += settings.distance(properties.surface_velocity[along]);
                 let has_just_hit = rider.moved.get().along(down) > floor.moved.get().along(down);
                 rebounding |= has_just_hit
-                    && properties.restitution + bodies.properties[rider.properties].restitution > 0.0;
+                    && properties.restitution + space.properties[rider.properties].restitution > 0.0;
                 // Floors that move alike are one floor.
                 let length = rider.aabb.shared(floor.aabb, along);
                 match offers.iter_mut().find(|(known, _)| *known == offer) {
@@ -142,7 +142,7 @@ fn lend(settings: &Settings, bodies: &mut Bodies, riders: &[Rider], rebounds: &m
             .iter()
             .max_by_key(|&&(offer, length)| (-offer.along(down), length, offer[along].abs(), offer));
         rebounds.extend(rebounding.then_some((mover, down)));
-        bodies.movers[mover as usize].lent =
+        space.movers[mover as usize].lent =
             best.map_or(Displacement::ZERO, |&(offer, _)| Displacement::new(offer));
     }
 }
@@ -157,12 +157,12 @@ impl Reaches for Widening<'_> {
         self.intents.reach(&bodies.movers[mover as usize], mover)
     }
 
-    fn widen(&mut self, bodies: &mut Bodies, mover: u32, area: Aabb) {
-        let aabb = bodies.movers[mover as usize].aabb;
-        let leeway = Extents::between(aabb, self.get(bodies, mover).hull(area));
+    fn widen(&mut self, space: &mut SpaceMut, mover: u32, area: Aabb) {
+        let aabb = space.movers[mover as usize].aabb;
+        let leeway = Extents::between(aabb, self.get(space, mover).hull(area));
         self.intents.reaches[mover as usize] = Extents::of(aabb) + leeway;
-        bodies.make_room(mover, leeway.around(aabb));
-        self.intents.catch_up(self.settings, bodies);
+        space.fit(mover, leeway.around(aabb));
+        self.intents.catch_up(self.settings, space);
     }
 }
 

@@ -34,6 +34,7 @@ use self::tidy::tidy;
 use crate::event::Event;
 use crate::solver::Solvers;
 use crate::state::State;
+use crate::store::{MoverIndex, SpaceMut};
 use crate::util::tasks::{Tasks, Threads};
 
 /// Solving a body adds this many calm ones to the work that threads can share. The last step tells how many to expect.
@@ -55,6 +56,7 @@ pub(crate) struct Scratch {
 /// Takes `state` through one tick, on these `threads`.
 pub(crate) fn step(
     state: &mut State,
+    index: &mut MoverIndex,
     scratch: &mut Scratch,
     events: &mut Vec<Event>,
     profile: &mut Profile,
@@ -66,12 +68,14 @@ pub(crate) fn step(
     let movers = state.bodies.movers.len();
     let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
     let work = movers + SOLVING_COST * scratch.groups.batches.bodies();
-    threads
-        .enter(work, |parallel| run_phases(state, scratch, events, may_sleep, Phases { profile, parallel }));
+    threads.enter(work, |parallel| {
+        run_phases(state, index, scratch, events, may_sleep, Phases { profile, parallel })
+    });
 }
 
 fn run_phases(
     state: &mut State,
+    index: &mut MoverIndex,
     scratch: &mut Scratch,
     events: &mut Vec<Event>,
     may_sleep: bool,
@@ -79,22 +83,23 @@ fn run_phases(
 ) {
     use Phase::*;
     let State { settings, tick, bodies, meetings, ejections, .. } = state;
+    let space = &mut SpaceMut::new(bodies, index);
     let Scratch { intents, candidates, near, groups, solvers, departures, reporter, still } = scratch;
 
-    phases.run(Tidy, |tasks| tidy(tasks, bodies, candidates));
-    still.watch(bodies, *tick, may_sleep);
-    phases.run(Separate, |tasks| separate(tasks, settings, bodies, solvers, ejections));
-    phases.run(Intend, |tasks| intend(tasks, settings, bodies, intents));
-    phases.run(Pair, |tasks| pair(tasks, settings, bodies, intents, candidates));
-    phases.run(Carry, |tasks| carry(tasks, settings, bodies, intents, candidates));
-    let view = intents.view(settings, bodies);
+    phases.run(Tidy, |tasks| tidy(tasks, space, candidates));
+    still.watch(space, *tick, may_sleep);
+    phases.run(Separate, |tasks| separate(tasks, settings, space, solvers, ejections));
+    phases.run(Intend, |tasks| intend(tasks, settings, space, intents));
+    phases.run(Pair, |tasks| pair(tasks, settings, space, intents, candidates));
+    phases.run(Carry, |tasks| carry(tasks, settings, space, intents, candidates));
+    let view = intents.view(settings, space);
     phases.run(Narrow, |tasks| narrow(tasks, view, candidates, near));
     phases.run(Group, |tasks| group(tasks, view, near, groups));
     phases.run(Solve, |tasks| solve(tasks, view, candidates, near, solvers, groups));
-    phases.run(Apply, |tasks| apply(tasks, settings, intents, near, groups, bodies, departures));
-    phases.run(Report, |tasks| reporter.report(tasks, near, groups, departures, bodies, meetings, events));
-    phases.run(Sleep, |tasks| sleep(tasks, bodies, candidates, departures, still));
-    departures.remove_from(bodies);
+    phases.run(Apply, |tasks| apply(tasks, settings, intents, near, groups, space, departures));
+    phases.run(Report, |tasks| reporter.report(tasks, near, groups, departures, space, meetings, events));
+    phases.run(Sleep, |tasks| sleep(tasks, space, candidates, departures, still));
+    departures.remove_from(space);
 }
 
 /// Gives each phase its span and its line in the profile.

@@ -6,7 +6,7 @@ use jostle_math::{Aabb, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
 use crate::kind::Kind;
-use crate::store::Bodies;
+use crate::store::{Bodies, SpaceMut};
 
 /// How far each mover may be made to go towards each side.
 pub(super) type Shoves = FxHashMap<u32, [Length; 4]>;
@@ -14,15 +14,15 @@ pub(super) type Shoves = FxHashMap<u32, [Length; 4]>;
 /// The reach of each mover, including those that wake on the way.
 pub(super) trait Reaches {
     fn get(&self, bodies: &Bodies, mover: u32) -> Aabb;
-    /// Makes a mover's reach hold `area`, and its room too.
-    fn widen(&mut self, bodies: &mut Bodies, mover: u32, area: Aabb);
+    /// Makes a mover's reach hold `area`, and its fat box too.
+    fn widen(&mut self, space: &mut SpaceMut, mover: u32, area: Aabb);
 }
 
 /// Passes `shoves` on from body to body, less the gaps between them, until nothing more is in the way.
 ///
 /// Shoves and reaches only grow, so the result is the same in whatever order this goes. Taking the longest
 /// shove first visits most bodies once.
-pub(super) fn pass_on(bodies: &mut Bodies, reaches: &mut impl Reaches, shoves: &mut Shoves) {
+pub(super) fn pass_on(space: &mut SpaceMut, reaches: &mut impl Reaches, shoves: &mut Shoves) {
     let longest = |shove: &[Length; 4]| shove.iter().copied().max().unwrap_or_default();
     let mut waiting: BinaryHeap<_> = shoves.iter().map(|(&mover, shove)| (longest(shove), mover)).collect();
     let (mut near, mut last) = (Vec::new(), None);
@@ -30,19 +30,19 @@ pub(super) fn pass_on(bodies: &mut Bodies, reaches: &mut impl Reaches, shoves: &
         if last.replace((priority, mover)) == Some((priority, mover)) {
             continue;
         }
-        let aabb = bodies.movers[mover as usize].aabb;
+        let aabb = space.movers[mover as usize].aabb;
         let ends = Side::ALL.map(|side| aabb.shifted(Vector::towards(side, shoves[&mover][side as usize])));
-        reaches.widen(bodies, mover, ends.into_iter().fold(aabb, Aabb::hull));
+        reaches.widen(space, mover, ends.into_iter().fold(aabb, Aabb::hull));
 
-        let reach = reaches.get(bodies, mover);
-        bodies.rooms.grid.search(reach, |other, _| {
+        let reach = reaches.get(space, mover);
+        space.index.fat_boxes.grid.search(reach, |other, _| {
             let blocks =
-                bodies.movers[mover as usize].blocks(&bodies.movers[other as usize], &bodies.properties);
-            near.extend((blocks && reaches.get(bodies, other).meets(reach)).then_some(other));
+                space.movers[mover as usize].blocks(&space.movers[other as usize], &space.properties);
+            near.extend((blocks && reaches.get(space, other).meets(reach)).then_some(other));
         });
         // Its wider reach may also have brought it into the way of another.
         for (from, to) in near.drain(..).flat_map(|other| [(mover, other), (other, mover)]) {
-            if relay(bodies, shoves, from, to) {
+            if relay(space, shoves, from, to) {
                 waiting.push((longest(&shoves[&to]), to));
                 last = None;
             }

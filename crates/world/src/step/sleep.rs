@@ -5,7 +5,7 @@ use super::apply::Departures;
 use super::pair::Candidates;
 use crate::geometry::Displacement;
 use crate::id::Tick;
-use crate::store::{Bodies, Record};
+use crate::store::{Bodies, Record, SpaceMut};
 use crate::util::tasks::Tasks;
 use crate::util::union_find::UnionFind;
 
@@ -39,31 +39,30 @@ impl StillMovers {
 
 pub(super) fn sleep(
     tasks: &Tasks,
-    bodies: &mut Bodies,
+    space: &mut SpaceMut,
     candidates: &Candidates,
     departures: &Departures,
     still: &mut StillMovers,
 ) {
     let StillMovers { before, islands, unchanged } = still;
     before.retain(|(mover, record)| {
-        bodies.movers[*mover as usize] == *record && departures.ids.binary_search(&record.id).is_err()
+        space.movers[*mover as usize] == *record && departures.ids.binary_search(&record.id).is_err()
     });
     if !before.is_empty() {
-        find_islands(bodies, candidates, islands);
+        find_islands(space, candidates, islands);
         unchanged.clear();
-        unchanged.resize(bodies.movers.len(), 0);
+        unchanged.resize(space.movers.len(), 0);
         before.iter().for_each(|&(mover, _)| unchanged[islands.root(mover)] += 1);
         let all_unchanged = |&mover: &u32| {
             let root = islands.root(mover);
             unchanged[root] == islands.size(root)
         };
-        bodies
-            .put_to_sleep(&before.iter().map(|&(mover, _)| mover).filter(all_unchanged).collect::<Vec<_>>());
+        space.put_to_sleep(&before.iter().map(|&(mover, _)| mover).filter(all_unchanged).collect::<Vec<_>>());
     }
-    tasks.count("asleep", bodies.sleepers.records.len());
+    tasks.count("asleep", space.sleepers.records.len());
 }
 
-/// Joins all movers that are not strangers and whose rooms meet.
+/// Joins all movers that are not strangers and whose fat boxes meet.
 fn find_islands(bodies: &Bodies, candidates: &Candidates, islands: &mut UnionFind) {
     islands.reset(bodies.movers.len());
     for links in candidates.all() {

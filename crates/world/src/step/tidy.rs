@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::pair::Candidates;
-use crate::store::Bodies;
+use crate::store::SpaceMut;
 use crate::util::tasks::Tasks;
 
 /// Fewer movers than this fit the cache in any order.
@@ -11,15 +11,15 @@ const WORTH_SORTING: usize = 1000;
 /// A body drifts about a cell each time that it strays.
 const STRAYINGS_BETWEEN_SORTS: usize = 16;
 
-pub(super) fn tidy(tasks: &Tasks, bodies: &mut Bodies, candidates: &mut Candidates) {
+pub(super) fn tidy(tasks: &Tasks, space: &mut SpaceMut, candidates: &mut Candidates) {
     // Asking first spares a copy of statics that a checkpoint shares.
-    if !bodies.statics.grid.is_tidy() {
-        Arc::make_mut(&mut bodies.statics).grid.tidy();
+    if !space.statics.grid.is_tidy() {
+        Arc::make_mut(&mut space.statics).grid.tidy();
     }
-    let movers = bodies.movers.len();
-    let disordered = bodies.newcomers * 4 > movers || candidates.strays >= STRAYINGS_BETWEEN_SORTS * movers;
+    let movers = space.movers.len();
+    let disordered = space.newcomers * 4 > movers || candidates.strays >= STRAYINGS_BETWEEN_SORTS * movers;
     if movers >= WORTH_SORTING && disordered {
-        bodies.sort_movers(tasks);
+        space.sort_movers(tasks);
         candidates.strays = 0;
         tasks.count("sorted", movers);
     }

@@ -1,15 +1,15 @@
-//! The space set aside for each mover.
+//! A box around each mover that holds it for some ticks to come.
 
 use jostle_broadphase::Grid;
 use jostle_math::Aabb;
 
-/// A mover's *room* is a box that holds it for some ticks to come. Only rooms are in the grid, so neither
-/// the grid nor the pairs found in it change until a body leaves its room. FatBoxes never decide a result.
-#[derive(Clone, Debug, Default)]
+/// Only fat boxes are in the movers' grid, so neither the grid nor the pairs found in it change until a body
+/// leaves its own. They never decide a result.
+#[derive(Debug, Default)]
 pub(crate) struct FatBoxes {
     pub(crate) boxes: Vec<Aabb>,
     pub(crate) grid: Grid,
-    /// The movers whose cached pairs cannot be trusted: they have a new room or new neighbours, or are gone.
+    /// The movers whose cached pairs cannot be trusted: they have a new fat box or new neighbours, or are gone.
     pub(crate) stale: Vec<u32>,
     /// By mover index. It outlives removed movers, as cached pairs may still name them.
     pub(crate) is_stale: Vec<bool>,
@@ -32,30 +32,37 @@ impl FatBoxes {
         self.is_stale.truncate(self.boxes.len());
     }
 
-    pub(crate) fn set(&mut self, mover: u32, room: Aabb) {
-        self.boxes[mover as usize] = room;
-        self.grid.insert(mover, room);
+    pub(crate) fn set(&mut self, mover: u32, fat_box: Aabb) {
+        self.boxes[mover as usize] = fat_box;
+        self.grid.insert(mover, fat_box);
         self.mark_stale(mover);
     }
 
-    pub(crate) fn push(&mut self, room: Aabb) {
-        self.boxes.push(room);
-        self.set(self.boxes.len() as u32 - 1, room);
+    pub(crate) fn push(&mut self, fat_box: Aabb) {
+        self.boxes.push(fat_box);
+        self.set(self.boxes.len() as u32 - 1, fat_box);
     }
 
     /// The last mover takes the index of the one removed.
     pub(crate) fn swap_remove(&mut self, mover: u32) -> Aabb {
-        let room = self.boxes.swap_remove(mover as usize);
+        let fat_box = self.boxes.swap_remove(mover as usize);
         let last = self.boxes.len() as u32;
         self.grid.remove(last);
         self.mark_stale(last);
         if mover != last {
             self.set(mover, self.boxes[mover as usize]);
         }
-        room
+        fat_box
     }
 
-    pub(crate) fn mark_all_stale(&mut self) {
+    pub(super) fn replace_all(&mut self, boxes: impl Iterator<Item = Aabb>) {
+        self.boxes.clear();
+        self.boxes.extend(boxes);
+        self.grid.rebuild(&self.boxes);
+        self.mark_all_stale();
+    }
+
+    pub(super) fn mark_all_stale(&mut self) {
         self.is_stale.resize(self.is_stale.len().max(self.boxes.len()), true);
         self.is_stale.fill(true);
         self.stale.clear();

@@ -3,17 +3,20 @@
 mod bodies;
 mod collider;
 mod fat_boxes;
+mod index;
 mod place;
 mod record;
-mod saved;
-mod search;
 mod shelf;
+mod space;
+mod space_mut;
 mod table;
 
 pub(crate) use self::bodies::Bodies;
 pub(crate) use self::collider::{Collider, ShelfChange};
 pub(crate) use self::fat_boxes::FatBoxes;
+pub(crate) use self::index::MoverIndex;
 pub(crate) use self::place::Place;
 pub(crate) use self::record::Record;
-pub(crate) use self::saved::Saved;
+pub(crate) use self::space::Space;
+pub(crate) use self::space_mut::SpaceMut;
 pub(crate) use self::table::{Features, PropertyKey, PropertyTable};

@@ -8,7 +8,7 @@ use crate::body::{Body, Properties};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::state::State;
-use crate::store::Record;
+use crate::store::{MoverIndex, Record, Space};
 
 /// A body in a world, as it is now, from [`World::body`](crate::World::body).
 ///
@@ -27,6 +27,7 @@ use crate::store::Record;
 #[derive(Clone, Copy)]
 pub struct BodyRef<'a> {
     state: &'a State,
+    index: &'a MoverIndex,
     record: &'a Record,
 }
 
@@ -43,8 +44,8 @@ pub struct Contact {
 }
 
 impl<'a> BodyRef<'a> {
-    pub(crate) fn new(state: &'a State, record: &'a Record) -> Self {
-        Self { state, record }
+    pub(crate) fn new(state: &'a State, index: &'a MoverIndex, record: &'a Record) -> Self {
+        Self { state, index, record }
     }
 
     /// Its id.
@@ -133,7 +134,7 @@ impl<'a> BodyRef<'a> {
     pub fn to_body(self) -> Body {
         let Record { velocity, mass, user, .. } = *self.record;
         let properties = self.properties();
-        let exists = |id| self.state.bodies.place(id).is_some();
+        let exists = |id| self.space().place(id).is_some();
         Body {
             min: self.min(),
             size: self.size(),
@@ -150,13 +151,17 @@ impl<'a> BodyRef<'a> {
         &self.state.bodies.properties[self.record.properties]
     }
 
+    fn space(self) -> Space<'a> {
+        Space { bodies: &self.state.bodies, index: self.index }
+    }
+
     fn last_move(self) -> Vector {
         self.record.moved.get() + self.state.ejections.get(&self.record.id).copied().unwrap_or_default()
     }
 
     fn each_contact(self, mut visit: impl FnMut(Contact)) {
         let bodies = &self.state.bodies;
-        bodies.search(self.record.aabb, |_, other| {
+        self.space().search(self.record.aabb, |_, other| {
             if let Some(side) = self.record.aabb.touching(other.aabb)
                 && self.record.blocks(other, &bodies.properties)
                 && bodies.properties[other.properties].stops(side)

@@ -9,7 +9,6 @@ use crate::id::Tick;
 use crate::persist::Entry;
 use crate::settings::Settings;
 use crate::state::State;
-use crate::store::Saved;
 use crate::util::stamp::Stamp;
 
 /// A world at one moment, to go back to. The default is an empty world.
@@ -32,7 +31,7 @@ use crate::util::stamp::Stamp;
 /// ```
 #[derive(Clone)]
 pub struct Checkpoint {
-    pub(crate) state: State<Saved>,
+    pub(crate) state: State,
     pub(crate) events: Vec<Event>,
     /// The newest frame of the world's history.
     frame: Option<Stamp>,
@@ -68,8 +67,7 @@ impl World {
 
     /// Overwrites a checkpoint. It allocates nothing once that has held a world as large.
     pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint) {
-        checkpoint.state.copy_all_but_bodies(&self.state);
-        self.state.bodies.save(&mut checkpoint.state.bodies);
+        checkpoint.state.copy_from(&self.state);
         checkpoint.events.clone_from(&self.events);
         checkpoint.frame = self.history.newest();
     }
@@ -81,8 +79,8 @@ impl World {
     /// rebuild. The [history](Self::past_ticks) keeps only the ticks that led to the checkpoint. A
     /// [recording](Self::start_recording) goes on, and takes in a snapshot.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
-        self.state.copy_all_but_bodies(&checkpoint.state);
-        self.state.bodies.restore(&checkpoint.state.bodies);
+        self.state.copy_from(&checkpoint.state);
+        self.index.reset(&self.state.bodies);
         event::cleared(&mut self.events).extend_from_slice(&checkpoint.events);
         self.history.rewind(checkpoint.frame, &mut self.state.bodies);
         self.set_sleep(self.sleep);

@@ -15,7 +15,7 @@ use crate::persist::{Difference, Entry, Journal, differences};
 use crate::query::History;
 use crate::state::State;
 use crate::step::{Profile, Scratch, step, stopwatch};
-use crate::store::{Place, Record};
+use crate::store::{MoverIndex, Place, Record, Space, SpaceMut};
 use crate::util::tasks::Threads;
 
 /// Boxes, and the rules that move them one fixed tick at a time.
@@ -40,6 +40,7 @@ pub struct World {
     /// Shared with any [`Events`] that is still held, in which case the next step takes a new buffer.
     pub(crate) events: Arc<Vec<Event>>,
     pub(crate) profile: Profile,
+    pub(crate) index: MoverIndex,
     pub(crate) scratch: Box<Scratch>,
     pub(crate) threads: Threads,
     pub(crate) sleep: bool,
@@ -50,6 +51,7 @@ pub struct World {
 impl World {
     pub(crate) fn from_state(state: State, threads: Threads, sleep: bool) -> Self {
         Self {
+            index: MoverIndex::new(&state.bodies),
             state,
             events: Arc::default(),
             profile: Profile::default(),
@@ -64,9 +66,8 @@ impl World {
     /// Advances the world by one tick.
     pub fn step(&mut self) {
         let elapsed = stopwatch();
-        let Self { state, scratch, events, profile, threads, sleep, history, journal } = self;
-        state.bodies.ensure_rooms();
-        step(state, scratch, event::cleared(events), profile, threads, *sleep);
+        let Self { state, index, scratch, events, profile, threads, sleep, history, journal } = self;
+        step(state, index, scratch, event::cleared(events), profile, threads, *sleep);
         history.capture(state.tick, &mut state.bodies);
         if let Some(journal) = journal {
             journal.note(&Entry::Step(state.hash()));
@@ -111,7 +112,7 @@ impl World {
 
     /// Whether the body exists.
     pub fn contains(&self, id: BodyId) -> bool {
-        self.state.bodies.place(id).is_some()
+        self.space().place(id).is_some()
     }
 
     /// Looks at a body.
@@ -119,7 +120,7 @@ impl World {
     /// # Errors
     /// If it does not exist.
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>, Error> {
-        self.record(id).map(|record| BodyRef::new(&self.state, record))
+        self.record(id).map(|record| BodyRef::new(&self.state, &self.index, record))
     }
 
     /// Every body, in spawn order. Each call sorts them.
@@ -134,7 +135,7 @@ impl World {
         let moved =
             |record: &&Record| record.moved != Displacement::ZERO || ejections.contains_key(&record.id);
         let only_walked =
-            walks.last.keys().filter_map(|&id| bodies.get(id)).filter(move |record| !moved(record));
+            walks.last.keys().filter_map(|&id| self.space().get(id)).filter(move |record| !moved(record));
         self.in_spawn_order(bodies.movers.iter().filter(moved).chain(only_walked))
     }
 
@@ -193,12 +194,22 @@ impl World {
     pub fn set_sleep(&mut self, sleep: bool) {
         self.sleep = sleep;
         if !sleep && !self.state.bodies.sleepers.records.is_empty() {
-            self.state.bodies.wake_all();
+            self.space_mut().wake_all();
         }
     }
 
+    #[inline]
+    pub(crate) fn space(&self) -> Space<'_> {
+        Space { bodies: &self.state.bodies, index: &self.index }
+    }
+
+    #[inline]
+    pub(crate) fn space_mut(&mut self) -> SpaceMut<'_> {
+        SpaceMut::new(&mut self.state.bodies, &mut self.index)
+    }
+
     pub(crate) fn place(&self, id: BodyId) -> Result<Place, Error> {
-        self.state.bodies.place(id).ok_or(Error::NoSuchBody(id))
+        self.space().place(id).ok_or(Error::NoSuchBody(id))
     }
 
     pub(crate) fn record(&self, id: BodyId) -> Result<&Record, Error> {
@@ -211,19 +222,16 @@ impl World {
     ) -> impl ExactSizeIterator<Item = BodyRef<'a>> {
         let mut records: Vec<_> = records.map(|record| (record.id, record)).collect();
         records.sort_unstable_by_key(|&(id, _)| id);
-        records.into_iter().map(|(_, record)| BodyRef::new(&self.state, record))
+        records.into_iter().map(|(_, record)| BodyRef::new(&self.state, &self.index, record))
     }
 }
 
 impl Clone for World {
     fn clone(&self) -> Self {
-        let mut state = self.state.clone();
-        // The cached pairs are scratch, and stay behind.
-        state.bodies.rooms.mark_all_stale();
         Self {
             events: Arc::new(self.events.to_vec()),
             history: self.history.clone(),
-            ..Self::from_state(state, self.threads.clone(), self.sleep)
+            ..Self::from_state(self.state.clone(), self.threads.clone(), self.sleep)
         }
     }
 }

@@ -24,7 +24,7 @@ impl World {
         let id = self.state.next_id;
         let record = self.admit(id, &body)?;
         self.state.next_id = id.next();
-        self.state.bodies.insert(record);
+        self.space_mut().insert(record);
         self.note(Command::Spawn { body });
         Ok(id)
     }
@@ -34,8 +34,8 @@ impl World {
     /// # Errors
     /// If it does not exist.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
-        let record = self.state.bodies.take(self.place(id)?);
-        self.state.bodies.properties.release(record.properties);
+        let place = self.place(id)?;
+        self.space_mut().remove(place);
         self.note(Command::Remove { body: id });
         Ok(())
     }
@@ -59,15 +59,15 @@ impl World {
             body.velocity = DVec2::ZERO;
         }
         let mut record = self.admit(id, &body)?;
-        let old = self.state.bodies.take(self.place(id)?);
-        self.state.bodies.properties.release(old.properties);
+        let place = self.place(id)?;
+        let old = self.space_mut().remove(place);
         if (record.aabb, record.kind) == (old.aabb, old.kind) {
             let arriving = old.arriving && record.velocity == old.velocity;
             record = Record { wanted: old.wanted, lent: old.lent, moved: old.moved, arriving, ..record };
         } else {
             self.state.forget_way_of(id);
         }
-        self.state.bodies.insert(record);
+        self.space_mut().insert(record);
         self.note(Command::Set { body: id, to: body });
         Ok(())
     }
@@ -125,18 +125,18 @@ impl World {
         let (place, min) = (self.place(id)?, min.to_dvec2());
         let aabb = limits::placed(min, self.state.bodies[place].aabb.size())?;
         self.note(Command::Teleport { body: id, min });
-        let bodies = &mut self.state.bodies;
-        let Some(mover) = bodies.mover(place) else {
+        let mut space = self.space_mut();
+        let Some(mover) = space.mover(place) else {
             self.reshape(place, aabb);
             return Ok(());
         };
-        let record = &mut bodies.movers[mover as usize];
+        let record = &mut space.movers[mover as usize];
         (record.wanted, record.lent, record.moved) = Default::default();
         if std::mem::take(&mut record.arriving) {
             record.velocity = DVec2::ZERO;
         }
-        bodies.relocate(mover, aabb);
-        bodies.unsettle_around(&bodies.movers[mover as usize].clone());
+        space.relocate(mover, aabb);
+        space.unsettle_around(&space.movers[mover as usize].clone());
         self.state.forget_way_of(id);
         Ok(())
     }
@@ -172,7 +172,7 @@ impl World {
         let new = Record { aabb: limits::in_range(Aabb { min, max: min + size })?, ..old };
 
         let mut blockers = Vec::new();
-        bodies.search(new.aabb, |_, other| {
+        self.space().search(new.aabb, |_, other| {
             if new.is_inside(other, &bodies.properties) && !old.aabb.overlaps(other.aabb) {
                 blockers.push((other.aabb, other.id));
             }
@@ -196,7 +196,7 @@ impl World {
         let record = bodies[place];
         let Some(down) = bodies.properties[record.properties].down(&settings) else { return Ok(false) };
         let contacts = self.body(id)?.contacts().into_iter().filter(|contact| contact.side == down);
-        let floors: Vec<_> = contacts.filter_map(|contact| bodies.get(contact.other)).collect();
+        let floors: Vec<_> = contacts.filter_map(|contact| self.space().get(contact.other)).collect();
         if floors.is_empty()
             || floors.iter().any(|floor| bodies.properties[floor.properties].one_way.is_none())
         {
@@ -208,9 +208,10 @@ impl World {
         let sinking = floors.iter().map(|floor| floor.velocity.dot(down.normal())).fold(0.0, greater);
         let velocity = (record.velocity + down.normal() * sinking).map(|speed| settings.limited(speed));
         let aabb = limits::in_range(record.aabb.shifted(Vector::towards(down, Length::STEP)))?;
-        if let Some(mover) = self.state.bodies.mover(place) {
-            self.state.bodies.movers[mover as usize].velocity = velocity;
-            self.state.bodies.relocate(mover, aabb);
+        let mut space = self.space_mut();
+        if let Some(mover) = space.mover(place) {
+            space.movers[mover as usize].velocity = velocity;
+            space.relocate(mover, aabb);
         }
         self.note(Command::DropThrough { body: id });
         Ok(true)
@@ -223,7 +224,7 @@ impl World {
     pub fn set_gravity(&mut self, gravity: impl Xy) -> Result<(), Error> {
         let Settings { tick_rate, bounds, .. } = self.state.settings;
         self.state.settings = Settings::new(gravity.to_dvec2(), tick_rate, bounds)?;
-        self.state.bodies.wake_all();
+        self.space_mut().wake_all();
         self.note(Command::SetGravity { gravity: self.gravity() });
         Ok(())
     }
@@ -268,19 +269,19 @@ impl World {
 
     fn drive(&mut self, place: Place, velocity: DVec2, arriving: bool) -> Result<(), Error> {
         let velocity = self.state.settings.checked_velocity("velocity", velocity)?;
-        let bodies = &mut self.state.bodies;
+        let mut space = self.space_mut();
         // Games set an idle character's velocity on every tick, which need not wake what it stands on.
-        if matches!(place, Place::Asleep(_)) && bodies[place].velocity == velocity && !arriving {
+        if matches!(place, Place::Asleep(_)) && space[place].velocity == velocity && !arriving {
             return Ok(());
         }
-        let mover = bodies.mover(place).ok_or(Error::WrongKind { name: "velocity", kind: Kind::Static })?;
-        let record = &mut bodies.movers[mover as usize];
+        let mover = space.mover(place).ok_or(Error::WrongKind { name: "velocity", kind: Kind::Static })?;
+        let record = &mut space.movers[mover as usize];
         (record.velocity, record.arriving) = (velocity, arriving);
         Ok(())
     }
 
     fn reshape(&mut self, place: Place, aabb: Aabb) {
-        let record = self.state.bodies.take(place);
-        self.state.bodies.insert(Record { aabb, ..record });
+        let record = self.space_mut().take(place);
+        self.space_mut().insert(Record { aabb, ..record });
     }
 }

@@ -12,7 +12,7 @@ use crate::kind::Kind;
 use crate::limits;
 use crate::query::{Hit, hit_order};
 use crate::state::{Meeting, State};
-use crate::store::{Collider, Record};
+use crate::store::{Collider, Record, SpaceMut};
 
 /// Where a [move](World::move_by) ends, and what it ran into.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,16 +50,17 @@ impl World {
         let by = by.to_dvec2();
         let (path, moved) = self.plan_move(id, by)?;
         let State { bodies, meetings, walks, .. } = &mut self.state;
-        let record = &bodies[place];
-        bodies.search(path.start.swept(path.moved), |_, other| {
-            if record.relation(other, &bodies.properties) == Relation::Detecting
+        let mut space = SpaceMut::new(bodies, &mut self.index);
+        let record = &space[place];
+        space.read().search(path.start.swept(path.moved), |_, other| {
+            if record.relation(other, &space.properties) == Relation::Detecting
                 && let Some(impact) = path.sweep(&Path::straight(other.aabb, Vector::ZERO))
             {
-                meetings.crossed.extend(Meeting::new(record, impact.side, other, &bodies.properties));
+                meetings.crossed.extend(Meeting::new(record, impact.side, other, &space.properties));
             }
         });
-        if let Some(mover) = bodies.mover(place) {
-            bodies.relocate(mover, path.end());
+        if let Some(mover) = space.mover(place) {
+            space.relocate(mover, path.end());
         }
         walks.add(id, path.moved);
         self.note(Command::Move { body: id, by });
@@ -85,7 +86,7 @@ impl World {
 
         // A kinematic body that is moved this way is a character, so walls stop it too.
         let mut near: Vec<&Record> = Vec::new();
-        bodies.search(reach, |_, other| {
+        self.space().search(reach, |_, other| {
             let blocks = record.meets(other, &bodies.properties)
                 && !properties.sensor
                 && !bodies.properties[other.properties].sensor;

@@ -95,7 +95,7 @@ impl World {
         let mut visit =
             |body: Collider| found.extend((counts(body.aabb) && filter.sees(body)).then_some(body.id));
         match filter.as_of {
-            None => bodies.search(area, |_, record| visit(Collider::of(record, &bodies.properties))),
+            None => self.space().search(area, |_, record| visit(Collider::of(record, &bodies.properties))),
             Some(tick) => self.past(tick)?.search_along(area, Vector::ZERO, |body| {
                 visit(body);
                 1.0
@@ -135,7 +135,9 @@ impl World {
         let mut visit =
             |body: Collider| visit(probe.impact(body.aabb).zip(filter.sees(body).then_some(body)));
         match filter.as_of {
-            None => bodies.search_along(from, by, |record| visit(Collider::of(record, &bodies.properties))),
+            None => {
+                self.space().search_along(from, by, |record| visit(Collider::of(record, &bodies.properties)))
+            }
             Some(tick) => self.past(tick)?.search_along(from, by, visit),
         }
         Ok(())

@@ -72,6 +72,8 @@ impl WorldBuilder {
     pub fn load_with(self, snapshot: &[u8]) -> Result<(World, &[u8]), Error> {
         let (state, events, attachment) =
             snapshot::read(snapshot).map_err(|flaw| FileKind::Snapshot.refused(flaw))?;
-        Ok((World { events: events.into(), ..self.build_around(state)? }, attachment))
+        let mut world = World { events: events.into(), ..self.build_around(state)? };
+        world.space_mut().unsettle_overlaps();
+        Ok((world, attachment))
     }
 }

@@ -8,16 +8,16 @@ use crate::event::Event;
 use crate::persist::wire::Wire;
 use crate::settings::Settings;
 use crate::state::{Meeting, Meetings, State};
-use crate::store::{Record, Saved};
+use crate::store::Record;
 
-pub(crate) fn write(state: &State<Saved>, events: &[Event], attachment: &[u8]) -> Vec<u8> {
+pub(crate) fn write(state: &State, events: &[Event], attachment: &[u8]) -> Vec<u8> {
     FileKind::Snapshot.seal(|out| {
         write_contents(state, events, out);
         out.extend_from_slice(attachment);
     })
 }
 
-fn write_contents(state: &State<Saved>, events: &[Event], out: &mut Vec<u8>) {
+fn write_contents(state: &State, events: &[Event], out: &mut Vec<u8>) {
     let Settings { gravity, tick_rate, bounds, .. } = state.settings;
     Head { gravity, tick_rate, bounds, tick: state.tick.0, next_id: state.next_id }.put(out);
     write_bodies(state, out);
@@ -29,7 +29,7 @@ fn write_contents(state: &State<Saved>, events: &[Event], out: &mut Vec<u8>) {
     events.iter().for_each(|event| event.put(out));
 }
 
-fn write_bodies(state: &State<Saved>, out: &mut Vec<u8>) {
+fn write_bodies(state: &State, out: &mut Vec<u8>) {
     let mut records: Vec<_> = state.bodies.iter().map(|record| (record.id, record)).collect();
     records.sort_unstable_by_key(|&(id, _)| id);
 
@@ -53,7 +53,7 @@ fn write_bodies(state: &State<Saved>, out: &mut Vec<u8>) {
     }
 }
 
-fn motion(state: &State<Saved>, record: &Record) -> Movement {
+fn motion(state: &State, record: &Record) -> Movement {
     let Record { id, velocity, wanted, lent, moved, unsettled, arriving, .. } = *record;
     let [ejected, walked, walking] =
         [&state.ejections, &state.walks.last, &state.walks.next].map(|shifts| shifts.get(&id).copied());

@@ -16,7 +16,7 @@ use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::settings::Settings;
 use crate::solver::{PackedMotion, View};
-use crate::store::{Bodies, Record};
+use crate::store::{Bodies, Record, SpaceMut};
 use crate::util::bits::ones;
 use crate::util::tasks::Tasks;
 
@@ -45,29 +45,34 @@ struct Notes {
     kinematics: Vec<u32>,
 }
 
-pub(super) fn intend(tasks: &Tasks, settings: &Settings, bodies: &mut Bodies, intents: &mut Intents) {
+pub(super) fn intend(tasks: &Tasks, settings: &Settings, space: &mut SpaceMut, intents: &mut Intents) {
     let Intents { reaches, motions, rebounds, kinematics, targets, notes } = intents;
     rebounds.clear();
 
     targets.clear();
-    targets.extend(bodies.properties.targets().filter_map(|id| Some((id, bodies.get(id)?.aabb))));
-    reaches.resize(bodies.movers.len(), Extents::ZERO);
-    motions.resize(bodies.movers.len(), PackedMotion::default());
-    notes.resize_with(bodies.movers.len().div_ceil(CHUNK), Notes::default);
+    targets.extend(space.properties.targets().filter_map(|id| Some((id, space.read().get(id)?.aabb))));
+    reaches.resize(space.movers.len(), Extents::ZERO);
+    motions.resize(space.movers.len(), PackedMotion::default());
+    notes.resize_with(space.movers.len().div_ceil(CHUNK), Notes::default);
 
-    let forces = Forces { settings: *settings, table: &bodies.properties, targets };
+    let forces = Forces { settings: *settings, table: &space.bodies.properties, targets };
     let chunks = (
-        bodies.movers.par_chunks_mut(CHUNK),
-        bodies.rooms.boxes.par_chunks(CHUNK),
+        space.bodies.movers.par_chunks_mut(CHUNK),
+        space.index.fat_boxes.boxes.par_chunks(CHUNK),
         reaches.par_chunks_mut(CHUNK),
         motions.par_chunks_mut(CHUNK),
         notes.par_iter_mut(),
     );
-    tasks.each(chunks.into_par_iter(), |chunk, (records, rooms, reaches, motions, notes)| {
+    tasks.each(chunks.into_par_iter(), |chunk, (records, fat_boxes, reaches, motions, notes)| {
         for start in (0..records.len()).step_by(BLOCK) {
             let (first, records) = (chunk * CHUNK + start, &mut records[start..]);
-            let found =
-                intend_block(&forces, records, &rooms[start..], &mut reaches[start..], &mut motions[start..]);
+            let found = intend_block(
+                &forces,
+                records,
+                &fat_boxes[start..],
+                &mut reaches[start..],
+                &mut motions[start..],
+            );
             notes.strays.extend(ones(found.strays).map(|index| (first + index) as u32));
             notes.kinematics.extend(ones(found.kinematics).map(|index| (first + index) as u32));
         }
@@ -75,10 +80,10 @@ pub(super) fn intend(tasks: &Tasks, settings: &Settings, bodies: &mut Bodies, in
 
     kinematics.clear();
     for notes in notes {
-        notes.strays.drain(..).for_each(|mover| bodies.rooms.mark_stale(mover));
+        notes.strays.drain(..).for_each(|mover| space.index.fat_boxes.mark_stale(mover));
         kinematics.append(&mut notes.kinematics);
     }
-    tasks.count("bodies", bodies.movers.len());
+    tasks.count("bodies", space.movers.len());
 }
 
 /// A bit for each mover of a block.
@@ -91,12 +96,12 @@ struct Flags {
 fn intend_block(
     forces: &Forces,
     records: &mut [Record],
-    rooms: &[Aabb],
+    fat_boxes: &[Aabb],
     reaches: &mut [Extents],
     motions: &mut [PackedMotion],
 ) -> Flags {
     let count = records.len().min(BLOCK);
-    let (rooms, reaches, motions) = (&rooms[..count], &mut reaches[..count], &mut motions[..count]);
+    let (fat_boxes, reaches, motions) = (&fat_boxes[..count], &mut reaches[..count], &mut motions[..count]);
     let mut coasting = [Displacement::ZERO; BLOCK];
     for (record, coasting) in records.iter_mut().zip(&mut coasting) {
         *coasting = forces.act_on(record);
@@ -111,8 +116,9 @@ fn intend_block(
         });
         (reaches[index], motions[index]) = (reach, motion);
     }
-    // A vast room may seem not to hold a reach that it does. That costs a patch, and changes nothing.
-    let strays = rooms.iter().zip(&*reaches).map(|(&room, &reach)| !Extents::of(room).contains(reach));
+    // A vast fat box may seem not to hold a reach that it does. That costs a patch, and changes nothing.
+    let strays =
+        fat_boxes.iter().zip(&*reaches).map(|(&fat_box, &reach)| !Extents::of(fat_box).contains(reach));
     flags.strays = strays.rfold(0, |bits, strays| bits * 2 + u64::from(strays));
     flags
 }

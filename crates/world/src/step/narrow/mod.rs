@@ -1,4 +1,4 @@
-//! Picks, from the bodies whose rooms meet, those whose reaches do, and joins them into islands.
+//! Picks, from the bodies whose fat boxes meet, those whose reaches do, and joins them into islands.
 
 mod calm;
 mod islands;

@@ -1,4 +1,4 @@
-//! The bodies whose rooms meet, kept from tick to tick.
+//! The bodies whose fat boxes meet, kept from tick to tick.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::body::{Properties, Relation};
 use crate::geometry::is_vast;
 use crate::kind::Kind;
 use crate::step::chunk::CHUNK;
-use crate::store::{Bodies, Place};
+use crate::store::{Place, Space};
 use crate::util::bits::discard;
 
 #[derive(Debug, Default)]
@@ -40,7 +40,7 @@ pub(crate) struct Found {
 pub(crate) struct Neighbours {
     /// Two dynamic movers that block each other, the lower index first.
     pub(crate) pairs: Vec<[u32; 2]>,
-    /// The same, where a room is too large for quads.
+    /// The same, where a fat box is too large for quads.
     pub(crate) vast_pairs: Vec<[u32; 2]>,
     /// A dynamic mover, and a kinematic one that blocks it.
     pub(crate) kinematics: Vec<[u32; 2]>,
@@ -58,9 +58,9 @@ pub(crate) struct PairFilter {
 
 impl PairFilter {
     #[inline]
-    pub(crate) fn new(properties: &Properties, room: Aabb) -> Self {
+    pub(crate) fn new(properties: &Properties, fat_box: Aabb) -> Self {
         let is_plain = (properties.kind == Kind::Dynamic) & !properties.sensor & properties.ignore.is_none();
-        Self { layer: properties.layer, mask: if is_plain & !is_vast(room) { properties.mask } else { 0 } }
+        Self { layer: properties.layer, mask: if is_plain & !is_vast(fat_box) { properties.mask } else { 0 } }
     }
 }
 
@@ -99,33 +99,33 @@ impl Found {
 
     /// Takes a rising pair.
     #[inline]
-    pub(crate) fn link(&mut self, bodies: &Bodies, filters: &[PairFilter], [a, b]: [u32; 2]) {
+    pub(crate) fn link(&mut self, space: Space, filters: &[PairFilter], [a, b]: [u32; 2]) {
         self.name(a, b);
         let (first, second) = (filters[a as usize], filters[b as usize]);
         if (first.mask & second.layer != 0) & (second.mask & first.layer != 0) {
             self.neighbours.pairs.push([a, b]);
         } else {
-            self.neighbours.link_by_relation(bodies, a, b);
+            self.neighbours.link_by_relation(space, a, b);
         }
     }
 
-    /// Finds the static and sleeping bodies in the room of one of this chunk's movers.
+    /// Finds the static and sleeping bodies in the fat box of one of this chunk's movers.
     #[inline]
-    pub(crate) fn look_at_shelves(&mut self, bodies: &Bodies, mover: u32) {
-        let (record, room) = (&bodies.movers[mover as usize], bodies.rooms.boxes[mover as usize]);
-        let table = &bodies.properties;
-        bodies.statics.grid.search(room, |key, aabb| {
-            let properties = bodies.statics.properties[key as usize];
+    pub(crate) fn look_at_shelves(&mut self, space: Space, mover: u32) {
+        let (record, fat_box) = (&space.movers[mover as usize], space.index.fat_boxes.boxes[mover as usize]);
+        let table = &space.properties;
+        space.statics.grid.search(fat_box, |key, aabb| {
+            let properties = space.statics.properties[key as usize];
             let (own, its) = (&table[record.properties], &table[properties]);
             // Few ignore anything, so the other's record is seldom read.
             let relation = match own.ignore.or(its.ignore) {
-                Some(_) => record.relation(&bodies[Place::Static(key)], table),
+                Some(_) => record.relation(&space[Place::Static(key)], table),
                 None => own.relation(its),
             };
             match relation {
                 Relation::Blocking => self.walls.push(
                     mover as usize % CHUNK,
-                    NearWall::new(record, room, key, (aabb, properties), table),
+                    NearWall::new(record, fat_box, key, (aabb, properties), table),
                 ),
                 Relation::Detecting => {
                     self.name(mover, mover);
@@ -134,7 +134,7 @@ impl Found {
                 Relation::Strangers => {}
             }
         });
-        bodies.sleepers_near(record, room, |key| self.sleepers.push(key));
+        space.sleepers_near(record, fat_box, |key| self.sleepers.push(key));
     }
 
     #[inline]
@@ -156,10 +156,10 @@ impl Neighbours {
         self.detections.clear();
     }
 
-    fn link_by_relation(&mut self, bodies: &Bodies, a: u32, b: u32) {
-        let (first, second) = (&bodies.movers[a as usize], &bodies.movers[b as usize]);
-        let any_vast = [a, b].into_iter().any(|mover| is_vast(bodies.rooms.boxes[mover as usize]));
-        match (first.relation(second, &bodies.properties), first.kind, second.kind) {
+    fn link_by_relation(&mut self, space: Space, a: u32, b: u32) {
+        let (first, second) = (&space.movers[a as usize], &space.movers[b as usize]);
+        let any_vast = [a, b].into_iter().any(|mover| is_vast(space.index.fat_boxes.boxes[mover as usize]));
+        match (first.relation(second, &space.properties), first.kind, second.kind) {
             (Relation::Blocking, Kind::Dynamic, Kind::Dynamic) if any_vast => self.vast_pairs.push([a, b]),
             (Relation::Blocking, Kind::Dynamic, Kind::Dynamic) => self.pairs.push([a, b]),
             (Relation::Blocking, Kind::Dynamic, _) => self.kinematics.push([a, b]),

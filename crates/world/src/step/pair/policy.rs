@@ -6,7 +6,7 @@ const REBUILD: [usize; 2] = [70, 260];
 const PATCH: [usize; 2] = [280, 400];
 /// With more movers than this, a patch finds little in the cache and takes twice as long.
 const CACHED: usize = 30_000;
-/// Bodies that have slowed down keep rooms that are too large. They get new ones once so many candidates have
+/// Bodies that have slowed down keep fat boxes that are too large. They get new ones once so many candidates have
 /// been tested for each nanosecond of a rebuild, which has cost about ten rebuilds.
 const TESTS_A_NANOSECOND: u64 = 4;
 
@@ -26,12 +26,12 @@ impl RebuildPolicy {
         self.tests += candidates as u64;
     }
 
-    /// Whether it is time for new rooms, even with no strays.
+    /// Whether it is time for new fat boxes, even with no strays.
     pub(super) fn is_overdue(&self) -> bool {
         self.tests > TESTS_A_NANOSECOND * self.cost
     }
 
-    /// FatBoxes that were given together run out together. It is time to start over when a patch would cost more
+    /// Fat boxes that were given together run out together. It is time to start over when a patch would cost more
     /// than the mean tick has since the last rebuild, that included.
     pub(super) fn is_rebuild_due(&mut self, strays: usize, movers: usize, walled: usize) -> bool {
         let each = |[plain, walls]: [usize; 2]| (plain + walls * (walled * 16 / movers.max(1)) / 16) as u64;

@@ -1,4 +1,4 @@
-//! The static bodies in the rooms of one chunk's movers.
+//! The static bodies in the fat boxes of one chunk's movers.
 
 use jostle_math::{Aabb, Axis, Length, Vector};
 
@@ -7,10 +7,10 @@ use crate::step::chunk::CHUNK;
 use crate::store::{PropertyKey, PropertyTable, Record};
 use crate::util::bits::ones;
 
-/// A static body that blocks a mover, and is in its room.
+/// A static body that blocks a mover, and is in its fat box.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NearWall {
-    /// Its box; of a vast one, only what is in or next to the room.
+    /// Its box; of a vast one, only what is in or next to the fat box.
     pub(crate) part: Extents,
     /// Whether `part` tells exactly where it is.
     pub(crate) is_whole: bool,
@@ -27,7 +27,7 @@ pub(crate) struct WallFlags {
     /// Whether both are.
     pub(crate) is_quiet: bool,
     pub(crate) is_rough: bool,
-    /// Whether the room is, so that `part` says nothing.
+    /// Whether the fat box is, so that `part` says nothing.
     pub(crate) is_vast: bool,
 }
 
@@ -55,7 +55,7 @@ impl NearWall {
     #[inline]
     pub(crate) fn new(
         mover: &Record,
-        room: Aabb,
+        fat_box: Aabb,
         key: u32,
         (aabb, properties): (Aabb, PropertyKey),
         table: &PropertyTable,
@@ -65,9 +65,9 @@ impl NearWall {
             stops: its.one_way.map_or(SideMask::ALL, |face| SideMask::only(face.opposite())),
             is_quiet: table.derived(mover.properties).is_quiet && table.derived(properties).is_quiet,
             is_rough: own.friction * its.friction > 0.0,
-            is_vast: is_vast(room),
+            is_vast: is_vast(fat_box),
         };
-        let (near, is_whole) = (room.grown(Vector::splat(Length::STEP)), !is_vast(aabb));
+        let (near, is_whole) = (fat_box.grown(Vector::splat(Length::STEP)), !is_vast(aabb));
         let part = if is_whole {
             aabb
         } else {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::event::Event;
 use crate::id::BodyId;
 use crate::state::Meeting;
-use crate::store::{Bodies, Place};
+use crate::store::{Place, Space};
 use crate::util::sort::CountingSort;
 use crate::util::tasks::Tasks;
 
@@ -34,7 +34,7 @@ impl Comparer {
     pub(super) fn compare(
         &mut self,
         tasks: &Tasks,
-        bodies: &Bodies,
+        space: Space,
         known: &mut Vec<Meeting>,
         tell: impl Fn(Option<&Meeting>, Option<&Meeting>, &mut Vec<Event>) + Sync,
         events: &mut Vec<Event>,
@@ -59,7 +59,7 @@ impl Comparer {
             // With no branch between them, these scattered reads overlap.
             piece.found.clear();
             piece.found.extend(order[from.0..to.0].iter().map(|&(_, at)| found[at as usize]));
-            piece.compare(bodies, &known[from.1..to.1], &tell);
+            piece.compare(space, &known[from.1..to.1], &tell);
         });
         found.clear();
         known.clear();
@@ -88,7 +88,7 @@ impl Comparer {
 impl Piece {
     fn compare(
         &mut self,
-        bodies: &Bodies,
+        space: Space,
         before: &[Meeting],
         tell: impl Fn(Option<&Meeting>, Option<&Meeting>, &mut Vec<Event>),
     ) {
@@ -100,7 +100,7 @@ impl Piece {
         loop {
             let is = sightings.next().and_then(|same| same.iter().copied().reduce(Meeting::merged));
             while let Some(was) = before.next_if(|was| is.is_none_or(|is| was.ids < is.ids)) {
-                let still = is_dormant(bodies, was).then_some(was);
+                let still = is_dormant(space, was).then_some(was);
                 tell(Some(was), still, events);
                 known.extend(still);
             }
@@ -117,11 +117,11 @@ impl Piece {
 }
 
 /// The step did not look at a sleeping pair, which is as it was.
-fn is_dormant(bodies: &Bodies, meeting: &Meeting) -> bool {
+fn is_dormant(space: Space, meeting: &Meeting) -> bool {
     use Place::{Asleep, Static};
-    !bodies.sleepers.records.is_empty()
+    !space.sleepers.records.is_empty()
         && matches!(
-            meeting.ids.map(|id| bodies.place(id)),
+            meeting.ids.map(|id| space.place(id)),
             [Some(Asleep(_)), Some(Asleep(_) | Static(_))] | [Some(Static(_)), Some(Asleep(_))]
         )
 }

@@ -11,7 +11,7 @@ use super::narrow::Near;
 use crate::event::Event;
 use crate::geometry::Path;
 use crate::state::{Meeting, Meetings};
-use crate::store::{Bodies, Place, Record};
+use crate::store::{Bodies, Place, Record, SpaceMut};
 use crate::util::tasks::Tasks;
 
 /// The buffers of the phase.
@@ -26,25 +26,25 @@ impl Reporter {
         near: &Near,
         groups: &Groups,
         departures: &Departures,
-        bodies: &mut Bodies,
+        space: &mut SpaceMut,
         meetings: &mut Meetings,
         events: &mut Vec<Event>,
     ) {
         for contacts in groups.batches.all().iter().flat_map(|group| &group.batch.outcome.contacts) {
             self.0.found.extend_from_slice(contacts);
         }
-        self.0.compare(tasks, bodies, &mut meetings.contacts, tell_of_contact, events);
+        self.0.compare(tasks, space.read(), &mut meetings.contacts, tell_of_contact, events);
 
         self.0.found.append(&mut meetings.crossed);
         let detections = near.chunks.iter().flat_map(|chunk| &chunk.detections);
         self.0
             .found
-            .extend(detections.filter_map(|&(mover, other)| detect(bodies, Place::Awake(mover), other)));
-        self.0.compare(tasks, bodies, &mut meetings.insides, tell_of_detection, events);
+            .extend(detections.filter_map(|&(mover, other)| detect(space, Place::Awake(mover), other)));
+        self.0.compare(tasks, space.read(), &mut meetings.insides, tell_of_detection, events);
         meetings.insides.retain(|meeting| meeting.inside);
 
-        tell_of_crushes(groups, bodies, events);
-        tell_of_departures(departures, bodies, events);
+        tell_of_crushes(groups, space, events);
+        tell_of_departures(departures, space.read(), events);
         tasks.count("events", events.len());
     }
 }

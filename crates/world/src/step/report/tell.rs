@@ -7,7 +7,7 @@ use crate::kind::Kind;
 use crate::state::Meeting;
 use crate::step::apply::Departures;
 use crate::step::group::Groups;
-use crate::store::{Bodies, Record};
+use crate::store::{Bodies, Record, Space};
 
 #[inline]
 pub(super) fn tell_of_contact(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
@@ -55,9 +55,9 @@ pub(super) fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut
     }
 }
 
-pub(super) fn tell_of_departures(departures: &Departures, bodies: &Bodies, events: &mut Vec<Event>) {
-    let departed = departures.ids.iter().filter_map(|&id| bodies.get(id));
-    for body in departed.filter(|body| bodies.properties[body.properties].events) {
+pub(super) fn tell_of_departures(departures: &Departures, space: Space, events: &mut Vec<Event>) {
+    let departed = departures.ids.iter().filter_map(|&id| space.get(id));
+    for body in departed.filter(|body| space.properties[body.properties].events) {
         events.push(between(EventKind::Left, body, body, departures.way_out(body.aabb)));
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::geometry::Obstacle;
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
-use crate::store::{Bodies, Record};
+use crate::store::{Bodies, Record, Space, SpaceMut};
 use crate::util::float::{greater, lesser};
 
 /// More bodies than this over one point are a heap.
@@ -16,28 +16,32 @@ const HEAP: usize = 8;
 /// Walls can fold a heap back onto itself, so it is laid out up to this many times in a step.
 const ROUNDS: usize = 4;
 
-pub(super) fn spread(bodies: &mut Bodies, stuck: &[u32], shift: &mut impl FnMut(&mut Bodies, u32, Vector)) {
+pub(super) fn spread(
+    space: &mut SpaceMut,
+    stuck: &[u32],
+    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
+) {
     if stuck.len() <= HEAP {
         return;
     }
-    let sort = |bodies: &Bodies, movers: &mut [u32]| {
-        let record = |mover: u32| &bodies.movers[mover as usize];
-        movers.sort_unstable_by(|&a, &b| record(a).canonical_order(record(b), &bodies.properties));
+    let sort = |space: &SpaceMut, movers: &mut [u32]| {
+        let record = |mover: u32| &space.movers[mover as usize];
+        movers.sort_unstable_by(|&a, &b| record(a).canonical_order(record(b), &space.properties));
     };
     let (mut seeds, mut placed) = (stuck.to_vec(), FxHashSet::default());
     for _ in 0..ROUNDS {
-        sort(bodies, &mut seeds);
+        sort(space, &mut seeds);
         placed.clear();
         for &seed in &seeds {
             if placed.contains(&seed) {
                 continue;
             }
-            let (spot, mut heap) = heap_at(bodies, &bodies.movers[seed as usize]);
+            let (spot, mut heap) = heap_at(space.read(), &space.movers[seed as usize]);
             heap.retain(|mover| !placed.contains(mover));
             if heap.len() > HEAP {
-                sort(bodies, &mut heap);
-                for (&mover, by) in heap.iter().zip(lay_out(bodies, &heap, spot)) {
-                    shift(bodies, mover, by);
+                sort(space, &mut heap);
+                for (&mover, by) in heap.iter().zip(lay_out(space.read(), &heap, spot)) {
+                    shift(space, mover, by);
                 }
                 placed.extend(heap);
             }
@@ -49,28 +53,28 @@ pub(super) fn spread(bodies: &mut Bodies, stuck: &[u32], shift: &mut impl FnMut(
 }
 
 /// The middle of `seed`, and the unsettled bodies over that point which are `seed` or inside it.
-fn heap_at(bodies: &Bodies, seed: &Record) -> (Vector, Vec<u32>) {
+fn heap_at(space: Space, seed: &Record) -> (Vector, Vec<u32>) {
     let (spot, mut heap) = (seed.aabb.min + seed.aabb.size() / 2, Vec::new());
-    bodies.rooms.grid.search(Aabb::at(spot), |mover, _| {
-        let other = &bodies.movers[mover as usize];
-        let in_heap = other.id == seed.id || seed.is_inside(other, &bodies.properties);
+    space.index.fat_boxes.grid.search(Aabb::at(spot), |mover, _| {
+        let other = &space.movers[mover as usize];
+        let in_heap = other.id == seed.id || seed.is_inside(other, &space.properties);
         heap.extend((in_heap && other.unsettled && other.aabb.overlaps(Aabb::at(spot))).then_some(mover));
     });
     (spot, heap)
 }
 
 /// The move of each body towards its place in a square around `spot`, as far as others let it go.
-fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
-    let records = || heap.iter().map(|&mover| &bodies.movers[mover as usize]);
-    let space = space_around(bodies, &bodies.movers[heap[0] as usize], heap.len());
-    let places = shelve(records().map(|record| record.aabb.size()).collect(), space.size());
+fn lay_out(space: Space, heap: &[u32], spot: Vector) -> Vec<Vector> {
+    let records = || heap.iter().map(|&mover| &space.movers[mover as usize]);
+    let room = room_around(space, &space.movers[heap[0] as usize], heap.len());
+    let places = shelve(records().map(|record| record.aabb.size()).collect(), room.size());
     let extent = places.iter().fold(Vector::ZERO, |extent, place| extent.highest(place.max));
-    let origin = (spot - extent / 2).lowest(space.max - extent).highest(space.min);
+    let origin = (spot - extent / 2).lowest(room.max - extent).highest(room.min);
     let area =
         records().fold(Aabb { min: origin, max: origin + extent }, |area, record| area.hull(record.aabb));
 
     let mut obstacles: Vec<&Record> = Vec::new();
-    bodies.search(area, |_, other| obstacles.extend(stays_put(other).then_some(other)));
+    space.search(area, |_, other| obstacles.extend(stays_put(other).then_some(other)));
     let mut grid = Grid::new();
     grid.rebuild(&Vec::from_iter(obstacles.iter().map(|obstacle| obstacle.aabb)));
 
@@ -79,7 +83,7 @@ fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
         let side = Side::new(axis, to > from.min[axis]);
         let mut distance = (to - from.min[axis]).abs();
         grid.search(from.swept(Vector::towards(side, distance)), |key, _| {
-            let gap = gap_to_stop(bodies, record, from, side, obstacles[key as usize]);
+            let gap = gap_to_stop(&space, record, from, side, obstacles[key as usize]);
             distance = gap.map_or(distance, |gap| distance.min(gap));
         });
         from.shifted(Vector::towards(side, distance))
@@ -94,21 +98,21 @@ fn lay_out(bodies: &Bodies, heap: &[u32], spot: Vector) -> Vec<Vector> {
 }
 
 /// The box that ends, on each side of `record`, at the nearest wall, or where a row of `count` like it would.
-fn space_around(bodies: &Bodies, record: &Record, count: usize) -> Aabb {
-    let mut space = record.aabb;
+fn room_around(space: Space, record: &Record, count: usize) -> Aabb {
+    let mut room = record.aabb;
     for side in Side::ALL {
         let size = record.aabb.size()[side.axis()];
         let row = Length::from_steps(size.steps().saturating_mul(count as i64));
         let mut free = row.min(-record.aabb.gap(side.opposite(), EVERYWHERE) - size);
-        bodies.search(record.aabb.swept(Vector::towards(side, free)), |_, other| {
+        space.search(record.aabb.swept(Vector::towards(side, free)), |_, other| {
             if stays_put(other) {
                 free =
-                    gap_to_stop(bodies, record, record.aabb, side, other).map_or(free, |gap| free.min(gap));
+                    gap_to_stop(&space, record, record.aabb, side, other).map_or(free, |gap| free.min(gap));
             }
         });
-        space = space.hull(record.aabb.shifted(Vector::towards(side, free)));
+        room = room.hull(record.aabb.shifted(Vector::towards(side, free)));
     }
-    space
+    room
 }
 
 /// Whether a heap must go around it. Other bodies that are still to be freed are in no one's way.
@@ -123,16 +127,14 @@ fn gap_to_stop(bodies: &Bodies, record: &Record, from: Aabb, side: Side, other: 
         .then(|| from.gap(side, other.aabb))
 }
 
-/// Packs boxes into rows, from the origin, as near to a square in all as fits in `space`.
-fn shelve(sizes: Vec<Vector>, space: Vector) -> Vec<Aabb> {
+/// Packs boxes into rows, from the origin, as near to a square in all as fits in `room`.
+fn shelve(sizes: Vec<Vector>, room: Vector) -> Vec<Aabb> {
     let area: f64 = sizes.iter().map(|size| size[X].steps() as f64 * size[Y].steps() as f64).sum();
-    let width = Length::nearest(lesser(
-        greater(area.sqrt(), area / space[Y].steps() as f64),
-        space[X].steps() as f64,
-    ));
+    let width =
+        Length::nearest(lesser(greater(area.sqrt(), area / room[Y].steps() as f64), room[X].steps() as f64));
     let (mut min, mut top) = (Vector::ZERO, Length::ZERO);
     let place = |size: Vector| {
-        if min[X] >= width || min[X] + size[X] > space[X] {
+        if min[X] >= width || min[X] + size[X] > room[X] {
             (min[X], min[Y]) = (Length::ZERO, top);
         }
         let place = Aabb { min, max: min + size };

@@ -1,5 +1,6 @@
 //! Pushes overlapping movers apart, through the solver.
 
+use jostle_broadphase::Grid;
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,7 @@ use crate::settings::Settings;
 use crate::solver::{Batch, PackedMotion, Parting, Solvers, View, Wall, Walls};
 use crate::step::shove;
 use crate::step::shove::{Reaches, Shoves};
-use crate::store::{Bodies, Place, Record};
+use crate::store::{Bodies, Place, Record, Space, SpaceMut};
 use crate::util::tasks::Tasks;
 
 /// A dynamic mover inside another mover.
@@ -39,14 +40,14 @@ impl Overlap {
     }
 }
 
-pub(super) fn overlaps(bodies: &Bodies, stuck: &[u32]) -> Vec<Overlap> {
+pub(super) fn overlaps(space: Space, stuck: &[u32]) -> Vec<Overlap> {
     let mut overlaps = Vec::new();
     for &mover in stuck {
-        let record = &bodies.movers[mover as usize];
-        bodies.search(record.aabb, |place, other| {
+        let record = &space.movers[mover as usize];
+        space.search(record.aabb, |place, other| {
             let Some(index) = place.mover() else { return };
             let found_by_other = other.unsettled && index < mover;
-            if !found_by_other && record.is_inside(other, &bodies.properties) {
+            if !found_by_other && record.is_inside(other, &space.properties) {
                 let push = record.aabb.shortest_push(other.aabb);
                 overlaps.extend(push.map(|push| Overlap {
                     mover,
@@ -64,7 +65,7 @@ pub(super) fn overlaps(bodies: &Bodies, stuck: &[u32]) -> Vec<Overlap> {
 pub(super) fn part(
     tasks: &Tasks,
     settings: &Settings,
-    bodies: &mut Bodies,
+    space: &mut SpaceMut,
     solvers: &Solvers,
     overlaps: &[Overlap],
 ) -> Vec<(u32, Vector)> {
@@ -75,23 +76,23 @@ pub(super) fn part(
     for overlap in overlaps {
         let ends = [Place::Awake(overlap.mover), overlap.other];
         for [own, other] in [ends, [ends[1], ends[0]]] {
-            let Some(mover) = own.mover().filter(|_| bodies[own].kind == Kind::Dynamic) else { continue };
+            let Some(mover) = own.mover().filter(|_| space[own].kind == Kind::Dynamic) else { continue };
             for way in [false, true].map(|positive| Side::new(overlap.axis, positive)) {
-                if -bodies[own].aabb.gap(way.opposite(), bodies[other].aabb) == overlap.depth {
+                if -space[own].aabb.gap(way.opposite(), space[other].aabb) == overlap.depth {
                     let shove = &mut shoves.entry(mover).or_default()[way as usize];
                     *shove = overlap.depth.min(MAX_MOVE).max(*shove);
                 }
             }
         }
     }
-    shove::pass_on(bodies, &mut reaches, &mut shoves);
+    shove::pass_on(space, &mut reaches, &mut shoves);
 
     let intent = |(mover, record): (u32, &Record)| {
-        let (aabb, reach) = (Extents::of(record.aabb), Extents::of(reaches.get(bodies, mover)));
+        let (aabb, reach) = (Extents::of(record.aabb), Extents::of(reaches.get(space, mover)));
         (reach, PackedMotion::anywhere_in(aabb, reach))
     };
-    let (reaches, motions): (Vec<_>, Vec<_>) = (0..).zip(&bodies.movers).map(intent).unzip();
-    let view = View { settings, bodies, reaches: &reaches, motions: &motions };
+    let (reaches, motions): (Vec<_>, Vec<_>) = (0..).zip(&space.movers).map(intent).unzip();
+    let view = View { settings, bodies: space, reaches: &reaches, motions: &motions };
     let mut batch = Batch { movers: shoves.keys().copied().collect(), ..Batch::default() };
     let members: FxHashMap<_, _> = batch.movers.iter().copied().zip(0..).collect();
     let parting = |overlap: &Overlap| {
@@ -100,14 +101,14 @@ pub(super) fn part(
     };
     let partings: Vec<_> = overlaps.iter().filter_map(parting).collect();
     solvers.with(batch.movers.len(), |solver| {
-        link(view, &members, &mut batch, &mut solver.walls);
+        link(view, &space.index.fat_boxes.grid, &members, &mut batch, &mut solver.walls);
         solver.part(tasks, view, &mut batch, &partings);
     });
     (0..).zip(&batch.movers).map(|(member, &mover)| (mover, batch.outcome.motion(member).0.get())).collect()
 }
 
 /// Finds what is within each member's reach. Whatever is not a member stands still.
-fn link(view: View, members: &FxHashMap<u32, u32>, batch: &mut Batch, walls: &mut Walls) {
+fn link(view: View, movers: &Grid, members: &FxHashMap<u32, u32>, batch: &mut Batch, walls: &mut Walls) {
     let bodies = view.bodies;
     walls.clear();
     for (member, &mover) in (0..).zip(&batch.movers) {
@@ -117,7 +118,7 @@ fn link(view: View, members: &FxHashMap<u32, u32>, batch: &mut Batch, walls: &mu
         bodies.statics.grid.search(reach, |key, _| {
             walls.extend(view, mover, Some(Place::Static(key)).filter(|&it| blocks(it)).map(wall))
         });
-        bodies.rooms.grid.search(reach, |other, _| {
+        movers.search(reach, |other, _| {
             if blocks(Place::Awake(other)) && reach.meets(view.reach(other)) {
                 match members.get(&other) {
                     Some(&fellow) if member < fellow => {
@@ -140,8 +141,8 @@ impl Reaches for Widened {
         self.0.get(&mover).copied().unwrap_or(bodies.movers[mover as usize].aabb)
     }
 
-    fn widen(&mut self, bodies: &mut Bodies, mover: u32, area: Aabb) {
+    fn widen(&mut self, space: &mut SpaceMut, mover: u32, area: Aabb) {
         self.0.insert(mover, area);
-        bodies.make_room(mover, area);
+        space.fit(mover, area);
     }
 }

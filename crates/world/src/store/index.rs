@@ -1,0 +1,60 @@
+//! Finds movers by id and by place. All of it can be worked out again, so no copy of a world takes it along.
+
+use std::sync::OnceLock;
+
+use jostle_broadphase::Grid;
+use rustc_hash::FxHashMap;
+
+use super::bodies::Bodies;
+use super::fat_boxes::FatBoxes;
+use crate::id::BodyId;
+use crate::util::stamp::Stamp;
+
+#[derive(Debug)]
+pub(crate) struct MoverIndex {
+    pub(crate) fat_boxes: FatBoxes,
+    pub(super) by_id: FxHashMap<BodyId, u32>,
+    /// That of the movers which `by_id` lists.
+    pub(super) numbering: Stamp,
+    /// Present until an edit or a step builds the fat boxes. Meanwhile queries make a grid of their own.
+    stopgap: Option<OnceLock<Grid>>,
+}
+
+impl MoverIndex {
+    pub(crate) fn new(bodies: &Bodies) -> Self {
+        let (fat_boxes, by_id, numbering) = Default::default();
+        let mut index = Self { fat_boxes, by_id, numbering, stopgap: None };
+        index.reset(bodies);
+        index
+    }
+
+    /// Starts over for other `bodies`, in the same buffers.
+    pub(crate) fn reset(&mut self, bodies: &Bodies) {
+        if self.numbering != bodies.numbering {
+            self.by_id.clear();
+            self.by_id.extend(bodies.movers.iter().map(|record| record.id).zip(0..));
+            self.numbering = bodies.numbering;
+        }
+        self.stopgap = Some(OnceLock::new());
+    }
+
+    /// A mover's own box lies within any fat box that it had, so it is as far from every sleeper.
+    #[inline]
+    pub(super) fn build_fat_boxes(&mut self, bodies: &Bodies) {
+        if self.stopgap.is_some() {
+            self.stopgap = None;
+            self.fat_boxes.replace_all(bodies.movers.iter().map(|record| record.aabb));
+        }
+    }
+
+    /// Has each mover under a box that holds it.
+    #[inline]
+    pub(super) fn grid(&self, bodies: &Bodies) -> &Grid {
+        let Some(stopgap) = &self.stopgap else { return &self.fat_boxes.grid };
+        stopgap.get_or_init(|| {
+            let mut grid = Grid::new();
+            grid.rebuild(&Vec::from_iter(bodies.movers.iter().map(|record| record.aabb)));
+            grid
+        })
+    }
+}
