@@ -158,12 +158,6 @@ impl Properties {
         }
     }
 
-    /// Whether it would block a body that comes at it with `side`.
-    #[inline]
-    pub(crate) fn stops(&self, side: Side) -> bool {
-        self.one_way.is_none_or(|face| face == side.opposite())
-    }
-
     /// Ids come last, so that an order by these words depends on spawn order as little as it can.
     pub(crate) fn words(&self) -> Words {
         let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);

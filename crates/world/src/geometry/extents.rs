@@ -16,7 +16,7 @@ use crate::limits::MAX_MOVE;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Extents(i32x4);
 
-/// Whether it is too large for quads. That is over 1,073 units.
+/// Whether it is too large for [`Extents`]. That is over 1,073 units.
 #[inline]
 pub(crate) fn is_vast(aabb: Aabb) -> bool {
     (i64x2::splat((1 << 30) - 1) - (lanes(aabb.max) - lanes(aabb.min))).to_bitmask() != 0
@@ -129,7 +129,7 @@ impl Extents {
         SideMask(self.0.simd_gt(i32x4::splat(0)).to_bitmask() as u8)
     }
 
-    /// Each side of four quads, in a register of its own.
+    /// Each side of four, in a register of its own.
     #[inline]
     pub(crate) fn by_side(quads: [Self; 4]) -> [i32x4; 4] {
         i32x4::transpose(quads.map(|quad| quad.0))
@@ -264,6 +264,7 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
+    use crate::geometry::Shape;
 
     #[test]
     fn depths_are_exact_anywhere_for_boxes_that_are_not_vast() {
@@ -277,7 +278,10 @@ mod tests {
             let b = Aabb::at(shared - vector(most - 9, most)).swept(vector(0, most - 9));
             assert!(!is_vast(a.hull(Aabb::at(shared))));
             for side in Side::ALL {
-                assert_eq!(Extents::of(a).depths(Extents::of(b)).on(side), -a.gap(side, b));
+                assert_eq!(
+                    Extents::of(a).depths(Extents::of(b)).on(side),
+                    -Shape::solid(a).gap(side, Shape::solid(b))
+                );
             }
         }
         assert!(is_vast(Aabb::default().swept(Vector::towards(Side::PosY, Length::from_steps(1 << 30)))));

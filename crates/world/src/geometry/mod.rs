@@ -2,10 +2,16 @@
 
 mod displacement;
 mod extents;
+mod motion;
 pub(crate) mod nudge;
 mod path;
+mod shape;
+mod slide;
 
 pub(crate) use self::displacement::Displacement;
 pub(crate) use self::extents::{Extents, SideMask, is_vast};
+pub(crate) use self::motion::{Motion, PackedMotion, Separation, Separations};
 pub(crate) use self::nudge::{Nudge, Obstacle};
 pub(crate) use self::path::Path;
+pub(crate) use self::shape::Shape;
+pub(crate) use self::slide::Slide;

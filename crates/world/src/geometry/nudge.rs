@@ -3,8 +3,7 @@
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 
 use super::path::Path;
-use crate::body::Properties;
-use crate::kind::Kind;
+use super::shape::Shape;
 
 /// A body passes at most this many corners in one go.
 const MOST_CORNERS: usize = 64;
@@ -18,18 +17,10 @@ pub(crate) fn range(allowance: Vector, by: Vector) -> Vector {
 
 /// A blocking body, where it is once everything has moved.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Obstacle<'a> {
-    pub(crate) aabb: Aabb,
-    pub(crate) properties: &'a Properties,
-}
-
-impl Obstacle<'_> {
-    /// Whether it would stop a box that went on towards `side`.
-    pub(crate) fn is_ahead(&self, at: Aabb, side: Side) -> bool {
-        at.gap(side, self.aabb) >= Length::ZERO
-            && at.shared(self.aabb, side.axis().other()) > Length::ZERO
-            && self.properties.stops(side)
-    }
+pub(crate) struct Obstacle {
+    pub(crate) shape: Shape,
+    /// Nothing is nudged past the corner of a dynamic body.
+    pub(crate) is_dynamic: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,12 +30,16 @@ pub(crate) struct Nudge<'a> {
     pub(crate) down: Option<Side>,
     /// It stays within this box, which `obstacles` covers.
     pub(crate) reach: Aabb,
-    pub(crate) obstacles: &'a [Obstacle<'a>],
+    pub(crate) obstacles: &'a [Obstacle],
 }
 
 impl Nudge<'_> {
-    /// The body's whole move if it gets past what stopped it along `axis`, and the side that was stopped.
-    pub(crate) fn past(&self, axis: Axis) -> Option<(Vector, Side)> {
+    /// The body's whole move if it gets past what stopped it, and the side that was stopped.
+    pub(crate) fn find(&self) -> Option<(Vector, Side)> {
+        Axis::BOTH.into_iter().find_map(|axis| self.past(axis))
+    }
+
+    fn past(&self, axis: Axis) -> Option<(Vector, Side)> {
         let side = self.path.blocked(axis).filter(|&side| Some(side) != self.down)?;
         let goal = self.path.pace.along(side);
         let mut moved = self.path.moved;
@@ -67,31 +62,31 @@ impl Nudge<'_> {
     }
 
     /// The shift towards `way` that clears all that `side` ran into, if that is allowed and there is room.
-    fn shift(&self, at: Aabb, slid: Vector, side: Side, way: Side) -> Option<Vector> {
-        let scraped = at.swept(-slid);
+    fn shift(&self, at: Shape, slid: Vector, side: Side, way: Side) -> Option<Vector> {
+        let scraped = Shape::solid(at.bounds().swept(-slid));
         let mut needed = None;
         for obstacle in
-            self.ahead(scraped, side).filter(|obstacle| at.gap(side, obstacle.aabb) == Length::ZERO)
+            self.ahead(scraped, side).filter(|obstacle| at.gap(side, obstacle.shape) == Length::ZERO)
         {
-            if obstacle.properties.kind == Kind::Dynamic {
+            if obstacle.is_dynamic {
                 return None;
             }
-            needed = needed.max(Some(-at.gap(way.opposite(), obstacle.aabb)));
+            needed = needed.max(Some(-at.gap(way.opposite(), obstacle.shape)));
         }
         let needed = needed?;
         let caught =
             [needed, needed + slid.along(way)].into_iter().filter(|&caught| caught > Length::ZERO).min()?;
-        let allowed = caught <= self.allowance[way.axis()] && caught * 2 < at.size()[way.axis()];
+        let allowed = caught <= self.allowance[way.axis()] && caught * 2 < at.bounds().size()[way.axis()];
         (allowed && needed <= self.free(at, way)).then(|| Vector::towards(way, needed.max(Length::ZERO)))
     }
 
     /// How far a box can go towards `side`.
-    fn free(&self, at: Aabb, side: Side) -> Length {
-        let within_reach = -self.reach.gap(side, at) - at.size()[side.axis()];
-        self.ahead(at, side).map(|obstacle| at.gap(side, obstacle.aabb)).fold(within_reach, Length::min)
+    fn free(&self, at: Shape, side: Side) -> Length {
+        let within_reach = -Shape::solid(self.reach).gap(side, at) - at.bounds().size()[side.axis()];
+        self.ahead(at, side).map(|obstacle| at.gap(side, obstacle.shape)).fold(within_reach, Length::min)
     }
 
-    fn ahead(&self, at: Aabb, side: Side) -> impl Iterator<Item = &Obstacle<'_>> {
-        self.obstacles.iter().filter(move |obstacle| obstacle.is_ahead(at, side))
+    fn ahead(&self, at: Shape, side: Side) -> impl Iterator<Item = &Obstacle> {
+        self.obstacles.iter().filter(move |obstacle| at.clearance(side, obstacle.shape).is_some())
     }
 }

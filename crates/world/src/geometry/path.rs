@@ -2,6 +2,7 @@
 
 use jostle_math::{Aabb, Axis, Crossing, Impact, Length, Side, Vector};
 
+use super::shape::Shape;
 use crate::util::float::lesser;
 
 /// A body that lands and then slides does not travel the straight line between its ends. On each axis it
@@ -9,7 +10,7 @@ use crate::util::float::lesser;
 /// other way, it goes evenly.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Path {
-    pub(crate) start: Aabb,
+    pub(crate) start: Shape,
     pub(crate) pace: Vector,
     pub(crate) moved: Vector,
 }
@@ -23,13 +24,25 @@ struct Leg {
 
 impl Path {
     #[inline]
-    pub(crate) fn straight(start: Aabb, moved: Vector) -> Self {
+    pub(crate) fn straight(start: Shape, moved: Vector) -> Self {
         Self { start, pace: moved, moved }
     }
 
     #[inline]
-    pub(crate) fn end(&self) -> Aabb {
+    pub(crate) fn end(&self) -> Shape {
         self.start.shifted(self.moved)
+    }
+
+    /// That of a body that stays where it is.
+    #[inline]
+    pub(crate) fn still(shape: Shape) -> Self {
+        Self::straight(shape, Vector::ZERO)
+    }
+
+    /// A box around all of it.
+    #[inline]
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.start.bounds().swept(self.moved)
     }
 
     /// How far it has come at a fraction of the tick.
@@ -45,9 +58,15 @@ impl Path {
         if self.start.overlaps(other.start) {
             return self.start.sweep(other.start, self.moved - other.moved);
         }
-        let difference = self.start.minkowski_difference(other.start);
-        let on = |axis| crossing(difference.min[axis], difference.max[axis], self.leg(axis), other.leg(axis));
+        let gap = |axis, positive| self.start.gap(Side::new(axis, positive), other.start);
+        let on = |axis| crossing(gap(axis, false), -gap(axis, true), self.leg(axis), other.leg(axis));
         Impact::of([on(Axis::X)?, on(Axis::Y)?])
+    }
+
+    /// As [`sweep`](Self::sweep), if the faces that meet block each other.
+    #[inline]
+    pub(crate) fn collide(&self, other: &Self) -> Option<Impact> {
+        self.sweep(other).filter(|impact| self.start.is_stopped_by(other.start, impact.side))
     }
 
     /// The side on which it was stopped short, or pushed back, along `axis`.

@@ -4,6 +4,7 @@ use jostle_math::{Aabb, Impact, Length, Vector, Xy};
 
 use super::hit::Hit;
 use crate::error::Error;
+use crate::geometry::Shape;
 use crate::limits;
 use crate::store::Collider;
 
@@ -25,8 +26,12 @@ impl Probe {
         Ok(Self { from: area(min, size)?, by: limits::offset("by", by.to_dvec2())?, is_ray: false })
     }
 
-    pub(crate) fn impact(self, target: Aabb) -> Option<Impact> {
-        if self.is_ray { target.ray(self.from.min, self.by) } else { self.from.sweep(target, self.by) }
+    pub(crate) fn impact(self, target: Shape) -> Option<Impact> {
+        if self.is_ray {
+            target.ray(self.from.min, self.by)
+        } else {
+            Shape::solid(self.from).sweep(target, self.by)
+        }
     }
 
     pub(crate) fn hit(self, (impact, body): (Impact, Collider)) -> Hit {

@@ -76,7 +76,7 @@ impl Lane {
     /// Contacts are in order already. Braces are not, and go by their walls.
     fn touch_order(&self, problem: &Problem, touch: usize) -> impl Ord {
         let wall = self.exchange.now.brace(touch).map(|brace| self.wall(problem, brace.stop));
-        (wall.map(|wall| (wall.aabb, problem.bodies[wall.place].id)), touch)
+        (wall.map(|wall| (wall.shape.bounds(), problem.bodies[wall.place].id)), touch)
     }
 
     fn find_springs(&self, problem: &Problem, springs: &mut Vec<Spring>) {

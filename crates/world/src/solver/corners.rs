@@ -11,7 +11,7 @@ use super::link::{Constraint, PairLists};
 use super::problem::Problem;
 use super::sweep::{Hit, Sweeper, Watched, path};
 use super::wall::WallConstraint;
-use crate::geometry::Path;
+use crate::geometry::{Path, Shape};
 use crate::util::union_find::UnionFind;
 
 /// A chain of hits can need a round for each. After this many, all that might still meet are limited.
@@ -163,7 +163,7 @@ impl Corners {
             let sweeper = Sweeper { problem, lanes, lane };
             for watched in (0..lane.watched_edges.len()).map(Watched::Constraint) {
                 let (members, a, b) = sweeper.paths(watched);
-                let may_meet = a.start.swept(a.moved).overlaps(b.start.swept(b.moved));
+                let may_meet = Shape::solid(a.bounds()).overlaps(Shape::solid(b.bounds()));
                 let clear =
                     |&side: &Side| a.start.gap(side, b.start).min(a.end().gap(side, b.end())) >= Length::ZERO;
                 if may_meet && self.islands.root(members[0]) == self.islands.root(marker) {

@@ -10,6 +10,7 @@ use super::problem::Problem;
 use super::rank::Sorter;
 use super::wall::{Wall, WallConstraint};
 use crate::body::Properties;
+use crate::geometry::Shape;
 use crate::store::Record;
 
 /// A *node* is a member's rank along the axis. Edges lead to higher ranks and are sorted, so one pass
@@ -111,6 +112,11 @@ impl Lane {
         problem.properties(self.member[node as usize])
     }
 
+    #[inline]
+    pub(super) fn shape(&self, problem: &Problem, node: u32) -> Shape {
+        problem.shape(self.member[node as usize])
+    }
+
     /// The wall of the stop at this index.
     #[inline]
     pub(super) fn wall<'a>(&self, problem: &Problem<'a>, stop: u32) -> &'a Wall {
@@ -125,18 +131,14 @@ impl Lane {
     pub(super) fn edge_between(&self, problem: &Problem, [a, b]: [u32; 2]) -> Constraint {
         let (a, b) = (self.node[a as usize], self.node[b as usize]);
         let (a, b) = (a.min(b), a.max(b));
-        Constraint {
-            a,
-            b,
-            gap: self.record(problem, a).aabb.gap(self.side(true), self.record(problem, b).aabb),
-        }
+        Constraint { a, b, gap: self.shape(problem, a).gap(self.side(true), self.shape(problem, b)) }
     }
 
     /// The stop that keeps a member's `positive` or negative side out of one of its walls.
     pub(super) fn stop_at(&self, problem: &Problem, index: u32, positive: bool) -> WallConstraint {
         let wall = &problem.walls[index as usize];
         let (own, down) =
-            (&problem.record(wall.member).aabb, problem.properties(wall.member).down(problem.settings));
+            (problem.shape(wall.member), problem.properties(wall.member).down(problem.settings));
         WallConstraint {
             node: self.node[wall.member as usize],
             ..WallConstraint::new(own, down, self.side(positive), wall, index)

@@ -2,8 +2,8 @@
 
 use jostle_math::{Axis, Length};
 
-use super::outline::{Motion, Separation, Separations};
 use super::view::View;
+use crate::geometry::{Motion, Separation, Separations, Shape};
 use crate::util::bits::ones;
 
 /// `moved[a] - moved[b] <= gap`. In a lane, `a` and `b` are nodes and `a < b`.
@@ -60,12 +60,12 @@ impl PairLists {
 
     /// Adds a pair under these indices, given the two movers.
     pub(crate) fn add(&mut self, [a, b]: [u32; 2], view: View, movers: [u32; 2]) {
-        let [first, second] = movers.map(|mover| view.outline(mover));
-        let bearing = first.bearing(&second).unwrap_or_else(|| held(&first, &second));
-        self.0[bearing.list()].push(Constraint { a, b, gap: bearing.gap });
+        let [first, second] = movers.map(|mover| view.motion(mover));
+        let separation = first.separation(&second).unwrap_or_else(|| held(&first, &second));
+        self.0[separation.list()].push(Constraint { a, b, gap: separation.gap });
     }
 
-    /// Adds pairs of movers whose rooms are not vast.
+    /// Adds pairs of movers whose fat boxes are not vast.
     #[inline]
     pub(crate) fn extend(&mut self, view: View, pairs: &[[u32; 2]], member: impl Fn(u32) -> u32) {
         for block in pairs.chunks(u64::BITS as usize) {
@@ -87,6 +87,8 @@ impl PairLists {
 /// Two that overlap are kept from sinking deeper until there is room to part them.
 #[cold]
 fn held(first: &Motion, second: &Motion) -> Separation {
-    let axis = first.aabb.shortest_push(second.aabb).map_or(Axis::X, |push| push.towards.axis());
+    let axis = Shape::solid(first.aabb)
+        .shortest_push(Shape::solid(second.aabb))
+        .map_or(Axis::X, |push| push.towards.axis());
     Separation { axis, gap: Length::ZERO, certain: true }
 }

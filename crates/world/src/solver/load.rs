@@ -79,18 +79,18 @@ impl Lane {
         lengths.clear();
         // One that has just slid off, or only just arrived, still bears its load.
         let length = |node, other, closing: f64| {
-            let shared = self.record(problem, node).aabb.shared(other, self.axis.other());
+            let shared = self.shape(problem, node).shared(other, self.axis.other());
             if closing == 0.0 { shared.max(Length::STEP) } else { Length::ZERO }
         };
         lengths.extend(self.exchange.now.contacts.iter().map(|&[a, b]| {
-            let length = length(a, self.record(problem, b).aabb, closing([a, b], &self.velocity));
+            let length = length(a, self.shape(problem, b), closing([a, b], &self.velocity));
             bearing[a as usize][1] += length;
             bearing[b as usize][0] += length;
             length
         }));
         lengths.extend(self.exchange.now.braces.iter().map(|brace| {
             let length =
-                length(brace.node, self.wall(problem, brace.stop).aabb, brace.closing(&self.velocity));
+                length(brace.node, self.wall(problem, brace.stop).shape, brace.closing(&self.velocity));
             bearing[brace.node as usize][usize::from(brace.positive)] += length;
             length
         }));

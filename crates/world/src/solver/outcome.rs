@@ -89,8 +89,9 @@ fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<
         for edge in crossed.chain(may_overlap) {
             let (a, b) = (lane.member[edge.a as usize], lane.member[edge.b as usize]);
             let (first, second) = (problem.record(a), problem.record(b));
-            let side =
-                end(a).touching(end(b)).filter(|&side| first.aabb.gap(side, second.aabb) < Length::ZERO);
+            let side = end(a)
+                .touching(end(b))
+                .filter(|&side| problem.shape(a).gap(side, problem.shape(b)) < Length::ZERO);
             meetings.extend(side.and_then(|side| Meeting::new(first, side, second, table)));
         }
     }
@@ -98,9 +99,8 @@ fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<
     let grazed = grazes.map(|stop| (&problem.walls[stop.wall as usize], true));
     for (wall, is_grazed) in problem.walls.iter().map(|wall| (wall, false)).chain(grazed) {
         let body = problem.record(wall.member);
-        if let Some(side) = end(wall.member).touching(wall.end())
-            && (is_grazed || body.aabb.gap(side, wall.aabb) < Length::ZERO)
-            && problem.wall_properties(wall).stops(side)
+        if let Some(side) = end(wall.member).contact(wall.end())
+            && (is_grazed || problem.shape(wall.member).gap(side, wall.shape) < Length::ZERO)
         {
             meetings.extend(Meeting::new(body, side, &problem.bodies[wall.place], table));
         }

@@ -6,6 +6,7 @@ use super::batch::Parting;
 use super::view::View;
 use super::wall::{Wall, Walls};
 use crate::body::Properties;
+use crate::geometry::Shape;
 use crate::limits::EVERYWHERE;
 use crate::settings::Settings;
 use crate::store::{Bodies, Features, Record};
@@ -53,6 +54,12 @@ impl<'a> Problem<'a> {
     #[inline]
     pub(super) fn properties(&self, member: u32) -> &'a Properties {
         &self.bodies.properties[self.record(member).properties]
+    }
+
+    /// Where a member starts the tick.
+    #[inline]
+    pub(super) fn shape(&self, member: u32) -> Shape {
+        Shape::solid(self.record(member).aabb)
     }
 
     #[inline]

@@ -9,6 +9,7 @@ use super::rank::RANKED;
 use super::sweep::path;
 use super::wall::WallConstraint;
 use crate::geometry::{Nudge, Obstacle};
+use crate::kind::Kind;
 use crate::state::Meeting;
 
 #[derive(Debug, Default)]
@@ -35,8 +36,7 @@ impl Lane {
         }
         let wall = &problem.walls[stop.wall as usize];
         let (across, properties) = (self.axis.other(), problem.properties(wall.member));
-        let difference = problem.record(wall.member).aabb.minkowski_difference(wall.aabb);
-        difference.max[across].min(-difference.min[across]) <= properties.nudge[across] + slid
+        problem.shape(wall.member).depth(wall.shape, across) <= properties.nudge[across] + slid
     }
 }
 
@@ -92,9 +92,8 @@ pub(super) fn spare_grazes(problem: &Problem, lanes: &mut [Lane; 2]) {
             if arrives && stop.slack(&lane.moves.pace) >= Length::ZERO {
                 let wall = &problem.walls[stop.wall as usize];
                 let (properties, across) = (problem.properties(wall.member), axis.other());
-                let difference = path(problem, lanes, wall.member).end().minkowski_difference(wall.end());
-                lanes[axis].stops[index].grazing =
-                    difference.max[across].min(-difference.min[across]) <= properties.nudge[across];
+                let depth = path(problem, lanes, wall.member).end().depth(wall.end(), across);
+                lanes[axis].stops[index].grazing = depth <= properties.nudge[across];
             }
         }
     }
@@ -109,11 +108,11 @@ fn slip(
 ) {
     let obstacle = |neighbour| match neighbour {
         Neighbour::Member(other, _) => {
-            Obstacle { aabb: path(problem, lanes, other).end(), properties: problem.properties(other) }
+            Obstacle { shape: path(problem, lanes, other).end(), is_dynamic: true }
         }
         Neighbour::Wall(index) => {
             let wall = &problem.walls[index as usize];
-            Obstacle { aabb: wall.end(), properties: problem.wall_properties(wall) }
+            Obstacle { shape: wall.end(), is_dynamic: problem.wall_properties(wall).kind == Kind::Dynamic }
         }
     };
     let obstacles: Vec<_> = neighbours.clone().map(obstacle).collect();
@@ -125,16 +124,16 @@ fn slip(
         reach: problem.reach(member),
         obstacles: &obstacles,
     };
-    let Some((moved, freed)) = Axis::BOTH.into_iter().find_map(|axis| nudge.past(axis)) else { return };
+    let Some((moved, freed)) = nudge.find() else { return };
     for lane in lanes.iter_mut() {
         lane.moves.moved[lane.node[member as usize] as usize] = moved[lane.axis];
     }
 
     // What it runs into beyond the corner stops it as usual, and so does what it now stands on.
     // What it only lies against does not.
-    let end = body.aabb.shifted(moved);
+    let end = nudge.path.start.shifted(moved);
     for (neighbour, obstacle) in neighbours.zip(&obstacles) {
-        let Some(side) = end.touching(obstacle.aabb).filter(|&side| obstacle.properties.stops(side)) else {
+        let Some(side) = end.contact(obstacle.shape) else {
             continue;
         };
         if side == freed || Some(side) == nudge.down {

@@ -1,6 +1,6 @@
 //! Sweeps a lane's watched pairs along the solved moves.
 
-use jostle_math::{Axis, Impact, Length, Side, Vector};
+use jostle_math::{Axis, Length, Side, Vector};
 
 use super::lane::Lane;
 use super::link::Constraint;
@@ -28,7 +28,7 @@ pub(super) struct Hit {
 pub(super) fn path(problem: &Problem, lanes: &[Lane; 2], member: u32) -> Path {
     let node = |axis: Axis| lanes[axis].node[member as usize] as usize;
     Path {
-        start: problem.record(member).aabb,
+        start: problem.shape(member),
         pace: Vector::from_fn(|axis| lanes[axis].moves.pace[node(axis)]),
         moved: Vector::from_fn(|axis| lanes[axis].moves.moved[node(axis)]),
     }
@@ -57,18 +57,10 @@ impl Sweeper<'_> {
 
     fn examine(&self, watched: Watched, hits: &mut Vec<Hit>, arrivals: &mut Vec<Hit>) {
         let (members, a, b) = self.paths(watched);
-        let blocks = |side: Side| match watched {
-            Watched::Constraint(_) => true,
-            Watched::WallConstraint(index) => {
-                let wall = &self.problem.walls[self.lane.watched_stops[index].wall as usize];
-                self.problem.wall_properties(wall).stops(side)
-            }
-        };
-        if let Some(impact) = a.sweep(&b).filter(|impact: &Impact| blocks(impact.side)) {
+        if let Some(impact) = a.collide(&b) {
             hits.push(Hit { watched, members, side: impact.side, order: impact.order() });
-        } else if let Some(side) = a.end().touching(b.end())
+        } else if let Some(side) = a.end().contact(b.end())
             && a.start.gap(side, b.start) >= Length::ZERO
-            && blocks(side)
         {
             arrivals.push(Hit { watched, members, side, order: 0 });
         }
@@ -88,7 +80,7 @@ impl Sweeper<'_> {
                 (
                     [wall.member; 2],
                     path(problem, lanes, wall.member),
-                    Path::straight(wall.aabb, wall.moved.get()),
+                    Path::straight(wall.shape, wall.moved.get()),
                 )
             }
         }

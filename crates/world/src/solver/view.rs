@@ -2,8 +2,7 @@
 
 use jostle_math::Aabb;
 
-use super::outline::{Motion, PackedMotion};
-use crate::geometry::Extents;
+use crate::geometry::{Extents, Motion, PackedMotion};
 use crate::settings::Settings;
 use crate::store::Bodies;
 
@@ -17,7 +16,7 @@ pub(crate) struct View<'a> {
 
 impl View<'_> {
     #[inline]
-    pub(super) fn outline(&self, mover: u32) -> Motion {
+    pub(super) fn motion(&self, mover: u32) -> Motion {
         self.motions[mover as usize].placed(self.bodies.movers[mover as usize].aabb)
     }
 

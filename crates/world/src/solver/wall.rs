@@ -2,18 +2,16 @@
 
 use std::ops::Index;
 
-use jostle_math::Axis::{X, Y};
-use jostle_math::{Aabb, Axis, Length, Side};
+use jostle_math::{Axis, Length, Side};
 
-use super::outline::Motion;
 use super::view::View;
-use crate::geometry::Displacement;
+use crate::geometry::{Displacement, Motion, Shape};
 use crate::store::{Place, PropertyKey};
 
 /// A body within one member's reach, which that member cannot move.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wall {
-    pub(crate) aabb: Aabb,
+    pub(crate) shape: Shape,
     pub(crate) moved: Displacement,
     pub(crate) properties: PropertyKey,
     pub(crate) place: Place,
@@ -23,12 +21,18 @@ pub(crate) struct Wall {
 impl Wall {
     pub(crate) fn new(view: View, member: u32, place: Place) -> Self {
         let record = &view.bodies[place];
-        Self { aabb: record.aabb, moved: record.wanted, properties: record.properties, place, member }
+        Self {
+            shape: record.shape(&view.bodies.properties),
+            moved: record.wanted,
+            properties: record.properties,
+            place,
+            member,
+        }
     }
 
     #[inline]
-    pub(super) fn end(&self) -> Aabb {
-        self.aabb.shifted(self.moved.get())
+    pub(super) fn end(&self) -> Shape {
+        self.shape.shifted(self.moved.get())
     }
 }
 
@@ -53,10 +57,9 @@ pub(super) struct WallConstraint {
 impl WallConstraint {
     /// The stop that keeps one `side` of a member out of a wall.
     #[inline(always)]
-    pub(super) fn new(own: &Aabb, down: Option<Side>, side: Side, wall: &Wall, index: u32) -> Self {
+    pub(super) fn new(own: Shape, down: Option<Side>, side: Side, wall: &Wall, index: u32) -> Self {
         let (axis, positive) = (side.axis(), side.is_positive());
-        let distances = [wall.aabb.max[axis] - own.min[axis], wall.aabb.min[axis] - own.max[axis]];
-        let distance = distances[usize::from(positive)];
+        let distance = own.move_to_touch(side, wall.shape);
         let (limit, touching) = (wall.moved.on(axis) + distance, distance == Length::ZERO);
         Self {
             node: wall.member,
@@ -96,26 +99,27 @@ impl Walls {
     /// Adds walls of the member that is `mover`.
     #[inline]
     pub(crate) fn extend(&mut self, view: View, mover: u32, walls: impl IntoIterator<Item = Wall>) {
-        let (own, table) = (view.outline(mover), &view.bodies.properties);
+        let (motion, table) = (view.motion(mover), &view.bodies.properties);
+        let own = Shape::solid(motion.aabb);
         let down = table[view.bodies.movers[mover as usize].properties].down(view.settings);
         for wall in walls {
             let (index, properties) = (self.all.len() as u32, &table[wall.properties]);
             self.all.push(wall);
             self.any_moves |= wall.place.mover().is_some() | properties.is_carrier();
-            let Some(bearing) = own.bearing(&Motion::moving(wall.aabb, wall.moved.get())) else {
-                if let Some(push) = own.aabb.shortest_push(wall.aabb).filter(|_| properties.one_way.is_none())
-                {
-                    let stop = WallConstraint::new(&own.aabb, down, push.towards.opposite(), &wall, index);
+            let Some(separation) = motion.separation(&Motion::moving(wall.shape.bounds(), wall.moved.get()))
+            else {
+                if let Some(push) = own.shortest_push(wall.shape).filter(|_| wall.shape.is_solid()) {
+                    let stop = WallConstraint::new(own, down, push.towards.opposite(), &wall, index);
                     self.stops[push.towards.axis() as usize * 2]
                         .push(WallConstraint { inside: true, ..stop });
                 }
                 continue;
             };
-            let sides = [wall.aabb.min[X] >= own.aabb.max[X], wall.aabb.min[Y] >= own.aabb.max[Y]];
-            let side = Side::new(bearing.axis, sides[bearing.axis]);
+            let sides = [Side::PosX, Side::PosY].map(|side| own.gap(side, wall.shape) >= Length::ZERO);
+            let side = Side::new(separation.axis, sides[separation.axis]);
             // The sweep minds the face of a one-way body that is watched.
-            if !bearing.certain || properties.stops(side) {
-                self.stops[bearing.list()].push(WallConstraint::new(&own.aabb, down, side, &wall, index));
+            if !separation.certain || wall.shape.stops(side) {
+                self.stops[separation.list()].push(WallConstraint::new(own, down, side, &wall, index));
             }
         }
     }

@@ -8,6 +8,7 @@ use super::chunk::CHUNK;
 use super::group::Groups;
 use super::intend::Intents;
 use super::narrow::{Near, Support};
+use crate::geometry::Shape;
 use crate::id::BodyId;
 use crate::limits::{EVERYWHERE, RANGE};
 use crate::settings::Settings;
@@ -81,14 +82,15 @@ fn advance(records: &mut [Record], bounds: Aabb, departed: &mut Vec<BodyId>) {
 
 #[cold]
 fn has_left(aabb: &Aabb, bounds: &Aabb) -> bool {
-    !bounds.overlaps(*aabb) || !EVERYWHERE.contains(*aabb)
+    !Shape::solid(*bounds).overlaps(Shape::solid(*aabb)) || !EVERYWHERE.contains(*aabb)
 }
 
 impl Departures {
     /// The side by which a box that has left did so. Past a corner, that is the side on x.
     pub(super) fn way_out(&self, aabb: Aabb) -> Side {
+        let [bounds, body] = [self.bounds, aabb].map(Shape::solid);
         let is_out_of_range = |side| aabb.min.along(side).max(aabb.max.along(side)) > RANGE;
-        let is_past = |&side: &Side| self.bounds.gap(side, aabb) >= Length::ZERO || is_out_of_range(side);
+        let is_past = |&side: &Side| bounds.gap(side, body) >= Length::ZERO || is_out_of_range(side);
         Side::ALL.into_iter().find(is_past).expect("a box that has left is past some side")
     }
 

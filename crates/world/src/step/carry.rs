@@ -8,10 +8,9 @@ use super::intend::{Intents, margin};
 use super::pair::Candidates;
 use super::shove;
 use super::shove::{Reaches, Shoves};
-use crate::geometry::{Displacement, Extents};
+use crate::geometry::{Displacement, Extents, PackedMotion, Shape};
 use crate::kind::Kind;
 use crate::settings::Settings;
-use crate::solver::PackedMotion;
 use crate::store::{Bodies, Place, Record, Space, SpaceMut};
 use crate::util::tasks::Tasks;
 
@@ -70,9 +69,7 @@ fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Recor
     let (down, floor_properties) =
         (bodies.properties[rider.properties].down(settings)?, &bodies.properties[floor.properties]);
     let stands = rider.kind == Kind::Dynamic
-        && rider.aabb.touching(floor.aabb) == Some(down)
-        && rider.blocks(floor, &bodies.properties)
-        && floor_properties.stops(down)
+        && rider.contact(floor, &bodies.properties) == Some(down)
         && (floor.kind != Kind::Dynamic || floor_properties.down(settings) == Some(down));
     stands.then_some(down)
 }
@@ -131,7 +128,7 @@ fn lend(settings: &Settings, space: &mut SpaceMut, riders: &[Rider], rebounds: &
                 rebounding |= has_just_hit
                     && properties.restitution + space.properties[rider.properties].restitution > 0.0;
                 // Floors that move alike are one floor.
-                let length = rider.aabb.shared(floor.aabb, along);
+                let length = Shape::solid(rider.aabb).shared(floor.shape(&space.properties), along);
                 match offers.iter_mut().find(|(known, _)| *known == offer) {
                     Some((_, total)) => *total += length,
                     None => offers.push((offer, length)),

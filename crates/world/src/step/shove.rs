@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 use jostle_math::{Aabb, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
+use crate::geometry::Shape;
 use crate::kind::Kind;
 use crate::store::{Bodies, SpaceMut};
 
@@ -54,14 +55,12 @@ pub(super) fn pass_on(space: &mut SpaceMut, reaches: &mut impl Reaches, shoves: 
 fn relay(bodies: &Bodies, shoves: &mut Shoves, from: u32, to: u32) -> bool {
     let (pusher, pushed) = (&bodies.movers[from as usize], &bodies.movers[to as usize]);
     let Some(&shove) = shoves.get(&from).filter(|_| pushed.kind == Kind::Dynamic) else { return false };
+    let (pusher, pushed) = (pusher.shape(&bodies.properties), Shape::solid(pushed.aabb));
     let mut grew = false;
     for side in Side::ALL {
-        let gap = pusher.aabb.gap(side, pushed.aabb);
+        let gap = pusher.gap(side, pushed);
         let passed_on = shove[side as usize] - gap;
-        if gap >= Length::ZERO
-            && passed_on > Length::ZERO
-            && bodies.properties[pusher.properties].stops(side.opposite())
-        {
+        if gap >= Length::ZERO && passed_on > Length::ZERO && pusher.stops(side.opposite()) {
             let known = &mut shoves.entry(to).or_default()[side as usize];
             grew |= passed_on > *known;
             *known = passed_on.max(*known);

@@ -1,9 +1,10 @@
 //! What queries need of a body, and what the history keeps.
 
-use jostle_math::Aabb;
+use jostle_math::{Aabb, Side};
 
 use super::record::Record;
 use super::table::PropertyTable;
+use crate::geometry::Shape;
 use crate::id::BodyId;
 
 #[derive(Clone, Copy, Debug)]
@@ -13,13 +14,26 @@ pub(crate) struct Collider {
     pub(crate) user: u64,
     pub(crate) layer: u32,
     pub(crate) sensor: bool,
+    one_way: Option<Side>,
 }
 
 impl Collider {
     #[inline]
     pub(crate) fn of(record: &Record, table: &PropertyTable) -> Self {
         let (Record { aabb, id, user, .. }, properties) = (*record, &table[record.properties]);
-        Self { aabb, id, user, layer: properties.layer, sensor: properties.sensor }
+        Self {
+            aabb,
+            id,
+            user,
+            layer: properties.layer,
+            sensor: properties.sensor,
+            one_way: properties.one_way,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn shape(self) -> Shape {
+        Shape::new(self.aabb, self.one_way)
     }
 }
 

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use jostle_math::Axis::{X, Y};
-use jostle_math::{Aabb, DVec2};
+use jostle_math::{Aabb, DVec2, Side};
 
 use super::table::{PropertyKey, PropertyTable};
 use crate::body::{Properties, Relation};
-use crate::geometry::Displacement;
+use crate::geometry::{Displacement, Obstacle, Shape};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::util::digest::digest;
@@ -34,6 +34,15 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    #[inline]
+    pub(crate) fn shape(&self, table: &PropertyTable) -> Shape {
+        table.shape(self.properties, self.aabb)
+    }
+
+    pub(crate) fn obstacle(&self, table: &PropertyTable) -> Obstacle {
+        Obstacle { shape: self.shape(table), is_dynamic: self.kind == Kind::Dynamic }
+    }
+
     /// Its move in this step if nothing is in the way.
     #[inline]
     pub(crate) fn free_move(&self) -> Displacement {
@@ -66,11 +75,14 @@ impl Record {
         self.relation(other, table) == Relation::Blocking
     }
 
-    /// Whether the two overlap and may not. Being inside a one-way body is allowed.
+    /// Whether the two overlap and may not.
     pub(crate) fn is_inside(&self, other: &Self, table: &PropertyTable) -> bool {
-        self.aabb.overlaps(other.aabb)
-            && self.blocks(other, table)
-            && [self, other].iter().all(|body| table[body.properties].one_way.is_none())
+        self.shape(table).penetrates(other.shape(table)) && self.blocks(other, table)
+    }
+
+    /// Its side that lies against `other`, if that blocks it there.
+    pub(crate) fn contact(&self, other: &Self, table: &PropertyTable) -> Option<Side> {
+        self.shape(table).contact(other.shape(table)).filter(|_| self.blocks(other, table))
     }
 
     /// Orders bodies by place, then by their other properties, and by id only if they are alike in all.

@@ -2,10 +2,12 @@
 
 use std::ops::Index;
 
+use jostle_math::Aabb;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
 use crate::body::{Derived, Properties, Words};
+use crate::geometry::Shape;
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::util::digest::digest;
@@ -114,6 +116,12 @@ impl PropertyTable {
     #[inline]
     pub(crate) fn derived(&self, key: PropertyKey) -> &Derived {
         &self.derived[key.0 as usize]
+    }
+
+    /// That of a body with these properties, whose box is `bounds`.
+    #[inline]
+    pub(crate) fn shape(&self, key: PropertyKey, bounds: Aabb) -> Shape {
+        Shape::new(bounds, self[key].one_way)
     }
 
     pub(crate) fn digest(&self, key: PropertyKey) -> u64 {

@@ -160,13 +160,8 @@ impl<'a> BodyRef<'a> {
     }
 
     fn each_contact(self, mut visit: impl FnMut(Contact)) {
-        let bodies = &self.state.bodies;
         self.space().search(self.record.aabb, |_, other| {
-            if let Some(side) = self.record.aabb.touching(other.aabb)
-                && self.record.blocks(other, &bodies.properties)
-                && bodies.properties[other.properties].stops(side)
-                && self.properties().stops(side.opposite())
-            {
+            if let Some(side) = self.record.contact(other, &self.state.bodies.properties) {
                 visit(Contact { side, other: other.id, other_user: other.user });
             }
         });

@@ -173,7 +173,7 @@ impl World {
 
         let mut blockers = Vec::new();
         self.space().search(new.aabb, |_, other| {
-            if new.is_inside(other, &bodies.properties) && !old.aabb.overlaps(other.aabb) {
+            if new.is_inside(other, &bodies.properties) && !old.is_inside(other, &bodies.properties) {
                 blockers.push((other.aabb, other.id));
             }
         });
@@ -197,9 +197,7 @@ impl World {
         let Some(down) = bodies.properties[record.properties].down(&settings) else { return Ok(false) };
         let contacts = self.body(id)?.contacts().into_iter().filter(|contact| contact.side == down);
         let floors: Vec<_> = contacts.filter_map(|contact| self.space().get(contact.other)).collect();
-        if floors.is_empty()
-            || floors.iter().any(|floor| bodies.properties[floor.properties].one_way.is_none())
-        {
+        if floors.is_empty() || floors.iter().any(|floor| floor.shape(&bodies.properties).is_solid()) {
             return Ok(false);
         }
 

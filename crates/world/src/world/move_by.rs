@@ -1,16 +1,16 @@
 //! Moves one body at once, while all others stand still.
 
-use jostle_math::{Aabb, Axis, DVec2, Impact, Length, Side, Vector, Xy};
+use jostle_math::{DVec2, Xy};
 
 use super::core::World;
 use crate::body::Relation;
 use crate::command::Command;
 use crate::error::Error;
-use crate::geometry::{Nudge, Obstacle, Path, nudge};
+use crate::geometry::{Nudge, Path, Slide, nudge};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits;
-use crate::query::{Hit, hit_order};
+use crate::query::Hit;
 use crate::state::{Meeting, State};
 use crate::store::{Collider, Record, SpaceMut};
 
@@ -52,15 +52,15 @@ impl World {
         let State { bodies, meetings, walks, .. } = &mut self.state;
         let mut space = SpaceMut::new(bodies, &mut self.index);
         let record = &space[place];
-        space.read().search(path.start.swept(path.moved), |_, other| {
+        space.read().search(path.bounds(), |_, other| {
             if record.relation(other, &space.properties) == Relation::Detecting
-                && let Some(impact) = path.sweep(&Path::straight(other.aabb, Vector::ZERO))
+                && let Some(impact) = path.sweep(&Path::still(other.shape(&space.properties)))
             {
                 meetings.crossed.extend(Meeting::new(record, impact.side, other, &space.properties));
             }
         });
         if let Some(mover) = space.mover(place) {
-            space.relocate(mover, path.end());
+            space.relocate(mover, path.end().bounds());
         }
         walks.add(id, path.moved);
         self.note(Command::Move { body: id, by });
@@ -92,66 +92,20 @@ impl World {
                 && !bodies.properties[other.properties].sensor;
             near.extend(blocks.then_some(other));
         });
-        let is_solid = |other: &Record| {
-            bodies.properties[other.properties].one_way.is_none() && properties.one_way.is_none()
-        };
-        let first_hit = |path: &Path| {
-            let hits = near.iter().filter_map(|&other| {
-                let impact = match path.start.shortest_push(other.aabb) {
-                    None => path.sweep(&Path::straight(other.aabb, Vector::ZERO))?,
-                    Some(way_out) => deeper(path, way_out.towards.opposite())
-                        .filter(|_| record.aabb.overlaps(other.aabb) && is_solid(other))?,
-                };
-                let stops = bodies.properties[other.properties].stops(impact.side)
-                    && properties.stops(impact.side.opposite());
-                stops.then_some((impact, other))
-            });
-            hits.min_by_key(|&(impact, other)| hit_order(&(impact, Collider::of(other, &bodies.properties))))
-        };
-        let hit = |path: &Path, (impact, other): (Impact, &Record)| {
-            Hit::new(
-                Collider::of(other, &bodies.properties),
-                impact,
-                (path.start.min + path.progress(impact.fraction)).to_dvec2(),
-            )
-        };
+        // Ties go by place, so that spawn order does not decide.
+        near.sort_unstable_by_key(|other| (other.aabb, other.id));
+        let obstacles: Vec<_> = near.iter().map(|other| other.obstacle(&bodies.properties)).collect();
 
-        let (mut path, mut hits) = (Path::straight(record.aabb, by), Vec::new());
-        while let Some((impact, other)) = first_hit(&path) {
-            let (axis, gap) = (impact.side.axis(), record.aabb.gap(impact.side, other.aabb));
-            path.moved[axis] = Vector::towards(impact.side, gap.max(Length::ZERO))[axis];
-            hits.retain(|earlier: &Hit| earlier.side.axis() != axis);
-            hits.push(hit(&path, (impact, other)));
-        }
-
-        let obstacle =
-            |other: &&Record| Obstacle { aabb: other.aabb, properties: &bodies.properties[other.properties] };
-        let obstacles: Vec<_> = near.iter().map(obstacle).collect();
-        let nudge = Nudge {
-            path,
+        let Slide { path, hits } = Slide::along(Nudge {
+            path: Path::straight(record.shape(&bodies.properties), by),
             allowance: properties.nudge,
             down: properties.down(settings),
             reach,
             obstacles: &obstacles,
-        };
-        if let Some((moved, side)) = Axis::BOTH.into_iter().find_map(|axis| nudge.past(axis)) {
-            path.moved = moved;
-            hits.retain(|hit| hit.side != side.opposite());
-            let rest = Path::straight(path.end(), Vector::towards(side, (by - moved).along(side)));
-            if let Some((impact, other)) = first_hit(&rest).filter(|_| rest.moved.along(side) > Length::ZERO)
-            {
-                hits.push(Hit {
-                    fraction: moved.along(side).ratio(by.along(side)),
-                    ..hit(&rest, (impact, other))
-                });
-            }
-        }
-        let end: Aabb = limits::in_range(path.end())?;
-        Ok((path, Move { min: end.min.to_dvec2(), hits }))
+        });
+        let hits = hits.into_iter().map(|hit| {
+            Hit::new(Collider::of(near[hit.obstacle], &bodies.properties), hit.impact, hit.at.to_dvec2())
+        });
+        Ok((path, Move { min: limits::in_range(path.end().bounds())?.min.to_dvec2(), hits: hits.collect() }))
     }
-}
-
-/// A body that starts inside another may leave it or slide along it, but is stopped at once going `inwards`.
-fn deeper(path: &Path, inwards: Side) -> Option<Impact> {
-    (path.moved.along(inwards) > Length::ZERO).then_some(Impact::at_start(inwards))
 }

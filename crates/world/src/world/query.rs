@@ -4,6 +4,7 @@ use jostle_math::{Aabb, Impact, Vector, Xy};
 
 use super::core::World;
 use crate::error::Error;
+use crate::geometry::Shape;
 use crate::id::BodyId;
 use crate::limits;
 use crate::query::{Filter, Hit, Probe, area, hit_order};
@@ -73,7 +74,7 @@ impl World {
     /// If a number is out of range, or the filter's tick is not in the history.
     pub fn overlap(&self, min: impl Xy, size: impl Xy, filter: Filter) -> Result<Vec<BodyId>, Error> {
         let area = area(min, size)?;
-        self.bodies_at(area, filter, |aabb| aabb.overlaps(area))
+        self.bodies_at(area, filter, |shape| shape.overlaps(Shape::solid(area)))
     }
 
     /// The bodies that a point is in or on, in spawn order.
@@ -81,19 +82,19 @@ impl World {
     /// # Errors
     /// If a number is out of range, or the filter's tick is not in the history.
     pub fn point(&self, at: impl Xy, filter: Filter) -> Result<Vec<BodyId>, Error> {
-        let at = Aabb::at(limits::point("at", at.to_dvec2())?);
-        self.bodies_at(at, filter, |aabb| aabb.meets(at))
+        let at = limits::point("at", at.to_dvec2())?;
+        self.bodies_at(Aabb::at(at), filter, |shape| shape.holds(at))
     }
 
     fn bodies_at(
         &self,
         area: Aabb,
         filter: Filter,
-        counts: impl Fn(Aabb) -> bool,
+        counts: impl Fn(Shape) -> bool,
     ) -> Result<Vec<BodyId>, Error> {
         let (bodies, mut found) = (&self.state.bodies, Vec::new());
         let mut visit =
-            |body: Collider| found.extend((counts(body.aabb) && filter.sees(body)).then_some(body.id));
+            |body: Collider| found.extend((counts(body.shape()) && filter.sees(body)).then_some(body.id));
         match filter.as_of {
             None => self.space().search(area, |_, record| visit(Collider::of(record, &bodies.properties))),
             Some(tick) => self.past(tick)?.search_along(area, Vector::ZERO, |body| {
@@ -133,7 +134,7 @@ impl World {
     ) -> Result<(), Error> {
         let (bodies, Probe { from, by, .. }) = (&self.state.bodies, probe);
         let mut visit =
-            |body: Collider| visit(probe.impact(body.aabb).zip(filter.sees(body).then_some(body)));
+            |body: Collider| visit(probe.impact(body.shape()).zip(filter.sees(body).then_some(body)));
         match filter.as_of {
             None => {
                 self.space().search_along(from, by, |record| visit(Collider::of(record, &bodies.properties)))

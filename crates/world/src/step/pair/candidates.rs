@@ -40,7 +40,7 @@ pub(crate) struct Found {
 pub(crate) struct Neighbours {
     /// Two dynamic movers that block each other, the lower index first.
     pub(crate) pairs: Vec<[u32; 2]>,
-    /// The same, where a fat box is too large for quads.
+    /// The same, where a fat box is too large for `Extents`.
     pub(crate) vast_pairs: Vec<[u32; 2]>,
     /// A dynamic mover, and a kinematic one that blocks it.
     pub(crate) kinematics: Vec<[u32; 2]>,

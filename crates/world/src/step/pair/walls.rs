@@ -62,7 +62,7 @@ impl NearWall {
     ) -> Self {
         let (own, its) = (&table[mover.properties], &table[properties]);
         let flags = WallFlags {
-            stops: its.one_way.map_or(SideMask::ALL, |face| SideMask::only(face.opposite())),
+            stops: table.shape(properties, aabb).stopped_sides(),
             is_quiet: table.derived(mover.properties).is_quiet && table.derived(properties).is_quiet,
             is_rough: own.friction * its.friction > 0.0,
             is_vast: is_vast(fat_box),

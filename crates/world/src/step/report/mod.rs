@@ -52,12 +52,17 @@ impl Reporter {
 fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {
     let path = |record: &Record| {
         let moved = record.moved.get();
-        Path { start: record.aabb.shifted(-moved), pace: record.free_move().get(), moved }
+        Path {
+            start: record.shape(&bodies.properties).shifted(-moved),
+            pace: record.free_move().get(),
+            moved,
+        }
     };
     // Between two bodies with the same centre, the side depends on which is asked about.
     let (a, b) = (&bodies[a], &bodies[b]);
     let (a, b) = if a.canonical_order(b, &bodies.properties).is_lt() { (a, b) } else { (b, a) };
-    let impact = path(a).sweep(&path(b))?;
+    let paths = [path(a), path(b)];
+    let impact = paths[0].sweep(&paths[1])?;
     let meeting = Meeting::new(a, impact.side, b, &bodies.properties)?;
-    Some(Meeting { inside: a.aabb.overlaps(b.aabb), fraction: impact.fraction, ..meeting })
+    Some(Meeting { inside: paths[0].end().overlaps(paths[1].end()), fraction: impact.fraction, ..meeting })
 }

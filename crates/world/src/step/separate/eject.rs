@@ -13,9 +13,10 @@ pub(super) fn way_out(bodies: &Bodies, record: &Record) -> Vector {
         let push = Vector::towards(towards, distance);
         let pushed = Record { aabb: record.aabb.shifted(push), ..*record };
         let mut further = Length::ZERO;
-        bodies.statics.grid.search(pushed.aabb, |key, wall| {
-            if pushed.is_inside(&bodies[Place::Static(key)], &bodies.properties) {
-                further = further.max(-pushed.aabb.gap(towards.opposite(), wall));
+        bodies.statics.grid.search(pushed.aabb, |key, _| {
+            let (wall, table) = (&bodies[Place::Static(key)], &bodies.properties);
+            if pushed.is_inside(wall, table) {
+                further = further.max(-pushed.shape(table).gap(towards.opposite(), wall.shape(table)));
             }
         });
         let in_range = EVERYWHERE.contains(pushed.aabb);

@@ -5,7 +5,7 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashSet;
 
-use crate::geometry::Obstacle;
+use crate::geometry::Shape;
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
 use crate::store::{Bodies, Record, Space, SpaceMut};
@@ -58,7 +58,10 @@ fn heap_at(space: Space, seed: &Record) -> (Vector, Vec<u32>) {
     space.index.fat_boxes.grid.search(Aabb::at(spot), |mover, _| {
         let other = &space.movers[mover as usize];
         let in_heap = other.id == seed.id || seed.is_inside(other, &space.properties);
-        heap.extend((in_heap && other.unsettled && other.aabb.overlaps(Aabb::at(spot))).then_some(mover));
+        heap.extend(
+            (in_heap && other.unsettled && Shape::solid(other.aabb).overlaps(Shape::solid(Aabb::at(spot))))
+                .then_some(mover),
+        );
     });
     (spot, heap)
 }
@@ -67,7 +70,7 @@ fn heap_at(space: Space, seed: &Record) -> (Vector, Vec<u32>) {
 fn lay_out(space: Space, heap: &[u32], spot: Vector) -> Vec<Vector> {
     let records = || heap.iter().map(|&mover| &space.movers[mover as usize]);
     let room = room_around(space, &space.movers[heap[0] as usize], heap.len());
-    let places = shelve(records().map(|record| record.aabb.size()).collect(), room.size());
+    let places = pack_in_rows(records().map(|record| record.aabb.size()).collect(), room.size());
     let extent = places.iter().fold(Vector::ZERO, |extent, place| extent.highest(place.max));
     let origin = (spot - extent / 2).lowest(room.max - extent).highest(room.min);
     let area =
@@ -103,7 +106,8 @@ fn room_around(space: Space, record: &Record, count: usize) -> Aabb {
     for side in Side::ALL {
         let size = record.aabb.size()[side.axis()];
         let row = Length::from_steps(size.steps().saturating_mul(count as i64));
-        let mut free = row.min(-record.aabb.gap(side.opposite(), EVERYWHERE) - size);
+        let mut free =
+            row.min(-Shape::solid(record.aabb).gap(side.opposite(), Shape::solid(EVERYWHERE)) - size);
         space.search(record.aabb.swept(Vector::towards(side, free)), |_, other| {
             if stays_put(other) {
                 free =
@@ -122,13 +126,12 @@ fn stays_put(record: &Record) -> bool {
 
 /// How far `record` gets from `from` towards `side`, if `other` stops it.
 fn gap_to_stop(bodies: &Bodies, record: &Record, from: Aabb, side: Side, other: &Record) -> Option<Length> {
-    let obstacle = Obstacle { aabb: other.aabb, properties: &bodies.properties[other.properties] };
-    (obstacle.is_ahead(from, side) && record.blocks(other, &bodies.properties))
-        .then(|| from.gap(side, other.aabb))
+    let table = &bodies.properties;
+    Shape::solid(from).clearance(side, other.shape(table)).filter(|_| record.blocks(other, table))
 }
 
 /// Packs boxes into rows, from the origin, as near to a square in all as fits in `room`.
-fn shelve(sizes: Vec<Vector>, room: Vector) -> Vec<Aabb> {
+fn pack_in_rows(sizes: Vec<Vector>, room: Vector) -> Vec<Aabb> {
     let area: f64 = sizes.iter().map(|size| size[X].steps() as f64 * size[Y].steps() as f64).sum();
     let width =
         Length::nearest(lesser(greater(area.sqrt(), area / room[Y].steps() as f64), room[X].steps() as f64));

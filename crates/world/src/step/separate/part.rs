@@ -4,11 +4,11 @@ use jostle_broadphase::Grid;
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Displacement, Extents};
+use crate::geometry::{Displacement, Extents, PackedMotion};
 use crate::kind::Kind;
 use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
-use crate::solver::{Batch, PackedMotion, Parting, Solvers, View, Wall, Walls};
+use crate::solver::{Batch, Parting, Solvers, View, Wall, Walls};
 use crate::step::shove;
 use crate::step::shove::{Reaches, Shoves};
 use crate::store::{Bodies, Place, Record, Space, SpaceMut};
@@ -25,9 +25,9 @@ pub(super) struct Overlap {
 
 impl Overlap {
     fn depth_along(&self, axis: Axis, bodies: &Bodies) -> Length {
-        let difference =
-            bodies.movers[self.mover as usize].aabb.minkowski_difference(bodies[self.other].aabb);
-        difference.max[axis].min(-difference.min[axis])
+        let [own, other] =
+            [Place::Awake(self.mover), self.other].map(|place| bodies[place].shape(&bodies.properties));
+        own.depth(other, axis)
     }
 
     pub(super) fn along(self, axis: Axis, bodies: &Bodies) -> Self {
@@ -48,7 +48,7 @@ pub(super) fn overlaps(space: Space, stuck: &[u32]) -> Vec<Overlap> {
             let Some(index) = place.mover() else { return };
             let found_by_other = other.unsettled && index < mover;
             if !found_by_other && record.is_inside(other, &space.properties) {
-                let push = record.aabb.shortest_push(other.aabb);
+                let push = record.shape(&space.properties).shortest_push(other.shape(&space.properties));
                 overlaps.extend(push.map(|push| Overlap {
                     mover,
                     other: place,
@@ -73,12 +73,13 @@ pub(super) fn part(
         return Vec::new();
     }
     let (mut shoves, mut reaches) = (Shoves::default(), Widened::default());
+    let shape = |place: Place| space[place].shape(&space.properties);
     for overlap in overlaps {
         let ends = [Place::Awake(overlap.mover), overlap.other];
         for [own, other] in [ends, [ends[1], ends[0]]] {
             let Some(mover) = own.mover().filter(|_| space[own].kind == Kind::Dynamic) else { continue };
             for way in [false, true].map(|positive| Side::new(overlap.axis, positive)) {
-                if -space[own].aabb.gap(way.opposite(), space[other].aabb) == overlap.depth {
+                if -shape(own).gap(way.opposite(), shape(other)) == overlap.depth {
                     let shove = &mut shoves.entry(mover).or_default()[way as usize];
                     *shove = overlap.depth.min(MAX_MOVE).max(*shove);
                 }

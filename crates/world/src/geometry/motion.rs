@@ -3,22 +3,23 @@
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Vector};
 
-use crate::geometry::{Displacement, Extents};
+use super::displacement::Displacement;
+use super::extents::Extents;
 
-/// A body's box, and its *core*: the part that it is expected to cover for the whole tick, which may be
+/// A body's box as the tick starts, and its *core*: the part that it is expected to cover for the whole tick, which may be
 /// inside out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Motion {
-    pub(super) aabb: Aabb,
+    pub(crate) aabb: Aabb,
     core: Aabb,
 }
 
-/// An [`Motion`] in quads, as the step keeps it for each mover.
+/// A [`Motion`] in [`Extents`], as the step keeps it for each mover.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(crate) struct PackedMotion {
     pub(crate) aabb: Extents,
-    pub(super) core: Extents,
+    pub(crate) core: Extents,
 }
 
 impl PackedMotion {
@@ -39,16 +40,16 @@ impl PackedMotion {
         trailing - trailing.flipped()
     }
 
-    /// The outline of the body that is at `aabb`.
+    /// The motion of the body that is at `aabb`.
     #[inline]
-    pub(super) fn placed(self, aabb: Aabb) -> Motion {
+    pub(crate) fn placed(self, aabb: Aabb) -> Motion {
         Motion { aabb, core: (self.core - self.aabb).around(aabb) }
     }
 }
 
 impl Motion {
     #[inline]
-    pub(super) fn moving(aabb: Aabb, by: Vector) -> Self {
+    pub(crate) fn moving(aabb: Aabb, by: Vector) -> Self {
         Self {
             aabb,
             core: Aabb { min: aabb.min + by.highest(Vector::ZERO), max: aabb.max + by.lowest(Vector::ZERO) },
@@ -57,7 +58,7 @@ impl Motion {
 
     /// How the two lie; `None` if they overlap.
     #[inline(always)]
-    pub(super) fn bearing(&self, other: &Self) -> Option<Separation> {
+    pub(crate) fn separation(&self, other: &Self) -> Option<Separation> {
         let apart = |a: &Aabb, b: &Aabb, axis| (a.min[axis] - b.max[axis]).max(b.min[axis] - a.max[axis]);
         let (x, y) = (apart(&self.aabb, &other.aabb, X), apart(&self.aabb, &other.aabb, Y));
         let (core_x, core_y) = (apart(&self.core, &other.core, X), apart(&self.core, &other.core, Y));
@@ -70,34 +71,34 @@ impl Motion {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Separation {
+pub(crate) struct Separation {
     /// The axis on which they are apart; x if they are on both.
-    pub(super) axis: Axis,
-    pub(super) gap: Length,
+    pub(crate) axis: Axis,
+    pub(crate) gap: Length,
     /// Whether they stay side by side, and so cannot get past each other.
-    pub(super) certain: bool,
+    pub(crate) certain: bool,
 }
 
 impl Separation {
     /// Which of four lists the pair belongs in. It is arithmetic, as no branch predictor could guess it.
     #[inline]
-    pub(super) fn list(self) -> usize {
+    pub(crate) fn list(self) -> usize {
         self.axis as usize * 2 + usize::from(!self.certain)
     }
 }
 
 /// The [`Separation`] of up to 64 pairs, a bit or an element each.
-pub(super) struct Separations {
-    pub(super) on_y: u64,
-    pub(super) certain: u64,
-    pub(super) overlapping: u64,
-    pub(super) gaps: [[i32; 4]; 16],
+pub(crate) struct Separations {
+    pub(crate) on_y: u64,
+    pub(crate) certain: u64,
+    pub(crate) overlapping: u64,
+    pub(crate) gaps: [[i32; 4]; 16],
 }
 
 impl Separations {
     /// Works on four pairs at a time. The bits past the last pair mean nothing.
     #[inline]
-    pub(super) fn of(pairs: &[[u32; 2]], motions: &[PackedMotion]) -> Self {
+    pub(crate) fn of(pairs: &[[u32; 2]], motions: &[PackedMotion]) -> Self {
         let mut all = Self { on_y: 0, certain: 0, overlapping: 0, gaps: [[0; 4]; 16] };
         let (fours, rest) = pairs.as_chunks::<4>();
         for (index, four) in fours.iter().enumerate() {
