@@ -1,9 +1,32 @@
-//! Lends solvers to threads. Their buffers are worth keeping from step to step.
+//! The way in. Solvers are lent to threads, as their buffers are worth keeping from step to step.
 
 use std::sync::{Mutex, PoisonError};
 
-use super::Solver;
-use super::batch::BATCH;
+use super::method::{Stages, careful, crowd, parting};
+use super::setup::{BATCH, Batch, Parting, Problem, View, Walls};
+use crate::util::tasks::Tasks;
+
+#[derive(Debug, Default)]
+pub(crate) struct Solver {
+    /// The caller lists the batch's walls here.
+    pub(crate) walls: Walls,
+    stages: Stages,
+}
+
+impl Solver {
+    /// Takes the batch through one tick.
+    pub(crate) fn step(&mut self, tasks: &Tasks, view: View, batch: &mut Batch) {
+        let solve = if batch.is_crowd { crowd::solve } else { careful::solve };
+        let problem = Problem::new(tasks, view, &batch.movers, &batch.pairs, &self.walls);
+        solve(&problem, &mut self.stages, &mut batch.outcome);
+    }
+
+    /// Only undoes overlaps: those of `partings`, and those with walls.
+    pub(crate) fn part(&mut self, tasks: &Tasks, view: View, batch: &mut Batch, partings: &[Parting]) {
+        let problem = Problem::new(tasks, view, &batch.movers, &batch.pairs, &self.walls);
+        parting::solve(&Problem { parting: Some(partings), ..problem }, &mut self.stages, &mut batch.outcome);
+    }
+}
 
 /// A solver that is not in use, and the thread that has its buffers in its cache.
 type Idle = (Option<usize>, Box<Solver>);

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::carry;
 use super::chunk::CHUNK;
-use super::group::Groups;
+use super::group::Batches;
 use super::intend::Intents;
 use super::narrow::{Near, Support};
 use crate::geometry::Shape;
@@ -28,15 +28,15 @@ pub(super) fn apply(
     settings: &Settings,
     intents: &Intents,
     near: &Near,
-    groups: &Groups,
+    batches: &Batches,
     bodies: &mut Bodies,
     departures: &mut Departures,
 ) {
     let bounds = settings.bounds.unwrap_or(EVERYWHERE);
     departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
-    let chunks = (bodies.movers.par_chunks_mut(CHUNK), &groups.chunks, &mut departures.chunks);
+    let chunks = (bodies.movers.par_chunks_mut(CHUNK), &batches.chunks, &mut departures.chunks);
     tasks.each(chunks.into_par_iter(), |chunk, (records, work, departed)| {
-        let (slots, supports) = (&groups.slots[chunk * CHUNK..], &near.supports[chunk * CHUNK..]);
+        let (slots, supports) = (&batches.slots[chunk * CHUNK..], &near.supports[chunk * CHUNK..]);
         let walled = &near.chunks[chunk].walled;
         let stand =
             |record: &mut Record, support: &Support| (record.moved, record.velocity) = support.motion(record);
@@ -52,7 +52,7 @@ pub(super) fn apply(
         for index in work.troubled.items.iter().map(|&mover| mover as usize % CHUNK) {
             let (record, slot) = (&mut records[index], slots[index]);
             (record.moved, record.velocity) =
-                groups.batches.all()[slot.batch as usize].batch.outcome.motion(slot.member);
+                batches.jobs.all()[slot.batch as usize].batch.outcome.motion(slot.member);
         }
         advance(records, bounds, departed);
     });

@@ -19,7 +19,7 @@ use tracing::info_span;
 
 use self::apply::{Departures, apply};
 use self::carry::carry;
-use self::group::{Groups, group};
+use self::group::{Batches, group};
 use self::intend::{Intents, intend};
 use self::narrow::{Near, narrow};
 use self::pair::{Candidates, pair};
@@ -46,7 +46,7 @@ pub(crate) struct Scratch {
     intents: Intents,
     candidates: Candidates,
     near: Near,
-    groups: Groups,
+    batches: Batches,
     solvers: Solvers,
     departures: Departures,
     reporter: Reporter,
@@ -67,7 +67,7 @@ pub(crate) fn step(
     state.walks.advance();
     let movers = state.bodies.movers.len();
     let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
-    let work = movers + SOLVING_COST * scratch.groups.batches.bodies();
+    let work = movers + SOLVING_COST * scratch.batches.jobs.bodies();
     threads.enter(work, |parallel| {
         run_phases(state, index, scratch, events, may_sleep, Phases { profile, parallel })
     });
@@ -84,7 +84,7 @@ fn run_phases(
     use Phase::*;
     let State { settings, tick, bodies, meetings, ejections, .. } = state;
     let space = &mut SpaceMut::new(bodies, index);
-    let Scratch { intents, candidates, near, groups, solvers, departures, reporter, still } = scratch;
+    let Scratch { intents, candidates, near, batches, solvers, departures, reporter, still } = scratch;
 
     phases.run(Tidy, |tasks| tidy(tasks, space, candidates));
     still.watch(space, *tick, may_sleep);
@@ -94,10 +94,10 @@ fn run_phases(
     phases.run(Carry, |tasks| carry(tasks, settings, space, intents, candidates));
     let view = intents.view(settings, space);
     phases.run(Narrow, |tasks| narrow(tasks, view, candidates, near));
-    phases.run(Group, |tasks| group(tasks, view, near, groups));
-    phases.run(Solve, |tasks| solve(tasks, view, candidates, near, solvers, groups));
-    phases.run(Apply, |tasks| apply(tasks, settings, intents, near, groups, space, departures));
-    phases.run(Report, |tasks| reporter.report(tasks, near, groups, departures, space, meetings, events));
+    phases.run(Group, |tasks| group(tasks, view, near, batches));
+    phases.run(Solve, |tasks| solve(tasks, view, candidates, near, solvers, batches));
+    phases.run(Apply, |tasks| apply(tasks, settings, intents, near, batches, space, departures));
+    phases.run(Report, |tasks| reporter.report(tasks, near, batches, departures, space, meetings, events));
     phases.run(Sleep, |tasks| sleep(tasks, space, candidates, departures, still));
     departures.remove_from(space);
 }

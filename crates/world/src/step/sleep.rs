@@ -6,8 +6,8 @@ use super::pair::Candidates;
 use crate::geometry::Displacement;
 use crate::id::Tick;
 use crate::store::{Bodies, Record, SpaceMut};
+use crate::util::forest::{Sets, Trees};
 use crate::util::tasks::Tasks;
-use crate::util::union_find::UnionFind;
 
 /// Ticks between looks. It keeps the cost of looking low, and that of waking too often.
 const INTERVAL: u64 = 16;
@@ -16,7 +16,7 @@ const INTERVAL: u64 = 16;
 pub(super) struct StillMovers {
     /// The movers that were standing still as this step began, if it is one that looks.
     before: Vec<(u32, Record)>,
-    islands: UnionFind,
+    islands: Sets,
     /// By an island's root: how many of its bodies the step left alone.
     unchanged: Vec<usize>,
 }
@@ -49,13 +49,13 @@ pub(super) fn sleep(
         space.movers[*mover as usize] == *record && departures.ids.binary_search(&record.id).is_err()
     });
     if !before.is_empty() {
-        find_islands(space, candidates, islands);
+        let mut islands = find_islands(space, candidates, islands);
         unchanged.clear();
         unchanged.resize(space.movers.len(), 0);
         before.iter().for_each(|&(mover, _)| unchanged[islands.root(mover)] += 1);
         let all_unchanged = |&mover: &u32| {
             let root = islands.root(mover);
-            unchanged[root] == islands.size(root)
+            unchanged[root] == islands.weights[root] as usize
         };
         space.put_to_sleep(&before.iter().map(|&(mover, _)| mover).filter(all_unchanged).collect::<Vec<_>>());
     }
@@ -63,11 +63,12 @@ pub(super) fn sleep(
 }
 
 /// Joins all movers that are not strangers and whose fat boxes meet.
-fn find_islands(bodies: &Bodies, candidates: &Candidates, islands: &mut UnionFind) {
-    islands.reset(bodies.movers.len());
+fn find_islands<'a>(bodies: &Bodies, candidates: &Candidates, sets: &'a mut Sets) -> Trees<'a, u32> {
+    let mut islands = sets.singletons(bodies.movers.len());
     for links in candidates.all() {
         let detections = links.detections.iter().filter_map(|&(a, other)| Some([a, other.mover()?]));
         let blocking = [&links.pairs, &links.vast_pairs, &links.kinematics].into_iter().flatten().copied();
-        blocking.chain(detections).for_each(|[a, b]| islands.join(a, b));
+        blocking.chain(detections).for_each(|pair| islands.join(pair));
     }
+    islands
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::chunk::CHUNK;
-use super::group::{ChunkWork, Group, Groups};
+use super::group::{Batches, ChunkWork, Job};
 use super::narrow::Near;
 use super::pair::{Candidates, NearWall};
 use crate::geometry::Displacement;
@@ -17,35 +17,35 @@ pub(super) fn solve(
     candidates: &Candidates,
     near: &Near,
     solvers: &Solvers,
-    groups: &mut Groups,
+    batches: &mut Batches,
 ) {
-    let Groups { batches, chunks, .. } = groups;
-    tasks.each(batches.all_mut().par_iter_mut(), |_, group| {
-        solvers.with(group.batch.movers.len(), |solver| {
-            collect_links(tasks, chunks, group);
-            list_walls(view, candidates, near, group, &mut solver.walls);
-            solver.step(tasks, view, &mut group.batch);
+    let Batches { jobs, chunks, .. } = batches;
+    tasks.each(jobs.all_mut().par_iter_mut(), |_, job| {
+        solvers.with(job.batch.movers.len(), |solver| {
+            collect_pairs(tasks, chunks, job);
+            list_walls(view, candidates, near, job, &mut solver.walls);
+            solver.step(tasks, view, &mut job.batch);
         });
     });
-    tasks.count("batches", batches.all().len());
-    tasks.count("rounds", batches.all().iter().map(|group| group.batch.outcome.rounds).max().unwrap_or(0));
+    tasks.count("batches", jobs.all().len());
+    tasks.count("rounds", jobs.all().iter().map(|job| job.batch.outcome.rounds).max().unwrap_or(0));
 }
 
-fn collect_links(tasks: &Tasks, chunks: &[ChunkWork], Group { batch, runs, .. }: &mut Group) {
+fn collect_pairs(tasks: &Tasks, chunks: &[ChunkWork], Job { batch, runs, .. }: &mut Job) {
     let collect = |lists: &mut [Vec<Constraint>], first: usize| {
-        for (list, edges) in (first..).zip(lists) {
+        for (list, pairs) in (first..).zip(lists) {
             for run in &*runs {
-                edges.extend_from_slice(&chunks[run.chunk].links.lists()[list][run.ranges[list].clone()]);
+                pairs.extend_from_slice(&chunks[run.chunk].lists.lists()[list][run.ranges[list].clone()]);
             }
         }
     };
-    let (x, y) = batch.links.lists_mut().split_at_mut(2);
+    let (x, y) = batch.pairs.lists_mut().split_at_mut(2);
     tasks.both(batch.movers.len() > 4 * CHUNK, || collect(x, 0), || collect(y, 2));
 }
 
-fn list_walls(view: View, candidates: &Candidates, near: &Near, group: &Group, walls: &mut Walls) {
+fn list_walls(view: View, candidates: &Candidates, near: &Near, job: &Job, walls: &mut Walls) {
     walls.clear();
-    let members = (0..).zip(group.batch.movers.iter().copied());
+    let members = (0..).zip(job.batch.movers.iter().copied());
     for (member, mover) in members.filter(|&(_, mover)| near.supports[mover as usize].has_walls) {
         let (reach, own) = (view.reaches[mover as usize], view.motions[mover as usize].aabb);
         let aabb = view.bodies.movers[mover as usize].aabb;
@@ -61,10 +61,10 @@ fn list_walls(view: View, candidates: &Candidates, near: &Near, group: &Group, w
         };
         walls.extend(view, mover, candidates.walls_of(mover).iter().filter(is_near).map(placed));
     }
-    for &[member, kinematic] in &group.kinematics {
+    for &[member, kinematic] in &job.kinematics {
         walls.extend(
             view,
-            group.batch.movers[member as usize],
+            job.batch.movers[member as usize],
             [Wall::new(view, member, Place::Awake(kinematic))],
         );
     }

@@ -3,7 +3,7 @@
 pub(crate) mod bits;
 pub(crate) mod digest;
 pub(crate) mod float;
+pub(crate) mod forest;
 pub(crate) mod sort;
 pub(crate) mod stamp;
 pub(crate) mod tasks;
-pub(crate) mod union_find;

@@ -1,5 +1,5 @@
 //! Packs the islands that need solving into batches. What runs on one thread works mostly on runs of movers
-//! and of links, and not on each.
+//! and of pairs, and not on each.
 
 mod chunk_work;
 
@@ -15,18 +15,19 @@ use crate::util::tasks::Tasks;
 /// With little to solve, it is still cut into so many batches, so that threads can share it.
 const FEWEST_BATCHES: usize = 4;
 
+/// A batch, and what the thread that solves it still has to fetch.
 #[derive(Debug, Default)]
-pub(super) struct Group {
+pub(super) struct Job {
     pub(super) batch: Batch,
-    /// Where most of its links are. The solving thread copies them.
+    /// Where most of its pairs are. The solving thread copies them.
     pub(super) runs: Vec<Run>,
     /// A member, and a kinematic mover within its reach.
     pub(super) kinematics: Vec<[u32; 2]>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Groups {
-    pub(super) batches: Batches,
+pub(super) struct Batches {
+    pub(super) jobs: Jobs,
     /// By mover.
     pub(super) slots: Vec<Slot>,
     /// By chunk.
@@ -34,38 +35,38 @@ pub(super) struct Groups {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Batches {
+pub(super) struct Jobs {
     /// Those past `used` are spare.
-    groups: Vec<Group>,
+    list: Vec<Job>,
     used: usize,
 }
 
-pub(super) fn group(tasks: &Tasks, view: View, near: &Near, groups: &mut Groups) {
-    let Groups { batches, slots, chunks } = groups;
+pub(super) fn group(tasks: &Tasks, view: View, near: &Near, batches: &mut Batches) {
+    let Batches { jobs, slots, chunks } = batches;
     near.chunks.iter().flat_map(|chunk| &chunk.troubled).for_each(|&mover| near.islands.mark(mover));
     chunks.resize_with(near.chunks.len(), ChunkWork::default);
     slots.resize(chunks.len() * CHUNK, Slot::NONE);
     tasks.each(chunks.par_iter_mut().zip(slots.par_chunks_mut(CHUNK)), |chunk, (work, slots)| {
-        work.call(chunk, &near.islands, slots);
+        work.list_troubled(chunk, &near.islands, slots);
     });
 
     let bodies: usize = chunks.iter().map(|work| work.troubled.items.len()).sum();
     let most =
         if tasks.is_shared() { (bodies / FEWEST_BATCHES + CROWD / 8).clamp(CROWD, BATCH) } else { BATCH };
-    batches.slot(chunks, most, slots);
+    jobs.assign(chunks, most, slots);
     tasks.each(chunks.par_iter_mut().zip(&near.chunks), |index, (work, chunk)| {
-        work.wrap(view, index, &chunk.pairs, slots);
+        work.classify(view, index, &chunk.pairs, slots);
         near.islands.dissolve(movers_in(index, near.islands.len()));
     });
-    batches.hand_out(view, near, chunks, slots);
+    jobs.hand_out(view, near, chunks, slots);
 
     tasks.count("bodies", bodies);
-    tasks.count("batches", batches.used);
-    tasks.count("largest", batches.all().iter().map(|group| group.batch.movers.len()).max().unwrap_or(0));
+    tasks.count("batches", jobs.used);
+    tasks.count("largest", jobs.all().iter().map(|job| job.batch.movers.len()).max().unwrap_or(0));
 }
 
-impl Group {
-    /// Gives back buffers that are far too large for so many `bodies`. Otherwise each group would come to keep room
+impl Job {
+    /// Gives back buffers that are far too large for so many `bodies`. Otherwise each job would come to keep room
     /// for the largest crowd.
     fn trim(&mut self, bodies: usize) {
         if self.batch.movers.capacity() > 4 * bodies.max(BATCH) {
@@ -74,24 +75,24 @@ impl Group {
     }
 }
 
-impl Batches {
-    pub(super) fn all(&self) -> &[Group] {
-        &self.groups[..self.used]
+impl Jobs {
+    pub(super) fn all(&self) -> &[Job] {
+        &self.list[..self.used]
     }
 
     pub(super) fn bodies(&self) -> usize {
-        self.all().iter().map(|group| group.batch.movers.len()).sum()
+        self.all().iter().map(|job| job.batch.movers.len()).sum()
     }
 
-    pub(super) fn all_mut(&mut self) -> &mut [Group] {
-        &mut self.groups[..self.used]
+    pub(super) fn all_mut(&mut self) -> &mut [Job] {
+        &mut self.list[..self.used]
     }
 
     /// An island's root comes before its other movers, and picks the batch for them all. Small islands share
     /// batches of at `most` so many.
-    fn slot(&mut self, chunks: &[ChunkWork], most: usize, slots: &mut [Slot]) {
+    fn assign(&mut self, chunks: &[ChunkWork], most: usize, slots: &mut [Slot]) {
         let runs = || chunks.iter().flat_map(|work| work.troubled.runs());
-        // Until it is seated, a root's `member` is the size of its island.
+        // Until it is in a batch, a root's `member` is the size of its island.
         let (mut largest, mut most_in_one) = (0, 0);
         for (root, run) in runs() {
             let size = &mut slots[root as usize].member;
@@ -117,38 +118,38 @@ impl Batches {
                 load += size;
                 filling
             };
-            let movers = &mut self.groups[batch as usize].batch.movers;
+            let movers = &mut self.list[batch as usize].batch.movers;
             for (member, &mover) in (movers.len() as u32..).zip(run) {
                 slots[mover as usize] = Slot { batch, member };
             }
             movers.extend(run.iter().copied());
         }
-        self.groups[self.used..].iter_mut().for_each(|spare| spare.trim(0));
+        self.list[self.used..].iter_mut().for_each(|spare| spare.trim(0));
     }
 
     fn hand_out(&mut self, view: View, near: &Near, chunks: &mut [ChunkWork], slots: &[Slot]) {
         let slot = |mover: u32| slots[mover as usize];
         for run in chunks.iter_mut().flat_map(|work| work.runs.drain(..)) {
-            self.groups[run.batch as usize].runs.push(run);
+            self.list[run.batch as usize].runs.push(run);
         }
         for &pair in near.chunks.iter().flat_map(|chunk| &chunk.vast_pairs) {
-            let links = &mut self.groups[slot(pair[0]).batch as usize].batch.links;
-            links.add(pair.map(|mover| slot(mover).member), view, pair);
+            let lists = &mut self.list[slot(pair[0]).batch as usize].batch.pairs;
+            lists.add(pair.map(|mover| slot(mover).member), view, pair);
         }
         for &[mover, kinematic] in near.chunks.iter().flat_map(|chunk| &chunk.kinematics) {
-            self.groups[slot(mover).batch as usize].kinematics.push([slot(mover).member, kinematic]);
+            self.list[slot(mover).batch as usize].kinematics.push([slot(mover).member, kinematic]);
         }
     }
 
     /// Opens a batch for a `crowd` of so many, or else for small islands.
     fn open(&mut self, crowd: Option<usize>) -> u32 {
-        if self.used == self.groups.len() {
-            self.groups.push(Group::default());
+        if self.used == self.list.len() {
+            self.list.push(Job::default());
         }
-        self.groups[self.used].trim(crowd.unwrap_or(0));
-        let Group { batch, runs, kinematics } = &mut self.groups[self.used];
+        self.list[self.used].trim(crowd.unwrap_or(0));
+        let Job { batch, runs, kinematics } = &mut self.list[self.used];
         batch.movers.clear();
-        batch.links.clear();
+        batch.pairs.clear();
         batch.is_crowd = crowd.is_some();
         runs.clear();
         kinematics.clear();
@@ -178,8 +179,7 @@ mod tests {
             world.step();
             ids.into_iter().for_each(|id| world.remove(id).unwrap());
         }
-        let room: usize =
-            world.scratch.groups.batches.groups.iter().map(|group| group.batch.movers.capacity()).sum();
+        let room: usize = world.scratch.batches.jobs.list.iter().map(|job| job.batch.movers.capacity()).sum();
         assert!(room < 8000, "{room}");
     }
 }

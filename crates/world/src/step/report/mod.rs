@@ -6,7 +6,7 @@ mod tell;
 use self::compare::Comparer;
 use self::tell::{tell_of_contact, tell_of_crushes, tell_of_departures, tell_of_detection};
 use super::apply::Departures;
-use super::group::Groups;
+use super::group::Batches;
 use super::narrow::Near;
 use crate::event::Event;
 use crate::geometry::Path;
@@ -24,13 +24,13 @@ impl Reporter {
         &mut self,
         tasks: &Tasks,
         near: &Near,
-        groups: &Groups,
+        batches: &Batches,
         departures: &Departures,
         space: &mut SpaceMut,
         meetings: &mut Meetings,
         events: &mut Vec<Event>,
     ) {
-        for contacts in groups.batches.all().iter().flat_map(|group| &group.batch.outcome.contacts) {
+        for contacts in batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.contacts) {
             self.0.found.extend_from_slice(contacts);
         }
         self.0.compare(tasks, space.read(), &mut meetings.contacts, tell_of_contact, events);
@@ -43,7 +43,7 @@ impl Reporter {
         self.0.compare(tasks, space.read(), &mut meetings.insides, tell_of_detection, events);
         meetings.insides.retain(|meeting| meeting.inside);
 
-        tell_of_crushes(groups, space, events);
+        tell_of_crushes(batches, space, events);
         tell_of_departures(departures, space.read(), events);
         tasks.count("events", events.len());
     }

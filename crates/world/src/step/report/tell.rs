@@ -6,7 +6,7 @@ use crate::event::{Event, EventKind};
 use crate::kind::Kind;
 use crate::state::Meeting;
 use crate::step::apply::Departures;
-use crate::step::group::Groups;
+use crate::step::group::Batches;
 use crate::store::{Bodies, Record, Space};
 
 #[inline]
@@ -42,9 +42,9 @@ pub(super) fn tell_of_detection(before: Option<&Meeting>, now: Option<&Meeting>,
 }
 
 /// Reports who has no room, and has the next step try to free them.
-pub(super) fn tell_of_crushes(groups: &Groups, bodies: &mut Bodies, events: &mut Vec<Event>) {
+pub(super) fn tell_of_crushes(batches: &Batches, bodies: &mut Bodies, events: &mut Vec<Event>) {
     let mut crushes: Vec<_> =
-        groups.batches.all().iter().flat_map(|group| &group.batch.outcome.crushes).copied().collect();
+        batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.crushes).copied().collect();
     crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
     for crush in crushes {
         let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);

@@ -123,7 +123,7 @@ fn link(view: View, movers: &Grid, members: &FxHashMap<u32, u32>, batch: &mut Ba
             if blocks(Place::Awake(other)) && reach.meets(view.reach(other)) {
                 match members.get(&other) {
                     Some(&fellow) if member < fellow => {
-                        batch.links.add([member, fellow], view, [mover, other]);
+                        batch.pairs.add([member, fellow], view, [mover, other]);
                     }
                     Some(_) => {}
                     None => walls.extend(view, mover, [wall(Place::Awake(other))]),

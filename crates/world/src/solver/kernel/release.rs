@@ -1,0 +1,250 @@
+//! Solves one group of constraints.
+//!
+//! Nodes that a constraint can hold together *pool* into a block with their mean velocity. Pooling is greedy and
+//! can pull, so each block's constraints are then checked, and those past their limits are *released*. The two
+//! alternate until nothing is released; a large group stops sooner. Wherever it stops, momentum is kept and energy
+//! has not grown.
+
+use super::velocity_constraint::{VelocityConstraint, WALL};
+use crate::util::float::{clamped, weighted_mean};
+use crate::util::forest::{Forest, Trees, Weighted};
+
+/// A group with more nodes than this is large.
+const GROUP: usize = 24;
+const GROUP_RELEASES: usize = 48;
+const LARGE_GROUP_RELEASES: usize = 4;
+/// Friction may change its mind for this many passes. Pooling goes on to its end.
+const PASSES: usize = 64;
+/// An impulse is past its limit only by more than the rounding of the sum that gave it.
+const ROUNDING: f64 = 1e-13;
+
+/// A node's part in finding the impulses through a block, which is a tree: leaves hand theirs on, and drop off.
+#[derive(Clone, Copy, Debug, Default)]
+struct Leaf {
+    surplus: f64,
+    gross: f64,
+    constraints: u32,
+    /// Its constraints' indices, xored, which is the index once one is left.
+    constraint: u32,
+}
+
+/// A block's velocity is kept in place of its momentum, as a wall's mass is infinite.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mean {
+    velocity: f64,
+    mass: f64,
+}
+
+impl Weighted for Mean {
+    #[inline]
+    fn outweighs(&self, other: &Self) -> bool {
+        self.mass >= other.mass
+    }
+}
+
+impl Trees<'_, Mean> {
+    /// The heavier stays the root, so a wall is the root of its block.
+    #[inline]
+    fn pool(&mut self, a: usize, b: usize) {
+        let (root, child) = self.by_weight(a, b);
+        let (first, second) = (self.weights[root], self.weights[child]);
+        let velocity = weighted_mean((first.velocity, first.mass), (second.velocity, second.mass));
+        self.weights[root] = Mean { velocity, mass: first.mass + second.mass };
+        self.attach(child, root, ());
+    }
+
+    #[inline]
+    fn pass(&mut self, from: usize, to: usize, momentum: f64) {
+        self.weights[from].velocity -= momentum / self.weights[from].mass;
+        self.weights[to].velocity += momentum / self.weights[to].mass;
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Releaser {
+    forest: Forest<Mean>,
+    leaves: Vec<Leaf>,
+    open: Vec<u32>,
+}
+
+impl Releaser {
+    /// Makes room for a lane's nodes, and gives the wall of each constraint a node of its own after them.
+    pub(crate) fn prepare(&mut self, nodes: usize, constraints: &mut [(u32, VelocityConstraint)]) {
+        let all = nodes + constraints.iter().filter(|(_, constraint)| constraint.b == WALL).count();
+        self.forest.resize(all, Mean::default());
+        self.leaves.resize(all, Leaf::default());
+        let mut blocks = self.forest.trees(all);
+        for (wall, (_, constraint)) in (nodes..).zip(constraints.iter_mut().filter(|(_, it)| it.b == WALL)) {
+            constraint.b = wall as u32;
+            blocks.isolate(
+                wall,
+                Mean { velocity: std::mem::take(&mut constraint.impulse), mass: f64::INFINITY },
+            );
+        }
+    }
+
+    /// Gives one group's `members` their velocities. Each of its items has the group's label first.
+    pub(crate) fn solve(
+        &mut self,
+        constraints: &mut [(u32, VelocityConstraint)],
+        members: &[(u32, u32)],
+        [mass, before]: [&[f64]; 2],
+        velocity: &mut [f64],
+    ) {
+        let Self { forest, leaves, open } = self;
+        let mut group =
+            ContactGroup { blocks: forest.trees(leaves.len()), leaves, constraints, members, mass, before };
+        group.solve(open);
+        for &(_, node) in members {
+            let root = group.blocks.root(node);
+            velocity[node as usize] = group.blocks.weights[root].velocity;
+        }
+    }
+}
+
+/// Nodes that touch, directly or through each other.
+struct ContactGroup<'a> {
+    blocks: Trees<'a, Mean>,
+    leaves: &'a mut [Leaf],
+    /// Contacts first, and then friction constraints.
+    constraints: &'a mut [(u32, VelocityConstraint)],
+    members: &'a [(u32, u32)],
+    mass: &'a [f64],
+    before: &'a [f64],
+}
+
+impl ContactGroup<'_> {
+    /// `open` is a buffer.
+    fn solve(&mut self, open: &mut Vec<u32>) {
+        let contacts = self.constraints.partition_point(|(_, constraint)| !constraint.is_friction());
+        let has_friction = contacts < self.constraints.len();
+        let releases = match self.members.len() {
+            _ if self.constraints.len() == 1 => 0,
+            ..=GROUP => GROUP_RELEASES,
+            _ => LARGE_GROUP_RELEASES,
+        };
+        self.restart();
+        for round in 0.. {
+            // Contacts go first, so that friction does not pin to the floor what a wall is pushing.
+            self.settle(contacts, round, open);
+            if has_friction {
+                self.settle(self.constraints.len(), round, open);
+            }
+            if round == releases || !self.release() {
+                return;
+            }
+            self.restart();
+            self.resume();
+        }
+    }
+
+    fn restart(&mut self) {
+        for &(_, node) in self.members {
+            let index = node as usize;
+            self.blocks.isolate(index, Mean { velocity: self.before[index], mass: self.mass[index] });
+        }
+    }
+
+    /// Pools again across the constraints that were not released.
+    fn resume(&mut self) {
+        for (_, constraint) in self.constraints.iter().filter(|(_, constraint)| constraint.pooled) {
+            let (a, b) = (self.blocks.root(constraint.a), self.blocks.root(constraint.b));
+            self.blocks.pool(a, b);
+        }
+        for (_, constraint) in self.constraints.iter().filter(|(_, constraint)| constraint.impulse != 0.0) {
+            let (a, b) = (self.blocks.root(constraint.a), self.blocks.root(constraint.b));
+            if a != b {
+                self.blocks.pass(a, b, constraint.impulse);
+            }
+        }
+    }
+
+    /// Pools across the first `count` constraints until none of them is strained. Passes alternate in direction.
+    fn settle(&mut self, count: usize, round: usize, open: &mut Vec<u32>) {
+        open.clear();
+        open.extend((0..count as u32).filter(|&index| !self.constraints[index as usize].1.pooled));
+        // Starting elsewhere each round keeps a ring of constraints from being pooled and released for ever.
+        let start = round % open.len().max(1);
+        open.rotate_left(start);
+        for pass in 0.. {
+            let mut changed = false;
+            open.retain(|&index| self.ease(index as usize, pass < PASSES, &mut changed));
+            if !changed {
+                break;
+            }
+            open.reverse();
+        }
+    }
+
+    /// Passes what it takes to bring a constraint's two blocks to one velocity, or as much as it can.
+    /// Returns whether they are still two.
+    #[inline]
+    fn ease(&mut self, index: usize, may_slide: bool, changed: &mut bool) -> bool {
+        let constraint = &mut self.constraints[index].1;
+        let (a, b) = (self.blocks.root(constraint.a), self.blocks.root(constraint.b));
+        let (first, second) = (self.blocks.weights[a], self.blocks.weights[b]);
+        let closing = first.velocity - second.velocity;
+        if !((closing > 0.0 && constraint.impulse < constraint.most)
+            || (closing < 0.0 && constraint.impulse > constraint.least))
+        {
+            return a != b;
+        }
+        if constraint.is_friction() {
+            let needed = constraint.impulse + closing / (1.0 / first.mass + 1.0 / second.mass);
+            let impulse = clamped(needed, constraint.least, constraint.most);
+            if impulse != needed && (may_slide || needed.is_infinite()) {
+                self.blocks.pass(a, b, impulse - constraint.impulse);
+                (constraint.impulse, *changed) = (impulse, true);
+                return true;
+            }
+        } else if first.mass.is_infinite() && second.mass.is_infinite() {
+            return false;
+        }
+        self.blocks.pool(a, b);
+        (constraint.impulse, constraint.pooled, *changed) = (0.0, true, true);
+        false
+    }
+
+    /// Releases each pooled constraint that holds more than it can. Returns whether any did.
+    fn release(&mut self) -> bool {
+        for &(_, node) in self.members {
+            let (index, root) = (node as usize, self.blocks.root(node));
+            let (mass, before, now) =
+                (self.mass[index], self.before[index], self.blocks.weights[root].velocity);
+            let gross = mass * (before.abs() + now.abs());
+            self.leaves[index] =
+                Leaf { surplus: mass * (before - now), gross, constraints: 0, constraint: 0 };
+        }
+        let leaves = &mut *self.leaves;
+        for (index, (_, constraint)) in (0..).zip(self.constraints.iter()) {
+            for (node, gained) in [(constraint.a, -constraint.impulse), (constraint.b, constraint.impulse)] {
+                let leaf = &mut leaves[node as usize];
+                (leaf.surplus, leaf.gross) = (leaf.surplus + gained, leaf.gross + gained.abs());
+                leaf.constraints = leaf.constraints.wrapping_add(u32::from(constraint.pooled));
+                leaf.constraint ^= if constraint.pooled { index } else { 0 };
+            }
+        }
+
+        let mut released = false;
+        for &(_, mut node) in self.members {
+            // A wall takes any surplus, so it never drops off.
+            while (node as usize) < self.mass.len() && leaves[node as usize].constraints == 1 {
+                let leaf = std::mem::take(&mut leaves[node as usize]);
+                let constraint = &mut self.constraints[leaf.constraint as usize].1;
+                let (sign, next) =
+                    if node == constraint.a { (1.0, constraint.b) } else { (-1.0, constraint.a) };
+                let (mut impulse, slack) = (sign * leaf.surplus, ROUNDING * leaf.gross);
+                if impulse < constraint.least - slack || impulse > constraint.most + slack {
+                    impulse = clamped(impulse, constraint.least, constraint.most);
+                    (constraint.impulse, constraint.pooled, released) = (impulse, false, true);
+                }
+                let rest = &mut leaves[next as usize];
+                (rest.surplus, rest.gross) = (rest.surplus + sign * impulse, rest.gross + leaf.gross);
+                (rest.constraints, rest.constraint) =
+                    (rest.constraints.wrapping_sub(1), rest.constraint ^ leaf.constraint);
+                node = next;
+            }
+        }
+        released
+    }
+}

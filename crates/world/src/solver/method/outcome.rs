@@ -1,0 +1,154 @@
+//! Reads the results out of the lanes.
+
+use jostle_math::Length;
+
+use crate::solver::kernel::{Contacts, Tally};
+use crate::solver::position::path_of;
+use crate::solver::setup::{Crush, Lane, Problem};
+use crate::solver::velocity::Exchange;
+use crate::state::Meeting;
+use crate::util::float::greater;
+
+pub(crate) fn note_motions(
+    problem: &Problem,
+    [x, y]: &[Lane; 2],
+    [x_motions, y_motions]: &mut [Vec<(i32, f64)>; 2],
+) {
+    let note = |lane: &Lane, motions: &mut Vec<_>| {
+        motions.clear();
+        motions.extend(lane.node.iter().map(|&node| {
+            (
+                lane.moves.moved[node as usize].steps() as i32,
+                problem.settings.limited(lane.velocity[node as usize]),
+            )
+        }));
+    };
+    problem.both(|| note(x, x_motions), || note(y, y_motions));
+}
+
+/// Notes the members that a wall has run into or over, and those that are still inside one.
+pub(crate) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], crushes: &mut Vec<Crush>) {
+    crushes.clear();
+    for lane in lanes {
+        for constraint in lane
+            .wall_constraints
+            .iter()
+            .filter(|constraint| constraint.inside || constraint.slack(&lane.moves.moved) < Length::ZERO)
+        {
+            let wall = &problem.walls[constraint.wall as usize];
+            let (own, overrun) = (
+                path_of(problem, lanes, wall.member).end(),
+                constraint.slack(&lane.moves.moved) < Length::ZERO,
+            );
+            if own.overlaps(wall.end())
+                || (overrun && own.shared(wall.end(), lane.axis.other()) > Length::ZERO)
+            {
+                let mover = problem.movers[wall.member as usize];
+                crushes.push(Crush { mover, side: lane.side(constraint.positive), by: wall.place });
+            }
+        }
+    }
+}
+
+/// Notes each pair that hit during the tick or touches at its end, if either listens.
+pub(crate) fn note_contacts(
+    problem: &Problem,
+    lanes: &[Lane; 2],
+    exchanges: &[Exchange; 2],
+    [x, y]: &mut [Vec<Meeting>; 2],
+) {
+    if problem.any.events {
+        problem.both(
+            || note_lane(problem, lanes, &lanes[0], &exchanges[0], x),
+            || note_lane(problem, lanes, &lanes[1], &exchanges[1], y),
+        );
+        note_loose_contacts(problem, lanes, y);
+    }
+}
+
+fn note_lane(
+    problem: &Problem,
+    lanes: &[Lane; 2],
+    lane: &Lane,
+    exchange: &Exchange,
+    meetings: &mut Vec<Meeting>,
+) {
+    let (table, Exchange { earlier, now, .. }) = (&problem.bodies.properties, exchange);
+    let end = |member| path_of(problem, lanes, member).end();
+    let mut note = |meeting: Option<Meeting>, Tally { closing, impulse }, touches: &dyn Fn() -> bool| {
+        let meeting = meeting.filter(|_| closing > 0.0 || impulse > 0.0 || touches());
+        meetings.extend(meeting.map(|meeting| Meeting { speed: closing, impulse, ..meeting }));
+    };
+
+    for ([a, b], tally) in joined(pairs(earlier), pairs(now)) {
+        let (a, b) = (lane.member[a as usize], lane.member[b as usize]);
+        let meeting = Meeting::new(problem.record(a), lane.side(true), problem.record(b), table);
+        note(meeting, tally, &|| end(a).touching(end(b)) == Some(lane.side(true)));
+    }
+    for (constraint, tally) in joined(walls(earlier), walls(now)) {
+        let (wall, side) =
+            (lane.wall(problem, constraint), lane.side(lane.wall_constraints[constraint as usize].positive));
+        let meeting = Meeting::new(problem.record(wall.member), side, &problem.bodies[wall.place], table);
+        note(meeting, tally, &|| end(wall.member).touching(wall.end()) == Some(side));
+    }
+}
+
+/// Notes the faces that end the tick together with no constraint between them: those that began past each other,
+/// and grazed corners.
+fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<Meeting>) {
+    let (table, end) = (&problem.bodies.properties, |member| path_of(problem, lanes, member).end());
+    for lane in lanes {
+        let crossed =
+            lane.watched_pairs.iter().filter(|constraint| constraint.slack(&lane.moves.moved) < Length::ZERO);
+        let may_overlap = if problem.bodies.unsettled.is_empty() { &[] } else { &lane.constraints[..] };
+        for constraint in crossed.chain(may_overlap) {
+            let (a, b) = (lane.member[constraint.a as usize], lane.member[constraint.b as usize]);
+            let (first, second) = (problem.record(a), problem.record(b));
+            let side = end(a)
+                .touching(end(b))
+                .filter(|&side| problem.shape(a).gap(side, problem.shape(b)) < Length::ZERO);
+            meetings.extend(side.and_then(|side| Meeting::new(first, side, second, table)));
+        }
+    }
+    let grazes = lanes.iter().flat_map(|lane| &lane.wall_constraints).filter(|constraint| constraint.grazing);
+    let grazed = grazes.map(|constraint| (&problem.walls[constraint.wall as usize], true));
+    for (wall, is_grazed) in problem.walls.iter().map(|wall| (wall, false)).chain(grazed) {
+        let body = problem.record(wall.member);
+        if let Some(side) = end(wall.member).contact(wall.end())
+            && (is_grazed || problem.shape(wall.member).gap(side, wall.shape) < Length::ZERO)
+        {
+            meetings.extend(Meeting::new(body, side, &problem.bodies[wall.place], table));
+        }
+    }
+}
+
+fn pairs(contacts: &Contacts) -> impl Iterator<Item = ([u32; 2], Tally)> {
+    contacts.pairs.iter().copied().zip(contacts.tallies.iter().copied())
+}
+
+fn walls(contacts: &Contacts) -> impl Iterator<Item = (u32, Tally)> {
+    contacts
+        .walls
+        .iter()
+        .map(|wall| wall.constraint)
+        .zip(contacts.tallies[contacts.pairs.len()..].iter().copied())
+}
+
+/// Merges two lists that are sorted by key, adding up the tallies of a key that is in both.
+fn joined<K: Copy + Ord>(
+    first: impl Iterator<Item = (K, Tally)>,
+    second: impl Iterator<Item = (K, Tally)>,
+) -> impl Iterator<Item = (K, Tally)> {
+    let (mut first, mut second) = (first.peekable(), second.peekable());
+    std::iter::from_fn(move || {
+        let ((key, a), b) = match (first.peek(), second.peek()) {
+            (Some(a), Some(b)) if a.0 == b.0 => (first.next()?, second.next()?.1),
+            (Some(a), b) if b.is_none_or(|b| a.0 < b.0) => (first.next()?, Tally::default()),
+            _ => (second.next()?, Tally::default()),
+        };
+        Some((
+            key,
+            Tally { closing: greater(greater(0.0, a.closing), b.closing), impulse: a.impulse + b.impulse },
+        ))
+    })
+}

@@ -1,0 +1,173 @@
+//! Nudges members past the corners that they caught. They go one at a time, as two may want the same room.
+
+use jostle_math::{Axis, Length, Side};
+
+use super::sweep::path_of;
+use crate::geometry::{Nudge, Obstacle};
+use crate::kind::Kind;
+use crate::solver::kernel::WallConstraint;
+use crate::solver::setup::{Lane, Problem, RANKED};
+use crate::state::Meeting;
+
+#[derive(Debug, Default)]
+pub(crate) struct Nudger {
+    /// The members that a nudge may help.
+    caught: Vec<u32>,
+    /// What is around each of them.
+    neighbours: Vec<(u32, Neighbour)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Neighbour {
+    /// With whether each lane is sure to have the two in order, and so can take a constraint between them.
+    Member(u32, [bool; 2]),
+    Wall(u32),
+}
+
+impl Nudger {
+    /// Notes the `contacts` that the nudges end in.
+    pub(crate) fn nudge(&mut self, problem: &Problem, lanes: &mut [Lane; 2], contacts: &mut Vec<Meeting>) {
+        let Self { caught, neighbours } = self;
+        caught.clear();
+        for lane in lanes.iter() {
+            let (moves, across) = (&lane.moves, &lanes[lane.axis.other()]);
+            let stopped = |constraint: &&WallConstraint| {
+                !constraint.is_down
+                    && constraint.slack(&moves.moved) == Length::ZERO
+                    && constraint.slack(&moves.pace) < Length::ZERO
+            };
+            for constraint in lane.wall_constraints.iter().filter(stopped) {
+                let wall = &problem.walls[constraint.wall as usize];
+                let moved_across = across.moves.moved[across.node[wall.member as usize] as usize];
+                let slid = moved_across.abs() + wall.moved.on(across.axis).abs();
+                caught.extend(barely_catches(problem, lane, constraint, slid).then_some(wall.member));
+            }
+        }
+        if caught.is_empty() {
+            return;
+        }
+        caught.sort_unstable();
+        caught.dedup();
+
+        let pairs = problem.pairs.lists().iter().zip(RANKED).flat_map(|(constraints, ranked)| {
+            let pairs = constraints
+                .iter()
+                .flat_map(|constraint| [[constraint.a, constraint.b], [constraint.b, constraint.a]]);
+            pairs.map(move |[member, other]| (member, Neighbour::Member(other, ranked)))
+        });
+        let walls =
+            (0..).zip(problem.walls.iter()).map(|(index, wall)| (wall.member, Neighbour::Wall(index)));
+        neighbours.clear();
+        neighbours.extend(pairs.chain(walls).filter(|(member, _)| caught.binary_search(member).is_ok()));
+        neighbours.sort_unstable_by(|a, b| {
+            problem.record(a.0).canonical_order(problem.record(b.0), &problem.bodies.properties)
+        });
+        for around in neighbours.chunk_by(|a, b| a.0 == b.0) {
+            nudge_member(
+                problem,
+                lanes,
+                around[0].0,
+                around.iter().map(|&(_, neighbour)| neighbour),
+                contacts,
+            );
+        }
+    }
+}
+
+/// Whether the member has so little of the wall in its way, give or take `slid`, that a nudge may help.
+#[inline]
+pub(crate) fn barely_catches(
+    problem: &Problem,
+    lane: &Lane,
+    constraint: &WallConstraint,
+    slid: Length,
+) -> bool {
+    if constraint.is_down {
+        return false;
+    }
+    let wall = &problem.walls[constraint.wall as usize];
+    let (across, properties) = (lane.axis.other(), problem.properties(wall.member));
+    problem.shape(wall.member).depth(wall.shape, across) <= properties.nudge[across] + slid
+}
+
+/// A body whose move ends exactly at a corner was not stopped, and so not nudged. It keeps its velocity.
+pub(crate) fn spare_grazes(problem: &Problem, lanes: &mut [Lane; 2]) {
+    for axis in Axis::BOTH {
+        for index in 0..lanes[axis].wall_constraints.len() {
+            let (lane, constraint) = (&lanes[axis], &lanes[axis].wall_constraints[index]);
+            let arrives = constraint.slack(&lane.moves.moved) == Length::ZERO
+                && !constraint.touching
+                && !constraint.is_down;
+            if arrives && constraint.slack(&lane.moves.pace) >= Length::ZERO {
+                let wall = &problem.walls[constraint.wall as usize];
+                let (properties, across) = (problem.properties(wall.member), axis.other());
+                let depth = path_of(problem, lanes, wall.member).end().depth(wall.end(), across);
+                lanes[axis].wall_constraints[index].grazing = depth <= properties.nudge[across];
+            }
+        }
+    }
+}
+
+fn nudge_member(
+    problem: &Problem,
+    lanes: &mut [Lane; 2],
+    member: u32,
+    neighbours: impl Iterator<Item = Neighbour> + Clone,
+    contacts: &mut Vec<Meeting>,
+) {
+    let obstacle = |neighbour| match neighbour {
+        Neighbour::Member(other, _) => {
+            Obstacle { shape: path_of(problem, lanes, other).end(), is_dynamic: true }
+        }
+        Neighbour::Wall(index) => {
+            let wall = &problem.walls[index as usize];
+            Obstacle { shape: wall.end(), is_dynamic: problem.wall_properties(wall).kind == Kind::Dynamic }
+        }
+    };
+    let obstacles: Vec<_> = neighbours.clone().map(obstacle).collect();
+    let (body, properties) = (problem.record(member), problem.properties(member));
+    let nudge = Nudge {
+        path: path_of(problem, lanes, member),
+        allowance: properties.nudge,
+        down: properties.down(problem.settings),
+        reach: problem.reach(member),
+        obstacles: &obstacles,
+    };
+    let Some((moved, freed)) = nudge.find() else { return };
+    for lane in lanes.iter_mut() {
+        lane.moves.moved[lane.node[member as usize] as usize] = moved[lane.axis];
+    }
+
+    // What it runs into beyond the corner stops it as usual, and so does what it now stands on.
+    // What it only lies against does not.
+    let end = nudge.path.start.shifted(moved);
+    for (neighbour, obstacle) in neighbours.zip(&obstacles) {
+        let Some(side) = end.contact(obstacle.shape) else {
+            continue;
+        };
+        if side == freed || Some(side) == nudge.down {
+            close(problem, &mut lanes[side.axis()], member, side, neighbour);
+        }
+        let other = match neighbour {
+            Neighbour::Member(other, _) => problem.record(other),
+            Neighbour::Wall(index) => &problem.bodies[problem.walls[index as usize].place],
+        };
+        contacts.extend(Meeting::new(body, side, other, &problem.bodies.properties));
+    }
+}
+
+/// Adds a constraint that the moves just meet. If it is there already, the two share its load.
+fn close(problem: &Problem, lane: &mut Lane, member: u32, side: Side, neighbour: Neighbour) {
+    match neighbour {
+        Neighbour::Member(other, ranked) => {
+            let constraint = lane.constraint_between(problem, [member, other]);
+            let is_met = ranked[lane.axis] && constraint.slack(&lane.moves.moved) == Length::ZERO;
+            if is_met {
+                lane.constraints.push(constraint);
+            }
+        }
+        Neighbour::Wall(wall) => {
+            lane.wall_constraints.push(lane.wall_constraint_at(problem, wall, side.is_positive()));
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! One axis of a batch: its members in order, and the constraints between them.
+
+use jostle_math::{Axis, Length, Side};
+
+use super::gather::{MemberAxis, Members};
+use super::problem::Problem;
+use super::rank::Ranker;
+use super::wall::Wall;
+use crate::body::Properties;
+use crate::geometry::Shape;
+use crate::solver::kernel::{Constraint, ConstraintList, Moves, WallConstraint};
+use crate::store::Record;
+
+/// A *node* is a member's rank along the axis, and the lists are by node unless they say otherwise.
+#[derive(Debug)]
+pub(crate) struct Lane {
+    pub(crate) axis: Axis,
+    pub(crate) member: Vec<u32>,
+    /// By member.
+    pub(crate) node: Vec<u32>,
+    pub(crate) mass: Vec<f64>,
+    pub(crate) velocity: Vec<f64>,
+    pub(crate) moves: Moves,
+    /// The few nodes that others may not move.
+    pub(crate) unpushable: Vec<u32>,
+    /// Whether friction can act anywhere in the batch.
+    pub(crate) may_rub: bool,
+    pub(crate) constraints: ConstraintList,
+    pub(crate) wall_constraints: Vec<WallConstraint>,
+    /// Constraints that hold only if a sweep shows that the two really meet.
+    pub(crate) watched_pairs: Vec<Constraint>,
+    pub(crate) watched_walls: Vec<WallConstraint>,
+    ranker: Ranker,
+}
+
+impl Lane {
+    pub(crate) fn new(axis: Axis) -> Self {
+        Self {
+            axis,
+            member: Vec::new(),
+            node: Vec::new(),
+            mass: Vec::new(),
+            velocity: Vec::new(),
+            moves: Moves::default(),
+            unpushable: Vec::new(),
+            may_rub: false,
+            constraints: ConstraintList::default(),
+            wall_constraints: Vec::new(),
+            watched_pairs: Vec::new(),
+            watched_walls: Vec::new(),
+            ranker: Ranker::default(),
+        }
+    }
+
+    pub(crate) fn lay_out(&mut self, problem: &Problem, members: &Members) {
+        self.ranker.rank(problem, members, self.axis, &mut self.member);
+        self.read_members(problem, &members.entries[self.axis]);
+        self.may_rub = members.may_rub;
+        self.read_pairs(problem);
+        self.read_walls(problem);
+    }
+
+    #[inline]
+    pub(crate) fn record<'a>(&self, problem: &Problem<'a>, node: u32) -> &'a Record {
+        problem.record(self.member[node as usize])
+    }
+
+    #[inline]
+    pub(crate) fn properties<'a>(&self, problem: &Problem<'a>, node: u32) -> &'a Properties {
+        problem.properties(self.member[node as usize])
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self, problem: &Problem, node: u32) -> Shape {
+        problem.shape(self.member[node as usize])
+    }
+
+    /// The wall of the wall constraint at this index.
+    #[inline]
+    pub(crate) fn wall<'a>(&self, problem: &Problem<'a>, constraint: u32) -> &'a Wall {
+        &problem.walls[self.wall_constraints[constraint as usize].wall as usize]
+    }
+
+    #[inline]
+    pub(crate) fn side(&self, positive: bool) -> Side {
+        Side::new(self.axis, positive)
+    }
+
+    /// The constraint that keeps two members out of each other.
+    pub(crate) fn constraint_between(&self, problem: &Problem, [a, b]: [u32; 2]) -> Constraint {
+        let (a, b) = (self.node[a as usize], self.node[b as usize]);
+        let (a, b) = (a.min(b), a.max(b));
+        Constraint { a, b, gap: self.shape(problem, a).gap(self.side(true), self.shape(problem, b)) }
+    }
+
+    /// The constraint that keeps a member's `positive` or negative side out of one of its walls.
+    pub(crate) fn wall_constraint_at(&self, problem: &Problem, index: u32, positive: bool) -> WallConstraint {
+        let wall = &problem.walls[index as usize];
+        let down = problem.properties(wall.member).down(problem.settings);
+        let constraint = wall.constraint(index, problem.shape(wall.member), down, self.side(positive));
+        WallConstraint { node: self.node[wall.member as usize], ..constraint }
+    }
+
+    fn read_members(&mut self, problem: &Problem, entries: &[MemberAxis]) {
+        let nodes = self.member.len();
+        self.node.resize(nodes, 0);
+        self.mass.resize(nodes, 0.0);
+        self.velocity.resize(nodes, 0.0);
+        self.moves.resize(nodes);
+        // Slices of one length need one bounds check between them.
+        let (ranks, entries) = (&mut self.node[..nodes], &entries[..nodes]);
+        let (mass, velocity) = (&mut self.mass[..nodes], &mut self.velocity[..nodes]);
+        let Moves { pace, low, high, .. } = &mut self.moves;
+        let [pace, low, high] = [pace, low, high].map(|column| &mut column[..nodes]);
+        for (node, &member) in self.member.iter().enumerate() {
+            let entry = entries[member as usize];
+            (ranks[member as usize], mass[node], velocity[node]) = (node as u32, entry.mass, entry.velocity);
+            [pace[node], low[node], high[node]] = entry.moves.map(|steps| Length::from_steps(steps.into()));
+        }
+        if problem.parting.is_some() {
+            self.moves.pace.fill(Length::ZERO);
+        }
+        self.unpushable.clear();
+        if problem.any.unpushable {
+            let nodes = (0..).zip(&self.member).filter(|&(_, &member)| !problem.properties(member).pushable);
+            self.unpushable.extend(nodes.map(|(node, _)| node));
+        }
+    }
+
+    fn read_pairs(&mut self, problem: &Problem) {
+        let (axis, node, mut constraints) =
+            (self.axis, self.node.as_slice(), std::mem::take(&mut self.constraints));
+        let ranked = |pair: &Constraint| {
+            let (a, b) = (node[pair.a as usize], node[pair.b as usize]);
+            Constraint { a: a.min(b), b: a.max(b), gap: pair.gap }
+        };
+        constraints.fill(node.len(), |list| {
+            list.extend(problem.pairs.certain(axis).iter().map(ranked));
+            let partings = problem.parting.into_iter().flatten().filter(|parting| parting.axis == axis);
+            list.extend(partings.map(|parting| self.constraint_between(problem, parting.members)));
+        });
+        self.constraints = constraints;
+        self.watched_pairs.clear();
+        self.watched_pairs.extend(problem.pairs.watched(axis).iter().map(ranked));
+    }
+
+    fn read_walls(&mut self, problem: &Problem) {
+        let ranked = |wall: &WallConstraint| WallConstraint { node: self.node[wall.node as usize], ..*wall };
+        self.wall_constraints.clear();
+        self.wall_constraints.extend(problem.walls.certain(self.axis).iter().map(ranked));
+        self.watched_walls.clear();
+        self.watched_walls.extend(problem.walls.watched(self.axis).iter().map(ranked));
+        // A member that starts inside a wall leaves it while parting. Otherwise it only goes no deeper.
+        for inside in self.wall_constraints.iter_mut().filter(|wall| wall.inside && problem.parting.is_none())
+        {
+            (inside.limit, inside.touching) = (problem.walls[inside.wall as usize].moved.on(self.axis), true);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The bodies that members cannot move, and the limits that those set.
+
+use std::ops::Index;
+
+use jostle_math::{Axis, Length, Side};
+
+use super::view::View;
+use crate::geometry::{Displacement, Motion, Shape};
+use crate::solver::kernel::WallConstraint;
+use crate::store::{Place, PropertyKey};
+
+/// A body within one member's reach, which that member cannot move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wall {
+    pub(crate) shape: Shape,
+    pub(crate) moved: Displacement,
+    pub(crate) properties: PropertyKey,
+    pub(crate) place: Place,
+    pub(crate) member: u32,
+}
+
+impl Wall {
+    pub(crate) fn new(view: View, member: u32, place: Place) -> Self {
+        let record = &view.bodies[place];
+        Self {
+            shape: record.shape(&view.bodies.properties),
+            moved: record.wanted,
+            properties: record.properties,
+            place,
+            member,
+        }
+    }
+
+    /// The constraint that keeps one `side` of its member out of it. `index` is its own among the batch's walls.
+    #[inline(always)]
+    pub(crate) fn constraint(
+        &self,
+        index: u32,
+        member: Shape,
+        down: Option<Side>,
+        side: Side,
+    ) -> WallConstraint {
+        let distance = member.move_to_touch(side, self.shape);
+        WallConstraint {
+            node: self.member,
+            wall: index,
+            limit: self.moved.on(side.axis()) + distance,
+            positive: side.is_positive(),
+            touching: distance == Length::ZERO,
+            is_down: down == Some(side),
+            ..WallConstraint::default()
+        }
+    }
+
+    #[inline]
+    pub(crate) fn end(&self) -> Shape {
+        self.shape.shifted(self.moved.get())
+    }
+}
+
+/// A batch's walls, and their constraints, filed by the same rule as [`PairLists`](super::PairLists).
+#[derive(Debug, Default)]
+pub(crate) struct Walls {
+    all: Vec<Wall>,
+    constraints: [Vec<WallConstraint>; 4],
+    /// Whether any is kinematic or a conveyor.
+    pub(crate) any_moves: bool,
+}
+
+impl Walls {
+    pub(crate) fn clear(&mut self) {
+        self.all.clear();
+        self.constraints.iter_mut().for_each(Vec::clear);
+        self.any_moves = false;
+    }
+
+    /// Adds walls of the member that is `mover`.
+    #[inline]
+    pub(crate) fn extend(&mut self, view: View, mover: u32, walls: impl IntoIterator<Item = Wall>) {
+        let (motion, table) = (view.motion(mover), &view.bodies.properties);
+        let own = Shape::solid(motion.aabb);
+        let down = table[view.bodies.movers[mover as usize].properties].down(view.settings);
+        for wall in walls {
+            let (index, properties) = (self.all.len() as u32, &table[wall.properties]);
+            self.all.push(wall);
+            self.any_moves |= wall.place.mover().is_some() | properties.is_carrier();
+            let Some(separation) = motion.separation(&Motion::moving(wall.shape.bounds(), wall.moved.get()))
+            else {
+                if let Some(push) = own.shortest_push(wall.shape).filter(|_| wall.shape.is_solid()) {
+                    let constraint = wall.constraint(index, own, down, push.towards.opposite());
+                    self.constraints[push.towards.axis() as usize * 2]
+                        .push(WallConstraint { inside: true, ..constraint });
+                }
+                continue;
+            };
+            let sides = [Side::PosX, Side::PosY].map(|side| own.gap(side, wall.shape) >= Length::ZERO);
+            let side = Side::new(separation.axis, sides[separation.axis]);
+            // The sweep minds the face of a one-way body that is watched.
+            if !separation.certain || wall.shape.stops(side) {
+                self.constraints[separation.list()].push(wall.constraint(index, own, down, side));
+            }
+        }
+    }
+
+    pub(crate) fn certain(&self, axis: Axis) -> &[WallConstraint] {
+        &self.constraints[axis as usize * 2]
+    }
+
+    pub(crate) fn watched(&self, axis: Axis) -> &[WallConstraint] {
+        &self.constraints[axis as usize * 2 + 1]
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Wall> {
+        self.all.iter()
+    }
+}
+
+impl Index<usize> for Walls {
+    type Output = Wall;
+
+    #[inline]
+    fn index(&self, index: usize) -> &Wall {
+        &self.all[index]
+    }
+}

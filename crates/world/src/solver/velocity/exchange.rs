@@ -1,0 +1,121 @@
+//! Changes a lane's velocities so that no contact closes. This runs for the contacts that hold at the start of a
+//! tick, and again for those that the moves end in.
+
+use super::bounce::Bouncer;
+use super::carriers::{Landing, board_carriers};
+use super::contacts::{Moment, find_at_end, find_at_start};
+use crate::solver::kernel::{Contacts, Loads, Momentum, MoveBlocks, Nodes, VelocityConstraint};
+use crate::solver::setup::{Lane, Problem};
+
+#[derive(Debug, Default)]
+pub(crate) struct Exchange {
+    pub(crate) now: Contacts,
+    /// At the end of the tick, those of its start.
+    pub(crate) earlier: Contacts,
+    /// Each node's velocity before the contacts pushed it.
+    before: Vec<f64>,
+    /// Whether anything was closing, so that the contacts bear loads which are yet to be worked out.
+    is_loaded: bool,
+    bouncer: Bouncer,
+    momentum: Momentum,
+    loads: Loads,
+    in_pair: Vec<bool>,
+    landings: Vec<Landing>,
+}
+
+impl Exchange {
+    /// Does without the exchange at the start.
+    pub(crate) fn skip_start(&mut self) {
+        self.now.clear();
+    }
+
+    /// Doing this before the move is why what friction holds does not creep.
+    pub(crate) fn at_start(&mut self, problem: &Problem, lane: &mut Lane) {
+        find_at_start(problem, lane, &mut self.now, &mut self.in_pair);
+        if self.solve(problem, lane, Moment::Start, None) {
+            follow_velocities(problem, lane, |node, velocity| velocity != self.before[node]);
+        }
+    }
+
+    /// With `moves`, each large block of them is taken to share a velocity too, unless something bounces.
+    pub(crate) fn at_end(&mut self, problem: &Problem, lane: &mut Lane, moves: Option<&MoveBlocks>) {
+        std::mem::swap(&mut self.earlier, &mut self.now);
+        lane.constraints.tidy();
+        find_at_end(problem, lane, &mut self.now);
+        if problem.walls.any_moves {
+            board_carriers(problem, lane, &self.now, &mut self.landings);
+        }
+        self.solve(problem, lane, Moment::End, moves);
+    }
+
+    /// Solves the contacts again from the velocities before, now with friction.
+    pub(super) fn rub(
+        &mut self,
+        problem: &Problem,
+        lane: &mut Lane,
+        frictions: &mut [VelocityConstraint],
+        moment: Moment,
+    ) {
+        let nodes = Nodes { mass: &lane.mass, before: &self.before, unpushable: &lane.unpushable };
+        self.momentum.rub(self.bouncer.not_waiting(&self.now), frictions, nodes, &mut lane.velocity);
+        if moment == Moment::Start {
+            follow_velocities(problem, lane, |_, _| true);
+        }
+    }
+
+    /// Adds the loads to the tallies, unless that was done.
+    pub(super) fn find_loads(&mut self, problem: &Problem, lane: &Lane) {
+        if std::mem::take(&mut self.is_loaded) {
+            let shared = |node, other| lane.shape(problem, node).shared(other, lane.axis.other());
+            self.loads.measure(
+                &self.now,
+                &lane.velocity,
+                |[a, b]| shared(a, lane.shape(problem, b)),
+                |wall| shared(wall.node, lane.wall(problem, wall.constraint).shape),
+            );
+            self.loads.tally(&mut self.now, [&lane.mass, &self.before, &lane.velocity]);
+        }
+    }
+
+    /// Returns whether anything was closing.
+    fn solve(
+        &mut self,
+        problem: &Problem,
+        lane: &mut Lane,
+        moment: Moment,
+        moves: Option<&MoveBlocks>,
+    ) -> bool {
+        if problem.any.events || lane.may_rub {
+            self.now.open_tallies(&lane.velocity);
+        }
+        self.bouncer.clear();
+        self.is_loaded = self.now.any_closes(&lane.velocity);
+        if !self.is_loaded {
+            if lane.may_rub {
+                self.before.clone_from(&lane.velocity);
+            }
+            return false;
+        }
+        if problem.any.restitution {
+            self.bouncer.bounce(problem, lane, &mut self.now, moment);
+        }
+        self.before.clone_from(&lane.velocity);
+        let nodes = Nodes { mass: &lane.mass, before: &self.before, unpushable: &lane.unpushable };
+        let moves = moves.filter(|_| self.bouncer.is_idle());
+        self.momentum.share(self.bouncer.not_waiting(&self.now), nodes, moves, &mut lane.velocity);
+        if problem.any.events {
+            self.find_loads(problem, lane);
+        }
+        true
+    }
+}
+
+/// Derives the pace again from each velocity that `has_changed`.
+fn follow_velocities(problem: &Problem, lane: &mut Lane, has_changed: impl Fn(usize, f64) -> bool) {
+    for (node, &velocity) in lane.velocity.iter().enumerate() {
+        if has_changed(node, velocity) {
+            let own = problem.settings.distance(problem.settings.limited(velocity));
+            lane.moves.pace[node] = own + problem.record(lane.member[node]).lent.on(lane.axis);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Coulomb friction: what presses on one lane holds back along the other.
+
+use super::carriers::wall_velocity;
+use super::contacts::Moment;
+use super::exchange::Exchange;
+use crate::solver::kernel::{Contacts, VelocityConstraint};
+use crate::solver::setup::{Lane, Problem};
+
+/// Solves each lane again where it slides along a contact that the other has loaded. `frictions` are buffers.
+pub(crate) fn rub(
+    problem: &Problem,
+    lanes: &mut [Lane; 2],
+    exchanges: &mut [Exchange; 2],
+    [x_frictions, y_frictions]: &mut [Vec<VelocityConstraint>; 2],
+    moment: Moment,
+) {
+    let ([x, y], [x_exchange, y_exchange]) = (lanes, exchanges);
+    problem.both(|| x_exchange.find_loads(problem, x), || y_exchange.find_loads(problem, y));
+    problem.both(
+        || find_frictions(problem, y, &y_exchange.now, x, x_frictions),
+        || find_frictions(problem, x, &x_exchange.now, y, y_frictions),
+    );
+    problem.on_both(
+        &mut [(x, x_exchange, x_frictions), (y, y_exchange, y_frictions)],
+        |(lane, exchange, frictions)| {
+            if !frictions.is_empty() {
+                exchange.rub(problem, lane, frictions, moment);
+            }
+        },
+    );
+}
+
+/// Lists the friction `along` the other lane at the contacts of `lane`.
+fn find_frictions(
+    problem: &Problem,
+    lane: &Lane,
+    contacts: &Contacts,
+    along: &Lane,
+    frictions: &mut Vec<VelocityConstraint>,
+) {
+    let friction = |node| lane.properties(problem, node).friction;
+    let node_along = |node: u32| along.node[lane.member[node as usize] as usize];
+    frictions.clear();
+    for (contact, tally) in contacts.tallies.iter().enumerate().filter(|(_, tally)| tally.impulse > 0.0) {
+        let most = |a: f64, b: f64| Some((a * b).sqrt() * tally.impulse).filter(|&most| most > 0.0);
+        frictions.extend(match contacts.wall(contact) {
+            None => {
+                let [a, b] = contacts.pairs[contact];
+                most(friction(a), friction(b))
+                    .map(|most| VelocityConstraint::friction(node_along(a), node_along(b), most))
+            }
+            Some(wall) => {
+                let wall_friction = problem.wall_properties(lane.wall(problem, wall.constraint)).friction;
+                let velocity = wall_velocity(
+                    problem,
+                    lane,
+                    &lane.wall_constraints[wall.constraint as usize],
+                    along.axis,
+                );
+                most(friction(wall.node), wall_friction)
+                    .map(|most| VelocityConstraint::wall_friction(node_along(wall.node), velocity, most))
+            }
+        });
+    }
+}
