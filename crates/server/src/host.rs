@@ -3,10 +3,15 @@ use std::sync::{Arc, Mutex, Weak};
 
 use jostle::World;
 
-use crate::actor::Actor;
-use crate::engine::Engine;
-use crate::scheduler::{Scheduler, Tenant, may_block};
-use crate::{Error, Room, RoomOptions, Rules, lock};
+use crate::base::blocking::may_block;
+use crate::base::error::Error;
+use crate::base::lock::lock;
+use crate::base::options::RoomOptions;
+use crate::pool::actor::Actor;
+use crate::pool::scheduler::{Scheduler, Tenant};
+use crate::room::Room;
+use crate::tick::engine::Engine;
+use crate::tick::rules::Rules;
 
 /// Threads that any number of [`Room`]s share. A clone is another handle to the same host.
 ///
@@ -81,6 +86,16 @@ impl Host {
         let rooms: Vec<_> = register.rooms.iter().filter_map(Weak::upgrade).collect();
         drop(register);
         rooms.into_iter().try_for_each(|room| room.evict().wait())
+    }
+}
+
+impl<R: Rules> Room<R> {
+    /// Starts running a world, on a [`Host`] of its own and with the default options.
+    ///
+    /// # Errors
+    /// If the threads cannot start.
+    pub fn open(world: World, rules: R) -> Result<Self, Error> {
+        Ok(Host::new()?.open(world, rules, RoomOptions::default()))
     }
 }
 

@@ -21,36 +21,20 @@
 //! A [`Room`] is a world and the game's [`Rules`]; a [`Host`] runs many. All that is asked of a room is a
 //! [`Call`], which is answered exactly once.
 
-mod actor;
-mod agenda;
-mod audience;
-mod batch;
-mod call;
-mod engine;
-mod error;
+// Each module uses only those before it: `base`, `channel`, `tick`, `pool`, `room`, `host`.
+mod base;
+mod channel;
 mod host;
-mod options;
-mod pace;
+mod pool;
 mod room;
-mod rules;
-mod scheduler;
-mod state;
-mod stats;
-mod subscription;
+mod tick;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub use call::Call;
-pub use error::Error;
+pub use base::error::Error;
+pub use base::options::RoomOptions;
+pub use base::stats::{Stats, Status};
+pub use channel::body_state::BodyState;
+pub use channel::call::Call;
+pub use channel::subscription::{Subscription, Update};
 pub use host::Host;
-pub use options::RoomOptions;
 pub use room::Room;
-pub use rules::{Rules, RulesError};
-pub use state::BodyState;
-pub use stats::{Stats, Status};
-pub use subscription::{Subscription, Update};
-
-/// Poison says nothing here: a panic in the game's code is caught, and ends its room.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use tick::rules::{Rules, RulesError};

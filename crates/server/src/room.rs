@@ -3,10 +3,15 @@ use std::sync::Arc;
 
 use jostle::{Answer, Command, Event, Tick, World};
 
-use crate::actor::Actor;
-use crate::batch::apply_all;
-use crate::engine::{Engine, Job};
-use crate::{BodyState, Call, Error, Host, RoomOptions, Rules, Stats, Subscription};
+use crate::base::error::Error;
+use crate::base::stats::Stats;
+use crate::channel::body_state::BodyState;
+use crate::channel::call::Call;
+use crate::channel::subscription::Subscription;
+use crate::pool::actor::Actor;
+use crate::tick::batch::apply_all;
+use crate::tick::engine::{Engine, Job};
+use crate::tick::rules::Rules;
 
 /// A handle to a running world and its [`Rules`]. It is cheap to clone, and the room stops when the last one
 /// is dropped.
@@ -35,14 +40,6 @@ pub struct Room<R = ()> {
 }
 
 impl<R: Rules> Room<R> {
-    /// Starts running a world, on a [`Host`] of its own and with the default options.
-    ///
-    /// # Errors
-    /// If the threads cannot start.
-    pub fn open(world: World, rules: R) -> Result<Self, Error> {
-        Ok(Host::new()?.open(world, rules, RoomOptions::default()))
-    }
-
     pub(crate) fn new(actor: Arc<Actor<R>>, queue: usize) -> Self {
         Self { actor, queue }
     }

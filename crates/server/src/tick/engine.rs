@@ -6,10 +6,14 @@ use std::time::{Duration, Instant};
 
 use jostle::{Tick, World};
 
-use crate::agenda::Agenda;
-use crate::audience::Audience;
-use crate::pace::Pace;
-use crate::{Error, RoomOptions, Rules, RulesError, Stats, Status, lock};
+use super::agenda::Agenda;
+use super::audience::Audience;
+use super::pace::Pace;
+use super::rules::{Rules, RulesError};
+use crate::base::error::Error;
+use crate::base::lock::lock;
+use crate::base::options::RoomOptions;
+use crate::base::stats::{Stats, Status};
 
 /// A call on its way. It is given the engine, or else the reason why not, and replies either way.
 pub(crate) type Job<R> = Box<dyn FnOnce(Result<&mut Engine<R>, Error>) + Send>;

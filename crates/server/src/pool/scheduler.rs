@@ -1,6 +1,5 @@
 //! A pool on which rooms take turns, and a clock thread that wakes them.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 use std::thread;
@@ -9,19 +8,12 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Call, Error};
+use crate::base::blocking::forbid_blocking;
+use crate::base::error::Error;
+use crate::channel::call::Call;
 
 /// The clock's shortest sleep. Hundreds of rooms then wake the pool in groups, not one by one.
 const GRAIN: Duration = Duration::from_millis(1);
-
-thread_local! {
-    static IN_HOST: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Refuses to block a thread that rooms depend on.
-pub(crate) fn may_block() -> Result<(), Error> {
-    if IN_HOST.get() { Err(Error::WouldDeadlock) } else { Ok(()) }
-}
 
 /// A room, whatever its rules.
 pub(crate) trait Tenant: Send + Sync {
@@ -51,7 +43,7 @@ impl Scheduler {
         let pool = ThreadPoolBuilder::new()
             .num_threads(threads)
             .thread_name(|index| format!("jostle-host-{index}"))
-            .start_handler(|_| IN_HOST.set(true))
+            .start_handler(|_| forbid_blocking())
             // Rayon would abort the process if dropping a room's rules panicked.
             .panic_handler(drop)
             .build()
@@ -86,7 +78,7 @@ impl Scheduler {
 }
 
 fn keep_time(pool: &ThreadPool, requests: &Receiver<Request>) {
-    IN_HOST.set(true);
+    forbid_blocking();
     let mut alarms = BTreeMap::<Instant, Vec<Weak<dyn Tenant>>>::new();
     let mut last_rang = Instant::now();
     loop {

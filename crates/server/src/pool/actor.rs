@@ -5,9 +5,13 @@ use std::sync::{Arc, Mutex};
 
 use tracing::Span;
 
-use crate::engine::{Engine, Job};
-use crate::scheduler::{Scheduler, Tenant};
-use crate::{Call, Error, Rules, Stats, lock};
+use super::scheduler::{Scheduler, Tenant};
+use crate::base::error::Error;
+use crate::base::lock::lock;
+use crate::base::stats::Stats;
+use crate::channel::call::Call;
+use crate::tick::engine::{Engine, Job};
+use crate::tick::rules::Rules;
 
 pub(crate) struct Actor<R> {
     inbox: Mutex<Inbox<R>>,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use jostle::{Event, World};
 
-use crate::subscription::{Feed, feed};
-use crate::{BodyState, Error, Subscription};
+use crate::base::error::Error;
+use crate::channel::body_state::BodyState;
+use crate::channel::subscription::{Feed, Subscription, feed};
 
 #[derive(Default)]
 pub(crate) struct Audience {

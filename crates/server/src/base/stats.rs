@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use jostle::{Profile, Tick};
 
-use crate::Error;
+use super::error::Error;
 
 /// Whether a room ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

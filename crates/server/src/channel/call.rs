@@ -1,8 +1,8 @@
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::Error;
-use crate::scheduler::may_block;
+use crate::base::blocking::may_block;
+use crate::base::error::Error;
 
 /// Takes a call's answer to whoever made it.
 pub(crate) type Reply<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;

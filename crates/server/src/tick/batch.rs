@@ -1,6 +1,6 @@
 use jostle::{Answer, Command, World};
 
-use crate::Error;
+use crate::base::error::Error;
 
 /// Applies all of the commands, or none.
 pub(crate) fn apply_all(world: &mut World, commands: Vec<Command>) -> Result<Vec<Answer>, Error> {

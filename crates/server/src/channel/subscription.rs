@@ -6,8 +6,8 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender, TrySendError};
 use jostle::Tick;
 
-use crate::Error;
-use crate::scheduler::may_block;
+use crate::base::blocking::may_block;
+use crate::base::error::Error;
 
 /// A channel's slots are allocated up front.
 const MOST_UPDATES: usize = 1 << 16;
