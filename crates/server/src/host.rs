@@ -8,10 +8,10 @@ use crate::base::error::Error;
 use crate::base::lock::lock;
 use crate::base::options::RoomOptions;
 use crate::pool::actor::Actor;
-use crate::pool::scheduler::{Scheduler, Tenant};
+use crate::pool::scheduler::{AnyRoom, Scheduler};
 use crate::room::Room;
-use crate::tick::engine::Engine;
 use crate::tick::rules::Rules;
+use crate::tick::runner::Runner;
 
 /// Threads that any number of [`Room`]s share. A clone is another handle to the same host.
 ///
@@ -33,12 +33,12 @@ use crate::tick::rules::Rules;
 #[derive(Clone)]
 pub struct Host {
     scheduler: Arc<Scheduler>,
-    register: Arc<Mutex<Register>>,
+    registry: Arc<Mutex<Registry>>,
 }
 
 #[derive(Default)]
-struct Register {
-    rooms: Vec<Weak<dyn Tenant>>,
+struct Registry {
+    rooms: Vec<Weak<dyn AnyRoom>>,
     closed: bool,
 }
 
@@ -56,21 +56,21 @@ impl Host {
     /// # Errors
     /// If the threads cannot start.
     pub fn with_threads(threads: usize) -> Result<Self, Error> {
-        Ok(Self { scheduler: Arc::new(Scheduler::start(threads)?), register: Arc::default() })
+        Ok(Self { scheduler: Arc::new(Scheduler::start(threads)?), registry: Arc::default() })
     }
 
     /// Starts running a world. Its spans go inside the current one, so open it in a span that names it.
     ///
     /// On a host that has shut down, the room is stopped from the start.
     pub fn open<R: Rules>(&self, world: World, rules: R, options: RoomOptions) -> Room<R> {
-        let mut engine = Engine::new(world, rules, options);
-        let mut register = lock(&self.register);
-        if register.closed {
-            engine.end(Error::Stopped);
+        let mut runner = Runner::new(world, rules, options);
+        let mut registry = lock(&self.registry);
+        if registry.closed {
+            runner.end(Error::Stopped);
         }
-        let actor = Actor::start(engine, Arc::clone(&self.scheduler));
-        register.rooms.retain(|room| room.strong_count() > 0);
-        register.rooms.push(Arc::<Actor<R>>::downgrade(&actor));
+        let actor = Actor::start(runner, Arc::clone(&self.scheduler));
+        registry.rooms.retain(|room| room.strong_count() > 0);
+        registry.rooms.push(Arc::<Actor<R>>::downgrade(&actor));
         Room::new(actor, options.queue)
     }
 
@@ -81,11 +81,11 @@ impl Host {
     /// [`Error::WouldDeadlock`], in rules or a callback.
     pub fn shutdown(&self) -> Result<(), Error> {
         may_block()?;
-        let mut register = lock(&self.register);
-        register.closed = true;
-        let rooms: Vec<_> = register.rooms.iter().filter_map(Weak::upgrade).collect();
-        drop(register);
-        rooms.into_iter().try_for_each(|room| room.evict().wait())
+        let mut registry = lock(&self.registry);
+        registry.closed = true;
+        let rooms: Vec<_> = registry.rooms.iter().filter_map(Weak::upgrade).collect();
+        drop(registry);
+        rooms.into_iter().try_for_each(|room| room.stop().wait())
     }
 }
 

@@ -10,8 +10,8 @@ use crate::channel::call::Call;
 use crate::channel::subscription::Subscription;
 use crate::pool::actor::Actor;
 use crate::tick::batch::apply_all;
-use crate::tick::engine::{Engine, Job};
 use crate::tick::rules::Rules;
+use crate::tick::runner::{Job, Runner};
 
 /// A handle to a running world and its [`Rules`]. It is cheap to clone, and the room stops when the last one
 /// is dropped.
@@ -46,26 +46,26 @@ impl<R: Rules> Room<R> {
 
     /// Makes an edit, or asks a query. It may be [refused](Error::Refused).
     pub fn apply(&self, command: Command) -> Call<Answer> {
-        self.play(None, move |world, _| Ok(world.apply(command)?))
+        self.call_game(None, move |world, _| Ok(world.apply(command)?))
     }
 
     /// As [`apply`](Self::apply), just before step `tick`. It is answered then, or is
     /// [too late](Error::TooLate).
     pub fn apply_at(&self, tick: Tick, command: Command) -> Call<Answer> {
-        self.play(Some(tick), move |world, _| Ok(world.apply(command)?))
+        self.call_game(Some(tick), move |world, _| Ok(world.apply(command)?))
     }
 
     /// Applies all of the commands, or [none](Error::BatchRefused). It costs a
     /// [checkpoint](World::checkpoint).
     pub fn batch(&self, commands: impl Into<Vec<Command>>) -> Call<Vec<Answer>> {
         let commands = commands.into();
-        self.play(None, |world, _| apply_all(world, commands))
+        self.call_game(None, |world, _| apply_all(world, commands))
     }
 
     /// As [`batch`](Self::batch), just before step `tick`.
     pub fn batch_at(&self, tick: Tick, commands: impl Into<Vec<Command>>) -> Call<Vec<Answer>> {
         let commands = commands.into();
-        self.play(Some(tick), |world, _| apply_all(world, commands))
+        self.call_game(Some(tick), |world, _| apply_all(world, commands))
     }
 
     /// Does anything to the world and the rules. The next tick waits for it, and a panic in it ends the room.
@@ -73,7 +73,7 @@ impl<R: Rules> Room<R> {
         &self,
         work: impl FnOnce(&mut World, &mut R) -> T + Send + 'static,
     ) -> Call<T> {
-        self.play(None, |world, rules| Ok(work(world, rules)))
+        self.call_game(None, |world, rules| Ok(work(world, rules)))
     }
 
     /// As [`run`](Self::run), just before step `tick`.
@@ -82,51 +82,53 @@ impl<R: Rules> Room<R> {
         tick: Tick,
         work: impl FnOnce(&mut World, &mut R) -> T + Send + 'static,
     ) -> Call<T> {
-        self.play(Some(tick), |world, rules| Ok(work(world, rules)))
+        self.call_game(Some(tick), |world, rules| Ok(work(world, rules)))
     }
 
     /// Subscribes to all the bodies, in spawn order: as they are now, and after each tick that is a multiple
     /// of `every` (at least 1). Only the newest update waits to be read.
     pub fn states(&self, every: u64) -> Call<Subscription<BodyState>> {
-        self.call(self.queue, None, move |engine| {
-            engine.game().map(|game| game.audience.subscribe_to_states(&game.world, every))
+        self.call(self.queue, None, move |runner| {
+            runner.game().map(|game| game.subscribers.subscribe_to_states(&game.world, every))
         })
     }
 
     /// Subscribes to the events of each tick that has any. The newest `capacity` updates wait to be read,
     /// from 1 to 65,536.
     pub fn events(&self, capacity: usize) -> Call<Subscription<Event>> {
-        self.call(self.queue, None, move |engine| Ok(engine.game()?.audience.subscribe_to_events(capacity)))
+        self.call(self.queue, None, move |runner| {
+            Ok(runner.game()?.subscribers.subscribe_to_events(capacity))
+        })
     }
 
     /// Stops ticking, and answers the world's tick.
     pub fn pause(&self) -> Call<Tick> {
-        self.call(self.queue, None, |engine| engine.set_running(false))
+        self.call(self.queue, None, |runner| runner.set_running(false))
     }
 
     /// Ticks again, without making up for the pause, and answers the world's tick.
     pub fn resume(&self) -> Call<Tick> {
-        self.call(self.queue, None, |engine| engine.set_running(true))
+        self.call(self.queue, None, |runner| runner.set_running(true))
     }
 
     /// Pauses, takes one tick, and answers which.
     pub fn step(&self) -> Call<Tick> {
-        self.call(self.queue, None, |engine| engine.set_running(false).and_then(|_| engine.tick()))
+        self.call(self.queue, None, |runner| runner.set_running(false).and_then(|_| runner.tick()))
     }
 
     /// Ends the room after the calls that were already sent, and gives back the world and the rules. A full
     /// queue does not refuse it. Calls for later ticks get [`Error::Stopped`].
     pub fn stop(&self) -> Call<(World, R)> {
-        self.call(usize::MAX, None, |engine| {
-            engine.game()?;
-            engine.salvage()
+        self.call(usize::MAX, None, |runner| {
+            runner.game()?;
+            runner.salvage()
         })
     }
 
     /// As [`stop`](Self::stop), even if the room has failed or its host has shut down. A failure may have
     /// left the world and the rules in the middle of a tick.
     pub fn salvage(&self) -> Call<(World, R)> {
-        self.call(usize::MAX, None, Engine::salvage)
+        self.call(usize::MAX, None, Runner::salvage)
     }
 
     /// How the room is doing. It does not wait for the room, so it answers even if the rules hang.
@@ -135,13 +137,13 @@ impl<R: Rules> Room<R> {
     }
 
     /// A call on the game, whose error is the caller's alone.
-    fn play<T: Send + 'static>(
+    fn call_game<T: Send + 'static>(
         &self,
         tick: Option<Tick>,
         work: impl FnOnce(&mut World, &mut R) -> Result<T, Error> + Send + 'static,
     ) -> Call<T> {
-        self.call(self.queue, tick, |engine| {
-            engine.play(|game| Ok(work(&mut game.world, &mut game.rules)))?
+        self.call(self.queue, tick, |runner| {
+            runner.run_guarded(|game| Ok(work(&mut game.world, &mut game.rules)))?
         })
     }
 
@@ -149,11 +151,11 @@ impl<R: Rules> Room<R> {
         &self,
         limit: usize,
         tick: Option<Tick>,
-        work: impl FnOnce(&mut Engine<R>) -> Result<T, Error> + Send + 'static,
+        work: impl FnOnce(&mut Runner<R>) -> Result<T, Error> + Send + 'static,
     ) -> Call<T> {
         let actor = Arc::clone(&self.actor);
         Call::new(move |reply| {
-            let job: Job<R> = Box::new(|engine| reply(engine.and_then(work)));
+            let job: Job<R> = Box::new(|runner| reply(runner.and_then(work)));
             match tick {
                 Some(tick) => actor.post(limit, deferred(tick, job)),
                 None => actor.post(limit, job),
@@ -162,10 +164,10 @@ impl<R: Rules> Room<R> {
     }
 }
 
-/// A job that puts another on the agenda.
+/// A job that keeps another for a given tick.
 fn deferred<R: Rules>(tick: Tick, job: Job<R>) -> Job<R> {
-    Box::new(move |engine| match engine {
-        Ok(engine) => engine.schedule(tick, job),
+    Box::new(move |runner| match runner {
+        Ok(runner) => runner.schedule(tick, job),
         Err(error) => job(Err(error)),
     })
 }

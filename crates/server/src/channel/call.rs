@@ -5,7 +5,7 @@ use crate::base::blocking::may_block;
 use crate::base::error::Error;
 
 /// Takes a call's answer to whoever made it.
-pub(crate) type Reply<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;
+pub(crate) type Callback<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;
 
 /// Something to ask of a [`Room`](crate::Room). [`wait`](Self::wait) or [`then`](Self::then) sends it.
 ///
@@ -24,11 +24,11 @@ pub(crate) type Reply<T> = Box<dyn FnOnce(Result<T, Error>) + Send>;
 /// ```
 #[must_use = "a call is not sent until `wait` or `then`"]
 pub struct Call<T> {
-    send: Box<dyn FnOnce(Reply<T>) + Send>,
+    send: Box<dyn FnOnce(Callback<T>) + Send>,
 }
 
 impl<T: Send + 'static> Call<T> {
-    pub(crate) fn new(send: impl FnOnce(Reply<T>) + Send + 'static) -> Self {
+    pub(crate) fn new(send: impl FnOnce(Callback<T>) + Send + 'static) -> Self {
         Self { send: Box::new(send) }
     }
 

@@ -10,7 +10,7 @@ use crate::base::blocking::may_block;
 use crate::base::error::Error;
 
 /// A channel's slots are allocated up front.
-const MOST_UPDATES: usize = 1 << 16;
+const MAX_UPDATES: usize = 1 << 16;
 
 /// One tick's [bodies](crate::Room::states) or [events](crate::Room::events).
 #[derive(Clone, Debug)]
@@ -84,21 +84,21 @@ impl<T> Subscription<T> {
 }
 
 /// The room's end of a [`Subscription`].
-pub(crate) struct Feed<T> {
+pub(crate) struct Publisher<T> {
     sender: Sender<Numbered<T>>,
     oldest: Receiver<Numbered<T>>,
     sent: u64,
     ended: Arc<OnceLock<Error>>,
 }
 
-pub(crate) fn feed<T>(capacity: usize) -> (Feed<T>, Subscription<T>) {
-    let (sender, updates) = crossbeam_channel::bounded(capacity.clamp(1, MOST_UPDATES));
+pub(crate) fn channel<T>(capacity: usize) -> (Publisher<T>, Subscription<T>) {
+    let (sender, updates) = crossbeam_channel::bounded(capacity.clamp(1, MAX_UPDATES));
     let ended = Arc::default();
-    let feed = Feed { sender, oldest: updates.clone(), sent: 0, ended: Arc::clone(&ended) };
-    (feed, Subscription { updates, expected: 0, ended })
+    let publisher = Publisher { sender, oldest: updates.clone(), sent: 0, ended: Arc::clone(&ended) };
+    (publisher, Subscription { updates, expected: 0, ended })
 }
 
-impl<T> Feed<T> {
+impl<T> Publisher<T> {
     pub(crate) fn send(&mut self, tick: Tick, value: Arc<[T]>) {
         let mut update = (self.sent, tick, value);
         self.sent += 1;
@@ -108,8 +108,8 @@ impl<T> Feed<T> {
         }
     }
 
-    /// Whether the subscription still exists. The channel cannot tell, since the feed has a receiver too.
-    pub(crate) fn is_heard(&self) -> bool {
+    /// Whether the subscription still exists. The channel cannot tell, since the publisher has a receiver too.
+    pub(crate) fn has_subscriber(&self) -> bool {
         Arc::strong_count(&self.ended) > 1
     }
 

@@ -5,18 +5,18 @@ use std::sync::{Arc, Mutex};
 
 use tracing::Span;
 
-use super::scheduler::{Scheduler, Tenant};
+use super::scheduler::{AnyRoom, Scheduler};
 use crate::base::error::Error;
 use crate::base::lock::lock;
 use crate::base::stats::Stats;
 use crate::channel::call::Call;
-use crate::tick::engine::{Engine, Job};
 use crate::tick::rules::Rules;
+use crate::tick::runner::{Job, Runner};
 
 pub(crate) struct Actor<R> {
     inbox: Mutex<Inbox<R>>,
     /// Locked only by the turn, so never waited for.
-    engine: Mutex<Engine<R>>,
+    runner: Mutex<Runner<R>>,
     stats: Arc<Mutex<Stats>>,
     scheduler: Arc<Scheduler>,
     /// The span in which the room was opened.
@@ -32,11 +32,11 @@ struct Inbox<R> {
 }
 
 impl<R: Rules> Actor<R> {
-    pub(crate) fn start(engine: Engine<R>, scheduler: Arc<Scheduler>) -> Arc<Self> {
+    pub(crate) fn start(runner: Runner<R>, scheduler: Arc<Scheduler>) -> Arc<Self> {
         let actor = Arc::new(Self {
             inbox: Mutex::new(Inbox { jobs: Vec::new(), has_turn: false, woken: false }),
-            stats: engine.shared_stats(),
-            engine: Mutex::new(engine),
+            stats: runner.shared_stats(),
+            runner: Mutex::new(runner),
             scheduler,
             span: Span::current(),
         });
@@ -74,7 +74,7 @@ impl<R: Rules> Actor<R> {
     }
 }
 
-impl<R: Rules> Tenant for Actor<R> {
+impl<R: Rules> AnyRoom for Actor<R> {
     fn wake(self: Arc<Self>) {
         let mut inbox = lock(&self.inbox);
         inbox.woken = true;
@@ -86,7 +86,7 @@ impl<R: Rules> Tenant for Actor<R> {
     }
 
     fn take_turn(self: Arc<Self>) {
-        let alarm = self.span.in_scope(|| lock(&self.engine).turn(self.begin_turn()));
+        let alarm = self.span.in_scope(|| lock(&self.runner).turn(self.begin_turn()));
         let again = self.end_turn();
         if let Some(time) = alarm {
             self.scheduler.wake_at(time, Arc::<Self>::downgrade(&self));
@@ -96,9 +96,9 @@ impl<R: Rules> Tenant for Actor<R> {
         }
     }
 
-    fn evict(self: Arc<Self>) -> Call<()> {
+    fn stop(self: Arc<Self>) -> Call<()> {
         Call::new(move |reply| {
-            let job: Job<R> = Box::new(|engine| reply(engine.map(|engine| engine.end(Error::Stopped))));
+            let job: Job<R> = Box::new(|runner| reply(runner.map(|runner| runner.end(Error::Stopped))));
             self.post(usize::MAX, job);
         })
     }

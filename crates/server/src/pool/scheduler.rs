@@ -13,29 +13,29 @@ use crate::base::error::Error;
 use crate::channel::call::Call;
 
 /// The clock's shortest sleep. Hundreds of rooms then wake the pool in groups, not one by one.
-const GRAIN: Duration = Duration::from_millis(1);
+const MIN_SLEEP: Duration = Duration::from_millis(1);
 
 /// A room, whatever its rules.
-pub(crate) trait Tenant: Send + Sync {
+pub(crate) trait AnyRoom: Send + Sync {
     /// Asks for a turn.
     fn wake(self: Arc<Self>);
     /// Answers the calls that wait, and ticks if it is time.
     fn take_turn(self: Arc<Self>);
     /// Stops, after the calls that wait.
-    fn evict(self: Arc<Self>) -> Call<()>;
+    fn stop(self: Arc<Self>) -> Call<()>;
 }
 
-enum Request {
-    Turn(Arc<dyn Tenant>),
+enum ClockRequest {
+    Turn(Arc<dyn AnyRoom>),
     /// Weak, so that a room with no handles left does not tick for ever.
-    Alarm(Instant, Weak<dyn Tenant>),
+    Alarm(Instant, Weak<dyn AnyRoom>),
 }
 
 /// Its threads end when it is dropped.
 #[derive(Debug)]
 pub(crate) struct Scheduler {
     pool: Arc<ThreadPool>,
-    clock: Sender<Request>,
+    clock: Sender<ClockRequest>,
 }
 
 impl Scheduler {
@@ -63,37 +63,37 @@ impl Scheduler {
     }
 
     /// Puts a room at the back of the line.
-    pub(crate) fn give_turn(&self, room: Arc<dyn Tenant>) {
+    pub(crate) fn give_turn(&self, room: Arc<dyn AnyRoom>) {
         if self.pool.current_thread_index().is_some() {
             // What a worker spawns jumps the line, so a busy room would starve the others.
-            _ = self.clock.send(Request::Turn(room));
+            _ = self.clock.send(ClockRequest::Turn(room));
         } else {
             self.pool.spawn(|| room.take_turn());
         }
     }
 
-    pub(crate) fn wake_at(&self, time: Instant, room: Weak<dyn Tenant>) {
-        _ = self.clock.send(Request::Alarm(time, room));
+    pub(crate) fn wake_at(&self, time: Instant, room: Weak<dyn AnyRoom>) {
+        _ = self.clock.send(ClockRequest::Alarm(time, room));
     }
 }
 
-fn keep_time(pool: &ThreadPool, requests: &Receiver<Request>) {
+fn keep_time(pool: &ThreadPool, requests: &Receiver<ClockRequest>) {
     forbid_blocking();
-    let mut alarms = BTreeMap::<Instant, Vec<Weak<dyn Tenant>>>::new();
+    let mut alarms = BTreeMap::<Instant, Vec<Weak<dyn AnyRoom>>>::new();
     let mut last_rang = Instant::now();
     loop {
         let now = Instant::now();
         while let Some(alarm) = alarms.first_entry().filter(|alarm| *alarm.key() <= now) {
-            alarm.remove().iter().filter_map(Weak::upgrade).for_each(Tenant::wake);
+            alarm.remove().iter().filter_map(Weak::upgrade).for_each(AnyRoom::wake);
             last_rang = now;
         }
         let request = match alarms.first_key_value() {
-            Some((&next, _)) => requests.recv_deadline(next.max(last_rang + GRAIN)),
+            Some((&next, _)) => requests.recv_deadline(next.max(last_rang + MIN_SLEEP)),
             None => requests.recv().map_err(RecvTimeoutError::from),
         };
         match request {
-            Ok(Request::Turn(room)) => pool.spawn(|| room.take_turn()),
-            Ok(Request::Alarm(time, room)) => alarms.entry(time).or_default().push(room),
+            Ok(ClockRequest::Turn(room)) => pool.spawn(|| room.take_turn()),
+            Ok(ClockRequest::Alarm(time, room)) => alarms.entry(time).or_default().push(room),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }

@@ -2,9 +2,9 @@
 //!
 //! It may use `base` and `channel`.
 
-mod agenda;
-pub(crate) mod audience;
 pub(crate) mod batch;
-pub(crate) mod engine;
 mod pace;
+mod queue;
 pub(crate) mod rules;
+pub(crate) mod runner;
+mod subscribers;

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use jostle::Tick;
 
 /// Items by tick, and within a tick in the order they came.
-pub(crate) struct Agenda<T> {
+pub(crate) struct TickQueue<T> {
     items: BTreeMap<(Tick, u64), T>,
     arrivals: u64,
 }
 
-impl<T> Agenda<T> {
+impl<T> TickQueue<T> {
     pub(crate) fn new() -> Self {
         Self { items: BTreeMap::new(), arrivals: 0 }
     }

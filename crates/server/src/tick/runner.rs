@@ -6,26 +6,26 @@ use std::time::{Duration, Instant};
 
 use jostle::{Tick, World};
 
-use super::agenda::Agenda;
-use super::audience::Audience;
 use super::pace::Pace;
+use super::queue::TickQueue;
 use super::rules::{Rules, RulesError};
+use super::subscribers::Subscribers;
 use crate::base::error::Error;
 use crate::base::lock::lock;
 use crate::base::options::RoomOptions;
 use crate::base::stats::{Stats, Status};
 
-/// A call on its way. It is given the engine, or else the reason why not, and replies either way.
-pub(crate) type Job<R> = Box<dyn FnOnce(Result<&mut Engine<R>, Error>) + Send>;
+/// A call on its way. It is given the runner, or else the reason why not, and replies either way.
+pub(crate) type Job<R> = Box<dyn FnOnce(Result<&mut Runner<R>, Error>) + Send>;
 
 /// What a room runs.
 pub(crate) struct Game<R> {
     pub(crate) world: World,
     pub(crate) rules: R,
-    pub(crate) audience: Audience,
+    pub(crate) subscribers: Subscribers,
 }
 
-pub(crate) struct Engine<R> {
+pub(crate) struct Runner<R> {
     /// It outlasts the room's end, until somebody takes it.
     game: Option<Game<R>>,
     ended: Option<Error>,
@@ -33,24 +33,24 @@ pub(crate) struct Engine<R> {
     pace: Option<Pace>,
     /// The last deadline that the clock was told of.
     alarm: Option<Instant>,
-    agenda: Agenda<Job<R>>,
+    scheduled: TickQueue<Job<R>>,
     options: RoomOptions,
     stats: Arc<Mutex<Stats>>,
 }
 
-impl<R: Rules> Engine<R> {
+impl<R: Rules> Runner<R> {
     pub(crate) fn new(world: World, rules: R, options: RoomOptions) -> Self {
-        let engine = Self {
-            game: Some(Game { world, rules, audience: Audience::default() }),
+        let runner = Self {
+            game: Some(Game { world, rules, subscribers: Subscribers::default() }),
             ended: None,
             pace: (!options.paused).then(|| Pace { due: Instant::now() }),
             alarm: None,
-            agenda: Agenda::new(),
+            scheduled: TickQueue::new(),
             options,
             stats: Arc::default(),
         };
-        engine.update_stats();
-        engine
+        runner.update_stats();
+        runner
     }
 
     pub(crate) fn shared_stats(&self) -> Arc<Mutex<Stats>> {
@@ -73,7 +73,7 @@ impl<R: Rules> Engine<R> {
     }
 
     /// Runs the game's code. An error or a panic in it ends the room.
-    pub(crate) fn play<T>(
+    pub(crate) fn run_guarded<T>(
         &mut self,
         work: impl FnOnce(&mut Game<R>) -> Result<T, RulesError>,
     ) -> Result<T, Error> {
@@ -91,15 +91,15 @@ impl<R: Rules> Engine<R> {
     pub(crate) fn tick(&mut self) -> Result<Tick, Error> {
         let start = Instant::now();
         let next = self.game()?.world.tick().next();
-        while let Some((tick, job)) = self.agenda.pop_through(next) {
+        while let Some((tick, job)) = self.scheduled.pop_through(next) {
             // Its tick is past only if the world was replaced by a later one.
             job(if tick == next { Ok(self) } else { Err(Error::TooLate { tick, next }) });
         }
-        let (tick, tick_rate, profile) = self.play(|Game { world, rules, audience }| {
+        let (tick, tick_rate, profile) = self.run_guarded(|Game { world, rules, subscribers }| {
             rules.before_step(world)?;
             world.step();
             rules.after_step(world)?;
-            audience.tell(world);
+            subscribers.publish(world);
             Ok((world.tick(), world.tick_rate(), world.profile().clone()))
         })?;
 
@@ -120,8 +120,8 @@ impl<R: Rules> Engine<R> {
         match self.game().map(|game| game.world.tick().next()) {
             Err(error) => job(Err(error)),
             Ok(next) if tick < next => job(Err(Error::TooLate { tick, next })),
-            Ok(_) if self.agenda.len() >= self.options.agenda => job(Err(Error::Full)),
-            Ok(_) => self.agenda.push(tick, job),
+            Ok(_) if self.scheduled.len() >= self.options.agenda => job(Err(Error::Full)),
+            Ok(_) => self.scheduled.push(tick, job),
         }
     }
 
@@ -147,16 +147,16 @@ impl<R: Rules> Engine<R> {
     }
 }
 
-impl<R> Engine<R> {
+impl<R> Runner<R> {
     /// Stops ticking for good, and tells all who wait. Only the first cause counts.
     pub(crate) fn end(&mut self, cause: Error) {
         let cause = self.ended.get_or_insert(cause).clone();
         self.pace = None;
         self.update_stats();
         if let Some(game) = &mut self.game {
-            game.audience.dismiss(&cause);
+            game.subscribers.close(&cause);
         }
-        while let Some((_, job)) = self.agenda.pop_through(Tick(u64::MAX)) {
+        while let Some((_, job)) = self.scheduled.pop_through(Tick(u64::MAX)) {
             job(Err(cause.clone()));
         }
     }
@@ -175,7 +175,7 @@ impl<R> Engine<R> {
     }
 }
 
-impl<R> Drop for Engine<R> {
+impl<R> Drop for Runner<R> {
     fn drop(&mut self) {
         self.end(Error::Stopped);
     }
