@@ -30,37 +30,25 @@
 //! # }
 //! ```
 
-mod access;
-mod agones;
-mod allowance;
-mod config;
-mod error;
-mod http;
+// Each module uses only those before it: `base`, `auth`, `room`, `lobby`, `transport`, `ops`, `server`.
+mod auth;
+mod base;
 mod lobby;
-mod metrics;
+mod ops;
 mod room;
-mod rules;
 mod server;
-mod settings;
-mod sockets;
-mod store;
-mod token;
-mod upkeep;
+mod transport;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub use config::{Config, Limits, Secret};
-pub use error::Error;
+pub use auth::token::JoinToken;
+pub use base::config::Config;
+pub use base::error::Error;
+pub use base::limits::Limits;
+pub use base::secret::Secret;
+pub use base::settings::Settings;
 pub use jostle_protocol as protocol;
 pub use jostle_protocol::{Player, PlayerId};
 pub use jostle_scene::Scene;
 pub use jostle_server::RulesError;
-pub use rules::{News, Rules, Stage};
+pub use room::clients::news::News;
+pub use room::tick::rules::{Rules, Stage};
 pub use server::Server;
-pub use settings::Settings;
-pub use token::JoinToken;
-
-/// No game's code runs under a lock, so poison cannot mean that the data is half changed.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -7,8 +7,8 @@ use jostle_scene::{Director, Scene};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::seat::Seat;
-use crate::Settings;
+use super::clients::seat::Seat;
+use crate::base::settings::Settings;
 
 /// The version of the attachment.
 const FORMAT: u32 = 1;

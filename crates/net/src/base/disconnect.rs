@@ -1,0 +1,43 @@
+//! Why a socket ends.
+
+use std::fmt::Display;
+
+use axum::http::StatusCode;
+use jostle_protocol::Close;
+
+use super::refusal::Refusal;
+
+/// The code and the reason with which a socket is closed.
+#[derive(Clone, Debug)]
+pub(crate) struct Goodbye {
+    pub(crate) close: Close,
+    pub(crate) reason: String,
+}
+
+impl Goodbye {
+    /// A close frame holds no more.
+    const MAX_REASON: usize = 123;
+
+    pub(crate) fn new(close: Close, reason: impl Display) -> Self {
+        let mut reason = reason.to_string();
+        reason.truncate(reason.floor_char_boundary(Self::MAX_REASON));
+        Self { close, reason }
+    }
+
+    pub(crate) fn malformed(reason: impl Display) -> Self {
+        Self::new(Close::Malformed, reason)
+    }
+}
+
+impl From<Refusal> for Goodbye {
+    fn from(refusal: Refusal) -> Self {
+        let close = match refusal.status {
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Close::Unauthorized,
+            StatusCode::NOT_FOUND => Close::NoRoom,
+            StatusCode::SERVICE_UNAVAILABLE => Close::Full,
+            // The message of a panic is for admins.
+            _ => return Self::new(Close::Failed, "the room has failed"),
+        };
+        Self::new(close, refusal)
+    }
+}

@@ -1,0 +1,43 @@
+//! The limits of a server.
+
+use std::time::Duration;
+
+/// What clients may use up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Sockets of all kinds.
+    pub connections: usize,
+    /// Rooms on the server.
+    pub rooms: usize,
+    /// Seats in a room, those of dropped players included.
+    pub players: usize,
+    /// Bodies in a room. What a script or the [`Rules`](crate::Rules) spawn past it is removed at once.
+    pub bodies: usize,
+    /// Bodies in one view.
+    pub visible: usize,
+    /// The bytes in a message from a player or spectator.
+    pub message_bytes: usize,
+    /// Their messages in a second. What goes unused is saved up, for as long as `patience`.
+    pub message_rate: u32,
+    /// The bytes in an HTTP body or a backend's message.
+    pub upload_bytes: usize,
+    /// How long a client may be silent, or leave a write unfinished.
+    pub patience: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            connections: 4096,
+            rooms: 1000,
+            players: 1000,
+            bodies: 1_000_000,
+            visible: 20_000,
+            message_bytes: 4 << 10,
+            message_rate: 240,
+            upload_bytes: 64 << 20,
+            patience: Duration::from_secs(10),
+        }
+    }
+}

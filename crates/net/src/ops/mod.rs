@@ -1,0 +1,7 @@
+//! What the server does by the clock: health checks, saves, and reports to Agones.
+//!
+//! It may use `base`, `room` and `lobby`.
+
+pub(crate) mod agones;
+pub(crate) mod autosave;
+pub(crate) mod health;

@@ -1,0 +1,158 @@
+//! Everyone in a room: who comes, who goes, and what they ask of their bodies.
+
+use std::sync::Arc;
+
+use axum::extract::ws::Utf8Bytes;
+use jostle::World;
+use jostle_protocol::{Close, Movement, Notice, Own, Player, PlayerId};
+use serde_json::Value;
+
+use super::channel::Line;
+use super::news::News;
+use super::seat::Seat;
+use super::spawn::spawn;
+use crate::base::disconnect::Goodbye;
+use crate::base::json::to_json;
+use crate::base::limits::Limits;
+use crate::base::secret::same;
+use crate::room::settings::Layout;
+
+/// Someone who asks for a seat.
+#[derive(Debug)]
+pub(crate) struct Applicant {
+    pub(crate) line: Arc<Line>,
+    pub(crate) name: Option<String>,
+    pub(crate) resume: Option<String>,
+    /// Who their token says they are, or why they may do no more than resume.
+    pub(crate) sub: Result<Option<String>, Goodbye>,
+    /// The secret for a new seat.
+    pub(crate) secret: String,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Audience {
+    /// In order of player.
+    pub(crate) seats: Vec<Seat>,
+    pub(crate) last_player: u64,
+    pub(crate) spectators: Vec<Arc<Line>>,
+    /// What the rules have yet to hear.
+    pub(crate) news: News,
+}
+
+impl Audience {
+    pub(crate) fn players(&self) -> impl Iterator<Item = &Player> {
+        self.seats.iter().map(|seat| &seat.player)
+    }
+
+    pub(crate) fn player(&self, id: PlayerId) -> Option<&Player> {
+        self.seat(id).map(|seat| &seat.player)
+    }
+
+    pub(crate) fn connected(&self) -> usize {
+        self.players().filter(|player| player.connected).count()
+    }
+
+    pub(crate) fn owns(&self, world: &World) -> Vec<(PlayerId, Own)> {
+        self.seats.iter().filter_map(|seat| seat.own(world)).collect()
+    }
+
+    /// To one player, or to everyone, at the next [`flush`](Self::flush).
+    pub(crate) fn send(&self, to: Option<PlayerId>, data: Value) {
+        let text = Utf8Bytes::from(to_json(&Notice::message(data)));
+        let write = |line: &Arc<Line>| line.write(text.clone());
+        match to {
+            Some(player) => self.seat(player).iter().flat_map(|seat| &seat.line).for_each(write),
+            None => self.lines().for_each(write),
+        }
+    }
+
+    pub(crate) fn flush(&self) {
+        self.lines().for_each(|line| line.flush());
+    }
+
+    pub(crate) fn kick(&self, player: PlayerId, reason: &str) {
+        self.seat(player).inspect(|seat| seat.kick(reason));
+    }
+
+    /// Gives someone their old seat, or else a new one. Also tells whether it is their old one.
+    pub(crate) fn admit(
+        &mut self,
+        world: &mut World,
+        layout: &Layout,
+        limits: &Limits,
+        Applicant { line, name, resume, sub, secret }: Applicant,
+    ) -> Result<(&Seat, bool), Goodbye> {
+        // Someone who has just left, or been kicked, has no seat to resume.
+        self.tidy(world, layout);
+        let is_theirs = |seat: &Seat| {
+            resume.as_ref().is_some_and(|resume| same(&seat.resume, resume))
+                || sub.as_ref().is_ok_and(|sub| sub.is_some() && *sub == seat.player.sub)
+        };
+        if let Some(index) = self.seats.iter().position(is_theirs) {
+            self.seats[index].connect(Some(line));
+            return Ok((&self.seats[index], true));
+        }
+        let sub = sub?;
+        if self.seats.len() >= limits.players || world.len() >= limits.bodies {
+            return Err(Goodbye::new(Close::Full, "the room is full"));
+        }
+        let id = PlayerId(self.last_player + 1);
+        let body = spawn(world, layout, id).map_err(|error| Goodbye::new(Close::Full, error))?;
+        let mut player = Player::new(id, body);
+        (player.name, player.sub) = (name, sub);
+        let mut seat = Seat::new(player, secret);
+        seat.connect(Some(line));
+        self.last_player = id.0;
+        self.news.joins.push(seat.player.clone());
+        self.seats.push(seat);
+        Ok((&self.seats[self.seats.len() - 1], false))
+    }
+
+    /// Lets go of those who have left or stayed away, and replaces the bodies that were removed.
+    pub(crate) fn tidy(&mut self, world: &mut World, layout: &Layout) {
+        let patience = (layout.linger * world.tick_rate()) as u64;
+        self.spectators.retain(|line| !line.is_over());
+        self.seats.retain_mut(|seat| {
+            if seat.has_left() || seat.absence > patience {
+                world.remove(seat.player.body).ok();
+                let id = seat.player.id;
+                // Someone whom the rules never met is forgotten, or a paused room's news would grow without end.
+                if let Some(index) = self.news.joins.iter().position(|player| player.id == id) {
+                    self.news.joins.remove(index);
+                    self.news.respawns.retain(|player| player.id != id);
+                } else {
+                    seat.take_stranded(&mut self.news.inputs);
+                    self.news.leaves.push(id);
+                }
+                return false;
+            }
+            if !world.contains(seat.player.body)
+                && let Ok(body) = spawn(world, layout, seat.player.id)
+            {
+                seat.player.body = body;
+                self.news.respawns.push(seat.player.clone());
+            }
+            true
+        });
+    }
+
+    /// Takes in the inputs for the next step, and moves the bodies by them.
+    pub(crate) fn steer(&mut self, world: &mut World, movement: Option<Movement>) {
+        for seat in &mut self.seats {
+            seat.absence += u64::from(!seat.player.connected);
+            let controls = seat.take_inputs(world.tick().next(), &mut self.news.inputs);
+            // The rules may have made the body static, to hold it still.
+            movement.inspect(|movement| _ = movement.steer(world, seat.player.body, &controls));
+        }
+        // Those of players who have left came first.
+        self.news.inputs.sort_by_key(|(player, _)| *player);
+    }
+
+    fn lines(&self) -> impl Iterator<Item = &Arc<Line>> {
+        self.seats.iter().flat_map(|seat| &seat.line).chain(&self.spectators)
+    }
+
+    fn seat(&self, id: PlayerId) -> Option<&Seat> {
+        self.seats.binary_search_by_key(&id, |seat| seat.player.id).ok().map(|index| &self.seats[index])
+    }
+}

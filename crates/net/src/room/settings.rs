@@ -1,0 +1,114 @@
+//! The defaults that fit a room's world, and the range of each setting.
+
+use jostle::{Aabb, Body, BodyRef, DVec2, Kind, World};
+use jostle_protocol::{Area, Movement};
+use jostle_scene::json;
+
+use crate::base::settings::Settings;
+
+/// A room's [`Settings`], checked and complete.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub(crate) open: Option<bool>,
+    pub(crate) player: Body,
+    pub(crate) spawns: Vec<[f64; 2]>,
+    pub(crate) extent: Area,
+    pub(crate) view: [f64; 2],
+    pub(crate) update_rate: f64,
+    pub(crate) quantum: f64,
+    pub(crate) movement: Option<Movement>,
+    pub(crate) linger: f64,
+    pub(crate) history: usize,
+}
+
+impl Layout {
+    pub(crate) fn new(settings: &Settings, world: &World) -> Result<Self, String> {
+        let player = player(settings.player.clone().unwrap_or_default(), world)
+            .map_err(|cause| format!("the setting `player`: {cause}"))?;
+        let fitting_quantum = (player.size.min_element() / 100.0).log2().round().exp2();
+        let layout = Self {
+            open: settings.open,
+            player,
+            spawns: settings.spawns.clone().unwrap_or_default(),
+            extent: settings.extent.unwrap_or_else(|| extent(world, player.size)),
+            view: settings.view.unwrap_or([48.0, 32.0].map(|heights| (heights * player.size.y).min(4e9))),
+            update_rate: settings.update_rate.unwrap_or(20.0),
+            quantum: settings.quantum.unwrap_or(fitting_quantum),
+            movement: settings.movement.unwrap_or(Some(Movement::fitting(player.size.y, world.gravity()))),
+            linger: settings.linger.unwrap_or(30.0),
+            history: settings.history.unwrap_or(0),
+        };
+        layout.check().map(|()| layout)
+    }
+
+    /// The settings that give this layout whatever has become of the world.
+    pub(crate) fn settings(&self) -> Settings {
+        let mut player = json::Body::describing(&self.player, json::Reference::Id);
+        player.min = None;
+        Settings {
+            open: self.open,
+            player: Some(player),
+            spawns: Some(self.spawns.clone()),
+            extent: Some(self.extent),
+            view: Some(self.view),
+            update_rate: Some(self.update_rate),
+            quantum: Some(self.quantum),
+            movement: Some(self.movement),
+            linger: Some(self.linger),
+            history: Some(self.history),
+        }
+    }
+
+    pub(crate) fn ticks_between_updates(&self, world: &World) -> u64 {
+        ((world.tick_rate() / self.update_rate).round() as u64).max(1)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        let within = |name: &str, values: &[f64], least: f64, most: f64| {
+            let stray = values.iter().find(|value| !(least..=most).contains(*value));
+            stray.map_or(Ok(()), |value| {
+                Err(format!("the setting `{name}` must be from {least} to {most}, not {value}"))
+            })
+        };
+        within("spawns", self.spawns.as_flattened(), -1e9, 1e9)?;
+        within("extent", &self.extent.min, -1e9, 1e9)?;
+        within("extent", &self.extent.size, 0.0, 2e9)?;
+        within("view", &self.view, 0.0, 4e9)?;
+        within("update_rate", &[self.update_rate], 0.1, 1000.0)?;
+        within("quantum", &[self.quantum], 1e-6, 1e9)?;
+        within("linger", &[self.linger], 0.0, 86_400.0)?;
+        within("history", &[self.history as f64], 0.0, 600.0)?;
+        self.movement.map_or(Ok(()), |rules| {
+            let numbers = [rules.speed, rules.acceleration, rules.air_acceleration, rules.jump_speed];
+            within("movement", &numbers, 0.0, 1e18)
+        })
+    }
+}
+
+/// A player's body at the origin.
+fn player(mut keys: json::Body, world: &World) -> Result<Body, Box<dyn std::error::Error>> {
+    if keys.min.is_some() || keys.center.is_some() || keys.name.is_some() {
+        return Err("it takes no `min`, `center` or `name`".into());
+    }
+    keys.min = Some([0.0; 2]);
+    keys.size.get_or_insert_with(|| [typical_size(world); 2]);
+    let body = keys.to_body(|_| None)?;
+    World::builder().tick_rate(world.tick_rate()).build()?.spawn(body)?;
+    Ok(body)
+}
+
+/// The median height of the dynamic bodies or, in a bare level, a little under the smallest static one.
+fn typical_size(world: &World) -> f64 {
+    let dynamic = world.bodies().filter(|body| body.kind() == Kind::Dynamic);
+    let mut heights: Vec<_> = dynamic.map(|body| body.size().y).collect();
+    heights.sort_unstable_by(f64::total_cmp);
+    let tile = || world.bodies().map(|body| body.size().min_element() * 0.75).reduce(f64::min);
+    heights.get(heights.len() / 2).copied().or_else(tile).unwrap_or(1.0).max(0.001)
+}
+
+fn extent(world: &World, player: DVec2) -> Area {
+    match world.bounds().or_else(|| world.bodies().map(BodyRef::aabb).reduce(Aabb::hull)) {
+        Some(all) => Area { min: all.min.to_dvec2().into(), size: all.size().to_dvec2().into() },
+        None => Area { min: (player * -10.0).into(), size: (player * 20.0).into() },
+    }
+}

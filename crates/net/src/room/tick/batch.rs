@@ -1,0 +1,112 @@
+//! Commands that apply whole or not at all.
+
+use jostle::{Tick, World};
+use jostle_protocol::PlayerId;
+use jostle_scene::json::{Answer, Command, Filter};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::state::Engine;
+use crate::base::refusal::Refusal;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Batch {
+    commands: Vec<Command>,
+    as_of: Option<u64>,
+    messages: Vec<Message>,
+    kick: Vec<Kick>,
+    state: Option<Value>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Message {
+    to: Option<PlayerId>,
+    data: Value,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Kick {
+    player: PlayerId,
+    #[serde(default)]
+    reason: String,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Outcome {
+    tick: u64,
+    answers: Vec<Option<Answer>>,
+}
+
+impl Engine {
+    pub(crate) fn apply(&mut self, world: &mut World, mut batch: Batch) -> Result<Outcome, Refusal> {
+        if let Some(tick) = batch.as_of {
+            each(&mut batch.commands, |command| backdate(command, Tick(tick)))?;
+        }
+        let answers = self.edit(world, &mut batch.commands)?;
+        batch.messages.into_iter().for_each(|message| self.audience.send(message.to, message.data));
+        self.audience.flush();
+        batch.kick.iter().for_each(|kick| self.audience.kick(kick.player, &kick.reason));
+        if let Some(state) = batch.state {
+            self.state = state;
+        }
+        Ok(Outcome { tick: world.tick().0, answers })
+    }
+
+    fn edit(&mut self, world: &mut World, commands: &mut [Command]) -> Result<Vec<Option<Answer>>, Refusal> {
+        // Each is copied only if the batch could change it.
+        let renames = |command: &Command| {
+            matches!(command, Command::Spawn { .. } | Command::Set { .. } | Command::Remove { .. })
+        };
+        let checkpoint =
+            commands.iter_mut().any(|command| filter(command).is_none()).then(|| world.checkpoint());
+        let director = commands.iter().any(renames).then(|| self.director.clone());
+
+        let most = self.limits.bodies;
+        let answers = each(commands, |command| match command {
+            Command::Spawn { .. } if world.len() >= most => {
+                Err(format!("a room holds at most {most} bodies"))
+            }
+            _ => self.director.apply(world, command).map_err(|refusal| refusal.to_string()),
+        });
+        if answers.is_err() {
+            checkpoint.inspect(|checkpoint| world.restore(checkpoint));
+            if let Some(director) = director {
+                self.director = director;
+            }
+        }
+        answers
+    }
+}
+
+/// Stops at the first command that fails.
+fn each<T>(
+    commands: &mut [Command],
+    mut carry_out: impl FnMut(&mut Command) -> Result<T, String>,
+) -> Result<Vec<T>, Refusal> {
+    let blame = |index, error| Refusal { index: Some(index), ..Refusal::impossible(error) };
+    let answer = |(index, command)| carry_out(command).map_err(|error| blame(index, error));
+    commands.iter_mut().enumerate().map(answer).collect()
+}
+
+/// The keys that a command shares with all queries, if it is one.
+fn filter(command: &mut Command) -> Option<&mut Filter> {
+    match command {
+        Command::Ray { filter, .. }
+        | Command::RayAll { filter, .. }
+        | Command::Cast { filter, .. }
+        | Command::CastAll { filter, .. }
+        | Command::Overlap { filter, .. }
+        | Command::Point { filter, .. } => Some(filter),
+        _ => None,
+    }
+}
+
+fn backdate(command: &mut Command, tick: Tick) -> Result<(), String> {
+    let verb = command.verb();
+    let filter = filter(command).ok_or_else(|| format!("`{verb}` cannot look at the past"))?;
+    filter.as_of.get_or_insert(tick);
+    Ok(())
+}

@@ -1,0 +1,8 @@
+//! What runs on the host's threads: the script, the rules, batches and publishing.
+//!
+//! It may use `base`, and all of `room` but its `handle`.
+
+pub(crate) mod batch;
+mod max_bodies;
+pub(crate) mod rules;
+pub(crate) mod state;

@@ -1,0 +1,181 @@
+//! The part of a room that runs on its tick.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use jostle::{Checkpoint, World};
+use jostle_protocol::Movement;
+use jostle_scene::Director;
+use jostle_server::RulesError;
+use serde_json::Value;
+
+use super::max_bodies::Cap;
+use super::rules::{Rules, Stage};
+use crate::base::limits::Limits;
+use crate::base::refusal::Refusal;
+use crate::base::sync::lock;
+use crate::room::clients::channel::{Line, Mail};
+use crate::room::clients::frame::Frame;
+use crate::room::clients::news::News;
+use crate::room::clients::report::Report;
+use crate::room::clients::roster::Audience;
+use crate::room::clients::seat::Seat;
+use crate::room::saved::Saved;
+use crate::room::shared::Shared;
+
+/// The socket that owns a room's rules.
+#[derive(Debug)]
+pub(crate) struct Backend {
+    pub(crate) line: Arc<Line>,
+    /// Whether the built-in rules stay on.
+    pub(crate) movement: bool,
+    /// Whether it wants to hear of moved bodies.
+    pub(crate) moved: bool,
+    /// Whether it has paused the room, to step it itself.
+    pub(crate) stepping: bool,
+    /// Whether it has had its welcome, and so is ready for reports.
+    pub(crate) welcomed: bool,
+}
+
+/// All of a running room but its world.
+pub(crate) struct Engine {
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) limits: Limits,
+    pub(crate) director: Director,
+    pub(crate) audience: Audience,
+    pub(crate) backend: Option<Backend>,
+    /// What a backend has handed over.
+    pub(crate) state: Value,
+    /// The serial of the last frame.
+    pub(crate) published: u64,
+    rules: Box<dyn Rules>,
+    cap: Cap,
+    /// What the rules heard before the step in progress.
+    news: News,
+    began: Instant,
+    rules_time: Duration,
+    script_failed: bool,
+}
+
+impl Engine {
+    pub(crate) fn new(
+        shared: Arc<Shared>,
+        limits: Limits,
+        world: &World,
+        saved: Saved,
+        mut rules: Box<dyn Rules>,
+    ) -> Result<Self, Refusal> {
+        let state = saved.rules_state().map_err(Refusal::malformed)?;
+        if !state.is_empty() {
+            let refused = |error| Refusal::impossible(format_args!("the rules refuse their state: {error}"));
+            rules.load(&state).map_err(refused)?;
+        }
+        Ok(Self {
+            shared,
+            limits,
+            director: saved.director,
+            audience: Audience { seats: saved.seats, last_player: saved.last_player, ..Audience::default() },
+            backend: None,
+            state: saved.state,
+            published: 0,
+            rules,
+            cap: Cap::new(limits.bodies, world),
+            news: News::default(),
+            began: Instant::now(),
+            rules_time: Duration::ZERO,
+            script_failed: false,
+        })
+    }
+
+    /// A copy of the room, for another thread to turn into bytes.
+    pub(crate) fn freeze(&self, world: &World) -> (Checkpoint, Saved) {
+        let mut saved = Saved::new(self.director.clone(), self.shared.layout.settings());
+        saved.paused = self.shared.is_paused() && !self.backend.as_ref().is_some_and(|it| it.stepping);
+        saved.seats = self.audience.seats.iter().map(Seat::vacant).collect();
+        saved.last_player = self.audience.last_player;
+        saved.state = self.state.clone();
+        saved.set_rules_state(&self.rules.save());
+        (world.checkpoint(), saved)
+    }
+
+    /// The built-in rules, if they are on.
+    pub(crate) fn movement(&self) -> Option<Movement> {
+        self.shared.layout.movement.filter(|_| self.backend.as_ref().is_none_or(|backend| backend.movement))
+    }
+
+    /// Shows clients the world as it is now.
+    pub(crate) fn publish(&mut self, world: &mut World) {
+        self.audience.tidy(world, &self.shared.layout);
+        let (players, spectators) = self.count_heads();
+        if players + spectators > 0 {
+            self.published += 1;
+            let frame =
+                Frame::capture(self.published, world, self.shared.layout.quantum, self.audience.owns(world));
+            self.shared.frames.send_replace(Arc::new(frame));
+        }
+    }
+
+    /// The players and the spectators who are connected, which it also notes for others to read.
+    pub(crate) fn count_heads(&self) -> (usize, usize) {
+        let heads = (self.audience.connected(), self.audience.spectators.len());
+        let mut vitals = lock(&self.shared.vitals);
+        (vitals.players, vitals.spectators) = heads;
+        vitals.backend = self.backend.is_some();
+        heads
+    }
+
+    /// Players can remove what a script counts on, so a cue that fails does not end the room.
+    fn play_script(&mut self, world: &mut World) {
+        if let Err(error) = self.director.apply_script(world)
+            && !std::mem::replace(&mut self.script_failed, true)
+        {
+            tracing::warn!(room = self.shared.name, %error, "the script failed; later failures are not logged");
+        }
+    }
+}
+
+impl jostle_server::Rules for Engine {
+    fn before_step(&mut self, world: &mut World) -> Result<(), RulesError> {
+        self.began = Instant::now();
+        self.play_script(world);
+        self.audience.tidy(world, &self.shared.layout);
+        self.audience.steer(world, self.movement());
+
+        self.news = std::mem::take(&mut self.audience.news);
+        let mut stage = Stage { world, names: self.director.names(), audience: &self.audience };
+        self.rules.before_step(&mut stage, &self.news)?;
+        self.cap.enforce(&self.shared.name, world, &self.audience);
+        self.rules_time = self.began.elapsed();
+        Ok(())
+    }
+
+    fn after_step(&mut self, world: &mut World) -> Result<(), RulesError> {
+        let stepped = Instant::now();
+        self.rules.after_step(&mut Stage {
+            world,
+            names: self.director.names(),
+            audience: &self.audience,
+        })?;
+        self.cap.enforce(&self.shared.name, world, &self.audience);
+        self.audience.flush();
+        let ruled = Instant::now();
+
+        self.shared.tick.store(world.tick().0, Ordering::Relaxed);
+        if let Some(backend) = self.backend.as_ref().filter(|backend| backend.welcomed) {
+            let report =
+                Report::new(world, self.director.names(), std::mem::take(&mut self.news), backend.moved);
+            backend.line.post(Mail::Report(Box::new(report)));
+        }
+        // A paused room is shown by whoever stepped it.
+        let is_due = world.tick().0.is_multiple_of(self.shared.layout.ticks_between_updates(world));
+        if is_due && !self.shared.is_paused() {
+            self.publish(world);
+        }
+
+        let ours = [("rules", self.rules_time + (ruled - stepped)), ("publish", ruled.elapsed())];
+        lock(&self.shared.vitals).time(world.profile().phases().chain(ours));
+        self.shared.tick_seconds.observe(self.began.elapsed().as_secs_f64());
+        Ok(())
+    }
+}
