@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use crate::base::config::Config;
-use crate::base::disconnect::Goodbye;
+use crate::base::disconnect::Disconnect;
 use crate::base::error::Error;
 use crate::lobby::Lobby;
 use crate::ops::agones::Sidecar;
@@ -59,7 +59,7 @@ impl Server {
     pub async fn run_until(self, stop: impl Future<Output = ()>) -> Result<(), Error> {
         let Self { config, listener, lobby } = self;
         let connections = config.limits.connections.min(Semaphore::MAX_PERMITS).min(u32::MAX as usize);
-        let slots = Arc::new(Semaphore::new(connections));
+        let permits = Arc::new(Semaphore::new(connections));
         let sidecar = config.agones_port.map(|port| Sidecar { port });
         let report = async {
             match sidecar {
@@ -70,7 +70,7 @@ impl Server {
         tokio::select! {
             () = stop => {}
             () = lobby.stopping() => {}
-            () = accept(listener, &lobby, &slots) => {}
+            () = accept(listener, &lobby, &permits) => {}
             () = health::watch(&lobby) => {}
             () = autosave::save_every(lobby.clone(), config.save_interval) => {}
             () = report => {}
@@ -82,11 +82,11 @@ impl Server {
         // The rules may have asked for the stop from a tick that has yet to post its messages.
         timeout(GRACE, join_all(rooms.iter().map(|room| room.ask(|_, _| ())))).await.ok();
         for room in rooms {
-            room.close(Goodbye::new(Close::Stopping, "the server is stopping"));
+            room.close(Disconnect::new(Close::Stopping, "the server is stopping"));
         }
-        timeout(GRACE, slots.acquire_many(connections as u32)).await.ok();
+        timeout(GRACE, permits.acquire_many(connections as u32)).await.ok();
         let saved = autosave::save_all(&lobby).await;
-        lobby.dissolve().await;
+        lobby.release().await;
         if let Some(sidecar) = sidecar {
             sidecar.shut_down().await;
         }

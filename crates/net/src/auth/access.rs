@@ -24,7 +24,7 @@ pub(crate) struct Access {
 
 /// On what grounds a client is let in.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Pass {
+pub(crate) enum Grant {
     OpenRoom,
     Admin,
     JoinToken(JoinToken),
@@ -66,15 +66,15 @@ impl Access {
     }
 
     /// Admits a player or a spectator to a room. A token that is given must be good, even in an open room.
-    pub(crate) fn client(&self, room: &str, open: bool, token: Option<&str>) -> Result<Pass, Refusal> {
+    pub(crate) fn client(&self, room: &str, open: bool, token: Option<&str>) -> Result<Grant, Refusal> {
         match (token.filter(|token| !token.is_empty()), &self.join_secret) {
             (Some(token), _) if self.admin_token.as_ref().is_some_and(|admin| admin.is(token)) => {
-                Ok(Pass::Admin)
+                Ok(Grant::Admin)
             }
             (Some(token), Some(secret)) => {
-                JoinToken::verify(token, secret, room).map(Pass::JoinToken).map_err(unauthorized)
+                JoinToken::verify(token, secret, room).map(Grant::JoinToken).map_err(unauthorized)
             }
-            _ if open => Ok(Pass::OpenRoom),
+            _ if open => Ok(Grant::OpenRoom),
             _ => Err(unauthorized("this room needs a join token")),
         }
     }

@@ -9,12 +9,12 @@ use super::refusal::Refusal;
 
 /// The code and the reason with which a socket is closed.
 #[derive(Clone, Debug)]
-pub(crate) struct Goodbye {
+pub(crate) struct Disconnect {
     pub(crate) close: Close,
     pub(crate) reason: String,
 }
 
-impl Goodbye {
+impl Disconnect {
     /// A close frame holds no more.
     const MAX_REASON: usize = 123;
 
@@ -29,7 +29,7 @@ impl Goodbye {
     }
 }
 
-impl From<Refusal> for Goodbye {
+impl From<Refusal> for Disconnect {
     fn from(refusal: Refusal) -> Self {
         let close = match refusal.status {
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Close::Unauthorized,

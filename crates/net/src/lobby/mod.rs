@@ -13,17 +13,17 @@ use jostle_scene::{Director, Scene};
 use jostle_server::Host;
 use tokio::sync::watch;
 
-use self::save_folder::Store;
+use self::save_folder::SaveFolder;
 use crate::auth::access::Access;
 use crate::base::config::Config;
-use crate::base::disconnect::Goodbye;
+use crate::base::disconnect::Disconnect;
 use crate::base::error::Error;
 use crate::base::limits::Limits;
 use crate::base::metrics::Metrics;
 use crate::base::refusal::Refusal;
 use crate::base::settings::Settings;
 use crate::base::sync::{lock, off_thread};
-use crate::room::handle::{Room, RoomContext};
+use crate::room::handle::{RoomContext, RoomHandle};
 use crate::room::saved::Saved;
 use crate::room::tick::rules::NewRules;
 
@@ -35,22 +35,22 @@ pub(crate) struct Lobby {
     host: Host,
     new_rules: NewRules,
     /// Why the server is unhealthy, if it is.
-    pub(crate) sickness: Mutex<Option<&'static str>>,
-    store: Option<Arc<Store>>,
+    pub(crate) health_problem: Mutex<Option<&'static str>>,
+    save_folder: Option<Arc<SaveFolder>>,
     /// What a room is made from when no scene is given.
     template: (World, Director, Settings),
     stopping: watch::Sender<bool>,
-    rooms: Mutex<BTreeMap<String, Arc<Room>>>,
+    rooms: Mutex<BTreeMap<String, Arc<RoomHandle>>>,
     /// Held from the decision to change a room's file until that is done, so that an old save never lands on a
     /// newer one, or brings a deleted room back.
-    turn: tokio::sync::Mutex<()>,
+    disk_lock: tokio::sync::Mutex<()>,
 }
 
 impl Lobby {
     pub(crate) fn new(config: &Config, scene: Scene, new_rules: NewRules) -> Result<Self, Error> {
-        let open_store = |folder: &std::path::Path| {
+        let open_folder = |folder: &std::path::Path| {
             let unusable = |error| format!("cannot keep rooms in {}: {error}", folder.display());
-            Store::open(folder).map(Arc::new).map_err(|error| Error::new(unusable(error)))
+            SaveFolder::open(folder).map(Arc::new).map_err(|error| Error::new(unusable(error)))
         };
         Ok(Self {
             access: Access::new(config)?,
@@ -59,35 +59,39 @@ impl Lobby {
             host: Host::with_threads(config.threads.unwrap_or(0)).map_err(Error::new)?,
             new_rules,
             stopping: watch::Sender::default(),
-            sickness: Mutex::default(),
-            store: config.data.as_deref().map(open_store).transpose()?,
+            health_problem: Mutex::default(),
+            save_folder: config.data.as_deref().map(open_folder).transpose()?,
             template: (scene.world, scene.director, config.settings.clone()),
             rooms: Mutex::default(),
-            turn: tokio::sync::Mutex::default(),
+            disk_lock: tokio::sync::Mutex::default(),
         })
     }
 
     /// Opens the rooms that were saved or, if there never were any, new ones of these names.
     pub(crate) async fn populate(&self, names: &[String]) -> Result<(), Error> {
-        let files = self.store.as_ref().map_or(Ok(Vec::new()), |store| store.rooms()).map_err(Error::new)?;
+        let files = self
+            .save_folder
+            .as_ref()
+            .map_or(Ok(Vec::new()), |save_folder| save_folder.rooms())
+            .map_err(Error::new)?;
         for (name, path) in &files {
             let reopen = || -> Result<(), Box<dyn std::error::Error>> {
                 check_name(name)?;
                 let (world, saved) = Saved::read(&std::fs::read(path)?)?;
-                let room = Room::open(self.room_context(), name, world, saved)?;
+                let room = RoomHandle::open(self.room_context(), name, world, saved)?;
                 lock(&self.rooms).insert(name.clone(), Arc::new(room));
                 Ok(())
             };
             reopen().map_err(|error| Error::new(format_args!("cannot load {}: {error}", path.display())))?;
         }
-        let initialised = self.store.as_ref().is_some_and(|store| store.is_initialised());
+        let initialised = self.save_folder.as_ref().is_some_and(|save_folder| save_folder.is_initialised());
         for name in names.iter().filter(|_| files.is_empty() && !initialised) {
             let (world, saved) = self.blank_room(Settings::default());
             let created = self.open(name, world, saved, Existing::Refuse).await;
             created.map_err(|error| Error::new(format_args!("cannot make the room {name:?}: {error}")))?;
         }
-        if let Some(store) = self.store.as_ref().filter(|_| !initialised) {
-            store
+        if let Some(save_folder) = self.save_folder.as_ref().filter(|_| !initialised) {
+            save_folder
                 .mark_initialised()
                 .map_err(|error| Error::new(format_args!("cannot mark the data folder: {error}")))?;
         }
@@ -103,27 +107,27 @@ impl Lobby {
     }
 
     /// Lets go of the rooms and the data folder, even if a socket still holds the lobby.
-    pub(crate) async fn dissolve(&self) {
-        let _turn = self.turn.lock().await;
+    pub(crate) async fn release(&self) {
+        let _disk = self.disk_lock.lock().await;
         lock(&self.rooms).clear();
-        self.store.iter().for_each(|store| store.release());
+        self.save_folder.iter().for_each(|save_folder| save_folder.release());
     }
 
     pub(crate) fn saves_rooms(&self) -> bool {
-        self.store.is_some()
+        self.save_folder.is_some()
     }
 
     pub(crate) fn health(&self) -> Result<(), &'static str> {
-        lock(&self.sickness).map_or(Ok(()), Err)
+        lock(&self.health_problem).map_or(Ok(()), Err)
     }
 
-    pub(crate) fn room(&self, name: &str) -> Result<Arc<Room>, Refusal> {
+    pub(crate) fn room(&self, name: &str) -> Result<Arc<RoomHandle>, Refusal> {
         let room = lock(&self.rooms).get(name).cloned();
         room.ok_or_else(|| Refusal::missing(format_args!("there is no room {name:?}")))
     }
 
     /// In order of name.
-    pub(crate) fn rooms(&self) -> Vec<Arc<Room>> {
+    pub(crate) fn rooms(&self) -> Vec<Arc<RoomHandle>> {
         lock(&self.rooms).values().cloned().collect()
     }
 
@@ -140,14 +144,14 @@ impl Lobby {
         world: World,
         saved: Saved,
         existing: Existing,
-    ) -> Result<Arc<Room>, Refusal> {
+    ) -> Result<Arc<RoomHandle>, Refusal> {
         let (bodies, most) = (world.len(), self.limits.bodies);
         if bodies > most {
             return Err(Refusal::impossible(format_args!(
                 "a room holds at most {most} bodies, not {bodies}"
             )));
         }
-        let _turn = self.turn.lock().await;
+        let _disk = self.disk_lock.lock().await;
         if *self.stopping.borrow() {
             return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is stopping"));
         }
@@ -158,32 +162,32 @@ impl Lobby {
             }
             (Err(_), _) => self.check_new(name)?,
         }
-        let room = Arc::new(Room::open(self.room_context(), name, world, saved)?);
-        if self.store.is_some() {
+        let room = Arc::new(RoomHandle::open(self.room_context(), name, world, saved)?);
+        if self.save_folder.is_some() {
             self.write(&room).await?;
         }
         if let Some(old) = lock(&self.rooms).insert(name.to_owned(), room.clone()) {
-            old.close(Goodbye::new(Close::Reloaded, "the room was loaded from a snapshot"));
+            old.close(Disconnect::new(Close::Reloaded, "the room was loaded from a snapshot"));
         }
         tracing::info!(room = name, "opened");
         Ok(room)
     }
 
     pub(crate) async fn delete(&self, name: &str) -> Result<(), Refusal> {
-        let _turn = self.turn.lock().await;
+        let _disk = self.disk_lock.lock().await;
         let room = self.room(name)?;
-        if self.store.is_some() {
-            self.on_disk(name, |store, name| store.delete(name)).await?;
+        if self.save_folder.is_some() {
+            self.on_disk(name, |save_folder, name| save_folder.delete(name)).await?;
         }
         lock(&self.rooms).remove(name);
-        room.close(Goodbye::new(Close::NoRoom, "the room was deleted"));
+        room.close(Disconnect::new(Close::NoRoom, "the room was deleted"));
         tracing::info!(room = name, "deleted");
         Ok(())
     }
 
     /// Gives the tick that is now on disk.
     pub(crate) async fn save(&self, name: &str) -> Result<u64, Refusal> {
-        let _turn = self.turn.lock().await;
+        let _disk = self.disk_lock.lock().await;
         self.write(&*self.room(name)?).await
     }
 
@@ -205,9 +209,9 @@ impl Lobby {
         }
     }
 
-    async fn write(&self, room: &Room) -> Result<u64, Refusal> {
+    async fn write(&self, room: &RoomHandle) -> Result<u64, Refusal> {
         let (tick, bytes) = room.snapshot().await?;
-        self.on_disk(&room.shared.name, move |store, name| store.write(name, &bytes)).await?;
+        self.on_disk(&room.shared.name, move |save_folder, name| save_folder.write(name, &bytes)).await?;
         self.metrics.saves.inc();
         Ok(tick)
     }
@@ -215,11 +219,11 @@ impl Lobby {
     async fn on_disk(
         &self,
         room: &str,
-        change: impl FnOnce(&Store, &str) -> io::Result<()> + Send + 'static,
+        change: impl FnOnce(&SaveFolder, &str) -> io::Result<()> + Send + 'static,
     ) -> Result<(), Refusal> {
-        let no_store = || Refusal::new(StatusCode::CONFLICT, "the server has no data folder");
-        let (store, name) = (self.store.clone().ok_or_else(no_store)?, room.to_owned());
-        off_thread(move || Ok(change(&store, &name))).await?.map_err(|error| {
+        let no_folder = || Refusal::new(StatusCode::CONFLICT, "the server has no data folder");
+        let (save_folder, name) = (self.save_folder.clone().ok_or_else(no_folder)?, room.to_owned());
+        off_thread(move || Ok(change(&save_folder, &name))).await?.map_err(|error| {
             self.metrics.failed_saves.inc();
             tracing::error!(room, %error, "the disk refused a change");
             Refusal::new(

@@ -9,13 +9,13 @@ const DRAFT: &str = "draft";
 const INITIALISED: &str = ".initialised";
 
 #[derive(Debug)]
-pub(super) struct Store {
+pub(super) struct SaveFolder {
     folder: PathBuf,
     /// Keeps a second server out. The system lets go of it however the process ends.
     lock: File,
 }
 
-impl Store {
+impl SaveFolder {
     pub(super) fn open(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let folder = folder.canonicalize()?;

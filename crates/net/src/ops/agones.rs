@@ -11,7 +11,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::lobby::Lobby;
 
-const BEAT: Duration = Duration::from_secs(1);
+const HEARTBEAT: Duration = Duration::from_secs(1);
 const TIMEOUT: Duration = Duration::from_secs(2);
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -27,11 +27,11 @@ impl Sidecar {
         // The sidecar may start after the server.
         while let Err(error) = self.call(Method::POST, "/ready", "{}".into()).await {
             tracing::info!(%error, "waiting for the Agones sidecar");
-            sleep(BEAT).await;
+            sleep(HEARTBEAT).await;
         }
         let (mut reported, mut warned) = (None, false);
         loop {
-            // Agones takes silence for sickness.
+            // Agones takes silence to mean unhealthy.
             if lobby.health().is_ok()
                 && let Err(error) = self.call(Method::POST, "/health", "{}".into()).await
             {
@@ -46,7 +46,7 @@ impl Sidecar {
                     Err(error) => tracing::warn!(%error, "cannot set the Agones counter `players`"),
                 }
             }
-            sleep(BEAT).await;
+            sleep(HEARTBEAT).await;
         }
     }
 

@@ -25,7 +25,7 @@ pub(crate) async fn save_all(lobby: &Lobby) -> Result<(), Refusal> {
 pub(crate) async fn save_every(lobby: Arc<Lobby>, interval: Duration) {
     loop {
         sleep(interval).await;
-        // As a task, since a save that is dropped would give up its turn while the disk is still at it.
+        // As a task, since a save that is dropped would give up the lock while the disk is still at it.
         let lobby = lobby.clone();
         if let Ok(Err(error)) = tokio::spawn(async move { save_all(&lobby).await }).await {
             tracing::warn!(%error, "not every room was saved");

@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 use jostle_protocol::{Close, RoomStatus};
 use tokio::time::sleep;
 
-use crate::base::disconnect::Goodbye;
+use crate::base::disconnect::Disconnect;
 use crate::base::sync::lock;
 use crate::lobby::Lobby;
-use crate::room::handle::Room;
+use crate::room::handle::RoomHandle;
 
-const ROUND: Duration = Duration::from_millis(250);
+const CHECK_PERIOD: Duration = Duration::from_millis(250);
 
-/// A room, as the last round found it.
-struct Chart {
-    room: Weak<Room>,
+/// A room, as the last check found it.
+struct RoomCheck {
+    room: Weak<RoomHandle>,
     status: RoomStatus,
     /// When it was last seen to tick, or to have a reason not to.
     alive: Instant,
@@ -24,31 +24,31 @@ struct Chart {
 
 /// Keeps the gauges and the health up to date, and closes the sockets of rooms that fail. It never returns.
 pub(crate) async fn watch(lobby: &Lobby) {
-    let mut charts = HashMap::new();
+    let mut checks = HashMap::new();
     loop {
-        let examine = |room: &Arc<Room>| {
-            let old = charts.remove(&room.shared.name).filter(|old: &Chart| old.room.as_ptr() == &**room);
-            (room.shared.name.clone(), examine(lobby, room, old))
+        let recheck = |room: &Arc<RoomHandle>| {
+            let old = checks.remove(&room.shared.name).filter(|old: &RoomCheck| old.room.as_ptr() == &**room);
+            (room.shared.name.clone(), check_room(lobby, room, old))
         };
-        charts = lobby.rooms().iter().map(examine).collect();
+        checks = lobby.rooms().iter().map(recheck).collect();
 
-        let total = |of: fn(&RoomStatus) -> usize| charts.values().map(|it| of(&it.status) as i64).sum();
+        let total = |of: fn(&RoomStatus) -> usize| checks.values().map(|it| of(&it.status) as i64).sum();
         let metrics = &lobby.metrics;
         metrics.rooms.set(total(|_| 1));
         metrics.failed_rooms.set(total(|room| room.failure.is_some().into()));
         metrics.bodies.set(total(|room| room.bodies));
         metrics.players.set(total(|room| room.players));
         metrics.spectators.set(total(|room| room.spectators));
-        *lock(&lobby.sickness) = sickness(&charts, lobby.limits.patience);
-        sleep(ROUND).await;
+        *lock(&lobby.health_problem) = find_problem(&checks, lobby.limits.patience);
+        sleep(CHECK_PERIOD).await;
     }
 }
 
-fn examine(lobby: &Lobby, room: &Arc<Room>, old: Option<Chart>) -> Chart {
+fn check_room(lobby: &Lobby, room: &Arc<RoomHandle>, old: Option<RoomCheck>) -> RoomCheck {
     let mut status = room.status();
     if let Some(failure) = &status.failure {
         (status.players, status.spectators) = (0, 0);
-        if room.close(Goodbye::new(Close::Failed, "the room has failed")) {
+        if room.close(Disconnect::new(Close::Failed, "the room has failed")) {
             tracing::error!(room = status.name, failure, "failed");
         }
     }
@@ -56,17 +56,21 @@ fn examine(lobby: &Lobby, room: &Arc<Room>, old: Option<Chart>) -> Chart {
     lobby.metrics.late_ticks.inc_by(status.late_ticks - before.late_ticks);
     lobby.metrics.skipped_ticks.inc_by(status.skipped_ticks - before.skipped_ticks);
     let idle = status.tick == before.tick && !status.paused && status.failure.is_none();
-    Chart { room: Arc::downgrade(room), status, alive: since.filter(|_| idle).unwrap_or_else(Instant::now) }
+    RoomCheck {
+        room: Arc::downgrade(room),
+        status,
+        alive: since.filter(|_| idle).unwrap_or_else(Instant::now),
+    }
 }
 
 /// A room that hangs holds a thread that the others need. One that has failed harms only itself.
-fn sickness(charts: &HashMap<String, Chart>, patience: Duration) -> Option<&'static str> {
-    let hangs = |chart: &Chart| {
-        chart.alive.elapsed().as_secs_f64() > patience.as_secs_f64() / 2.0 + 1.0 / chart.status.tick_rate
+fn find_problem(checks: &HashMap<String, RoomCheck>, patience: Duration) -> Option<&'static str> {
+    let hangs = |check: &RoomCheck| {
+        check.alive.elapsed().as_secs_f64() > patience.as_secs_f64() / 2.0 + 1.0 / check.status.tick_rate
     };
-    if charts.values().any(hangs) {
+    if checks.values().any(hangs) {
         return Some("a room has stopped ticking");
     }
-    let all_failed = !charts.is_empty() && charts.values().all(|chart| chart.status.failure.is_some());
+    let all_failed = !checks.is_empty() && checks.values().all(|check| check.status.failure.is_some());
     all_failed.then_some("every room has failed")
 }

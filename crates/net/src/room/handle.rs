@@ -11,11 +11,11 @@ use jostle_server::{Call, Host, RoomOptions, Stats};
 use tokio::sync::{oneshot, watch};
 
 use super::saved::Saved;
-use super::settings::Layout;
+use super::settings::ResolvedSettings;
 use super::shared::Shared;
 use super::tick::rules::NewRules;
-use super::tick::state::Engine;
-use crate::base::disconnect::Goodbye;
+use super::tick::state::RoomState;
+use crate::base::disconnect::Disconnect;
 use crate::base::json::to_json;
 use crate::base::limits::Limits;
 use crate::base::metrics::Metrics;
@@ -36,46 +36,46 @@ pub(crate) struct RoomContext<'a> {
 }
 
 #[derive(Debug)]
-pub(crate) struct Room {
+pub(crate) struct RoomHandle {
     pub(crate) shared: Arc<Shared>,
     /// Whether clients need no token.
     pub(crate) open: bool,
     pub(crate) tick_rate: f64,
-    hosted: jostle_server::Room<Engine>,
-    goodbye: watch::Sender<Option<Goodbye>>,
+    hosted: jostle_server::Room<RoomState>,
+    disconnect: watch::Sender<Option<Disconnect>>,
 }
 
-impl Room {
+impl RoomHandle {
     pub(crate) fn open(
         server: RoomContext<'_>,
         name: &str,
         mut world: World,
         saved: Saved,
     ) -> Result<Self, Refusal> {
-        let layout = Layout::new(&saved.settings, &world).map_err(Refusal::impossible)?;
-        world.set_history(layout.history);
-        let (open, tick_rate) = (layout.open.unwrap_or(server.open), world.tick_rate());
+        let settings = ResolvedSettings::new(&saved.settings, &world).map_err(Refusal::impossible)?;
+        world.set_history(settings.history);
+        let (open, tick_rate) = (settings.open.unwrap_or(server.open), world.tick_rate());
         let options = RoomOptions::default().paused(saved.paused);
         let shared = Arc::new(Shared {
             name: name.to_owned(),
-            layout,
+            settings,
             frames: watch::Sender::default(),
             paused: saved.paused.into(),
             tick: world.tick().0.into(),
-            vitals: Mutex::default(),
+            live_stats: Mutex::default(),
             tick_seconds: server.metrics.tick_seconds.clone(),
         });
-        let engine = Engine::new(shared.clone(), server.limits, &world, saved, (server.new_rules)(name))?;
+        let state = RoomState::new(shared.clone(), server.limits, &world, saved, (server.new_rules)(name))?;
         // A span's target is part of the API, so it does not follow this file's path.
         let span = tracing::info_span!(target: "jostle_net::room", "room", name);
-        let hosted = span.in_scope(|| server.host.open(world, engine, options));
-        Ok(Self { shared, open, tick_rate, hosted, goodbye: watch::Sender::default() })
+        let hosted = span.in_scope(|| server.host.open(world, state, options));
+        Ok(Self { shared, open, tick_rate, hosted, disconnect: watch::Sender::default() })
     }
 
     /// Runs `work` between two ticks.
     pub(crate) async fn ask<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut World, &mut Engine) -> T + Send + 'static,
+        work: impl FnOnce(&mut World, &mut RoomState) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
         answer(self.hosted.run(work)).await
     }
@@ -83,14 +83,14 @@ impl Room {
     /// As [`ask`](Self::ask), for work that clients should see even if no tick is coming.
     pub(crate) async fn edit<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut World, &mut Engine) -> T + Send + 'static,
+        work: impl FnOnce(&mut World, &mut RoomState) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
-        let work_and_show = |world: &mut World, engine: &mut Engine| {
-            let result = work(world, engine);
-            if engine.shared.is_paused() {
-                engine.publish(world);
+        let work_and_show = |world: &mut World, state: &mut RoomState| {
+            let result = work(world, state);
+            if state.shared.is_paused() {
+                state.publish(world);
             }
-            engine.count_heads();
+            state.count_clients();
             result
         };
         self.ask(work_and_show).await
@@ -118,7 +118,7 @@ impl Room {
 
     /// The room's tick, and the room as bytes. Only a copy is made between ticks.
     pub(crate) async fn snapshot(&self) -> Result<(u64, Vec<u8>), Refusal> {
-        let (world, saved) = self.ask(|world, engine| engine.freeze(world)).await?;
+        let (world, saved) = self.ask(|world, state| state.checkpoint(world)).await?;
         off_thread(move || Ok((world.tick().0, world.snapshot_with(to_json(&saved).as_bytes())))).await
     }
 
@@ -127,17 +127,17 @@ impl Room {
     }
 
     pub(crate) fn status(&self) -> RoomStatus {
-        let (stats, vitals) = (self.stats(), lock(&self.shared.vitals));
+        let (stats, live) = (self.stats(), lock(&self.shared.live_stats));
         let mut status = RoomStatus::default();
         (status.name, status.open) = (self.shared.name.clone(), self.open);
-        (status.paused, status.backend) = (self.shared.is_paused(), vitals.backend);
+        (status.paused, status.backend) = (self.shared.is_paused(), live.backend);
         status.failure = stats.failure.map(|failure| failure.to_string());
         (status.tick, status.tick_rate) = (stats.tick, self.tick_rate);
         (status.bodies, status.awake) = (stats.bodies, stats.awake);
-        (status.players, status.spectators) = (vitals.players, vitals.spectators);
+        (status.players, status.spectators) = (live.players, live.spectators);
         (status.late_ticks, status.skipped_ticks) = (stats.late_ticks, stats.skipped_ticks);
-        status.tick_ms = vitals.phases.iter().fold(0.0, |sum, (_, ms)| sum + ms);
-        status.phases_ms = vitals.phases.iter().map(|&(name, ms)| (name.to_owned(), ms)).collect();
+        status.tick_ms = live.phases.iter().fold(0.0, |sum, (_, ms)| sum + ms);
+        status.phases_ms = live.phases.iter().map(|&(name, ms)| (name.to_owned(), ms)).collect();
         status
     }
 
@@ -149,13 +149,14 @@ impl Room {
     }
 
     /// Closes every socket, now and to come, and tells whether that is news. The room stops with its last handle.
-    pub(crate) fn close(&self, goodbye: Goodbye) -> bool {
-        self.goodbye.send_if_modified(|first| first.is_none() && first.replace(goodbye).is_none())
+    pub(crate) fn close(&self, disconnect: Disconnect) -> bool {
+        self.disconnect.send_if_modified(|first| first.is_none() && first.replace(disconnect).is_none())
     }
 
-    pub(crate) async fn closed(&self) -> Goodbye {
-        let mut goodbye = self.goodbye.subscribe();
-        let closed = goodbye.wait_for(Option::is_some).await.ok().and_then(|goodbye| goodbye.clone());
+    pub(crate) async fn closed(&self) -> Disconnect {
+        let mut disconnect = self.disconnect.subscribe();
+        let closed =
+            disconnect.wait_for(Option::is_some).await.ok().and_then(|disconnect| disconnect.clone());
         closed.expect("the room holds the sender")
     }
 }

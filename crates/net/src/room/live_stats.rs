@@ -6,7 +6,7 @@ use std::time::Duration;
 const WEIGHT: f64 = 0.05;
 
 #[derive(Debug, Default)]
-pub(crate) struct Vitals {
+pub(crate) struct LiveStats {
     pub(crate) players: usize,
     pub(crate) spectators: usize,
     pub(crate) backend: bool,
@@ -14,9 +14,9 @@ pub(crate) struct Vitals {
     pub(crate) phases: Vec<(&'static str, f64)>,
 }
 
-impl Vitals {
+impl LiveStats {
     /// Takes in one tick, whose phases are always the same ones.
-    pub(crate) fn time(&mut self, phases: impl Iterator<Item = (&'static str, Duration)>) {
+    pub(crate) fn record_tick(&mut self, phases: impl Iterator<Item = (&'static str, Duration)>) {
         for (index, (name, time)) in phases.enumerate() {
             let ms = time.as_secs_f64() * 1e3;
             match self.phases.get_mut(index) {

@@ -8,7 +8,7 @@ use crate::base::settings::Settings;
 
 /// A room's [`Settings`], checked and complete.
 #[derive(Debug)]
-pub(crate) struct Layout {
+pub(crate) struct ResolvedSettings {
     pub(crate) open: Option<bool>,
     pub(crate) player: Body,
     pub(crate) spawns: Vec<[f64; 2]>,
@@ -21,12 +21,12 @@ pub(crate) struct Layout {
     pub(crate) history: usize,
 }
 
-impl Layout {
+impl ResolvedSettings {
     pub(crate) fn new(settings: &Settings, world: &World) -> Result<Self, String> {
         let player = player(settings.player.clone().unwrap_or_default(), world)
             .map_err(|cause| format!("the setting `player`: {cause}"))?;
         let fitting_quantum = (player.size.min_element() / 100.0).log2().round().exp2();
-        let layout = Self {
+        let resolved = Self {
             open: settings.open,
             player,
             spawns: settings.spawns.clone().unwrap_or_default(),
@@ -38,11 +38,11 @@ impl Layout {
             linger: settings.linger.unwrap_or(30.0),
             history: settings.history.unwrap_or(0),
         };
-        layout.check().map(|()| layout)
+        resolved.check().map(|()| resolved)
     }
 
-    /// The settings that give this layout whatever has become of the world.
-    pub(crate) fn settings(&self) -> Settings {
+    /// The settings that give these whatever has become of the world.
+    pub(crate) fn to_settings(&self) -> Settings {
         let mut player = json::Body::describing(&self.player, json::Reference::Id);
         player.min = None;
         Settings {

@@ -7,19 +7,19 @@ use prometheus_client::metrics::histogram::Histogram;
 use tokio::sync::watch;
 
 use super::clients::frame::Frame;
-use super::live_stats::Vitals;
-use super::settings::Layout;
+use super::live_stats::LiveStats;
+use super::settings::ResolvedSettings;
 
-/// What the engine and the handle both hold.
+/// What a room's state and its handle both hold.
 #[derive(Debug)]
 pub(crate) struct Shared {
     pub(crate) name: String,
-    pub(crate) layout: Layout,
+    pub(crate) settings: ResolvedSettings,
     /// Only the newest waits, so a slow client costs no memory.
     pub(crate) frames: watch::Sender<Arc<Frame>>,
     pub(super) paused: AtomicBool,
     pub(super) tick: AtomicU64,
-    pub(super) vitals: Mutex<Vitals>,
+    pub(super) live_stats: Mutex<LiveStats>,
     pub(super) tick_seconds: Histogram,
 }
 

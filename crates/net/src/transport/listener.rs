@@ -16,14 +16,14 @@ use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutWriter;
 
-use super::connection::permit::Slot;
-use super::connection::read_budget::Allowance;
+use super::connection::permit::ConnectionPermit;
+use super::connection::read_budget::ReadBudget;
 use super::http::routes::routes;
 use crate::lobby::Lobby;
 
 /// Small, so that a slow client is soon sent fewer updates, rather than old ones from the kernel's queue.
 const SEND_BUFFER: u32 = 128 << 10;
-/// For sockets to say goodbye.
+/// For sockets to close.
 pub(crate) const GRACE: Duration = Duration::from_secs(1);
 
 pub(crate) fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
@@ -36,16 +36,16 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr
 }
 
 /// It never returns.
-pub(crate) async fn accept(listener: TcpListener, lobby: &Arc<Lobby>, slots: &Arc<Semaphore>) {
+pub(crate) async fn accept(listener: TcpListener, lobby: &Arc<Lobby>, permits: &Arc<Semaphore>) {
     let routes = routes(lobby.clone());
     loop {
-        match (listener.accept().await, slots.clone().try_acquire_owned()) {
+        match (listener.accept().await, permits.clone().try_acquire_owned()) {
             (Ok((stream, _)), Ok(permit)) => {
-                tokio::spawn(serve(stream, routes.clone(), Slot::new(permit), lobby.clone()));
+                tokio::spawn(serve(stream, routes.clone(), ConnectionPermit::new(permit), lobby.clone()));
             }
             (Ok((stream, _)), Err(_)) => {
                 lobby.metrics.refused_connections.inc();
-                tokio::spawn(timeout(GRACE, turn_away(stream)));
+                tokio::spawn(timeout(GRACE, reject(stream)));
             }
             (Err(error), _) => {
                 // Most likely the process is out of files, which only time can mend.
@@ -56,17 +56,17 @@ pub(crate) async fn accept(listener: TcpListener, lobby: &Arc<Lobby>, slots: &Ar
     }
 }
 
-async fn serve(stream: TcpStream, routes: Router, slot: Slot, lobby: Arc<Lobby>) {
+async fn serve(stream: TcpStream, routes: Router, permit: ConnectionPermit, lobby: Arc<Lobby>) {
     stream.set_nodelay(true).ok();
-    let (allowance, (reader, writer)) = (Allowance::default(), stream.into_split());
-    // Hyper has no deadline for writes, so a client that never reads would keep its slot.
+    let (budget, (reader, writer)) = (ReadBudget::default(), stream.into_split());
+    // Hyper has no deadline for writes, so a client that never reads would keep its permit.
     let mut writer = TimeoutWriter::new(writer);
     writer.set_timeout(Some(lobby.limits.patience));
-    let stream = tokio::io::join(allowance.meter(reader), Box::pin(writer));
+    let stream = tokio::io::join(budget.limit(reader), Box::pin(writer));
     let routes = TowerToHyperService::new(routes);
     let service = hyper::service::service_fn(|mut request| {
-        request.extensions_mut().insert(slot.clone());
-        request.extensions_mut().insert(allowance.clone());
+        request.extensions_mut().insert(permit.clone());
+        request.extensions_mut().insert(budget.clone());
         // As a task, so that a client who hangs up cannot stop a change to the disk halfway.
         tokio::spawn(hyper::service::Service::call(&routes, request))
             .map_ok(|Ok::<_, std::convert::Infallible>(response)| response)
@@ -87,7 +87,7 @@ async fn serve(stream: TcpStream, routes: Router, slot: Slot, lobby: Arc<Lobby>)
     }
 }
 
-async fn turn_away(mut stream: TcpStream) -> io::Result<u64> {
+async fn reject(mut stream: TcpStream) -> io::Result<u64> {
     const FULL: &str = "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
         connection: close\r\n\r\n{\"error\":\"the server has too many connections\"}";
     stream.write_all(FULL.as_bytes()).await?;

@@ -8,51 +8,51 @@ use jostle::Tick;
 use jostle_protocol::{Close, Input};
 use tokio::sync::{Notify, mpsc};
 
-use super::report::Report;
-use crate::base::disconnect::Goodbye;
+use super::report::TickReport;
+use crate::base::disconnect::Disconnect;
 use crate::base::sync::lock;
 
 const MAX_UNREAD: usize = 256;
-/// A longer bundle is split, so that the bound on mail is also one on messages.
+/// A longer bundle is split, so that the bound on the outbox is also one on messages.
 const MAX_BUNDLE: usize = 256;
 pub(super) const MAX_WAITING_INPUTS: usize = 128;
 
 /// Something for a socket to send.
 #[derive(Debug)]
-pub(crate) enum Mail {
+pub(crate) enum Outgoing {
     Texts(Vec<Utf8Bytes>),
     /// Turned into JSON by the socket's task, to spare the tick.
-    Report(Box<Report>),
+    Report(Box<TickReport>),
 }
 
 /// The part that both ends hold.
 #[derive(Debug)]
-pub(crate) struct Line {
+pub(crate) struct Channel {
     /// Each with the step before which it is due.
     inputs: Mutex<VecDeque<(Tick, Input)>>,
     /// The messages of the tick or batch in progress.
     bundle: Mutex<Vec<Utf8Bytes>>,
-    outbox: mpsc::Sender<Mail>,
-    goodbye: OnceLock<Goodbye>,
+    outbox: mpsc::Sender<Outgoing>,
+    disconnect: OnceLock<Disconnect>,
     ended: Notify,
 }
 
-impl Line {
-    pub(crate) fn open() -> (Arc<Self>, mpsc::Receiver<Mail>) {
-        let (outbox, mail) = mpsc::channel(MAX_UNREAD);
-        let line = Self {
+impl Channel {
+    pub(crate) fn open() -> (Arc<Self>, mpsc::Receiver<Outgoing>) {
+        let (outbox, receiver) = mpsc::channel(MAX_UNREAD);
+        let channel = Self {
             inputs: Mutex::default(),
             bundle: Mutex::default(),
             outbox,
-            goodbye: OnceLock::new(),
+            disconnect: OnceLock::new(),
             ended: Notify::new(),
         };
-        (Arc::new(line), mail)
+        (Arc::new(channel), receiver)
     }
 
-    pub(crate) fn post(&self, mail: Mail) {
-        if let Err(mpsc::error::TrySendError::Full(_)) = self.outbox.try_send(mail) {
-            self.end(Goodbye::new(Close::Stalled, "too many messages are unread"));
+    pub(crate) fn post(&self, outgoing: Outgoing) {
+        if let Err(mpsc::error::TrySendError::Full(_)) = self.outbox.try_send(outgoing) {
+            self.end(Disconnect::new(Close::Stalled, "too many messages are unread"));
         }
     }
 
@@ -61,14 +61,14 @@ impl Line {
         let mut bundle = lock(&self.bundle);
         bundle.push(text);
         if bundle.len() == MAX_BUNDLE {
-            self.post(Mail::Texts(std::mem::take(&mut bundle)));
+            self.post(Outgoing::Texts(std::mem::take(&mut bundle)));
         }
     }
 
     pub(crate) fn flush(&self) {
         let bundle = std::mem::take(&mut *lock(&self.bundle));
         if !bundle.is_empty() {
-            self.post(Mail::Texts(bundle));
+            self.post(Outgoing::Texts(bundle));
         }
     }
 
@@ -91,30 +91,30 @@ impl Line {
     }
 
     /// The first reason stands.
-    pub(crate) fn end(&self, goodbye: Goodbye) {
-        self.goodbye.get_or_init(|| goodbye);
+    pub(crate) fn end(&self, disconnect: Disconnect) {
+        self.disconnect.get_or_init(|| disconnect);
         self.ended.notify_one();
     }
 
     /// Whether it has been ended, or the socket's task has gone.
     pub(crate) fn is_over(&self) -> bool {
-        self.goodbye.get().is_some() || self.is_deserted()
+        self.disconnect.get().is_some() || self.is_abandoned()
     }
 
     /// Whether the socket's task has gone.
-    pub(crate) fn is_deserted(&self) -> bool {
+    pub(crate) fn is_abandoned(&self) -> bool {
         self.outbox.is_closed()
     }
 
     pub(crate) fn ended_with(&self, close: Close) -> bool {
-        self.goodbye.get().is_some_and(|goodbye| goodbye.close == close)
+        self.disconnect.get().is_some_and(|disconnect| disconnect.close == close)
     }
 
     /// For the socket's task alone.
-    pub(crate) async fn ended(&self) -> Goodbye {
+    pub(crate) async fn ended(&self) -> Disconnect {
         loop {
-            match self.goodbye.get() {
-                Some(goodbye) => return goodbye.clone(),
+            match self.disconnect.get() {
+                Some(disconnect) => return disconnect.clone(),
                 None => self.ended.notified().await,
             }
         }
@@ -127,12 +127,12 @@ mod tests {
 
     #[test]
     fn unread_messages_are_bounded() {
-        let (line, _mail) = Line::open();
-        (0..MAX_UNREAD * MAX_BUNDLE).for_each(|_| line.write("hi".into()));
-        line.flush();
-        assert!(!line.is_over());
-        line.write("hi".into());
-        line.flush();
-        assert!(line.ended_with(Close::Stalled));
+        let (channel, _receiver) = Channel::open();
+        (0..MAX_UNREAD * MAX_BUNDLE).for_each(|_| channel.write("hi".into()));
+        channel.flush();
+        assert!(!channel.is_over());
+        channel.write("hi".into());
+        channel.flush();
+        assert!(channel.ended_with(Close::Stalled));
     }
 }

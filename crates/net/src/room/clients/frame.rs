@@ -18,25 +18,33 @@ pub(crate) struct Frame {
     bodies: Vec<Seen>,
     boxes: Vec<Aabb>,
     /// In order of player.
-    owns: Vec<(PlayerId, Own)>,
+    own_states: Vec<(PlayerId, Own)>,
     /// Of `boxes`, built by the first client that looks.
     grid: OnceLock<Grid>,
 }
 
 impl Frame {
-    pub(crate) fn capture(serial: u64, world: &World, quantum: f64, owns: Vec<(PlayerId, Own)>) -> Self {
+    pub(crate) fn capture(
+        serial: u64,
+        world: &World,
+        quantum: f64,
+        own_states: Vec<(PlayerId, Own)>,
+    ) -> Self {
         let (mut bodies, boxes): (Vec<_>, _) =
             world.bodies().map(|body| (Seen::new(body, quantum), body.aabb())).unzip();
-        for (_, own) in &owns {
+        for (_, own) in &own_states {
             if let Ok(index) = bodies.binary_search_by_key(&own.body, |body| body.id) {
                 bodies[index].look = bodies[index].look.of_player();
             }
         }
-        Self { serial, tick: world.tick(), bodies, boxes, owns, grid: OnceLock::new() }
+        Self { serial, tick: world.tick(), bodies, boxes, own_states, grid: OnceLock::new() }
     }
 
     pub(crate) fn own(&self, player: PlayerId) -> Option<&Own> {
-        self.owns.binary_search_by_key(&player, |&(id, _)| id).ok().map(|index| &self.owns[index].1)
+        self.own_states
+            .binary_search_by_key(&player, |&(id, _)| id)
+            .ok()
+            .map(|index| &self.own_states[index].1)
     }
 
     /// The bodies that meet `view`, in order of id: at `most` so many, the nearest to its middle.

@@ -11,32 +11,32 @@ use super::news::News;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename = "tick")]
-pub(crate) struct Report {
+pub(crate) struct TickReport {
     tick: u64,
     joins: Vec<Player>,
     respawns: Vec<Player>,
     leaves: Vec<PlayerId>,
-    inputs: Vec<Sent>,
+    inputs: Vec<PlayerInput>,
     events: Vec<json::Event>,
-    moved: Vec<Moved>,
+    moved: Vec<MovedBody>,
 }
 
-impl Report {
+impl TickReport {
     pub(crate) fn new(world: &World, names: &Names, news: News, with_moved: bool) -> Self {
         Self {
             tick: world.tick().0,
             joins: news.joins,
             respawns: news.respawns,
             leaves: news.leaves,
-            inputs: news.inputs.into_iter().map(Sent::new).collect(),
+            inputs: news.inputs.into_iter().map(PlayerInput::new).collect(),
             events: world.events().map(|event| json::Event::new(&event, names)).collect(),
-            moved: if with_moved { world.moved().map(Moved::new).collect() } else { Vec::new() },
+            moved: if with_moved { world.moved().map(MovedBody::new).collect() } else { Vec::new() },
         }
     }
 }
 
 #[derive(Debug, Serialize)]
-struct Sent {
+struct PlayerInput {
     player: PlayerId,
     sequence: u64,
     tick: u64,
@@ -46,7 +46,7 @@ struct Sent {
     payload: Vec<u8>,
 }
 
-impl Sent {
+impl PlayerInput {
     fn new((player, input): (PlayerId, Input)) -> Self {
         let direction = input.heading().into();
         let Input { sequence, tick, buttons, payload, .. } = input;
@@ -59,13 +59,13 @@ fn base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error>
 }
 
 #[derive(Debug, Serialize)]
-struct Moved {
+struct MovedBody {
     body: u64,
     min: [f64; 2],
     velocity: [f64; 2],
 }
 
-impl Moved {
+impl MovedBody {
     fn new(body: BodyRef<'_>) -> Self {
         Self { body: body.id().get(), min: body.min().into(), velocity: body.velocity().into() }
     }

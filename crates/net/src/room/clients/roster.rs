@@ -7,39 +7,39 @@ use jostle::World;
 use jostle_protocol::{Close, Movement, Notice, Own, Player, PlayerId};
 use serde_json::Value;
 
-use super::channel::Line;
+use super::channel::Channel;
 use super::news::News;
 use super::seat::Seat;
 use super::spawn::spawn;
-use crate::base::disconnect::Goodbye;
+use crate::base::disconnect::Disconnect;
 use crate::base::json::to_json;
 use crate::base::limits::Limits;
 use crate::base::secret::same;
-use crate::room::settings::Layout;
+use crate::room::settings::ResolvedSettings;
 
 /// Someone who asks for a seat.
 #[derive(Debug)]
-pub(crate) struct Applicant {
-    pub(crate) line: Arc<Line>,
+pub(crate) struct JoinRequest {
+    pub(crate) channel: Arc<Channel>,
     pub(crate) name: Option<String>,
     pub(crate) resume: Option<String>,
     /// Who their token says they are, or why they may do no more than resume.
-    pub(crate) sub: Result<Option<String>, Goodbye>,
+    pub(crate) sub: Result<Option<String>, Disconnect>,
     /// The secret for a new seat.
     pub(crate) secret: String,
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Audience {
+pub(crate) struct Roster {
     /// In order of player.
     pub(crate) seats: Vec<Seat>,
     pub(crate) last_player: u64,
-    pub(crate) spectators: Vec<Arc<Line>>,
+    pub(crate) spectators: Vec<Arc<Channel>>,
     /// What the rules have yet to hear.
     pub(crate) news: News,
 }
 
-impl Audience {
+impl Roster {
     pub(crate) fn players(&self) -> impl Iterator<Item = &Player> {
         self.seats.iter().map(|seat| &seat.player)
     }
@@ -52,22 +52,22 @@ impl Audience {
         self.players().filter(|player| player.connected).count()
     }
 
-    pub(crate) fn owns(&self, world: &World) -> Vec<(PlayerId, Own)> {
+    pub(crate) fn own_states(&self, world: &World) -> Vec<(PlayerId, Own)> {
         self.seats.iter().filter_map(|seat| seat.own(world)).collect()
     }
 
     /// To one player, or to everyone, at the next [`flush`](Self::flush).
     pub(crate) fn send(&self, to: Option<PlayerId>, data: Value) {
         let text = Utf8Bytes::from(to_json(&Notice::message(data)));
-        let write = |line: &Arc<Line>| line.write(text.clone());
+        let write = |channel: &Arc<Channel>| channel.write(text.clone());
         match to {
-            Some(player) => self.seat(player).iter().flat_map(|seat| &seat.line).for_each(write),
-            None => self.lines().for_each(write),
+            Some(player) => self.seat(player).iter().flat_map(|seat| &seat.channel).for_each(write),
+            None => self.channels().for_each(write),
         }
     }
 
     pub(crate) fn flush(&self) {
-        self.lines().for_each(|line| line.flush());
+        self.channels().for_each(|channel| channel.flush());
     }
 
     pub(crate) fn kick(&self, player: PlayerId, reason: &str) {
@@ -78,30 +78,30 @@ impl Audience {
     pub(crate) fn admit(
         &mut self,
         world: &mut World,
-        layout: &Layout,
+        settings: &ResolvedSettings,
         limits: &Limits,
-        Applicant { line, name, resume, sub, secret }: Applicant,
-    ) -> Result<(&Seat, bool), Goodbye> {
+        JoinRequest { channel, name, resume, sub, secret }: JoinRequest,
+    ) -> Result<(&Seat, bool), Disconnect> {
         // Someone who has just left, or been kicked, has no seat to resume.
-        self.tidy(world, layout);
+        self.update_seats(world, settings);
         let is_theirs = |seat: &Seat| {
             resume.as_ref().is_some_and(|resume| same(&seat.resume, resume))
                 || sub.as_ref().is_ok_and(|sub| sub.is_some() && *sub == seat.player.sub)
         };
         if let Some(index) = self.seats.iter().position(is_theirs) {
-            self.seats[index].connect(Some(line));
+            self.seats[index].connect(Some(channel));
             return Ok((&self.seats[index], true));
         }
         let sub = sub?;
         if self.seats.len() >= limits.players || world.len() >= limits.bodies {
-            return Err(Goodbye::new(Close::Full, "the room is full"));
+            return Err(Disconnect::new(Close::Full, "the room is full"));
         }
         let id = PlayerId(self.last_player + 1);
-        let body = spawn(world, layout, id).map_err(|error| Goodbye::new(Close::Full, error))?;
+        let body = spawn(world, settings, id).map_err(|error| Disconnect::new(Close::Full, error))?;
         let mut player = Player::new(id, body);
         (player.name, player.sub) = (name, sub);
         let mut seat = Seat::new(player, secret);
-        seat.connect(Some(line));
+        seat.connect(Some(channel));
         self.last_player = id.0;
         self.news.joins.push(seat.player.clone());
         self.seats.push(seat);
@@ -109,11 +109,11 @@ impl Audience {
     }
 
     /// Lets go of those who have left or stayed away, and replaces the bodies that were removed.
-    pub(crate) fn tidy(&mut self, world: &mut World, layout: &Layout) {
-        let patience = (layout.linger * world.tick_rate()) as u64;
-        self.spectators.retain(|line| !line.is_over());
+    pub(crate) fn update_seats(&mut self, world: &mut World, settings: &ResolvedSettings) {
+        let linger_ticks = (settings.linger * world.tick_rate()) as u64;
+        self.spectators.retain(|channel| !channel.is_over());
         self.seats.retain_mut(|seat| {
-            if seat.has_left() || seat.absence > patience {
+            if seat.has_left() || seat.absence > linger_ticks {
                 world.remove(seat.player.body).ok();
                 let id = seat.player.id;
                 // Someone whom the rules never met is forgotten, or a paused room's news would grow without end.
@@ -121,13 +121,13 @@ impl Audience {
                     self.news.joins.remove(index);
                     self.news.respawns.retain(|player| player.id != id);
                 } else {
-                    seat.take_stranded(&mut self.news.inputs);
+                    seat.take_orphaned_inputs(&mut self.news.inputs);
                     self.news.leaves.push(id);
                 }
                 return false;
             }
             if !world.contains(seat.player.body)
-                && let Ok(body) = spawn(world, layout, seat.player.id)
+                && let Ok(body) = spawn(world, settings, seat.player.id)
             {
                 seat.player.body = body;
                 self.news.respawns.push(seat.player.clone());
@@ -148,8 +148,8 @@ impl Audience {
         self.news.inputs.sort_by_key(|(player, _)| *player);
     }
 
-    fn lines(&self) -> impl Iterator<Item = &Arc<Line>> {
-        self.seats.iter().flat_map(|seat| &seat.line).chain(&self.spectators)
+    fn channels(&self) -> impl Iterator<Item = &Arc<Channel>> {
+        self.seats.iter().flat_map(|seat| &seat.channel).chain(&self.spectators)
     }
 
     fn seat(&self, id: PlayerId) -> Option<&Seat> {

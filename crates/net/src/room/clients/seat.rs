@@ -7,8 +7,8 @@ use jostle::{Tick, World};
 use jostle_protocol::{Close, Input, Own, Player, PlayerId};
 use serde::{Deserialize, Serialize};
 
-use super::channel::{Line, MAX_WAITING_INPUTS};
-use crate::base::disconnect::Goodbye;
+use super::channel::{Channel, MAX_WAITING_INPUTS};
+use crate::base::disconnect::Disconnect;
 
 /// It outlives its socket, so only what is not about the socket is saved.
 #[derive(Debug, Serialize, Deserialize)]
@@ -19,13 +19,13 @@ pub(crate) struct Seat {
     #[serde(skip)]
     pub(crate) absence: u64,
     #[serde(skip)]
-    pub(crate) line: Option<Arc<Line>>,
+    pub(crate) channel: Option<Arc<Channel>>,
     /// The last input, without its payload, and the step before which it was applied.
     #[serde(skip)]
     held: (Input, Tick),
     /// Inputs that outlived their socket. The rules hear them, but they do not steer.
     #[serde(skip)]
-    stranded: Vec<Input>,
+    orphaned: Vec<Input>,
     #[serde(skip)]
     leaving: AtomicBool,
 }
@@ -36,9 +36,9 @@ impl Seat {
             player,
             resume,
             absence: 0,
-            line: None,
+            channel: None,
             held: Default::default(),
-            stranded: Vec::new(),
+            orphaned: Vec::new(),
             leaving: false.into(),
         }
     }
@@ -51,44 +51,44 @@ impl Seat {
     }
 
     /// Gives it to a new socket, or to none.
-    pub(crate) fn connect(&mut self, line: Option<Arc<Line>>) {
-        (self.player.connected, self.absence, self.held) = (line.is_some(), 0, Default::default());
-        if let Some(old) = std::mem::replace(&mut self.line, line) {
-            old.end(Goodbye::new(Close::Replaced, "a newer socket has this seat"));
+    pub(crate) fn connect(&mut self, channel: Option<Arc<Channel>>) {
+        (self.player.connected, self.absence, self.held) = (channel.is_some(), 0, Default::default());
+        if let Some(old) = std::mem::replace(&mut self.channel, channel) {
+            old.end(Disconnect::new(Close::Replaced, "a newer socket has this seat"));
             if !old.ended_with(Close::Kicked) {
-                self.stranded.extend(old.drain_inputs());
-                self.stranded.drain(..self.stranded.len().saturating_sub(MAX_WAITING_INPUTS));
+                self.orphaned.extend(old.drain_inputs());
+                self.orphaned.drain(..self.orphaned.len().saturating_sub(MAX_WAITING_INPUTS));
             }
         }
     }
 
     pub(crate) fn kick(&self, reason: &str) {
         self.leaving.store(true, Ordering::Relaxed);
-        if let Some(line) = &self.line {
-            line.flush();
-            line.end(Goodbye::new(Close::Kicked, reason));
+        if let Some(channel) = &self.channel {
+            channel.flush();
+            channel.end(Disconnect::new(Close::Kicked, reason));
         }
     }
 
     /// Notices that the socket has gone, and tells whether the player has gone for good.
     pub(crate) fn has_left(&mut self) -> bool {
-        if let Some(line) = self.line.as_ref().filter(|line| line.is_over()) {
-            *self.leaving.get_mut() |= line.ended_with(Close::Left);
+        if let Some(channel) = self.channel.as_ref().filter(|channel| channel.is_over()) {
+            *self.leaving.get_mut() |= channel.ended_with(Close::Left);
             self.connect(None);
         }
         *self.leaving.get_mut()
     }
 
-    pub(crate) fn take_stranded(&mut self, due: &mut Vec<(PlayerId, Input)>) {
-        due.extend(self.stranded.drain(..).map(|input| (self.player.id, input)));
+    pub(crate) fn take_orphaned_inputs(&mut self, due: &mut Vec<(PlayerId, Input)>) {
+        due.extend(self.orphaned.drain(..).map(|input| (self.player.id, input)));
     }
 
     /// Adds the inputs that are due to `due`, and gives the controls for this step. A button counts even if it
     /// was let go within the tick.
     pub(crate) fn take_inputs(&mut self, tick: Tick, due: &mut Vec<(PlayerId, Input)>) -> Input {
-        self.take_stranded(due);
+        self.take_orphaned_inputs(due);
         let mut pressed = 0;
-        while let Some(input) = self.line.as_ref().and_then(|line| line.pop_input(tick)) {
+        while let Some(input) = self.channel.as_ref().and_then(|channel| channel.pop_input(tick)) {
             pressed |= input.buttons;
             self.held = (Input { payload: Vec::new(), ..input }, tick);
             due.push((self.player.id, input));

@@ -1,4 +1,4 @@
-//! Commands that apply whole or not at all.
+//! The batches of admins and backends, which apply whole or not at all.
 
 use jostle::{Tick, World};
 use jostle_protocol::PlayerId;
@@ -6,7 +6,7 @@ use jostle_scene::json::{Answer, Command, Filter};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::state::Engine;
+use super::state::RoomState;
 use crate::base::refusal::Refusal;
 
 #[derive(Debug, Default, Deserialize)]
@@ -35,24 +35,24 @@ struct Kick {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Outcome {
+pub(crate) struct BatchAnswer {
     tick: u64,
     answers: Vec<Option<Answer>>,
 }
 
-impl Engine {
-    pub(crate) fn apply(&mut self, world: &mut World, mut batch: Batch) -> Result<Outcome, Refusal> {
+impl RoomState {
+    pub(crate) fn apply(&mut self, world: &mut World, mut batch: Batch) -> Result<BatchAnswer, Refusal> {
         if let Some(tick) = batch.as_of {
             each(&mut batch.commands, |command| backdate(command, Tick(tick)))?;
         }
         let answers = self.edit(world, &mut batch.commands)?;
-        batch.messages.into_iter().for_each(|message| self.audience.send(message.to, message.data));
-        self.audience.flush();
-        batch.kick.iter().for_each(|kick| self.audience.kick(kick.player, &kick.reason));
+        batch.messages.into_iter().for_each(|message| self.roster.send(message.to, message.data));
+        self.roster.flush();
+        batch.kick.iter().for_each(|kick| self.roster.kick(kick.player, &kick.reason));
         if let Some(state) = batch.state {
-            self.state = state;
+            self.backend_state = state;
         }
-        Ok(Outcome { tick: world.tick().0, answers })
+        Ok(BatchAnswer { tick: world.tick().0, answers })
     }
 
     fn edit(&mut self, world: &mut World, commands: &mut [Command]) -> Result<Vec<Option<Answer>>, Refusal> {

@@ -7,7 +7,7 @@ use jostle_server::RulesError;
 use serde_json::Value;
 
 use crate::room::clients::news::News;
-use crate::room::clients::roster::Audience;
+use crate::room::clients::roster::Roster;
 
 /// The rules of one room. They run on its tick, after the scene's script and the built-in
 /// [`Movement`](crate::protocol::Movement). An error or a panic ends that room only.
@@ -77,18 +77,18 @@ pub struct Stage<'a> {
     pub world: &'a mut World,
     /// Their names in the scene.
     pub names: &'a Names,
-    pub(crate) audience: &'a Audience,
+    pub(crate) roster: &'a Roster,
 }
 
 impl<'a> Stage<'a> {
     /// Everyone who has a seat, in order of id.
     pub fn players(&self) -> impl Iterator<Item = &'a Player> + use<'a> {
-        self.audience.players()
+        self.roster.players()
     }
 
     /// One player, if they still have a seat.
     pub fn player(&self, id: PlayerId) -> Option<&'a Player> {
-        self.audience.player(id)
+        self.roster.player(id)
     }
 
     /// The player who steers this body, such as one that an event names.
@@ -98,16 +98,16 @@ impl<'a> Stage<'a> {
 
     /// Sends a message to a player, if they are connected.
     pub fn send(&self, to: PlayerId, data: Value) {
-        self.audience.send(Some(to), data);
+        self.roster.send(Some(to), data);
     }
 
     /// Sends a message to every player and spectator.
     pub fn broadcast(&self, data: Value) {
-        self.audience.send(None, data);
+        self.roster.send(None, data);
     }
 
     /// Closes a player's socket. They leave before the next step.
     pub fn kick(&self, player: PlayerId, reason: &str) {
-        self.audience.kick(player, reason);
+        self.roster.kick(player, reason);
     }
 }

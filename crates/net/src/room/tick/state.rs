@@ -10,16 +10,16 @@ use jostle_scene::Director;
 use jostle_server::RulesError;
 use serde_json::Value;
 
-use super::max_bodies::Cap;
+use super::max_bodies::MaxBodies;
 use super::rules::{Rules, Stage};
 use crate::base::limits::Limits;
 use crate::base::refusal::Refusal;
 use crate::base::sync::lock;
-use crate::room::clients::channel::{Line, Mail};
+use crate::room::clients::channel::{Channel, Outgoing};
 use crate::room::clients::frame::Frame;
 use crate::room::clients::news::News;
-use crate::room::clients::report::Report;
-use crate::room::clients::roster::Audience;
+use crate::room::clients::report::TickReport;
+use crate::room::clients::roster::Roster;
 use crate::room::clients::seat::Seat;
 use crate::room::saved::Saved;
 use crate::room::shared::Shared;
@@ -27,7 +27,7 @@ use crate::room::shared::Shared;
 /// The socket that owns a room's rules.
 #[derive(Debug)]
 pub(crate) struct Backend {
-    pub(crate) line: Arc<Line>,
+    pub(crate) channel: Arc<Channel>,
     /// Whether the built-in rules stay on.
     pub(crate) movement: bool,
     /// Whether it wants to hear of moved bodies.
@@ -39,18 +39,18 @@ pub(crate) struct Backend {
 }
 
 /// All of a running room but its world.
-pub(crate) struct Engine {
+pub(crate) struct RoomState {
     pub(crate) shared: Arc<Shared>,
     pub(crate) limits: Limits,
     pub(crate) director: Director,
-    pub(crate) audience: Audience,
+    pub(crate) roster: Roster,
     pub(crate) backend: Option<Backend>,
     /// What a backend has handed over.
-    pub(crate) state: Value,
+    pub(crate) backend_state: Value,
     /// The serial of the last frame.
     pub(crate) published: u64,
     rules: Box<dyn Rules>,
-    cap: Cap,
+    max_bodies: MaxBodies,
     /// What the rules heard before the step in progress.
     news: News,
     began: Instant,
@@ -58,7 +58,7 @@ pub(crate) struct Engine {
     script_failed: bool,
 }
 
-impl Engine {
+impl RoomState {
     pub(crate) fn new(
         shared: Arc<Shared>,
         limits: Limits,
@@ -66,21 +66,21 @@ impl Engine {
         saved: Saved,
         mut rules: Box<dyn Rules>,
     ) -> Result<Self, Refusal> {
-        let state = saved.rules_state().map_err(Refusal::malformed)?;
-        if !state.is_empty() {
+        let rules_state = saved.rules_state().map_err(Refusal::malformed)?;
+        if !rules_state.is_empty() {
             let refused = |error| Refusal::impossible(format_args!("the rules refuse their state: {error}"));
-            rules.load(&state).map_err(refused)?;
+            rules.load(&rules_state).map_err(refused)?;
         }
         Ok(Self {
             shared,
             limits,
             director: saved.director,
-            audience: Audience { seats: saved.seats, last_player: saved.last_player, ..Audience::default() },
+            roster: Roster { seats: saved.seats, last_player: saved.last_player, ..Roster::default() },
             backend: None,
-            state: saved.state,
+            backend_state: saved.state,
             published: 0,
             rules,
-            cap: Cap::new(limits.bodies, world),
+            max_bodies: MaxBodies::new(limits.bodies, world),
             news: News::default(),
             began: Instant::now(),
             rules_time: Duration::ZERO,
@@ -89,40 +89,44 @@ impl Engine {
     }
 
     /// A copy of the room, for another thread to turn into bytes.
-    pub(crate) fn freeze(&self, world: &World) -> (Checkpoint, Saved) {
-        let mut saved = Saved::new(self.director.clone(), self.shared.layout.settings());
+    pub(crate) fn checkpoint(&self, world: &World) -> (Checkpoint, Saved) {
+        let mut saved = Saved::new(self.director.clone(), self.shared.settings.to_settings());
         saved.paused = self.shared.is_paused() && !self.backend.as_ref().is_some_and(|it| it.stepping);
-        saved.seats = self.audience.seats.iter().map(Seat::vacant).collect();
-        saved.last_player = self.audience.last_player;
-        saved.state = self.state.clone();
+        saved.seats = self.roster.seats.iter().map(Seat::vacant).collect();
+        saved.last_player = self.roster.last_player;
+        saved.state = self.backend_state.clone();
         saved.set_rules_state(&self.rules.save());
         (world.checkpoint(), saved)
     }
 
     /// The built-in rules, if they are on.
     pub(crate) fn movement(&self) -> Option<Movement> {
-        self.shared.layout.movement.filter(|_| self.backend.as_ref().is_none_or(|backend| backend.movement))
+        self.shared.settings.movement.filter(|_| self.backend.as_ref().is_none_or(|backend| backend.movement))
     }
 
     /// Shows clients the world as it is now.
     pub(crate) fn publish(&mut self, world: &mut World) {
-        self.audience.tidy(world, &self.shared.layout);
-        let (players, spectators) = self.count_heads();
+        self.roster.update_seats(world, &self.shared.settings);
+        let (players, spectators) = self.count_clients();
         if players + spectators > 0 {
             self.published += 1;
-            let frame =
-                Frame::capture(self.published, world, self.shared.layout.quantum, self.audience.owns(world));
+            let frame = Frame::capture(
+                self.published,
+                world,
+                self.shared.settings.quantum,
+                self.roster.own_states(world),
+            );
             self.shared.frames.send_replace(Arc::new(frame));
         }
     }
 
     /// The players and the spectators who are connected, which it also notes for others to read.
-    pub(crate) fn count_heads(&self) -> (usize, usize) {
-        let heads = (self.audience.connected(), self.audience.spectators.len());
-        let mut vitals = lock(&self.shared.vitals);
-        (vitals.players, vitals.spectators) = heads;
-        vitals.backend = self.backend.is_some();
-        heads
+    pub(crate) fn count_clients(&self) -> (usize, usize) {
+        let counts = (self.roster.connected(), self.roster.spectators.len());
+        let mut live_stats = lock(&self.shared.live_stats);
+        (live_stats.players, live_stats.spectators) = counts;
+        live_stats.backend = self.backend.is_some();
+        counts
     }
 
     /// Players can remove what a script counts on, so a cue that fails does not end the room.
@@ -135,46 +139,42 @@ impl Engine {
     }
 }
 
-impl jostle_server::Rules for Engine {
+impl jostle_server::Rules for RoomState {
     fn before_step(&mut self, world: &mut World) -> Result<(), RulesError> {
         self.began = Instant::now();
         self.play_script(world);
-        self.audience.tidy(world, &self.shared.layout);
-        self.audience.steer(world, self.movement());
+        self.roster.update_seats(world, &self.shared.settings);
+        self.roster.steer(world, self.movement());
 
-        self.news = std::mem::take(&mut self.audience.news);
-        let mut stage = Stage { world, names: self.director.names(), audience: &self.audience };
+        self.news = std::mem::take(&mut self.roster.news);
+        let mut stage = Stage { world, names: self.director.names(), roster: &self.roster };
         self.rules.before_step(&mut stage, &self.news)?;
-        self.cap.enforce(&self.shared.name, world, &self.audience);
+        self.max_bodies.enforce(&self.shared.name, world, &self.roster);
         self.rules_time = self.began.elapsed();
         Ok(())
     }
 
     fn after_step(&mut self, world: &mut World) -> Result<(), RulesError> {
         let stepped = Instant::now();
-        self.rules.after_step(&mut Stage {
-            world,
-            names: self.director.names(),
-            audience: &self.audience,
-        })?;
-        self.cap.enforce(&self.shared.name, world, &self.audience);
-        self.audience.flush();
+        self.rules.after_step(&mut Stage { world, names: self.director.names(), roster: &self.roster })?;
+        self.max_bodies.enforce(&self.shared.name, world, &self.roster);
+        self.roster.flush();
         let ruled = Instant::now();
 
         self.shared.tick.store(world.tick().0, Ordering::Relaxed);
         if let Some(backend) = self.backend.as_ref().filter(|backend| backend.welcomed) {
             let report =
-                Report::new(world, self.director.names(), std::mem::take(&mut self.news), backend.moved);
-            backend.line.post(Mail::Report(Box::new(report)));
+                TickReport::new(world, self.director.names(), std::mem::take(&mut self.news), backend.moved);
+            backend.channel.post(Outgoing::Report(Box::new(report)));
         }
         // A paused room is shown by whoever stepped it.
-        let is_due = world.tick().0.is_multiple_of(self.shared.layout.ticks_between_updates(world));
+        let is_due = world.tick().0.is_multiple_of(self.shared.settings.ticks_between_updates(world));
         if is_due && !self.shared.is_paused() {
             self.publish(world);
         }
 
         let ours = [("rules", self.rules_time + (ruled - stepped)), ("publish", ruled.elapsed())];
-        lock(&self.shared.vitals).time(world.profile().phases().chain(ours));
+        lock(&self.shared.live_stats).record_tick(world.profile().phases().chain(ours));
         self.shared.tick_seconds.observe(self.began.elapsed().as_secs_f64());
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The limit on connections.
+//! The limit on open connections.
 
 use std::sync::Arc;
 
@@ -6,9 +6,11 @@ use tokio::sync::OwnedSemaphorePermit;
 
 /// A connection's share of the limit, which a WebSocket takes over from its request.
 #[derive(Clone, Debug)]
-pub(crate) struct Slot(#[expect(dead_code, reason = "held until dropped")] Arc<OwnedSemaphorePermit>);
+pub(crate) struct ConnectionPermit(
+    #[expect(dead_code, reason = "held until dropped")] Arc<OwnedSemaphorePermit>,
+);
 
-impl Slot {
+impl ConnectionPermit {
     pub(crate) fn new(permit: OwnedSemaphorePermit) -> Self {
         Self(Arc::new(permit))
     }

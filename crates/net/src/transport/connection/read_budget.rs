@@ -1,4 +1,4 @@
-//! A cap on the bytes read from a connection. A WebSocket's own limits count only payloads, and so let a
+//! A limit on the bytes read from a connection. A WebSocket's own limits count only payloads, and so let a
 //! message of empty fragments go on for ever.
 
 use std::io;
@@ -10,31 +10,31 @@ use tokio::io::{AsyncRead, ReadBuf};
 
 use crate::base::sync::lock;
 
-/// The bytes that may yet be read. There is no cap at first.
+/// The bytes that may yet be read. There is no limit at first.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Allowance(Arc<Mutex<Option<usize>>>);
+pub(crate) struct ReadBudget(Arc<Mutex<Option<usize>>>);
 
-impl Allowance {
+impl ReadBudget {
     pub(crate) fn set(&self, bytes: Option<usize>) {
         *lock(&self.0) = bytes;
     }
 
-    pub(crate) fn meter<R>(&self, reader: R) -> Metered<R> {
-        Metered { reader, allowance: self.clone() }
+    pub(crate) fn limit<R>(&self, reader: R) -> BudgetedReader<R> {
+        BudgetedReader { reader, budget: self.clone() }
     }
 }
 
-/// A reader that fails with [`io::ErrorKind::QuotaExceeded`] once its allowance is spent.
+/// A reader that fails with [`io::ErrorKind::QuotaExceeded`] once its budget is spent.
 #[derive(Debug)]
-pub(crate) struct Metered<R> {
+pub(crate) struct BudgetedReader<R> {
     reader: R,
-    allowance: Allowance,
+    budget: ReadBudget,
 }
 
-impl<R: AsyncRead + Unpin> AsyncRead for Metered<R> {
+impl<R: AsyncRead + Unpin> AsyncRead for BudgetedReader<R> {
     fn poll_read(self: Pin<&mut Self>, cx: &mut Context<'_>, buf: &mut ReadBuf<'_>) -> Poll<io::Result<()>> {
-        let Self { reader, allowance } = self.get_mut();
-        let (mut left, before) = (lock(&allowance.0), buf.filled().len());
+        let Self { reader, budget } = self.get_mut();
+        let (mut left, before) = (lock(&budget.0), buf.filled().len());
         if *left == Some(0) {
             return Poll::Ready(Err(io::ErrorKind::QuotaExceeded.into()));
         }

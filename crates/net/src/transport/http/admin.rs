@@ -11,25 +11,28 @@ use jostle_scene::json::{Body, Reference};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::extract::{Json, Named};
+use super::extract::{Json, NamedRoom};
 use crate::auth::token::{JoinToken, MAX_SUB_BYTES};
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
-use crate::room::tick::batch::{Batch, Outcome};
+use crate::room::tick::batch::{Batch, BatchAnswer};
 
 const MAX_STEPS: u32 = 3600;
 
-pub(super) async fn commands(Named(room): Named, Json(batch): Json<Batch>) -> Result<Json<Outcome>, Refusal> {
-    room.edit(|world, engine| engine.apply(world, batch)).await?.map(Json)
+pub(super) async fn commands(
+    NamedRoom(room): NamedRoom,
+    Json(batch): Json<Batch>,
+) -> Result<Json<BatchAnswer>, Refusal> {
+    room.edit(|world, state| state.apply(world, batch)).await?.map(Json)
 }
 
 pub(super) async fn body(
-    Named(room): Named,
+    NamedRoom(room): NamedRoom,
     Path((_, body)): Path<(String, String)>,
 ) -> Result<Json<Value>, Refusal> {
     let wanted = body.parse().ok().and_then(BodyId::new).map_or(Reference::Name(body), Reference::Id);
-    room.ask(move |world, engine| {
-        let names = engine.director.names();
+    room.ask(move |world, state| {
+        let names = state.director.names();
         let body = names.find(world, &wanted).and_then(|id| world.body(id).ok());
         let body = body.ok_or_else(|| Refusal::missing(format_args!("there is no body {wanted}")))?;
         let mut keys = Body::describing(&body.to_body(), |id| names.refer(id));
@@ -38,22 +41,22 @@ pub(super) async fn body(
             "id": body.id().get(),
             "body": keys,
             "touching": body.touching().iter().map(Side::as_str).collect::<Vec<_>>(),
-            "player": engine.audience.players().find(|player| player.body == body.id()).map(|it| it.id),
+            "player": state.roster.players().find(|player| player.body == body.id()).map(|it| it.id),
         })))
     })
     .await?
 }
 
-pub(super) async fn players(Named(room): Named) -> Result<Json<Value>, Refusal> {
-    let players = room.ask(|_, engine| engine.audience.players().cloned().collect::<Vec<_>>()).await?;
+pub(super) async fn players(NamedRoom(room): NamedRoom) -> Result<Json<Value>, Refusal> {
+    let players = room.ask(|_, state| state.roster.players().cloned().collect::<Vec<_>>()).await?;
     Ok(Json(json!({"players": players})))
 }
 
-pub(super) async fn pause(Named(room): Named) -> Result<Json<RoomStatus>, Refusal> {
+pub(super) async fn pause(NamedRoom(room): NamedRoom) -> Result<Json<RoomStatus>, Refusal> {
     room.set_paused(true).await.map(|()| Json(room.status()))
 }
 
-pub(super) async fn resume(Named(room): Named) -> Result<Json<RoomStatus>, Refusal> {
+pub(super) async fn resume(NamedRoom(room): NamedRoom) -> Result<Json<RoomStatus>, Refusal> {
     room.set_paused(false).await.map(|()| Json(room.status()))
 }
 
@@ -63,7 +66,10 @@ pub(super) struct Steps {
     ticks: Option<u32>,
 }
 
-pub(super) async fn step(Named(room): Named, Json(steps): Json<Steps>) -> Result<Json<RoomStatus>, Refusal> {
+pub(super) async fn step(
+    NamedRoom(room): NamedRoom,
+    Json(steps): Json<Steps>,
+) -> Result<Json<RoomStatus>, Refusal> {
     match steps.ticks.unwrap_or(1) {
         ticks @ 1..=MAX_STEPS => room.step(ticks).await.map(|()| Json(room.status())),
         ticks => Err(Refusal::impossible(format_args!("`ticks` must be from 1 to {MAX_STEPS}, not {ticks}"))),
@@ -81,7 +87,7 @@ pub(super) struct NewToken {
 
 pub(super) async fn token(
     State(lobby): State<Arc<Lobby>>,
-    Named(room): Named,
+    NamedRoom(room): NamedRoom,
     Json(NewToken { sub, seconds, watch }): Json<NewToken>,
 ) -> Result<Json<Value>, Refusal> {
     let no_secret = || Refusal::new(StatusCode::CONFLICT, "the server has no join secret or admin token");

@@ -15,7 +15,7 @@ use crate::base::json::to_json;
 use crate::base::refusal::Refusal;
 use crate::base::sync::off_thread;
 use crate::lobby::Lobby;
-use crate::room::handle::Room;
+use crate::room::handle::RoomHandle;
 
 pub(super) const JSON: &str = "application/json";
 
@@ -63,9 +63,9 @@ impl FromRequest<Arc<Lobby>> for Upload {
 }
 
 /// The room that the path names.
-pub(super) struct Named(pub(super) Arc<Room>);
+pub(super) struct NamedRoom(pub(super) Arc<RoomHandle>);
 
-impl FromRequestParts<Arc<Lobby>> for Named {
+impl FromRequestParts<Arc<Lobby>> for NamedRoom {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, lobby: &Arc<Lobby>) -> Result<Self, Refusal> {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::extract::{Json, Named, Upload};
+use super::extract::{Json, NamedRoom, Upload};
 use crate::base::refusal::Refusal;
 use crate::base::settings::Settings;
 use crate::base::sync::off_thread;
@@ -41,25 +41,25 @@ pub(super) async fn create(
     Ok((StatusCode::CREATED, Json(room.status())))
 }
 
-pub(super) async fn show(Named(room): Named) -> Json<RoomStatus> {
+pub(super) async fn show(NamedRoom(room): NamedRoom) -> Json<RoomStatus> {
     Json(room.status())
 }
 
 pub(super) async fn delete(
     State(lobby): State<Arc<Lobby>>,
-    Named(room): Named,
+    NamedRoom(room): NamedRoom,
 ) -> Result<Json<Value>, Refusal> {
     lobby.delete(&room.shared.name).await.map(|()| Json(json!({})))
 }
 
 pub(super) async fn save(
     State(lobby): State<Arc<Lobby>>,
-    Named(room): Named,
+    NamedRoom(room): NamedRoom,
 ) -> Result<Json<Value>, Refusal> {
     lobby.save(&room.shared.name).await.map(|tick| Json(json!({"tick": tick})))
 }
 
-pub(super) async fn snapshot(Named(room): Named) -> Result<Vec<u8>, Refusal> {
+pub(super) async fn snapshot(NamedRoom(room): NamedRoom) -> Result<Vec<u8>, Refusal> {
     room.snapshot().await.map(|(_, bytes)| bytes)
 }
 

@@ -5,68 +5,74 @@ use std::sync::Arc;
 use jostle::World;
 use jostle_protocol::{Close, Join, Request, Seat, VERSION, Watch, Welcome};
 
-use super::viewport::{Eye, Viewport};
-use crate::auth::access::Pass;
-use crate::base::disconnect::Goodbye;
+use super::viewport::{Camera, Viewport};
+use crate::auth::access::Grant;
+use crate::base::disconnect::Disconnect;
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
-use crate::room::clients::channel::Line;
-use crate::room::clients::roster::Applicant;
-use crate::room::handle::Room;
-use crate::room::tick::state::Engine;
+use crate::room::clients::channel::Channel;
+use crate::room::clients::roster::JoinRequest;
+use crate::room::handle::RoomHandle;
+use crate::room::tick::state::RoomState;
 
 const MAX_NAME_BYTES: usize = 64;
 
-type Admission = Result<(Welcome, Viewport), Goodbye>;
+type Admission = Result<(Welcome, Viewport), Disconnect>;
 
-pub(super) async fn admit(lobby: &Lobby, room: &Room, line: Arc<Line>, hello: Request) -> Admission {
-    let pass = |token: Option<String>| lobby.access.client(&room.shared.name, room.open, token.as_deref());
+pub(super) async fn admit(
+    lobby: &Lobby,
+    room: &RoomHandle,
+    channel: Arc<Channel>,
+    hello: Request,
+) -> Admission {
+    let authorize =
+        |token: Option<String>| lobby.access.client(&room.shared.name, room.open, token.as_deref());
     match hello {
         Request::Join(Join { name: Some(name), .. }) if name.len() > MAX_NAME_BYTES => {
-            Err(Goodbye::malformed(format_args!("a name has at most {MAX_NAME_BYTES} bytes")))
+            Err(Disconnect::malformed(format_args!("a name has at most {MAX_NAME_BYTES} bytes")))
         }
         Request::Join(Join { token, name, resume, .. }) => {
-            let sub = match pass(token) {
-                Ok(Pass::JoinToken(token)) => Ok(Some(token.sub)),
-                Ok(Pass::Admin | Pass::OpenRoom) => Ok(None),
+            let sub = match authorize(token) {
+                Ok(Grant::JoinToken(token)) => Ok(Some(token.sub)),
+                Ok(Grant::Admin | Grant::OpenRoom) => Ok(None),
                 Err(refusal) if resume.is_some() => Err(refusal.into()),
                 Err(refusal) => return Err(refusal.into()),
             };
-            let applicant = Applicant { line, name, resume, sub, secret: new_secret()? };
-            room.edit(|world, engine| seat(world, engine, applicant)).await?
+            let request = JoinRequest { channel, name, resume, sub, secret: new_secret()? };
+            room.edit(|world, state| seat(world, state, request)).await?
         }
         Request::Watch(Watch { token, view, .. }) => {
-            if matches!(pass(token)?, Pass::JoinToken(token) if !token.watch && !room.open) {
-                return Err(Goodbye::new(Close::Unauthorized, "the token does not allow watching"));
+            if matches!(authorize(token)?, Grant::JoinToken(token) if !token.watch && !room.open) {
+                return Err(Disconnect::new(Close::Unauthorized, "the token does not allow watching"));
             }
-            let eye = Eye::spectator(view.unwrap_or(room.shared.layout.extent))?;
-            let watch = move |world: &mut World, engine: &mut Engine| {
-                engine.audience.spectators.push(line);
-                welcome(world, engine, eye, None)
+            let camera = Camera::spectator(view.unwrap_or(room.shared.settings.extent))?;
+            let watch = move |world: &mut World, state: &mut RoomState| {
+                state.roster.spectators.push(channel);
+                welcome(world, state, camera, None)
             };
             Ok(room.edit(watch).await?)
         }
-        _ => Err(Goodbye::malformed("the first message must be `join` or `watch`")),
+        _ => Err(Disconnect::malformed("the first message must be `join` or `watch`")),
     }
 }
 
-fn seat(world: &mut World, engine: &mut Engine, applicant: Applicant) -> Admission {
-    let layout = &engine.shared.layout;
-    let (seat, resumed) = engine.audience.admit(world, layout, &engine.limits, applicant)?;
+fn seat(world: &mut World, state: &mut RoomState, request: JoinRequest) -> Admission {
+    let settings = &state.shared.settings;
+    let (seat, resumed) = state.roster.admit(world, settings, &state.limits, request)?;
     let told = Seat::new(&seat.player, seat.resume.clone(), resumed);
-    let eye = Eye::Player(seat.player.id, layout.view.into());
-    Ok(welcome(world, engine, eye, Some(told)))
+    let camera = Camera::Player(seat.player.id, settings.view.into());
+    Ok(welcome(world, state, camera, Some(told)))
 }
 
-fn welcome(world: &World, engine: &Engine, eye: Eye, seat: Option<Seat>) -> (Welcome, Viewport) {
-    let (layout, mut welcome) = (&engine.shared.layout, Welcome::default());
-    (welcome.protocol, welcome.room) = (VERSION, engine.shared.name.clone());
+fn welcome(world: &World, state: &RoomState, camera: Camera, seat: Option<Seat>) -> (Welcome, Viewport) {
+    let (settings, mut welcome) = (&state.shared.settings, Welcome::default());
+    (welcome.protocol, welcome.room) = (VERSION, state.shared.name.clone());
     (welcome.tick, welcome.tick_rate) = (world.tick(), world.tick_rate());
-    welcome.update_rate = world.tick_rate() / layout.ticks_between_updates(world) as f64;
-    (welcome.gravity, welcome.quantum) = (world.gravity().into(), layout.quantum);
-    (welcome.extent, welcome.view) = (layout.extent, layout.view);
-    (welcome.movement, welcome.player) = (engine.movement(), seat);
-    (welcome, Viewport::new(eye, engine.published, engine.limits.visible))
+    welcome.update_rate = world.tick_rate() / settings.ticks_between_updates(world) as f64;
+    (welcome.gravity, welcome.quantum) = (world.gravity().into(), settings.quantum);
+    (welcome.extent, welcome.view) = (settings.extent, settings.view);
+    (welcome.movement, welcome.player) = (state.movement(), seat);
+    (welcome, Viewport::new(camera, state.published, state.limits.visible))
 }
 
 fn new_secret() -> Result<String, Refusal> {

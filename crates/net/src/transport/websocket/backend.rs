@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::Receiver;
 
-use super::socket::{Heard, Socket};
-use crate::base::disconnect::Goodbye;
+use super::socket::{Incoming, Socket};
+use crate::base::disconnect::Disconnect;
 use crate::base::json::to_json;
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
-use crate::room::clients::channel::{Line, Mail};
-use crate::room::handle::Room;
-use crate::room::tick::batch::{Batch, Outcome};
-use crate::room::tick::state::{Backend, Engine};
+use crate::room::clients::channel::{Channel, Outgoing};
+use crate::room::handle::RoomHandle;
+use crate::room::tick::batch::{Batch, BatchAnswer};
+use crate::room::tick::state::{Backend, RoomState};
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -28,33 +28,34 @@ enum Hello {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[rustfmt::skip]
 enum Reply {
-    Done { id: Value, #[serde(flatten)] outcome: Outcome },
+    Done { id: Value, #[serde(flatten)] outcome: BatchAnswer },
     Refused { id: Value, #[serde(flatten)] refusal: Refusal },
 }
 
-pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Result<Infallible, Goodbye> {
+pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Result<Infallible, Disconnect> {
     let Hello::Own { stepping, movement, moved } = socket.hello().await?;
-    let (room, (line, mut mail)) = (lobby.room(room)?, Line::open());
+    let (room, (channel, mut outbox)) = (lobby.room(room)?, Channel::open());
     let (stepping, movement, moved) = (stepping == Some(true), movement != Some(false), moved != Some(false));
-    take_over(&room, Backend { line: line.clone(), stepping, movement, moved, welcomed: false }).await?;
+    take_over(&room, Backend { channel: channel.clone(), stepping, movement, moved, welcomed: false })
+        .await?;
 
-    let goodbye = converse(socket, &room, &line, &mut mail, stepping).await;
+    let disconnect = run(socket, &room, &channel, &mut outbox, stepping).await;
     if stepping {
         room.set_paused(false).await.ok();
     }
     // The next backend is let in only now, so that this one's resuming cannot undo that one's pausing.
-    drop(mail);
-    room.edit(|_, engine| _ = engine.backend.take_if(|backend| backend.line.is_deserted())).await.ok();
-    goodbye
+    drop(outbox);
+    room.edit(|_, state| _ = state.backend.take_if(|backend| backend.channel.is_abandoned())).await.ok();
+    disconnect
 }
 
-async fn take_over(room: &Room, backend: Backend) -> Result<(), Goodbye> {
+async fn take_over(room: &RoomHandle, backend: Backend) -> Result<(), Disconnect> {
     let stepping = backend.stepping;
-    let claim = room.edit(|_, engine| {
-        let vacant = engine.backend.as_ref().is_none_or(|owner| owner.line.is_deserted());
-        vacant.then(|| engine.backend = Some(backend))
+    let claim = room.edit(|_, state| {
+        let vacant = state.backend.as_ref().is_none_or(|owner| owner.channel.is_abandoned());
+        vacant.then(|| state.backend = Some(backend))
     });
-    claim.await?.ok_or_else(|| Goodbye::new(Close::Replaced, "the room already has a backend"))?;
+    claim.await?.ok_or_else(|| Disconnect::new(Close::Replaced, "the room already has a backend"))?;
     if stepping {
         room.set_paused(true).await?;
     }
@@ -62,49 +63,54 @@ async fn take_over(room: &Room, backend: Backend) -> Result<(), Goodbye> {
 }
 
 /// Between two ticks, so that the welcome and the reports after it leave nothing out and say nothing twice.
-fn welcome(world: &mut World, engine: &mut Engine) {
-    let unheard = &engine.audience.news.joins;
-    let players = engine.audience.players().filter(|player| unheard.iter().all(|new| new.id != player.id));
+fn welcome(world: &mut World, state: &mut RoomState) {
+    let unheard = &state.roster.news.joins;
+    let players = state.roster.players().filter(|player| unheard.iter().all(|new| new.id != player.id));
     let welcome = json!({
         "type": "welcome",
         "protocol": jostle_protocol::VERSION,
         "tick": world.tick().0,
         "tick_rate": world.tick_rate(),
         "players": players.collect::<Vec<_>>(),
-        "state": engine.state,
+        "state": state.backend_state,
     });
-    if let Some(backend) = &mut engine.backend {
-        backend.line.post(Mail::Texts(vec![to_json(&welcome).into()]));
+    if let Some(backend) = &mut state.backend {
+        backend.channel.post(Outgoing::Texts(vec![to_json(&welcome).into()]));
         backend.welcomed = true;
     }
 }
 
-async fn converse(
+async fn run(
     socket: &mut Socket,
-    room: &Room,
-    line: &Line,
-    mail: &mut Receiver<Mail>,
+    room: &RoomHandle,
+    channel: &Channel,
+    outbox: &mut Receiver<Outgoing>,
     stepping: bool,
-) -> Result<Infallible, Goodbye> {
+) -> Result<Infallible, Disconnect> {
     loop {
         tokio::select! {
             biased;
-            goodbye = room.closed() => return Err(goodbye),
-            goodbye = line.ended() => return Err(goodbye),
-            Some(mail) = mail.recv() => socket.deliver(mail).await?,
-            heard = socket.hear() => match heard? {
-                Heard::Text(text) => answer(socket, room, &text, stepping).await?,
-                Heard::Binary(_) => return Err(Goodbye::malformed("a backend sends only text")),
-                Heard::PingDue => socket.ping().await?,
+            disconnect = room.closed() => return Err(disconnect),
+            disconnect = channel.ended() => return Err(disconnect),
+            Some(outgoing) = outbox.recv() => socket.deliver(outgoing).await?,
+            incoming = socket.recv() => match incoming? {
+                Incoming::Text(text) => answer(socket, room, &text, stepping).await?,
+                Incoming::Binary(_) => return Err(Disconnect::malformed("a backend sends only text")),
+                Incoming::PingDue => socket.ping().await?,
             },
         }
     }
 }
 
-async fn answer(socket: &mut Socket, room: &Room, text: &str, stepping: bool) -> Result<(), Goodbye> {
-    let mut keys: Map<_, _> = serde_json::from_str(text).map_err(Goodbye::malformed)?;
+async fn answer(
+    socket: &mut Socket,
+    room: &RoomHandle,
+    text: &str,
+    stepping: bool,
+) -> Result<(), Disconnect> {
+    let mut keys: Map<_, _> = serde_json::from_str(text).map_err(Disconnect::malformed)?;
     if keys.remove("type").is_none_or(|kind| kind != "batch") {
-        return Err(Goodbye::malformed("after `own`, the `type` must be `batch`"));
+        return Err(Disconnect::malformed("after `own`, the `type` must be `batch`"));
     }
     let id = keys.remove("id").unwrap_or_default();
     match carry_out(room, keys, stepping).await {
@@ -121,16 +127,16 @@ async fn answer(socket: &mut Socket, room: &Room, text: &str, stepping: bool) ->
 
 /// Also tells whether a step is to follow.
 async fn carry_out(
-    room: &Room,
+    room: &RoomHandle,
     mut keys: Map<String, Value>,
     stepping: bool,
-) -> Result<(Outcome, bool), Refusal> {
+) -> Result<(BatchAnswer, bool), Refusal> {
     let step = keys.remove("step").map_or(Ok(false), bool::deserialize).map_err(Refusal::malformed)?;
     if step && !stepping {
         return Err(Refusal::impossible("only a backend that is `stepping` can step"));
     }
     let batch = Batch::deserialize(Value::Object(keys)).map_err(Refusal::malformed)?;
-    let apply = |world: &mut World, engine: &mut Engine| engine.apply(world, batch);
+    let apply = |world: &mut World, state: &mut RoomState| state.apply(world, batch);
     // A step will show the edits by itself.
     let outcome = if step { room.ask(apply).await } else { room.edit(apply).await };
     Ok((outcome??, step))

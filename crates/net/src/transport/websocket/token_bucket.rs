@@ -7,17 +7,17 @@ use tokio::time::Instant;
 /// A token bucket that starts with one second's worth. It saves up more, as all that was sent while the
 /// server stalled arrives at once.
 #[derive(Debug)]
-pub(super) struct Rate {
+pub(super) struct TokenBucket {
     per_second: f64,
     capacity: f64,
     tokens: f64,
     filled: Instant,
 }
 
-impl Rate {
-    pub(super) fn new(per_second: u32, bank: Duration) -> Self {
+impl TokenBucket {
+    pub(super) fn new(per_second: u32, burst_window: Duration) -> Self {
         let per_second = f64::from(per_second);
-        let capacity = per_second * bank.as_secs_f64().max(1.0);
+        let capacity = per_second * burst_window.as_secs_f64().max(1.0);
         Self { per_second, capacity, tokens: per_second, filled: Instant::now() }
     }
 
@@ -33,11 +33,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stall_is_made_up_for_as_far_as_the_bank_goes() {
+    fn a_stall_is_made_up_for_as_far_as_the_bucket_holds() {
         for (stall, burst) in [(0, 10), (5, 60), (60, 100)] {
-            let mut rate = Rate::new(10, Duration::from_secs(10));
-            let now = rate.filled + Duration::from_secs(stall);
-            assert_eq!((0..1000).take_while(|_| rate.allows(now)).count(), burst);
+            let mut bucket = TokenBucket::new(10, Duration::from_secs(10));
+            let now = bucket.filled + Duration::from_secs(stall);
+            assert_eq!((0..1000).take_while(|_| bucket.allows(now)).count(), burst);
         }
     }
 }

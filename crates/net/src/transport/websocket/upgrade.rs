@@ -6,25 +6,25 @@ use axum::Extension;
 use axum::extract::{Path, State, WebSocketUpgrade};
 use axum::response::Response;
 
-use super::limiter::Ration;
+use super::limiter::MessageLimiter;
 use super::socket::Socket;
 use super::{backend, client};
 use crate::lobby::Lobby;
-use crate::transport::connection::permit::Slot;
-use crate::transport::connection::read_budget::Allowance;
+use crate::transport::connection::permit::ConnectionPermit;
+use crate::transport::connection::read_budget::ReadBudget;
 
 pub(crate) async fn play(
     State(lobby): State<Arc<Lobby>>,
     Path(room): Path<String>,
-    Extension(slot): Extension<Slot>,
-    Extension(allowance): Extension<Allowance>,
+    Extension(permit): Extension<ConnectionPermit>,
+    Extension(budget): Extension<ReadBudget>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     limited(upgrade, lobby.limits.message_bytes).on_upgrade(async move |socket| {
-        let ration = Ration::new(&lobby.limits, allowance);
-        let mut socket = Socket::new(socket, slot, lobby.limits.patience, Some(ration));
-        let Err(goodbye) = client::serve(&mut socket, &lobby, &room).await;
-        socket.close(goodbye, &lobby.metrics).await;
+        let limiter = MessageLimiter::new(&lobby.limits, budget);
+        let mut socket = Socket::new(socket, permit, lobby.limits.patience, Some(limiter));
+        let Err(disconnect) = client::serve(&mut socket, &lobby, &room).await;
+        socket.close(disconnect, &lobby.metrics).await;
     })
 }
 
@@ -32,13 +32,13 @@ pub(crate) async fn play(
 pub(crate) async fn backend(
     State(lobby): State<Arc<Lobby>>,
     Path(room): Path<String>,
-    Extension(slot): Extension<Slot>,
+    Extension(permit): Extension<ConnectionPermit>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     limited(upgrade, lobby.limits.upload_bytes).on_upgrade(async move |socket| {
-        let mut socket = Socket::new(socket, slot, lobby.limits.patience, None);
-        let Err(goodbye) = backend::serve(&mut socket, &lobby, &room).await;
-        socket.close(goodbye, &lobby.metrics).await;
+        let mut socket = Socket::new(socket, permit, lobby.limits.patience, None);
+        let Err(disconnect) = backend::serve(&mut socket, &lobby, &room).await;
+        socket.close(disconnect, &lobby.metrics).await;
     })
 }
 

@@ -3,27 +3,28 @@
 use jostle::DVec2;
 use jostle_protocol::{Area, Encoder, PlayerId};
 
-use crate::base::disconnect::Goodbye;
+use crate::base::disconnect::Disconnect;
 use crate::room::clients::frame::Frame;
 
 /// Where a client looks.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Eye {
+pub(super) enum Camera {
     /// At their own body, with a view of this size.
     Player(PlayerId, DVec2),
     Spectator(Area),
 }
 
-impl Eye {
-    pub(super) fn spectator(view: Area) -> Result<Self, Goodbye> {
+impl Camera {
+    pub(super) fn spectator(view: Area) -> Result<Self, Disconnect> {
         let sane = view.size.iter().all(|size| *size >= 0.0);
-        sane.then_some(Self::Spectator(view)).ok_or_else(|| Goodbye::malformed("a size cannot be negative"))
+        sane.then_some(Self::Spectator(view))
+            .ok_or_else(|| Disconnect::malformed("a size cannot be negative"))
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Viewport {
-    pub(super) eye: Eye,
+    pub(super) camera: Camera,
     /// The serial of the last frame from before the client came.
     stale: u64,
     most: usize,
@@ -32,8 +33,8 @@ pub(super) struct Viewport {
 }
 
 impl Viewport {
-    pub(super) fn new(eye: Eye, stale: u64, most: usize) -> Self {
-        Self { eye, stale, most, encoder: Encoder::default(), found: Vec::new() }
+    pub(super) fn new(camera: Camera, stale: u64, most: usize) -> Self {
+        Self { camera, stale, most, encoder: Encoder::default(), found: Vec::new() }
     }
 
     /// The update that shows this frame, if it is one for this client.
@@ -41,9 +42,9 @@ impl Viewport {
         if frame.serial <= self.stale {
             return None;
         }
-        let (own, view) = match self.eye {
-            Eye::Spectator(view) => (None, view),
-            Eye::Player(player, size) => {
+        let (own, view) = match self.camera {
+            Camera::Spectator(view) => (None, view),
+            Camera::Player(player, size) => {
                 let own = frame.own(player)?;
                 (Some(own), Area { min: (own.min + (own.size - size) / 2.0).into(), size: size.into() })
             }
