@@ -51,6 +51,21 @@ pub enum Command {
     Point { at: [f64; 2], #[serde(flatten)] filter: Filter },
 }
 
+/// The filter of a command that is a query, borrowed as the command is.
+macro_rules! filter_of {
+    ($command:expr) => {
+        match $command {
+            Command::Ray { filter, .. }
+            | Command::RayAll { filter, .. }
+            | Command::Cast { filter, .. }
+            | Command::CastAll { filter, .. }
+            | Command::Overlap { filter, .. }
+            | Command::Point { filter, .. } => Some(filter),
+            _ => None,
+        }
+    };
+}
+
 impl Command {
     /// Its `do`.
     pub fn verb(&self) -> &'static str {
@@ -74,6 +89,16 @@ impl Command {
             Self::Overlap { .. } => "overlap",
             Self::Point { .. } => "point",
         }
+    }
+
+    /// Its filter, if it is a query.
+    pub fn filter(&self) -> Option<&Filter> {
+        filter_of!(self)
+    }
+
+    /// As [`filter`](Self::filter), to be changed.
+    pub fn filter_mut(&mut self) -> Option<&mut Filter> {
+        filter_of!(self)
     }
 
     /// The body that it acts on, or the name of the one that it spawns.
@@ -106,18 +131,6 @@ impl Command {
             | Self::TestMove { body, .. }
             | Self::Resize { body, .. }
             | Self::DropThrough { body } => Some(body),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn filter(&self) -> Option<&Filter> {
-        match self {
-            Self::Ray { filter, .. }
-            | Self::RayAll { filter, .. }
-            | Self::Cast { filter, .. }
-            | Self::CastAll { filter, .. }
-            | Self::Overlap { filter, .. }
-            | Self::Point { filter, .. } => Some(filter),
             _ => None,
         }
     }

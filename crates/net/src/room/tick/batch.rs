@@ -2,7 +2,7 @@
 
 use jostle::{Tick, World};
 use jostle_protocol::PlayerId;
-use jostle_scene::json::{Answer, Command, Filter};
+use jostle_scene::json::{Answer, Command};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -61,7 +61,7 @@ impl RoomState {
             matches!(command, Command::Spawn { .. } | Command::Set { .. } | Command::Remove { .. })
         };
         let checkpoint =
-            commands.iter_mut().any(|command| filter(command).is_none()).then(|| world.checkpoint());
+            commands.iter().any(|command| command.filter().is_none()).then(|| world.checkpoint());
         let director = commands.iter().any(renames).then(|| self.director.clone());
 
         let most = self.limits.bodies;
@@ -91,22 +91,9 @@ fn each<T>(
     commands.iter_mut().enumerate().map(answer).collect()
 }
 
-/// The keys that a command shares with all queries, if it is one.
-fn filter(command: &mut Command) -> Option<&mut Filter> {
-    match command {
-        Command::Ray { filter, .. }
-        | Command::RayAll { filter, .. }
-        | Command::Cast { filter, .. }
-        | Command::CastAll { filter, .. }
-        | Command::Overlap { filter, .. }
-        | Command::Point { filter, .. } => Some(filter),
-        _ => None,
-    }
-}
-
 fn backdate(command: &mut Command, tick: Tick) -> Result<(), String> {
     let verb = command.verb();
-    let filter = filter(command).ok_or_else(|| format!("`{verb}` cannot look at the past"))?;
+    let filter = command.filter_mut().ok_or_else(|| format!("`{verb}` cannot look at the past"))?;
     filter.as_of.get_or_insert(tick);
     Ok(())
 }
