@@ -37,4 +37,6 @@ pub use channel::call::Call;
 pub use channel::subscription::{Subscription, Update};
 pub use host::Host;
 pub use room::Room;
+#[doc(hidden)]
+pub use tick::batch::apply_or_roll_back;
 pub use tick::rules::{Rules, RulesError};

@@ -3,6 +3,7 @@
 use jostle::{Tick, World};
 use jostle_protocol::PlayerId;
 use jostle_scene::json::{Answer, Command};
+use jostle_server::apply_or_roll_back;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -43,9 +44,11 @@ pub(crate) struct BatchAnswer {
 impl RoomState {
     pub(crate) fn apply(&mut self, world: &mut World, mut batch: Batch) -> Result<BatchAnswer, Refusal> {
         if let Some(tick) = batch.as_of {
-            each(&mut batch.commands, |command| backdate(command, Tick(tick)))?;
+            for (index, command) in batch.commands.iter_mut().enumerate() {
+                backdate(command, Tick(tick)).map_err(|error| refusal_at(index, error))?;
+            }
         }
-        let answers = self.edit(world, &mut batch.commands)?;
+        let answers = self.edit(world, batch.commands)?;
         batch.messages.into_iter().for_each(|message| self.roster.send(message.to, message.data));
         self.roster.flush();
         batch.kick.iter().for_each(|kick| self.roster.kick(kick.player, &kick.reason));
@@ -55,40 +58,33 @@ impl RoomState {
         Ok(BatchAnswer { tick: world.tick().0, answers })
     }
 
-    fn edit(&mut self, world: &mut World, commands: &mut [Command]) -> Result<Vec<Option<Answer>>, Refusal> {
-        // Each is copied only if the batch could change it.
+    fn edit(&mut self, world: &mut World, commands: Vec<Command>) -> Result<Vec<Option<Answer>>, Refusal> {
+        // The world and the names are each copied only if the batch could change them.
         let renames = |command: &Command| {
             matches!(command, Command::Spawn { .. } | Command::Set { .. } | Command::Remove { .. })
         };
-        let checkpoint =
-            commands.iter().any(|command| command.filter().is_none()).then(|| world.checkpoint());
         let director = commands.iter().any(renames).then(|| self.director.clone());
+        // From the first, as the director makes one command into several edits.
+        let undo_from = commands.iter().any(|command| command.filter().is_none()).then_some(0);
 
         let most = self.limits.bodies;
-        let answers = each(commands, |command| match command {
+        let answers = apply_or_roll_back(world, commands, undo_from, |world, command| match command {
             Command::Spawn { .. } if world.len() >= most => {
                 Err(format!("a room holds at most {most} bodies"))
             }
-            _ => self.director.apply(world, command).map_err(|refusal| refusal.to_string()),
+            _ => self.director.apply(world, &command).map_err(|refusal| refusal.to_string()),
         });
-        if answers.is_err() {
-            checkpoint.inspect(|checkpoint| world.restore(checkpoint));
+        answers.map_err(|(index, error)| {
             if let Some(director) = director {
                 self.director = director;
             }
-        }
-        answers
+            refusal_at(index, error)
+        })
     }
 }
 
-/// Stops at the first command that fails.
-fn each<T>(
-    commands: &mut [Command],
-    mut carry_out: impl FnMut(&mut Command) -> Result<T, String>,
-) -> Result<Vec<T>, Refusal> {
-    let blame = |index, error| Refusal { index: Some(index), ..Refusal::impossible(error) };
-    let answer = |(index, command)| carry_out(command).map_err(|error| blame(index, error));
-    commands.iter_mut().enumerate().map(answer).collect()
+fn refusal_at(index: usize, error: String) -> Refusal {
+    Refusal { index: Some(index), ..Refusal::impossible(error) }
 }
 
 fn backdate(command: &mut Command, tick: Tick) -> Result<(), String> {
