@@ -3,13 +3,19 @@
 use std::io;
 use std::path::Path;
 
-use crate::collect::collect;
-use crate::files::Open;
-use crate::format::Format;
+use crate::base::error::Error;
+use crate::base::selector::Selector;
+use crate::base::spelling;
+use crate::convert::collect::collect;
+use crate::formats::detect::Format;
+use crate::formats::files::Open;
+use crate::formats::ldtk::document::Project;
+use crate::formats::{files, ldtk, tiled};
 use crate::map::Map;
-use crate::pick::pick;
-use crate::rules::Rules;
-use crate::{Error, Level, Selector, choices, files, ldtk, tiled};
+use crate::output::level::Level;
+use crate::select::matching;
+use crate::select::pick::pick;
+use crate::select::selection::Rules;
 
 /// Says what to take from a level file. One import can read many files.
 ///
@@ -136,18 +142,18 @@ impl Import {
                 let message = format!("there is no level `{name}`: only LDtk projects have levels");
                 return Err(Error::Invalid { path: path.to_owned(), message });
             }
-            (Format::LdtkProject, _) => ldtk::Project::parse(&text),
-            (Format::LdtkLevel, _) => ldtk::Project::parse_lone_level(&text),
+            (Format::LdtkProject, _) => Project::parse(&text),
+            (Format::LdtkLevel, _) => Project::parse_lone_level(&text),
         };
         ldtk::read(path, &project.map_err(|fault| fault.in_file(path))?, level, open)
     }
 
     fn rules_as_spelled_in(&self, map: &Map, path: &Path) -> Result<Rules, Error> {
-        let mut known = choices::of_map(map);
+        let mut known = matching::of_map(map);
         known.extend(map.defined_elsewhere.iter().cloned());
         let mut rules = self.rules.clone();
         for selector in rules.selectors_mut() {
-            *selector = choices::find(&known, selector).cloned().ok_or_else(|| Error::NoMatch {
+            *selector = spelling::find(&known, selector).cloned().ok_or_else(|| Error::NoMatch {
                 path: path.to_owned(),
                 selector: selector.clone(),
                 choices: offered(map),
@@ -158,5 +164,5 @@ impl Import {
 }
 
 fn offered(map: &Map) -> Vec<Selector> {
-    choices::of_map(map).into_iter().collect()
+    matching::of_map(map).into_iter().collect()
 }

@@ -21,40 +21,27 @@
 //! # Ok::<(), jostle_level::Error>(())
 //! ```
 
-mod choices;
-mod collect;
-mod error;
-mod files;
-mod format;
+// Each module uses only those before it: `base`, `map`, `formats`, `output`, `select`, `convert`, `import`.
+mod base;
+mod convert;
+mod formats;
 mod import;
-mod ldtk;
-mod level;
-mod limits;
 mod map;
-mod merge;
-mod number;
-mod pick;
-mod rect;
-mod rules;
-mod scatter;
-mod selector;
-mod skipped;
-mod source;
-mod spawn;
-mod tiled;
-mod vocabulary;
+mod output;
+mod select;
 
-pub use error::Error;
-pub use format::is_map;
+pub use base::error::Error;
+pub use base::selector::{ParseSelectorError, Selector};
+pub use formats::detect::is_map;
 pub use import::Import;
-pub use level::{Level, Piece, Role, SpawnPoint};
-pub use scatter::ScatterError;
-pub use selector::{ParseSelectorError, Selector};
+pub use map::geometry::ShapeKind;
+pub use output::level::{Level, Piece, Role, SpawnPoint};
+pub use output::scatter::ScatterError;
+pub use output::skipped::Skipped;
+pub use output::source::Source;
+pub use output::spawn::Spawned;
 /// The value of a custom property.
 pub use serde_json::Value;
-pub use skipped::{ShapeKind, Skipped};
-pub use source::Source;
-pub use spawn::Spawned;
 
 /// Runs the examples of the manual as tests.
 #[cfg(doctest)]

@@ -1,0 +1,90 @@
+//! What an import gives.
+
+use jostle::DVec2;
+
+use super::skipped::Skipped;
+use super::source::Source;
+use crate::base::selector::Selector;
+
+/// The boxes and spawn points of a level, in pixels with y down.
+///
+/// The same file and selectors always give the same pieces in the same order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) spawn_points: Vec<SpawnPoint>,
+    pub(crate) skipped: Skipped,
+    pub(crate) picked: Vec<Selector>,
+    pub(crate) tile_size: DVec2,
+}
+
+impl Level {
+    /// Every box, layer by layer. Pieces may overlap.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// Every spawn point, in the order of the file.
+    pub fn spawn_points(&self) -> &[SpawnPoint] {
+        &self.spawn_points
+    }
+
+    /// The selected shapes that are not boxes, and so gave no piece.
+    pub fn skipped(&self) -> &Skipped {
+        &self.skipped
+    }
+
+    /// The solid selectors that were picked because none was given.
+    pub fn picked(&self) -> &[Selector] {
+        &self.picked
+    }
+
+    /// The width and height of a grid cell. Where layers differ, the finest that gave pieces counts.
+    pub fn tile_size(&self) -> DVec2 {
+        self.tile_size
+    }
+}
+
+/// One box of a level.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The top left corner.
+    pub min: DVec2,
+    /// The width and height, each at least 0.001.
+    pub size: DVec2,
+    /// What it does to bodies.
+    pub role: Role,
+    /// Where it came from, and its custom properties.
+    pub source: Source,
+}
+
+/// What a [`Piece`] does to bodies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// Blocks from every side.
+    Solid,
+    /// Blocks only what comes from above.
+    OneWay,
+    /// Blocks nothing, and notices what overlaps it.
+    Sensor,
+}
+
+/// A place where the game puts something of its own.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpawnPoint {
+    /// Its name or, failing that, its class or its layer's name.
+    pub name: String,
+    /// The position that the editor shows: an object's anchor, an entity's pivot, a cell's top left.
+    pub position: DVec2,
+    /// The top left corner of its box, before any rotation.
+    pub min: DVec2,
+    /// The size of its box, which is zero for a point.
+    pub size: DVec2,
+    /// Degrees clockwise around `position`.
+    pub rotation: f64,
+    /// Where it came from, and its custom properties.
+    pub source: Source,
+}

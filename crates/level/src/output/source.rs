@@ -1,0 +1,92 @@
+//! Where in the file a piece came from.
+
+use std::collections::BTreeMap;
+use std::iter;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::map::metadata::Label;
+
+/// The tile or object behind a [`Piece`](crate::Piece) or a [`SpawnPoint`](crate::SpawnPoint).
+///
+/// A merged piece gives its top left tile. Its other tiles have the same class and properties.
+///
+/// ```
+/// use jostle_level::{Import, Role, Selector};
+///
+/// let level = Import::new().sensor(Selector::class("exit")).read("tests/fixtures/cave.tmx")?;
+/// let exit = level.pieces().iter().find(|piece| piece.role == Role::Sensor).unwrap();
+/// assert_eq!(exit.source.layer(), "Things");
+/// assert_eq!(exit.source.property("leads_to").unwrap(), "forest");
+/// # Ok::<(), jostle_level::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    pub(crate) level: Option<Arc<str>>,
+    pub(crate) layer: Arc<Label>,
+    pub(crate) label: Arc<Label>,
+    pub(crate) cell: Option<[i32; 2]>,
+    pub(crate) tile_id: Option<u32>,
+    pub(crate) object_id: Option<u32>,
+}
+
+impl Source {
+    /// The name of the LDtk level.
+    pub fn level(&self) -> Option<&str> {
+        self.level.as_deref()
+    }
+
+    /// The name of the layer.
+    pub fn layer(&self) -> &str {
+        &self.layer.name
+    }
+
+    /// The column and row of a tile in its layer.
+    pub fn cell(&self) -> Option<[i32; 2]> {
+        self.cell
+    }
+
+    /// The id of the tile within its tileset, or the value of an IntGrid cell.
+    pub fn tile_id(&self) -> Option<u32> {
+        self.tile_id
+    }
+
+    /// The name of the tile's tileset.
+    pub fn tileset(&self) -> Option<&str> {
+        self.label.tileset.as_deref()
+    }
+
+    /// The id of a Tiled object, by which properties refer to it.
+    pub fn object_id(&self) -> Option<u32> {
+        self.object_id
+    }
+
+    /// The name of an object, or the identifier of an LDtk entity.
+    pub fn name(&self) -> Option<&str> {
+        Some(self.label.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// The class of an object or tile, or the identifier of an LDtk entity or IntGrid value.
+    pub fn class(&self) -> Option<&str> {
+        Some(self.label.class.as_str()).filter(|class| !class.is_empty())
+    }
+
+    /// A custom property: the object's own, or else its template's, its tile's or its layer's.
+    pub fn property(&self, name: &str) -> Option<&Value> {
+        self.labels().find_map(|label| label.properties.get(name))
+    }
+
+    /// Everything that [`property`](Self::property) finds, in order of name.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let mut all = BTreeMap::new();
+        for (name, value) in self.labels().flat_map(|label| &label.properties) {
+            all.entry(name.as_str()).or_insert(value);
+        }
+        all.into_iter()
+    }
+
+    fn labels(&self) -> impl Iterator<Item = &Arc<Label>> {
+        iter::once(&self.label).chain(&self.label.inherits).chain([&self.layer])
+    }
+}

@@ -1,0 +1,6 @@
+//! Which tiles and objects are taken, and in what role. It may use `base`, `map` and `output`.
+
+mod keywords;
+pub(crate) mod matching;
+pub(crate) mod pick;
+pub(crate) mod selection;
