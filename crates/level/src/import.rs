@@ -15,7 +15,7 @@ use crate::map::Map;
 use crate::output::level::Level;
 use crate::select::matching;
 use crate::select::pick::pick;
-use crate::select::selection::Rules;
+use crate::select::selection::Selection;
 
 /// Says what to take from a level file. One import can read many files.
 ///
@@ -34,7 +34,7 @@ use crate::select::selection::Rules;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Import {
-    rules: Rules,
+    selection: Selection,
     level: Option<String>,
 }
 
@@ -46,31 +46,31 @@ impl Import {
 
     /// Selects solids. Without any, they are picked from the file: see [`Level::picked`].
     pub fn solid(mut self, selector: Selector) -> Self {
-        self.rules.solid.push(selector);
+        self.selection.solid.push(selector);
         self
     }
 
     /// Selects one-way platforms.
     pub fn one_way(mut self, selector: Selector) -> Self {
-        self.rules.one_way.push(selector);
+        self.selection.one_way.push(selector);
         self
     }
 
     /// Selects sensors.
     pub fn sensor(mut self, selector: Selector) -> Self {
-        self.rules.sensor.push(selector);
+        self.selection.sensor.push(selector);
         self
     }
 
     /// Selects spawn points. A solid selector no longer takes them.
     pub fn spawn(mut self, selector: Selector) -> Self {
-        self.rules.spawn.push(selector);
+        self.selection.spawn.push(selector);
         self
     }
 
     /// Selects tiles that each stay a piece of their own. They are solid unless given another role.
     pub fn unmerged(mut self, selector: Selector) -> Self {
-        self.rules.unmerged.push(selector);
+        self.selection.unmerged.push(selector);
         self
     }
 
@@ -121,22 +121,22 @@ impl Import {
 
     fn import(&self, path: &Path, open: Open) -> Result<Level, Error> {
         let map = self.load(path, open)?;
-        let mut rules = self.rules_as_spelled_in(&map, path)?;
-        let picked = if rules.solid.is_empty() { pick(&map) } else { Vec::new() };
-        rules.solid.extend_from_slice(&picked);
-        if rules.solid.is_empty() && rules.one_way.is_empty() && rules.unmerged.is_empty() {
+        let mut selection = self.selection_as_spelled_in(&map, path)?;
+        let picked = if selection.solid.is_empty() { pick(&map) } else { Vec::new() };
+        selection.solid.extend_from_slice(&picked);
+        if selection.solid.is_empty() && selection.one_way.is_empty() && selection.unmerged.is_empty() {
             return Err(Error::NoSolids { path: path.to_owned(), choices: offered(&map) });
         }
-        let level = collect(&map, &rules).map_err(|fault| fault.in_file(path))?;
+        let level = collect(&map, &selection).map_err(|error| error.in_file(path))?;
         Ok(Level { picked, ..level })
     }
 
     fn load(&self, path: &Path, open: Open) -> Result<Map, Error> {
         let text = open(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
         let level = self.level.as_deref();
-        let project = match (Format::of(&text).map_err(|fault| fault.in_file(path))?, level) {
+        let project = match (Format::of(&text).map_err(|error| error.in_file(path))?, level) {
             (Format::Tiled, None) => {
-                return tiled::read(path, &text, open).map_err(|fault| fault.in_file(path));
+                return tiled::read(path, &text, open).map_err(|error| error.in_file(path));
             }
             (Format::Tiled, Some(name)) => {
                 let message = format!("there is no level `{name}`: only LDtk projects have levels");
@@ -145,21 +145,21 @@ impl Import {
             (Format::LdtkProject, _) => Project::parse(&text),
             (Format::LdtkLevel, _) => Project::parse_lone_level(&text),
         };
-        ldtk::read(path, &project.map_err(|fault| fault.in_file(path))?, level, open)
+        ldtk::read(path, &project.map_err(|error| error.in_file(path))?, level, open)
     }
 
-    fn rules_as_spelled_in(&self, map: &Map, path: &Path) -> Result<Rules, Error> {
+    fn selection_as_spelled_in(&self, map: &Map, path: &Path) -> Result<Selection, Error> {
         let mut known = matching::of_map(map);
         known.extend(map.defined_elsewhere.iter().cloned());
-        let mut rules = self.rules.clone();
-        for selector in rules.selectors_mut() {
+        let mut selection = self.selection.clone();
+        for selector in selection.selectors_mut() {
             *selector = spelling::find(&known, selector).cloned().ok_or_else(|| Error::NoMatch {
                 path: path.to_owned(),
                 selector: selector.clone(),
                 choices: offered(map),
             })?;
         }
-        Ok(rules)
+        Ok(selection)
     }
 }
 

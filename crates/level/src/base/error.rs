@@ -71,12 +71,12 @@ fn offer(choices: &[impl Display]) -> String {
     }
 }
 
-/// A fault in a file's content. It gathers its place on the way up to becoming an [`Error`].
+/// An error in a file's content. It gathers its place on the way up to becoming an [`Error`].
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Fault(String);
+pub(crate) struct ContentError(String);
 
-impl Fault {
+impl ContentError {
     pub(crate) fn new(cause: impl Display) -> Self {
         Self(cause.to_string())
     }
@@ -86,13 +86,13 @@ impl Fault {
     }
 }
 
-impl From<serde_json::Error> for Fault {
+impl From<serde_json::Error> for ContentError {
     fn from(error: serde_json::Error) -> Self {
         if error.is_data() { Self::new(error) } else { Self(format!("malformed JSON: {error}")) }
     }
 }
 
-pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = ContentError> = std::result::Result<T, E>;
 
 pub(crate) trait Within<T> {
     /// Puts a place in front of the error's message.
@@ -101,14 +101,14 @@ pub(crate) trait Within<T> {
 
 impl<T, E: Display> Within<T> for Result<T, E> {
     fn within<P: Display>(self, place: impl FnOnce() -> P) -> Result<T> {
-        self.map_err(|cause| Fault(format!("{}: {cause}", place())))
+        self.map_err(|cause| ContentError(format!("{}: {cause}", place())))
     }
 }
 
-/// Returns early with a formatted [`Fault`].
+/// Returns early with a formatted [`ContentError`].
 macro_rules! bail {
     ($($message:tt)*) => {
-        return Err($crate::base::error::Fault::new(format_args!($($message)*)))
+        return Err($crate::base::error::ContentError::new(format_args!($($message)*)))
     };
 }
 pub(crate) use bail;

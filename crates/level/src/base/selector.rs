@@ -15,13 +15,13 @@ use std::str::FromStr;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Selector {
-    kind: Kind,
+    kind: SelectorKind,
     name: String,
 }
 
 /// In the order in which errors list their choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Kind {
+enum SelectorKind {
     Layer,
     Shapes,
     Property,
@@ -29,7 +29,7 @@ enum Kind {
     Name,
 }
 
-impl Kind {
+impl SelectorKind {
     const ALL: [Self; 5] = [Self::Layer, Self::Shapes, Self::Property, Self::Class, Self::Name];
 
     fn keyword(self) -> &'static str {
@@ -46,7 +46,7 @@ impl Kind {
 impl Selector {
     /// `layer:NAME`: each tile, IntGrid cell or object of a layer, or of the layers in a group.
     pub fn layer(name: impl Into<String>) -> Self {
-        Self { kind: Kind::Layer, name: name.into() }
+        Self { kind: SelectorKind::Layer, name: name.into() }
     }
 
     /// `layer:NAME=V`: the cells of an IntGrid layer that hold one value.
@@ -56,33 +56,33 @@ impl Selector {
 
     /// `shapes`: the collision shapes of each tile on any tile layer.
     pub fn shapes() -> Self {
-        Self { kind: Kind::Shapes, name: String::new() }
+        Self { kind: SelectorKind::Shapes, name: String::new() }
     }
 
     /// `property:NAME`: each tile whose property of that name is true, or that has that LDtk enum tag.
     pub fn property(name: impl Into<String>) -> Self {
-        Self { kind: Kind::Property, name: name.into() }
+        Self { kind: SelectorKind::Property, name: name.into() }
     }
 
     /// `class:NAME`: each object or tile of a class, or each LDtk entity or IntGrid value so called.
     pub fn class(name: impl Into<String>) -> Self {
-        Self { kind: Kind::Class, name: name.into() }
+        Self { kind: SelectorKind::Class, name: name.into() }
     }
 
     /// `name:NAME`: each object or LDtk entity of that name.
     pub fn name(name: impl Into<String>) -> Self {
-        Self { kind: Kind::Name, name: name.into() }
+        Self { kind: SelectorKind::Name, name: name.into() }
     }
 
     pub(crate) fn is_shapes(&self) -> bool {
-        self.kind == Kind::Shapes
+        self.kind == SelectorKind::Shapes
     }
 }
 
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.kind {
-            Kind::Shapes => f.write_str(self.kind.keyword()),
+            SelectorKind::Shapes => f.write_str(self.kind.keyword()),
             kind => write!(f, "{}:{}", kind.keyword(), self.name),
         }
     }
@@ -93,10 +93,12 @@ impl FromStr for Selector {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (keyword, name) = text.split_once(':').map_or((text, None), |(kind, name)| (kind, Some(name)));
-        let kind = Kind::ALL.into_iter().find(|kind| kind.keyword().eq_ignore_ascii_case(keyword));
+        let kind = SelectorKind::ALL.into_iter().find(|kind| kind.keyword().eq_ignore_ascii_case(keyword));
         match (kind, name) {
-            (Some(Kind::Shapes), None) => Ok(Self::shapes()),
-            (Some(kind), Some(name)) if kind != Kind::Shapes => Ok(Self { kind, name: name.to_owned() }),
+            (Some(SelectorKind::Shapes), None) => Ok(Self::shapes()),
+            (Some(kind), Some(name)) if kind != SelectorKind::Shapes => {
+                Ok(Self { kind, name: name.to_owned() })
+            }
             _ => Err(ParseSelectorError(text.to_owned())),
         }
     }

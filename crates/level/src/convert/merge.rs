@@ -6,12 +6,12 @@ use crate::map::rect::Rect;
 
 /// A box, and the index of the cell at its top left.
 #[derive(Clone, Copy)]
-pub(crate) struct Patch {
+pub(crate) struct TileBox {
     pub(crate) bounds: Rect,
     pub(crate) cell: usize,
 }
 
-impl Patch {
+impl TileBox {
     /// Grows along `axis` to cover `next` too, if that covers nothing else.
     pub(crate) fn absorb(&mut self, next: &Self, axis: usize) -> bool {
         let (own, next, across) = (&mut self.bounds, next.bounds, 1 - axis);
@@ -25,15 +25,15 @@ impl Patch {
 }
 
 /// Joins rows first, so that floors have few seams, and then stacks rows of equal width.
-pub(crate) fn merge(patches: &mut Vec<Patch>) {
+pub(crate) fn merge(tile_boxes: &mut Vec<TileBox>) {
     for axis in [0, 1] {
         let across = 1 - axis;
-        patches.sort_by(|Patch { bounds: a, .. }, Patch { bounds: b, .. }| {
+        tile_boxes.sort_by(|TileBox { bounds: a, .. }, TileBox { bounds: b, .. }| {
             (a.min[across].total_cmp(&b.min[across]))
                 .then(a.max[across].total_cmp(&b.max[across]))
                 .then(a.min[axis].total_cmp(&b.min[axis]))
         });
-        patches.dedup_by(|next, kept| kept.absorb(next, axis));
+        tile_boxes.dedup_by(|next, kept| kept.absorb(next, axis));
     }
-    patches.sort_by_key(|patch| patch.cell);
+    tile_boxes.sort_by_key(|tile_box| tile_box.cell);
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use jostle::DVec2;
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
-use crate::base::error::{Fault, Result, bail};
+use crate::base::error::{ContentError, Result, bail};
 use crate::base::limits::MAGNITUDE;
 
 /// A number small enough that sums of them stay finite.
@@ -41,7 +41,7 @@ impl<T: TryFrom<i64>> Whole<T> {
 }
 
 impl FromStr for Real {
-    type Err = Fault;
+    type Err = ContentError;
 
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
@@ -50,7 +50,7 @@ impl FromStr for Real {
 }
 
 impl<T: TryFrom<i64>> FromStr for Whole<T> {
-    type Err = Fault;
+    type Err = ContentError;
 
     fn from_str(text: &str) -> Result<Self> {
         Self::new(text.parse()?)

@@ -47,7 +47,7 @@ impl fmt::Display for ShapeKind {
     }
 }
 
-pub(crate) struct Outline {
+pub(crate) struct Geometry {
     /// `None` is a rectangle.
     pub(crate) kind: Option<ShapeKind>,
     pub(crate) position: DVec2,
@@ -57,18 +57,18 @@ pub(crate) struct Outline {
     pub(crate) rotation: f64,
 }
 
-impl Outline {
+impl Geometry {
     pub(crate) fn min(&self) -> DVec2 {
         self.position - self.pivot * self.size
     }
 
     /// Why it is not a box, if it is not.
-    pub(crate) fn flaw(&self) -> Option<ShapeKind> {
-        self.kind.or(self.frame_flaw())
+    pub(crate) fn skip_reason(&self) -> Option<ShapeKind> {
+        self.kind.or(self.bounds_skip_reason())
     }
 
     /// Why the rectangle around it is not a box, if it is not.
-    pub(crate) fn frame_flaw(&self) -> Option<ShapeKind> {
+    pub(crate) fn bounds_skip_reason(&self) -> Option<ShapeKind> {
         if self.rotation % 360.0 != 0.0 {
             Some(ShapeKind::RotatedRectangle)
         } else {

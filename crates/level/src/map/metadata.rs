@@ -9,16 +9,16 @@ pub(crate) type Properties = BTreeMap<String, Value>;
 
 /// What the author wrote on a layer, a tile or an object. Empty text means that nothing was.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Label {
+pub(crate) struct Metadata {
     pub(crate) name: String,
     pub(crate) class: String,
     pub(crate) tileset: Option<Arc<str>>,
     pub(crate) properties: Properties,
     /// An object's template and tile, whose properties it has unless it sets its own.
-    pub(crate) inherits: Vec<Arc<Label>>,
+    pub(crate) inherits: Vec<Arc<Metadata>>,
 }
 
-impl Label {
+impl Metadata {
     /// The names of the properties that are true.
     pub(crate) fn flags(&self) -> impl Iterator<Item = &str> {
         self.properties.iter().filter(|(_, value)| is_true(value)).map(|(name, _)| name.as_str())

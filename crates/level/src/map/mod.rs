@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use jostle::DVec2;
 
-use self::geometry::{Outline, ShapeKind};
-use self::metadata::Label;
+use self::geometry::{Geometry, ShapeKind};
+use self::metadata::Metadata;
 use self::rect::Rect;
 use crate::base::selector::Selector;
 
@@ -36,7 +36,7 @@ impl Map {
 
 #[derive(Default)]
 pub(crate) struct Layer {
-    pub(crate) label: Arc<Label>,
+    pub(crate) meta: Arc<Metadata>,
     /// Its other names: its path, and the groups around it.
     pub(crate) aliases: Vec<Arc<str>>,
     pub(crate) level: Option<Arc<str>>,
@@ -76,7 +76,7 @@ pub(crate) struct Flip {
 
 #[derive(Default)]
 pub(crate) struct Tile {
-    pub(crate) label: Arc<Label>,
+    pub(crate) meta: Arc<Metadata>,
     /// Set if this is an IntGrid value and not a picture.
     pub(crate) value: Option<u32>,
     /// As it is drawn on a tile layer.
@@ -84,7 +84,7 @@ pub(crate) struct Tile {
     pub(crate) offset: DVec2,
     /// The size of an object that shows it and has none of its own.
     pub(crate) image_size: DVec2,
-    /// The [`Outline::pivot`] of an object that shows it.
+    /// The [`Geometry::pivot`] of an object that shows it.
     pub(crate) pivot: DVec2,
     /// Its collision shapes from its top left corner, or why each is no box.
     pub(crate) shapes: Vec<Result<Rect, ShapeKind>>,
@@ -111,8 +111,8 @@ impl Tile {
 }
 
 pub(crate) struct Object {
-    pub(crate) label: Arc<Label>,
+    pub(crate) meta: Arc<Metadata>,
     pub(crate) id: Option<u32>,
     pub(crate) tile_id: Option<u32>,
-    pub(crate) outline: Outline,
+    pub(crate) geometry: Geometry,
 }

@@ -63,7 +63,7 @@ struct FreeSpace {
     /// The side of a slot.
     pitch: f64,
     /// Each stretch of free rows, with its column.
-    shafts: Vec<(i64, Range<i64>)>,
+    gaps: Vec<(i64, Range<i64>)>,
 }
 
 impl FreeSpace {
@@ -90,35 +90,35 @@ impl FreeSpace {
         }
         crossings.sort_unstable();
 
-        let mut shafts = Vec::new();
+        let mut gaps = Vec::new();
         for in_column in crossings.chunk_by(|a, b| a.0 == b.0) {
             let mut ceiling = i64::MIN;
             for &(column, top, bottom, highest) in in_column {
-                shafts.extend(Some((column, ceiling.max(highest)..top)).filter(|(_, rows)| !rows.is_empty()));
+                gaps.extend(Some((column, ceiling.max(highest)..top)).filter(|(_, rows)| !rows.is_empty()));
                 ceiling = ceiling.max(bottom);
             }
         }
-        Self { pitch, shafts }
+        Self { pitch, gaps }
     }
 
     fn slots(&self) -> u64 {
-        self.shafts.iter().fold(0, |sum, (_, rows)| sum.saturating_add(rows.end.abs_diff(rows.start)))
+        self.gaps.iter().fold(0, |sum, (_, rows)| sum.saturating_add(rows.end.abs_diff(rows.start)))
     }
 
     /// Cuts the slots into `count` equal runs, and puts a box somewhere in each.
     fn fill(&self, count: u32, rng: &mut fastrand::Rng) -> Vec<Body> {
         let slots = u128::from(self.slots());
         let run_start = |run: u32| (u128::from(run) * slots / u128::from(count)) as u64;
-        let (mut shaft, mut slots_before) = (0, 0);
+        let (mut gap, mut slots_before) = (0, 0);
         let place = |run| {
             let slot = rng.u64(run_start(run)..run_start(run + 1));
             loop {
-                let (column, rows) = &self.shafts[shaft];
+                let (column, rows) = &self.gaps[gap];
                 let height = rows.end.abs_diff(rows.start);
                 if slot - slots_before < height {
                     return self.box_in(*column, rows.start + (slot - slots_before) as i64, rng);
                 }
-                (shaft, slots_before) = (shaft + 1, slots_before + height);
+                (gap, slots_before) = (gap + 1, slots_before + height);
             }
         };
         (0..count).map(place).collect()

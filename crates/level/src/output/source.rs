@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::map::metadata::Label;
+use crate::map::metadata::Metadata;
 
 /// The tile or object behind a [`Piece`](crate::Piece) or a [`SpawnPoint`](crate::SpawnPoint).
 ///
@@ -24,8 +24,8 @@ use crate::map::metadata::Label;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
     pub(crate) level: Option<Arc<str>>,
-    pub(crate) layer: Arc<Label>,
-    pub(crate) label: Arc<Label>,
+    pub(crate) layer: Arc<Metadata>,
+    pub(crate) meta: Arc<Metadata>,
     pub(crate) cell: Option<[i32; 2]>,
     pub(crate) tile_id: Option<u32>,
     pub(crate) object_id: Option<u32>,
@@ -54,7 +54,7 @@ impl Source {
 
     /// The name of the tile's tileset.
     pub fn tileset(&self) -> Option<&str> {
-        self.label.tileset.as_deref()
+        self.meta.tileset.as_deref()
     }
 
     /// The id of a Tiled object, by which properties refer to it.
@@ -64,29 +64,29 @@ impl Source {
 
     /// The name of an object, or the identifier of an LDtk entity.
     pub fn name(&self) -> Option<&str> {
-        Some(self.label.name.as_str()).filter(|name| !name.is_empty())
+        Some(self.meta.name.as_str()).filter(|name| !name.is_empty())
     }
 
     /// The class of an object or tile, or the identifier of an LDtk entity or IntGrid value.
     pub fn class(&self) -> Option<&str> {
-        Some(self.label.class.as_str()).filter(|class| !class.is_empty())
+        Some(self.meta.class.as_str()).filter(|class| !class.is_empty())
     }
 
     /// A custom property: the object's own, or else its template's, its tile's or its layer's.
     pub fn property(&self, name: &str) -> Option<&Value> {
-        self.labels().find_map(|label| label.properties.get(name))
+        self.metadata().find_map(|meta| meta.properties.get(name))
     }
 
     /// Everything that [`property`](Self::property) finds, in order of name.
     pub fn properties(&self) -> impl Iterator<Item = (&str, &Value)> {
         let mut all = BTreeMap::new();
-        for (name, value) in self.labels().flat_map(|label| &label.properties) {
+        for (name, value) in self.metadata().flat_map(|meta| &meta.properties) {
             all.entry(name.as_str()).or_insert(value);
         }
         all.into_iter()
     }
 
-    fn labels(&self) -> impl Iterator<Item = &Arc<Label>> {
-        iter::once(&self.label).chain(&self.label.inherits).chain([&self.layer])
+    fn metadata(&self) -> impl Iterator<Item = &Arc<Metadata>> {
+        iter::once(&self.meta).chain(&self.meta.inherits).chain([&self.layer])
     }
 }

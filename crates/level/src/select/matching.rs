@@ -6,25 +6,25 @@ use crate::base::selector::Selector;
 use crate::map::{Layer, Map, Object, Tile};
 
 pub(crate) fn of_tile(layer: &Layer, tile: &Tile) -> Vec<Selector> {
-    let mut selectors: Vec<_> = tile.label.flags().map(Selector::property).collect();
+    let mut selectors: Vec<_> = tile.meta.flags().map(Selector::property).collect();
     if tile.value.is_some() || !layer.is_int_grid {
         selectors.extend(of_layer(layer));
     }
-    selectors.extend(tile.value.map(|value| Selector::layer_value(&layer.label.name, value)));
-    selectors.extend(written(&tile.label.class).map(Selector::class));
+    selectors.extend(tile.value.map(|value| Selector::layer_value(&layer.meta.name, value)));
+    selectors.extend(written(&tile.meta.class).map(Selector::class));
     selectors.extend((!tile.shapes.is_empty()).then(Selector::shapes));
     selectors
 }
 
 pub(crate) fn of_object(layer: &Layer, object: &Object) -> Vec<Selector> {
     of_layer(layer)
-        .chain(written(&object.label.class).map(Selector::class))
-        .chain(written(&object.label.name).map(Selector::name))
+        .chain(written(&object.meta.class).map(Selector::class))
+        .chain(written(&object.meta.name).map(Selector::name))
         .collect()
 }
 
 fn of_layer(layer: &Layer) -> impl Iterator<Item = Selector> {
-    layer.aliases.iter().map(|alias| &**alias).chain([layer.label.name.as_str()]).map(Selector::layer)
+    layer.aliases.iter().map(|alias| &**alias).chain([layer.meta.name.as_str()]).map(Selector::layer)
 }
 
 fn written(text: &str) -> Option<&str> {

@@ -3,8 +3,9 @@
 use crate::base::selector::Selector;
 use crate::output::level::Role;
 
+/// The selectors of an import, by what they ask for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Rules {
+pub(crate) struct Selection {
     pub(crate) solid: Vec<Selector>,
     pub(crate) one_way: Vec<Selector>,
     pub(crate) sensor: Vec<Selector>,
@@ -14,7 +15,7 @@ pub(crate) struct Rules {
 
 /// What to make of one tile or object.
 #[derive(Clone, Copy)]
-pub(crate) struct Verdict {
+pub(crate) struct Decision {
     pub(crate) spawns: bool,
     pub(crate) boxes: Option<Boxes>,
 }
@@ -29,14 +30,14 @@ pub(crate) struct Boxes {
     pub(crate) shapes: bool,
 }
 
-impl Rules {
+impl Selection {
     pub(crate) fn selectors_mut(&mut self) -> impl Iterator<Item = &mut Selector> {
         let Self { solid, one_way, sensor, spawn, unmerged } = self;
         [solid, one_way, sensor, spawn, unmerged].into_iter().flatten()
     }
 
-    /// Judges something by the selectors that it answers to.
-    pub(crate) fn judge(&self, answers_to: &[Selector]) -> Verdict {
+    /// Decides by the selectors that something answers to.
+    pub(crate) fn decide(&self, answers_to: &[Selector]) -> Decision {
         let selects = |list: &[Selector]| list.iter().any(|selector| answers_to.contains(selector));
         let spawns = selects(&self.spawn);
         // A spawn point on a solid layer would otherwise wall in whatever is spawned there.
@@ -56,6 +57,6 @@ impl Rules {
                 shapes: hits.any(Selector::is_shapes),
             }
         });
-        Verdict { spawns, boxes }
+        Decision { spawns, boxes }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::document::{Definitions, EntityDefinition, LayerDefinition, TilesetDefinition};
 use crate::base::selector::Selector;
 use crate::map::Tile;
-use crate::map::metadata::{Label, Properties};
+use crate::map::metadata::{Metadata, Properties};
 
 pub(super) struct Catalog<'a> {
     pub(super) tiles: Vec<Tile>,
@@ -45,7 +45,7 @@ impl<'a> Catalog<'a> {
     /// The index of an IntGrid value, which need not have been defined.
     pub(super) fn value(&mut self, layer: &str, value: u32) -> u32 {
         let known = self.values.get(layer).and_then(|values| values.get(&value)).copied();
-        known.unwrap_or_else(|| self.define_value(layer, value, Label::default()))
+        known.unwrap_or_else(|| self.define_value(layer, value, Metadata::default()))
     }
 
     pub(super) fn entity(&self, identifier: &str) -> Option<&'a EntityDefinition> {
@@ -66,8 +66,8 @@ impl<'a> Catalog<'a> {
         }
         let name: Arc<str> = tileset.identifier.as_str().into();
         for (id, properties) in by_id {
-            let index =
-                self.add(Label { tileset: Some(Arc::clone(&name)), properties, ..Label::default() }, None);
+            let index = self
+                .add(Metadata { tileset: Some(Arc::clone(&name)), properties, ..Metadata::default() }, None);
             self.pictures.insert((tileset.uid.0, id), index);
         }
     }
@@ -83,18 +83,22 @@ impl<'a> Catalog<'a> {
             self.selectors.extend(group.iter().map(Selector::property));
             let class = definition.identifier.clone().unwrap_or_default();
             let properties = group.into_iter().map(|group| (group, Value::Bool(true))).collect();
-            self.define_value(&layer.identifier, value, Label { class, properties, ..Label::default() });
+            self.define_value(
+                &layer.identifier,
+                value,
+                Metadata { class, properties, ..Metadata::default() },
+            );
         }
     }
 
-    fn define_value(&mut self, layer: &str, value: u32, label: Label) -> u32 {
-        let index = self.add(label, Some(value));
+    fn define_value(&mut self, layer: &str, value: u32, meta: Metadata) -> u32 {
+        let index = self.add(meta, Some(value));
         self.values.entry(layer.to_owned()).or_default().insert(value, index);
         index
     }
 
-    fn add(&mut self, label: Label, value: Option<u32>) -> u32 {
-        self.tiles.push(Tile { label: Arc::new(label), value, ..Tile::default() });
+    fn add(&mut self, meta: Metadata, value: Option<u32>) -> u32 {
+        self.tiles.push(Tile { meta: Arc::new(meta), value, ..Tile::default() });
         self.tiles.len() as u32 - 1
     }
 }

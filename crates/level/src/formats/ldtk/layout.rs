@@ -9,13 +9,13 @@ use crate::base::spelling;
 use crate::formats::number::pair;
 
 #[derive(Clone, Copy)]
-pub(super) struct Placed<'a> {
+pub(super) struct PlacedLevel<'a> {
     world: Option<&'a str>,
     pub(super) level: &'a Level,
     pub(super) origin: DVec2,
 }
 
-impl Placed<'_> {
+impl PlacedLevel<'_> {
     fn full_name(&self) -> String {
         let name = &self.level.identifier;
         self.world.map_or_else(|| name.clone(), |world| format!("{world}/{name}"))
@@ -23,7 +23,7 @@ impl Placed<'_> {
 }
 
 /// Every level, at its place in its world.
-pub(super) fn place(project: &Project) -> Vec<Placed<'_>> {
+pub(super) fn place(project: &Project) -> Vec<PlacedLevel<'_>> {
     let own = (None, project.world_layout, &project.levels);
     let worlds = project.worlds.iter().map(|it| (Some(it.identifier.as_str()), it.world_layout, &it.levels));
     let mut placed = Vec::new();
@@ -37,14 +37,14 @@ pub(super) fn place(project: &Project) -> Vec<Placed<'_>> {
                 (Some(Layout::Free | Layout::GridVania) | None, Some((x, y))) => pair([x, y]),
             };
             end = origin + pair([level.px_wid, level.px_hei]);
-            placed.push(Placed { world, level, origin });
+            placed.push(PlacedLevel { world, level, origin });
         }
     }
     placed
 }
 
 /// The one level of that name, moved to the origin, or else all levels of the world of that name.
-pub(super) fn named<'a>(all: &[Placed<'a>], name: &str) -> Option<Vec<Placed<'a>>> {
+pub(super) fn named<'a>(all: &[PlacedLevel<'a>], name: &str) -> Option<Vec<PlacedLevel<'a>>> {
     let mut known = BTreeSet::from_iter(names(all));
     known.extend(all.iter().map(|placed| placed.level.identifier.clone()));
     let name = spelling::find(&known, &name.to_owned())?;
@@ -52,14 +52,14 @@ pub(super) fn named<'a>(all: &[Placed<'a>], name: &str) -> Option<Vec<Placed<'a>
         all.iter().filter(|it| it.level.identifier == *name || it.full_name() == *name).collect();
     let world: Vec<_> = all.iter().filter(|placed| placed.world == Some(name)).copied().collect();
     match levels.as_slice() {
-        [level] => Some(vec![Placed { origin: DVec2::ZERO, ..**level }]),
+        [level] => Some(vec![PlacedLevel { origin: DVec2::ZERO, ..**level }]),
         _ => (!world.is_empty()).then_some(world),
     }
 }
 
 /// The names to offer: the worlds, then the levels.
-pub(super) fn names(all: &[Placed]) -> Vec<String> {
+pub(super) fn names(all: &[PlacedLevel]) -> Vec<String> {
     let mut worlds: Vec<_> = all.iter().filter_map(|placed| placed.world).collect();
     worlds.dedup();
-    worlds.into_iter().map(str::to_owned).chain(all.iter().map(Placed::full_name)).collect()
+    worlds.into_iter().map(str::to_owned).chain(all.iter().map(PlacedLevel::full_name)).collect()
 }

@@ -14,14 +14,14 @@ use serde_json::Value;
 
 use self::catalog::Catalog;
 use self::document::Project;
-use self::layout::Placed;
+use self::layout::PlacedLevel;
 use crate::base::error::{Error, Result, Within, bail};
 use crate::base::limits::Quota;
 use crate::formats::files;
 use crate::formats::files::{Open, References};
 use crate::formats::number::pair;
-use crate::map::geometry::Outline;
-use crate::map::metadata::Label;
+use crate::map::geometry::Geometry;
+use crate::map::metadata::Metadata;
 use crate::map::{Cell, Flip, Layer, Map, Object};
 
 /// The editor's own default.
@@ -36,7 +36,7 @@ pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>, open: Op
             choices: layout::names(&levels),
         })?;
     }
-    let mut reader = Reader {
+    let mut reader = LdtkReader {
         path,
         catalog: Catalog::new(&project.defs),
         references: References::new(open),
@@ -46,9 +46,9 @@ pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>, open: Op
     };
     for placed in levels {
         let read = reader.level(placed).within(|| format!("level `{}`", placed.level.identifier));
-        read.map_err(|fault| fault.in_file(path))?;
+        read.map_err(|error| error.in_file(path))?;
     }
-    let Reader { catalog, layers, .. } = reader;
+    let LdtkReader { catalog, layers, .. } = reader;
     let grid_size = project.default_grid_size.filter(|size| size.0 > 0);
     Ok(Map {
         tile_size: DVec2::splat(grid_size.map_or(GRID_SIZE, |size| size.0.into())),
@@ -59,7 +59,7 @@ pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>, open: Op
     })
 }
 
-struct Reader<'a> {
+struct LdtkReader<'a> {
     path: &'a Path,
     catalog: Catalog<'a>,
     references: References<'a>,
@@ -68,8 +68,8 @@ struct Reader<'a> {
     layers: Vec<Layer>,
 }
 
-impl Reader<'_> {
-    fn level(&mut self, Placed { level, origin, .. }: Placed) -> Result<()> {
+impl LdtkReader<'_> {
+    fn level(&mut self, PlacedLevel { level, origin, .. }: PlacedLevel) -> Result<()> {
         let external: document::Level;
         let instances = match (&level.layer_instances, &level.external_rel_path) {
             (None, Some(reference)) => {
@@ -110,7 +110,7 @@ impl Reader<'_> {
         let offset =
             [written.total_offset_x.or(written.px_offset_x), written.total_offset_y.or(written.px_offset_y)];
         Ok(Layer {
-            label: Arc::new(Label { name: written.identifier.clone(), ..Label::default() }),
+            meta: Arc::new(Metadata { name: written.identifier.clone(), ..Metadata::default() }),
             offset: origin + pair(offset.map(Option::unwrap_or_default)),
             cell_size: DVec2::splat(grid_size),
             capacity,
@@ -154,7 +154,7 @@ impl Reader<'_> {
             entity.width.or(definition.map(|it| it.width)),
             entity.height.or(definition.map(|it| it.height)),
         ];
-        let outline = Outline {
+        let geometry = Geometry {
             kind: None,
             position: pair(entity.px),
             pivot: pair(pivot.unwrap_or_default()),
@@ -164,12 +164,12 @@ impl Reader<'_> {
         let iid = entity.iid.iter().map(|iid| ("iid".to_owned(), iid.as_str().into()));
         let tags = entity.tags.iter().map(|tag| (tag.clone(), Value::Bool(true)));
         let fields = entity.field_instances.iter().map(|it| (it.identifier.clone(), it.value.clone()));
-        let label = Label {
+        let meta = Metadata {
             name: entity.identifier.clone(),
             class: entity.identifier.clone(),
             properties: iid.chain(tags).chain(fields).collect(),
-            ..Label::default()
+            ..Metadata::default()
         };
-        Object { label: Arc::new(label), id: None, tile_id: None, outline }
+        Object { meta: Arc::new(meta), id: None, tile_id: None, geometry }
     }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use crate::base::error::{Fault, Result, Within, bail};
+use crate::base::error::{ContentError, Result, Within, bail};
 use crate::base::limits::{RECORDS, XML_NODES, deeper};
 
 #[derive(Clone, Copy)]
@@ -60,16 +60,19 @@ impl<'a> Element<'a> {
         self.0.attribute(attribute).map(str::to_owned)
     }
 
-    pub(super) fn number<T: FromStr<Err = Fault>>(self, attribute: &str) -> Result<Option<T>> {
+    pub(super) fn number<T: FromStr<Err = ContentError>>(self, attribute: &str) -> Result<Option<T>> {
         let parsed = self.0.attribute(attribute).map(str::parse).transpose();
         parsed.within(|| format!("{}: `{attribute}` of <{}>", self.line(), self.tag()))
     }
 
-    pub(super) fn number_or_zero<T: FromStr<Err = Fault> + Default>(self, attribute: &str) -> Result<T> {
+    pub(super) fn number_or_zero<T: FromStr<Err = ContentError> + Default>(
+        self,
+        attribute: &str,
+    ) -> Result<T> {
         Ok(self.number(attribute)?.unwrap_or_default())
     }
 
-    pub(super) fn required<T: FromStr<Err = Fault>>(self, attribute: &str) -> Result<T> {
+    pub(super) fn required<T: FromStr<Err = ContentError>>(self, attribute: &str) -> Result<T> {
         match self.number(attribute)? {
             Some(number) => Ok(number),
             None => bail!("{}: <{}> has no `{attribute}`", self.line(), self.tag()),

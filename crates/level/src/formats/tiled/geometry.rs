@@ -6,14 +6,14 @@ use super::document;
 use super::gids::Gid;
 use super::template::Template;
 use crate::formats::number::pair;
-use crate::map::geometry::{Outline, ShapeKind};
+use crate::map::geometry::{Geometry, ShapeKind};
 
-pub(super) fn outline(object: &document::Object, template: Option<&Template>) -> Outline {
+pub(super) fn geometry_of(object: &document::Object, template: Option<&Template>) -> Geometry {
     let base = template.map(|template| &template.object);
     let size = |it: &document::Object| pair([it.width, it.height]);
     // Only a size with some area overrides the template's.
     let sized = base.filter(|_| size(object).min_element() <= 0.0).unwrap_or(object);
-    Outline {
+    Geometry {
         kind: kind(object).or(base.and_then(kind)),
         position: pair([object.x, object.y]),
         pivot: DVec2::ZERO,

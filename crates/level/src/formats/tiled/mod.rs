@@ -24,12 +24,12 @@ use jostle::DVec2;
 use self::document::Chunk;
 use self::gids::Gid;
 use self::syntax::parse;
-use self::tileset::{Assets, Palette};
+use self::tileset::{Assets, GidMap};
 use crate::base::error::{Result, Within, bail};
 use crate::base::limits::{Quota, deeper};
 use crate::formats::files::Open;
 use crate::formats::number::{Whole, pair};
-use crate::map::metadata::Label;
+use crate::map::metadata::Metadata;
 use crate::map::{Cell, Layer, Map};
 
 pub(crate) fn read(path: &Path, text: &str, open: Open) -> Result<Map> {
@@ -42,10 +42,10 @@ pub(crate) fn read(path: &Path, text: &str, open: Open) -> Result<Map> {
         bail!("the map's `tilewidth` and `tileheight` must be at least 1");
     }
     let mut assets = Assets::new(tile_size, open);
-    let mut reader = Reader {
+    let mut reader = TiledReader {
         path,
         tile_size,
-        palette: assets.palette(path, written.tilesets)?,
+        gid_map: assets.gid_map(path, written.tilesets)?,
         assets,
         cell_quota: Quota::CELLS,
         tile_quota: Quota::TILES,
@@ -55,24 +55,24 @@ pub(crate) fn read(path: &Path, text: &str, open: Open) -> Result<Map> {
 
     // A layer that shares its name with a group keeps that name to itself.
     let mut layers = reader.layers;
-    let taken: HashSet<_> = layers.iter().map(|layer| layer.label.name.clone()).collect();
+    let taken: HashSet<_> = layers.iter().map(|layer| layer.meta.name.clone()).collect();
     for layer in &mut layers {
         layer.aliases.retain(|alias| !taken.contains(&**alias));
     }
     Ok(Map { tile_size, tiles: reader.assets.tiles, layers, defined_elsewhere: Vec::new() })
 }
 
-struct Reader<'a> {
+struct TiledReader<'a> {
     path: &'a Path,
     tile_size: DVec2,
-    palette: Palette,
+    gid_map: GidMap,
     assets: Assets<'a>,
     cell_quota: Quota,
     tile_quota: Quota,
     layers: Vec<Layer>,
 }
 
-impl Reader<'_> {
+impl TiledReader<'_> {
     fn group(&mut self, members: Vec<document::Layer>, offset: DVec2, groups: &[Arc<str>]) -> Result<()> {
         for member in members {
             let offset = offset + pair([member.offsetx, member.offsety]);
@@ -112,9 +112,9 @@ impl Reader<'_> {
         }
         let document::Layer { name, class, properties, objects, .. } = written;
         for object in objects {
-            layer.objects.push(object::read(object, self.path, &self.palette, &mut self.assets)?);
+            layer.objects.push(object::read(object, self.path, &self.gid_map, &mut self.assets)?);
         }
-        Ok(Layer { label: Arc::new(Label { name, class, properties, ..Label::default() }), ..layer })
+        Ok(Layer { meta: Arc::new(Metadata { name, class, properties, ..Metadata::default() }), ..layer })
     }
 
     fn chunk(&mut self, chunk: Chunk, written: &document::Layer, layer: &mut Layer) -> Result<()> {
@@ -129,7 +129,7 @@ impl Reader<'_> {
         self.tile_quota.spend(filled.clone().count() as u64)?;
         layer.capacity += count;
         layer.cells.extend(filled.map(|(index, gid)| {
-            let (tileset, id) = self.palette.find(gid);
+            let (tileset, id) = self.gid_map.find(gid);
             let at = [x + (index % width) as i32, y + (index / width) as i32];
             Cell { at, tile: tileset.tile(id), id, flip: gid.flip() }
         }));

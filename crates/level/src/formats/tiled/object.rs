@@ -7,67 +7,67 @@ use jostle::DVec2;
 
 use super::document;
 use super::document::class_of;
-use super::geometry::{gid, outline};
+use super::geometry::{geometry_of, gid};
 use super::template::Template;
-use super::tileset::{Assets, Palette};
+use super::tileset::{Assets, GidMap};
 use crate::base::error::{Result, Within};
 use crate::map::Object;
-use crate::map::metadata::Label;
+use crate::map::metadata::Metadata;
 
 /// Reads an object of an object layer in the map `file`.
 pub(super) fn read(
     written: document::Object,
     file: &Path,
-    palette: &Palette,
+    gid_map: &GidMap,
     assets: &mut Assets,
 ) -> Result<Object> {
     let template = assets.templates.of(&written, file, &mut assets.references)?;
     let template = template.as_deref();
     let base = template.map(|template| &template.object);
-    let mut outline = outline(&written, template);
+    let mut geometry = geometry_of(&written, template);
     let own_class =
         [Some(&written), base].into_iter().flatten().find_map(|it| class_of(&it.class, &it.r#type));
     let name = [Some(&written), base].into_iter().flatten().map(|it| &it.name).find(|it| !it.is_empty());
-    let mut label = Label {
+    let mut meta = Metadata {
         name: name.cloned().unwrap_or_default(),
         class: own_class.unwrap_or_default().to_owned(),
         tileset: None,
-        inherits: template.iter().map(|template| Arc::clone(&template.label)).collect(),
+        inherits: template.iter().map(|template| Arc::clone(&template.meta)).collect(),
         properties: Default::default(),
     };
 
     // A template counts its tile in its own tileset, not in the map's.
-    let template_palette;
+    let template_gid_map;
     let shown = match (gid(&written), template.zip(base.and_then(gid))) {
-        (Some(gid), _) => Some(palette.find(gid)),
+        (Some(gid), _) => Some(gid_map.find(gid)),
         (None, Some((template, gid))) => {
-            template_palette = palette_of(template, assets)?;
-            Some(template_palette.find(gid))
+            template_gid_map = gid_map_of(template, assets)?;
+            Some(template_gid_map.find(gid))
         }
         (None, None) => None,
     };
     if let Some((tileset, id)) = shown {
         let tile = &assets.tiles[tileset.tile(id) as usize];
-        outline.pivot = tile.pivot;
+        geometry.pivot = tile.pivot;
         // Tile objects had no size of their own until they could be resized.
-        outline.size = DVec2::select(outline.size.cmpeq(DVec2::ZERO), tile.image_size, outline.size);
-        if label.class.is_empty() {
-            label.class.clone_from(&tile.label.class);
+        geometry.size = DVec2::select(geometry.size.cmpeq(DVec2::ZERO), tile.image_size, geometry.size);
+        if meta.class.is_empty() {
+            meta.class.clone_from(&tile.meta.class);
         }
-        label.tileset.clone_from(&tile.label.tileset);
-        label.inherits.push(Arc::clone(&tile.label));
+        meta.tileset.clone_from(&tile.meta.tileset);
+        meta.inherits.push(Arc::clone(&tile.meta));
     }
-    label.properties = written.properties;
+    meta.properties = written.properties;
     let (id, tile_id) = (written.id.map(|id| id.0), shown.map(|(_, id)| id));
-    Ok(Object { label: Arc::new(label), id, tile_id, outline })
+    Ok(Object { meta: Arc::new(meta), id, tile_id, geometry })
 }
 
-fn palette_of(template: &Template, assets: &mut Assets) -> Result<Palette> {
+fn gid_map_of(template: &Template, assets: &mut Assets) -> Result<GidMap> {
     // Tiled never embeds a tileset in a template.
     let references = template.tileset.iter().filter(|it| it.source.is_some()).map(|it| document::Tileset {
         firstgid: it.firstgid,
         source: it.source.clone(),
         ..document::Tileset::default()
     });
-    assets.palette(&template.path, references.collect()).within(|| template.path.display())
+    assets.gid_map(&template.path, references.collect()).within(|| template.path.display())
 }

@@ -11,13 +11,13 @@ use super::{document, xml};
 use crate::base::error::{Result, Within, bail};
 use crate::formats::files;
 use crate::formats::files::References;
-use crate::map::metadata::Label;
+use crate::map::metadata::Metadata;
 
 pub(super) struct Template {
     pub(super) path: PathBuf,
     pub(super) object: document::Object,
     /// Its properties, shared among its instances.
-    pub(super) label: Arc<Label>,
+    pub(super) meta: Arc<Metadata>,
     /// Loaded only for an object layer, because a tileset's own shapes may use this template.
     pub(super) tileset: Option<document::Tileset>,
 }
@@ -50,7 +50,8 @@ impl Template {
         if object.template.is_some() {
             bail!("a template cannot use another template");
         }
-        let label = Arc::new(Label { properties: mem::take(&mut object.properties), ..Label::default() });
-        Ok(Self { path: path.to_owned(), object, label, tileset })
+        let meta =
+            Arc::new(Metadata { properties: mem::take(&mut object.properties), ..Metadata::default() });
+        Ok(Self { path: path.to_owned(), object, meta, tileset })
     }
 }

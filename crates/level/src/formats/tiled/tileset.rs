@@ -8,7 +8,7 @@ use std::sync::Arc;
 use jostle::DVec2;
 
 use super::document::class_of;
-use super::geometry::outline;
+use super::geometry::geometry_of;
 use super::gids::Gid;
 use super::syntax::parse;
 use super::template::Templates;
@@ -19,7 +19,7 @@ use crate::formats::files::{Open, References};
 use crate::formats::number::{Real, pair};
 use crate::map::Tile;
 use crate::map::geometry::ShapeKind;
-use crate::map::metadata::Label;
+use crate::map::metadata::Metadata;
 use crate::map::rect::Rect;
 
 /// A tileset whose tiles are in [`Assets::tiles`].
@@ -36,9 +36,9 @@ impl Tileset {
 }
 
 /// The tilesets of one file, each with its first global id, in order.
-pub(super) struct Palette(Vec<(u32, Rc<Tileset>)>);
+pub(super) struct GidMap(Vec<(u32, Rc<Tileset>)>);
 
-impl Palette {
+impl GidMap {
     /// The tileset that a global id falls in, and the id within it.
     pub(super) fn find(&self, gid: Gid) -> (&Tileset, u32) {
         // The first entry starts at zero, so there is always one.
@@ -68,7 +68,7 @@ impl<'a> Assets<'a> {
     }
 
     /// Loads the tilesets that the file `from` lists.
-    pub(super) fn palette(&mut self, from: &Path, listed: Vec<document::Tileset>) -> Result<Palette> {
+    pub(super) fn gid_map(&mut self, from: &Path, listed: Vec<document::Tileset>) -> Result<GidMap> {
         // A tile of no tileset still fills its cell.
         let nowhere = Tileset { described: BTreeMap::new(), plain: 0 };
         let mut entries = vec![(0, Rc::new(nowhere))];
@@ -83,7 +83,7 @@ impl<'a> Assets<'a> {
             entries.push((first, tileset));
         }
         entries.sort_by_key(|(first, _)| *first);
-        Ok(Palette(entries))
+        Ok(GidMap(entries))
     }
 
     fn external(&mut self, path: PathBuf) -> Result<Rc<Tileset>> {
@@ -138,24 +138,24 @@ impl<'a> Assets<'a> {
         let mut shapes = Vec::new();
         for object in tile.objectgroup.iter().flat_map(|group| &group.objects) {
             let template = self.templates.of(object, file, &mut self.references)?;
-            let mut shape = outline(object, template.as_deref());
+            let mut shape = geometry_of(object, template.as_deref());
             shape.size *= zoom;
             let min = shape.position * zoom + margin;
             // On an isometric grid, a rectangle is drawn as a diamond.
             let diamond = (tileset.grid.orientation == "isometric").then_some(ShapeKind::Polygon);
-            shapes.push(shape.flaw().or(diamond).map_or(Ok(Rect::new(min, shape.size)), Err));
+            shapes.push(shape.skip_reason().or(diamond).map_or(Ok(Rect::new(min, shape.size)), Err));
         }
-        let label = Arc::new(Label {
+        let meta = Arc::new(Metadata {
             class: class_of(&tile.class, &tile.r#type).unwrap_or_default().to_owned(),
             tileset: Some(Arc::clone(tileset_name)),
             properties: tile.properties,
-            ..Label::default()
+            ..Metadata::default()
         });
         let offset = pair([tileset.tileoffset.x, tileset.tileoffset.y]);
         // The offset stretches with a resized object, just as a shift of its pivot does.
         let pivot = pivot(&tileset.objectalignment) - offset / native;
         self.tiles.push(Tile {
-            label,
+            meta,
             value: None,
             size,
             offset: offset * zoom,

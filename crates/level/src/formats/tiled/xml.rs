@@ -12,7 +12,7 @@ use crate::map::metadata::Properties;
 
 pub(super) fn map(text: &str) -> Result<Map> {
     with_root(text, "map", |root| {
-        let grid = Grid {
+        let map_size = MapSize {
             width: root.number_or_zero("width")?,
             height: root.number_or_zero("height")?,
             infinite: matches!(root.text("infinite").as_deref(), Some("1" | "true")),
@@ -22,7 +22,7 @@ pub(super) fn map(text: &str) -> Result<Map> {
             tilewidth: root.required("tilewidth")?,
             tileheight: root.required("tileheight")?,
             tilesets: root.children("tileset").map(tileset).collect::<Result<_>>()?,
-            layers: layers(root, grid, 0)?,
+            layers: layers(root, map_size, 0)?,
         })
     })
 }
@@ -40,19 +40,21 @@ pub(super) fn template(text: &str) -> Result<Template> {
 
 /// What a tile layer needs to know of its map.
 #[derive(Clone, Copy)]
-struct Grid {
+struct MapSize {
     width: Whole<u32>,
     height: Whole<u32>,
     infinite: bool,
 }
 
-fn layers(parent: Element, grid: Grid, depth: usize) -> Result<Vec<Layer>> {
+fn layers(parent: Element, map_size: MapSize, depth: usize) -> Result<Vec<Layer>> {
     let mut found = Vec::new();
     for element in parent.elements() {
         found.push(match element.tag() {
-            "layer" => tile_layer(element, grid)?,
+            "layer" => tile_layer(element, map_size)?,
             "objectgroup" => layer(element)?,
-            "group" => Layer { layers: layers(element, grid, element.deeper(depth)?)?, ..layer(element)? },
+            "group" => {
+                Layer { layers: layers(element, map_size, element.deeper(depth)?)?, ..layer(element)? }
+            }
             _ => continue,
         });
     }
@@ -71,18 +73,18 @@ fn layer(element: Element) -> Result<Layer> {
     })
 }
 
-fn tile_layer(element: Element, grid: Grid) -> Result<Layer> {
+fn tile_layer(element: Element, map_size: MapSize) -> Result<Layer> {
     let Some(body) = element.child("data") else { return layer(element) };
     let encoding = body.text("encoding");
     let chunks =
         body.children("chunk").map(|it| chunk(it, encoding.is_some())).collect::<Result<Vec<_>>>()?;
     // An infinite layer with nothing on it has no chunk either.
-    let is_chunked = !chunks.is_empty() || grid.infinite && body.content().trim().is_empty();
+    let is_chunked = !chunks.is_empty() || map_size.infinite && body.content().trim().is_empty();
     Ok(Layer {
         x: element.number_or_zero("x")?,
         y: element.number_or_zero("y")?,
-        width: element.number("width")?.unwrap_or(grid.width),
-        height: element.number("height")?.unwrap_or(grid.height),
+        width: element.number("width")?.unwrap_or(map_size.width),
+        height: element.number("height")?.unwrap_or(map_size.height),
         data: if is_chunked { None } else { Some(data(body, encoding.is_some())?) },
         compression: body.text("compression"),
         encoding,
@@ -145,7 +147,10 @@ fn tileset(element: Element) -> Result<Tileset> {
             None => Offset::default(),
         },
         grid: ShapeGrid {
-            orientation: element.child("grid").and_then(|grid| grid.text("orientation")).unwrap_or_default(),
+            orientation: element
+                .child("grid")
+                .and_then(|map_size| map_size.text("orientation"))
+                .unwrap_or_default(),
         },
         objectalignment: element.text("objectalignment").unwrap_or_default(),
         tilerendersize: element.text("tilerendersize").unwrap_or_default(),
