@@ -147,10 +147,7 @@ fn tileset(element: Element) -> Result<Tileset> {
             None => Offset::default(),
         },
         grid: ShapeGrid {
-            orientation: element
-                .child("grid")
-                .and_then(|map_size| map_size.text("orientation"))
-                .unwrap_or_default(),
+            orientation: element.child("grid").and_then(|grid| grid.text("orientation")).unwrap_or_default(),
         },
         objectalignment: element.text("objectalignment").unwrap_or_default(),
         tilerendersize: element.text("tilerendersize").unwrap_or_default(),
