@@ -1,6 +1,6 @@
 //! The built-in rules, which turn an input into a velocity.
 
-use jostle::{Axis, BodyId, DVec2, Error, Side, World};
+use jostle::{BodyId, DVec2, Error, Side, World};
 use serde::{Deserialize, Serialize};
 
 use crate::Input;
@@ -53,7 +53,7 @@ impl Movement {
         let body = world.body(id)?;
         let (before, heading) = (body.velocity(), input.heading());
         let mut velocity = before;
-        if let Some(down) = down(world.gravity()) {
+        if let Some(down) = world.down() {
             let grounded = body.touching().contains(down);
             let grip = if grounded { self.acceleration } else { self.air_acceleration };
             let along = Side::new(down.axis().other(), true).normal();
@@ -73,11 +73,6 @@ impl Movement {
     }
 }
 
-/// Where gravity mainly points.
-fn down(gravity: DVec2) -> Option<Side> {
-    let axis = if gravity.x.abs() > gravity.y.abs() { Axis::X } else { Axis::Y };
-    (gravity != DVec2::ZERO).then(|| Side::new(axis, gravity[axis] > 0.0))
-}
 
 /// `vector`, cut to a length of at most `most`, with operations that every CPU rounds alike.
 fn limited(vector: DVec2, most: f64) -> DVec2 {

@@ -26,12 +26,8 @@ pub enum DecodeError {
 }
 
 #[inline]
-pub(crate) fn put_varint(out: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
+pub(crate) fn put_varint(out: &mut Vec<u8>, number: u64) {
+    leb128::write::unsigned(out, number).expect("a vector takes any bytes");
 }
 
 #[inline]
@@ -59,18 +55,10 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(crate) fn varint(&mut self) -> Result<u64, DecodeError> {
-        let mut number = 0;
-        for shift in (0..64).step_by(7) {
-            let byte = self.byte()?;
-            if shift == 63 && byte > 1 {
-                break;
-            }
-            number |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Ok(number);
-            }
-        }
-        Err(DecodeError::Overflow)
+        leb128::read::unsigned(&mut self.0).map_err(|error| match error {
+            leb128::read::Error::Overflow => DecodeError::Overflow,
+            leb128::read::Error::IoError(_) => DecodeError::Truncated,
+        })
     }
 
     #[inline]

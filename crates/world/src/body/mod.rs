@@ -4,8 +4,10 @@ mod chase;
 mod definition;
 mod derived;
 mod properties;
+mod words;
 
 pub use self::chase::{Chase, Target};
 pub use self::definition::Body;
 pub(crate) use self::derived::Derived;
-pub(crate) use self::properties::{Properties, Relation, Words};
+pub(crate) use self::properties::{OPTIONAL, Properties, Relation};
+pub(crate) use self::words::Words;

@@ -1,7 +1,8 @@
-//! The properties that many bodies have in common.
+//! The properties that many bodies have in common. `CONTRIBUTING.md` says how to add one.
 
-use jostle_math::Axis::{X, Y};
-use jostle_math::{DVec2, Length, Side, Vector};
+use std::fmt::Debug;
+
+use jostle_math::{DVec2, Side, Vector};
 
 use super::chase::{Chase, Target};
 use super::definition::Body;
@@ -12,89 +13,79 @@ use crate::limits;
 use crate::limits::{HUGE, MAX_MOVE};
 use crate::settings::Settings;
 
-/// A [`Body`] less its place, velocity, mass and `user`, checked and rounded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Properties {
-    pub(crate) kind: Kind,
-    pub(crate) restitution: f64,
-    pub(crate) friction: f64,
-    pub(crate) gravity_scale: f64,
-    pub(crate) damping: f64,
-    pub(crate) max_speed: Option<DVec2>,
-    pub(crate) chase: Option<Chase>,
-    pub(crate) pushable: bool,
-    pub(crate) layer: u32,
-    pub(crate) mask: u32,
-    pub(crate) ignore: Option<BodyId>,
-    pub(crate) sensor: bool,
-    pub(crate) detect: u32,
-    pub(crate) one_way: Option<Side>,
-    pub(crate) carry: bool,
-    pub(crate) surface_velocity: DVec2,
-    pub(crate) down: Option<Side>,
-    pub(crate) nudge: Vector,
-    pub(crate) events: bool,
+/// Declares each property once: its type, its checked value, and any method that turns it back into a field.
+macro_rules! properties {
+    (|$body:ident, $settings:ident| $($name:ident: $type:ty = $checked:expr $(=> $unchecked:ident)?;)*) => {
+        /// A [`Body`] less its place, velocity, mass and `user`, checked and rounded.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub(crate) struct Properties {
+            $(pub(crate) $name: $type,)*
+        }
+
+        impl Properties {
+            fn checked($body: &Body, $settings: &Settings) -> Result<Self, Error> {
+                Ok(Self { $($name: $checked,)* })
+            }
+
+            /// A body of these properties, with no size yet.
+            pub(crate) fn to_body(self) -> Body {
+                Body { $($name: self.$name$(.$unchecked())?,)* ..Body::dynamic(DVec2::ZERO, DVec2::ZERO) }
+            }
+
+            /// Visits each property in which the two differ, with its name and both values.
+            pub(crate) fn differences([a, b]: [&Self; 2], mut visit: impl FnMut(&'static str, [&dyn Debug; 2])) {
+                $(if a.$name != b.$name {
+                    visit(stringify!($name), [&a.$name, &b.$name]);
+                })*
+            }
+        }
+    };
 }
 
-/// Properties as plain numbers, equal exactly when the properties are.
-pub(crate) type Words = [u64; 19];
+properties! { |body, settings|
+    kind: Kind = body.kind;
+    restitution: f64 = limits::number("restitution", body.restitution, 0.0, 1.0)?;
+    friction: f64 = limits::number("friction", body.friction, 0.0, HUGE)?;
+    gravity_scale: f64 = limits::number("gravity_scale", body.gravity_scale, -HUGE, HUGE)?;
+    damping: f64 = limits::number("damping", body.damping, 0.0, HUGE)?;
+    max_speed: Option<DVec2> = body.max_speed.map(|it| limits::pair("max_speed", it, 0.0, HUGE)).transpose()?;
+    chase: Option<Chase> = body.chase.map(|chase| checked_chase(chase, settings)).transpose()?;
+    pushable: bool = body.pushable;
+    layer: u32 = body.layer;
+    mask: u32 = body.mask;
+    ignore: Option<BodyId> = body.ignore;
+    sensor: bool = body.sensor;
+    detect: u32 = body.detect;
+    one_way: Option<Side> = body.one_way;
+    carry: bool = body.carry;
+    surface_velocity: DVec2 = settings.checked_velocity("surface_velocity", body.surface_velocity)?;
+    down: Option<Side> = body.down;
+    nudge: Vector = limits::vector("nudge", body.nudge, 0.0, MAX_MOVE.to_f64())? => to_dvec2;
+    events: bool = body.events;
+}
+
+/// A property that came after the first format. Files and hashes leave it out while it is at its default, so a
+/// world that does not use it keeps its bytes and its hash.
+pub(crate) struct Optional {
+    /// Its value as 64 bits; `None` at the default.
+    pub(crate) get: fn(&Body) -> Option<u64>,
+    /// `None` if the body cannot have that value.
+    pub(crate) set: fn(&mut Body, u64) -> Option<()>,
+}
+
+/// A property's index here is its tag in files, so this list only ever grows at its end.
+pub(crate) const OPTIONAL: [Optional; 0] = [];
 
 impl Properties {
     pub(crate) fn of(body: &Body, settings: &Settings) -> Result<Self, Error> {
-        let kind = body.kind;
+        let (properties, kind) = (Self::checked(body, settings)?, body.kind);
         let misplaced = [
             ("one_way", kind == Kind::Dynamic && body.one_way.is_some()),
             ("surface_velocity", kind == Kind::Dynamic && body.surface_velocity != DVec2::ZERO),
         ];
-        let properties = Self {
-            kind,
-            restitution: limits::number("restitution", body.restitution, 0.0, 1.0)?,
-            friction: limits::number("friction", body.friction, 0.0, HUGE)?,
-            gravity_scale: limits::number("gravity_scale", body.gravity_scale, -HUGE, HUGE)?,
-            damping: limits::number("damping", body.damping, 0.0, HUGE)?,
-            max_speed: body.max_speed.map(|speed| limits::pair("max_speed", speed, 0.0, HUGE)).transpose()?,
-            chase: body.chase.map(|chase| checked_chase(chase, settings)).transpose()?,
-            pushable: body.pushable,
-            layer: body.layer,
-            mask: body.mask,
-            ignore: body.ignore,
-            sensor: body.sensor,
-            detect: body.detect,
-            one_way: body.one_way,
-            carry: body.carry,
-            surface_velocity: settings.checked_velocity("surface_velocity", body.surface_velocity)?,
-            down: body.down,
-            nudge: limits::vector("nudge", body.nudge, 0.0, MAX_MOVE.to_f64())?,
-            events: body.events,
-        };
         match misplaced.into_iter().find(|&(_, is_misplaced)| is_misplaced) {
             Some((name, _)) => Err(Error::WrongKind { name, kind }),
             None => Ok(properties),
-        }
-    }
-
-    /// A body of these properties, with no size yet.
-    pub(crate) fn to_body(self) -> Body {
-        Body {
-            restitution: self.restitution,
-            friction: self.friction,
-            gravity_scale: self.gravity_scale,
-            damping: self.damping,
-            max_speed: self.max_speed,
-            chase: self.chase,
-            pushable: self.pushable,
-            layer: self.layer,
-            mask: self.mask,
-            ignore: self.ignore,
-            sensor: self.sensor,
-            detect: self.detect,
-            one_way: self.one_way,
-            carry: self.carry,
-            surface_velocity: self.surface_velocity,
-            down: self.down,
-            nudge: self.nudge.to_dvec2(),
-            events: self.events,
-            ..Body::new(self.kind, DVec2::ZERO, DVec2::ZERO)
         }
     }
 
@@ -156,38 +147,6 @@ impl Properties {
             Kind::Static => self.surface_velocity != DVec2::ZERO,
             Kind::Dynamic => false,
         }
-    }
-
-    /// Ids come last, so that an order by these words depends on spawn order as little as it can.
-    pub(crate) fn words(&self) -> Words {
-        let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
-        let length = |length: Length| length.steps() as u64;
-        let absent = -1.0;
-        let flags = [self.pushable, self.sensor, self.carry, self.events].map(u64::from);
-        let small = [self.kind as u64, side(self.one_way), side(self.down)].into_iter().chain(flags);
-        let max_speed = self.max_speed.unwrap_or(DVec2::splat(absent));
-        let aim = self.aim();
-        [
-            small.fold(0, |word, byte| (word << 8) | byte),
-            (u64::from(self.layer) << 32) | u64::from(self.mask),
-            u64::from(self.detect),
-            self.restitution.to_bits(),
-            self.friction.to_bits(),
-            self.gravity_scale.to_bits(),
-            self.damping.to_bits(),
-            max_speed.x.to_bits(),
-            max_speed.y.to_bits(),
-            self.surface_velocity.x.to_bits(),
-            self.surface_velocity.y.to_bits(),
-            length(self.nudge[X]),
-            length(self.nudge[Y]),
-            self.chase.map_or(absent, |chase| chase.speed).to_bits(),
-            self.chase.and_then(|chase| chase.acceleration).unwrap_or(absent).to_bits(),
-            aim.x.to_bits(),
-            aim.y.to_bits(),
-            self.chased().map_or(0, BodyId::get),
-            self.ignore.map_or(0, BodyId::get),
-        ]
     }
 }
 

@@ -64,11 +64,15 @@ struct Found {
 }
 
 impl Found {
-    fn compare<T: PartialEq + Debug>(&mut self, field: &'static str, values: [T; 2]) {
-        if values[0] != values[1] {
-            let values = values.map(|value| format!("{value:?}"));
-            self.differences.push(Difference { body: self.body, field, values });
+    fn compare<T: PartialEq + Debug>(&mut self, field: &'static str, [a, b]: [T; 2]) {
+        if a != b {
+            self.note(field, [&a, &b]);
         }
+    }
+
+    fn note(&mut self, field: &'static str, values: [&dyn Debug; 2]) {
+        let values = values.map(|value| format!("{value:?}"));
+        self.differences.push(Difference { body: self.body, field, values });
     }
 
     fn in_settings(&mut self, states: [&State; 2]) {
@@ -91,17 +95,7 @@ impl Found {
     }
 
     fn in_properties(&mut self, properties: [&Properties; 2]) {
-        macro_rules! compare {
-            ($($field:ident),*) => {
-                // A new trait does not compile until it is listed.
-                let Properties { $($field: _),* } = properties[0];
-                $(self.compare(stringify!($field), properties.map(|properties| properties.$field));)*
-            };
-        }
-        compare! {
-            kind, restitution, friction, gravity_scale, damping, max_speed, chase, pushable, layer, mask,
-            ignore, sensor, detect, one_way, carry, surface_velocity, down, nudge, events
-        }
+        Properties::differences(properties, |field, values| self.note(field, values));
     }
 
     /// Each pair is put down to the first of its bodies.

@@ -1,9 +1,9 @@
-//! What snapshots and recordings have in common: a header, a checksum, and a way to write values.
+//! What snapshots and recordings have in common: a header and a checksum.
 //! `docs/determinism.md` gives the layout.
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::wire::Reader;
+use super::wire::{Reader, Writer};
 use crate::error::{Error, FileKind, Flaw};
 
 /// The magic, the version, and the length of the contents.
@@ -27,6 +27,7 @@ impl FileKind {
         }
     }
 
+    /// The latest that this build reads. It writes the oldest that holds what there is to say.
     const fn version(self) -> u32 {
         match self {
             Self::Snapshot | Self::Recording => 1,
@@ -37,14 +38,13 @@ impl FileKind {
         Error::BadFile { kind: self, flaw }
     }
 
-    /// Puts a header before what `write` appends, and a checksum after it.
-    pub(crate) fn seal(self, write: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-        let mut bytes = [&self.magic()[..], &self.version().to_le_bytes(), &[0; 8]].concat();
-        write(&mut bytes);
-        let length = (bytes.len() - HEADER) as u64;
-        bytes[HEADER - 8..HEADER].copy_from_slice(&length.to_le_bytes());
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
-        bytes
+    /// Puts a header before `contents`, and a checksum after them.
+    pub(super) fn seal(self, contents: &Writer) -> Vec<u8> {
+        let (version, length) = (contents.version.to_le_bytes(), (contents.bytes.len() as u64).to_le_bytes());
+        let mut sealed = [&self.magic()[..], &version, &length, &contents.bytes, &[0; CHECKSUM]].concat();
+        let (covered, checksum) = sealed.split_at_mut(HEADER + contents.bytes.len());
+        checksum.copy_from_slice(&xxh3_64(covered).to_le_bytes());
+        sealed
     }
 
     /// Checks what was [sealed](Self::seal), and returns its contents and whatever follows it.
@@ -67,6 +67,6 @@ impl FileKind {
         if checksum != xxh3_64(covered).to_le_bytes() {
             return Err(Flaw::Damaged);
         }
-        Ok((Reader::new(&covered[HEADER..]), rest))
+        Ok((Reader::new(&covered[HEADER..], version), rest))
     }
 }

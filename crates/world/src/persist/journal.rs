@@ -1,6 +1,6 @@
 //! The entries of a recording, written and read a part at a time.
 
-use super::wire::{Reader, Wire};
+use super::wire::{Reader, Wire, Writer};
 use crate::command::Command;
 use crate::error::{FileKind, Flaw};
 use crate::id::STEP_VERSION;
@@ -18,14 +18,14 @@ pub(crate) enum Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         match self {
             Self::Jump(snapshot) => {
                 [0, snapshot.len() as u64].put(out);
-                out.extend_from_slice(snapshot);
+                out.bytes.extend_from_slice(snapshot);
             }
             Self::Edit(command) => {
-                out.push(1);
+                out.bytes.push(1);
                 command.put(out);
             }
             Self::Step(hash) => [2, *hash].put(out),
@@ -48,7 +48,7 @@ impl<'a> Entry<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Journal {
     /// Since the last part.
-    entries: Vec<u8>,
+    entries: Writer,
     parts: u64,
 }
 
@@ -58,13 +58,11 @@ impl Journal {
     }
 
     pub(crate) fn next_part(&mut self) -> Vec<u8> {
-        let part = FileKind::Recording.seal(|out| {
-            STEP_VERSION.put(out);
-            self.parts.put(out);
-            out.append(&mut self.entries);
-        });
+        let mut part = Writer { bytes: Vec::new(), version: self.entries.version };
+        [STEP_VERSION.into(), self.parts].put(&mut part);
+        part.bytes.append(&mut self.entries.bytes);
         self.parts += 1;
-        part
+        FileKind::Recording.seal(&part)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A world's state as bytes, and the differences between two.
 
+mod body;
 mod diff;
 mod envelope;
 mod journal;

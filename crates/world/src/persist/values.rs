@@ -1,9 +1,9 @@
-//! How the world's types are written. A change here is a new version of both formats.
+//! How the world's types are written. What is added here requires a new version of both formats.
 
 use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 
-use super::wire::{Reader, Wire, wire_struct};
-use crate::body::{Body, Chase, Target};
+use super::wire::{Reader, Wire, Writer, wire_struct};
+use crate::body::Target;
 use crate::command::Command;
 use crate::error::Flaw;
 use crate::event::{Event, EventKind};
@@ -20,10 +20,10 @@ const MOST_STEPS: u64 = 1 << 58;
 macro_rules! wire_enum {
     ($type:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })?),* $(,)? } $($other:pat)?) => {
         impl Wire for $type {
-            fn put(&self, out: &mut Vec<u8>) {
+            fn put(&self, out: &mut Writer) {
                 match self {
                     $(Self::$variant $({ $($field),* })? => {
-                        out.push($tag);
+                        out.bytes.push($tag);
                         $($($field.put(out);)*)?
                     })*
                     $($other => unreachable!("{self:?} is never written"),)?
@@ -61,16 +61,8 @@ wire_enum!(Command {
 } _);
 
 wire_struct! { DVec2 { x, y } }
-wire_struct! { Chase { target, speed, acceleration } }
-wire_struct! {
-    Body {
-        kind, min, size, user, velocity, mass, restitution, friction, gravity_scale, damping, max_speed, chase,
-        pushable, layer, mask, ignore, sensor, detect, one_way, carry, surface_velocity, down, nudge, events,
-    }
-}
-
 impl Wire for BodyId {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         BodyId::get(*self).put(out);
     }
 
@@ -80,7 +72,7 @@ impl Wire for BodyId {
 }
 
 impl Wire for Event {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         self.kind.put(out);
         self.body.put(out);
         (self.other != self.body).then_some(self.other).put(out);
@@ -102,7 +94,7 @@ impl Wire for Event {
 }
 
 impl Wire for Target {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         matches!(self, Self::Body(_)).put(out);
         match self {
             Self::Point(point) => point.put(out),
@@ -116,7 +108,7 @@ impl Wire for Target {
 }
 
 impl Wire for Vector {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         Axis::BOTH.map(|axis| self[axis].steps()).put(out);
     }
 
@@ -128,7 +120,7 @@ impl Wire for Vector {
 }
 
 impl Wire for Displacement {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         Displacement::get(*self).put(out);
     }
 
@@ -140,7 +132,7 @@ impl Wire for Displacement {
 }
 
 impl Wire for Aabb {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         [self.min, self.size()].put(out);
     }
 

@@ -4,17 +4,48 @@ use crate::error::Flaw;
 
 /// A value that can be written and read back, bit for bit.
 pub(crate) trait Wire: Sized {
-    fn put(&self, out: &mut Vec<u8>);
+    fn put(&self, out: &mut Writer);
     fn get(reader: &mut Reader) -> Result<Self, Flaw>;
 }
 
-/// The bytes that are still to be read.
+/// What has been written, and the oldest version of the format that can hold it.
+#[derive(Debug)]
+pub(crate) struct Writer {
+    pub(super) bytes: Vec<u8>,
+    pub(super) version: u32,
+}
+
+impl Default for Writer {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), version: 1 }
+    }
+}
+
+impl Writer {
+    /// Notes that what comes next was added in that `version`.
+    pub(super) fn require(&mut self, version: u32) {
+        self.version = self.version.max(version);
+    }
+}
+
+/// The bytes that are still to be read, and the version of the format that they are in.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reader<'a>(&'a [u8]);
+pub(crate) struct Reader<'a> {
+    bytes: &'a [u8],
+    version: u32,
+}
 
 impl<'a> Reader<'a> {
-    pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
+    pub(crate) fn new(bytes: &'a [u8], version: u32) -> Self {
+        Self { bytes, version }
+    }
+
+    /// Refuses `what` in a file from before the `version` that added it.
+    pub(super) fn require(&self, version: u32, what: &str) -> Result<(), Flaw> {
+        if self.version < version {
+            return Err(Flaw::invalid(format_args!("version {} has no {what}", self.version)));
+        }
+        Ok(())
     }
 
     pub(crate) fn get<T: Wire>(&mut self) -> Result<T, Flaw> {
@@ -23,20 +54,20 @@ impl<'a> Reader<'a> {
 
     /// The length of a list. Each item takes a byte or more, which gives a false length away.
     pub(crate) fn length(&mut self) -> Result<usize, Flaw> {
-        let length = usize::try_from(self.get::<u64>()?).ok().filter(|&length| length <= self.0.len());
+        let length = usize::try_from(self.get::<u64>()?).ok().filter(|&length| length <= self.bytes.len());
         length.ok_or_else(|| Flaw::invalid("a list is longer than the file"))
     }
 
     /// A length, and that many bytes.
     pub(crate) fn bytes(&mut self) -> Result<&'a [u8], Flaw> {
         let length = self.length()?;
-        let (bytes, rest) = self.0.split_at(length);
-        self.0 = rest;
+        let (bytes, rest) = self.bytes.split_at(length);
+        self.bytes = rest;
         Ok(bytes)
     }
 
     pub(crate) fn rest(&self) -> &'a [u8] {
-        self.0
+        self.bytes
     }
 }
 
@@ -44,7 +75,7 @@ impl<'a> Reader<'a> {
 macro_rules! wire_struct {
     ($type:ty { $($field:ident),* $(,)? }) => {
         impl $crate::persist::wire::Wire for $type {
-            fn put(&self, out: &mut Vec<u8>) {
+            fn put(&self, out: &mut $crate::persist::wire::Writer) {
                 $($crate::persist::wire::Wire::put(&self.$field, out);)*
             }
 
@@ -57,33 +88,20 @@ macro_rules! wire_struct {
 pub(super) use wire_struct;
 
 impl Wire for u64 {
-    fn put(&self, out: &mut Vec<u8>) {
-        let mut rest = *self;
-        while rest >= 0x80 {
-            out.push(rest as u8 | 0x80);
-            rest >>= 7;
-        }
-        out.push(rest as u8);
+    fn put(&self, out: &mut Writer) {
+        leb128::write::unsigned(&mut out.bytes, *self).expect("a vector takes any bytes");
     }
 
     fn get(reader: &mut Reader) -> Result<Self, Flaw> {
-        let mut number = 0;
-        for shift in (0..Self::BITS).step_by(7) {
-            let byte = reader.0.split_off_first().ok_or_else(|| Flaw::invalid("a value is cut short"))?;
-            if shift == Self::BITS - 1 && *byte > 1 {
-                break;
-            }
-            number |= Self::from(byte & 0x7f) << shift;
-            if *byte < 0x80 {
-                return Ok(number);
-            }
-        }
-        Err(Flaw::invalid("a number has over 64 bits"))
+        leb128::read::unsigned(&mut reader.bytes).map_err(|error| match error {
+            leb128::read::Error::Overflow => Flaw::invalid("a number has over 64 bits"),
+            leb128::read::Error::IoError(_) => Flaw::invalid("a value is cut short"),
+        })
     }
 }
 
 impl Wire for u32 {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         u64::from(*self).put(out);
     }
 
@@ -94,7 +112,7 @@ impl Wire for u32 {
 
 /// Zigzagged, so that a small negative number is short too.
 impl Wire for i64 {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         ((self << 1) ^ (self >> 63)).cast_unsigned().put(out);
     }
 
@@ -105,7 +123,7 @@ impl Wire for i64 {
 
 /// With its bytes reversed, as a round number ends in zeros.
 impl Wire for f64 {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         self.to_bits().swap_bytes().put(out);
     }
 
@@ -115,8 +133,8 @@ impl Wire for f64 {
 }
 
 impl Wire for bool {
-    fn put(&self, out: &mut Vec<u8>) {
-        out.push(u8::from(*self));
+    fn put(&self, out: &mut Writer) {
+        out.bytes.push(u8::from(*self));
     }
 
     fn get(reader: &mut Reader) -> Result<Self, Flaw> {
@@ -126,7 +144,7 @@ impl Wire for bool {
 }
 
 impl<T: Wire> Wire for Option<T> {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         self.is_some().put(out);
         if let Some(value) = self {
             value.put(out);
@@ -139,7 +157,7 @@ impl<T: Wire> Wire for Option<T> {
 }
 
 impl<T: Wire> Wire for [T; 2] {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         self.iter().for_each(|item| item.put(out));
     }
 
@@ -149,7 +167,7 @@ impl<T: Wire> Wire for [T; 2] {
 }
 
 impl<T: Wire> Wire for Vec<T> {
-    fn put(&self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Writer) {
         (self.len() as u64).put(out);
         self.iter().for_each(|item| item.put(out));
     }

@@ -6,7 +6,7 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, DVec2, Side};
 
 use super::table::{PropertyKey, PropertyTable};
-use crate::body::{Properties, Relation};
+use crate::body::{Properties, Relation, Words};
 use crate::geometry::{Displacement, Obstacle, Shape};
 use crate::id::BodyId;
 use crate::kind::Kind;
@@ -90,7 +90,7 @@ impl Record {
     pub(crate) fn canonical_order(&self, other: &Self, table: &PropertyTable) -> Ordering {
         let rest = |body: &Self| {
             let numbers = [body.mass, body.velocity.x, body.velocity.y].map(f64::to_bits);
-            (numbers, body.moved.steps(), body.user, table[body.properties].words(), body.id)
+            (numbers, body.moved.steps(), body.user, Words::of(&table[body.properties]), body.id)
         };
         self.aabb.cmp(&other.aabb).then_with(|| rest(self).cmp(&rest(other)))
     }

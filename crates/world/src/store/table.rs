@@ -10,7 +10,6 @@ use crate::body::{Derived, Properties, Words};
 use crate::geometry::Shape;
 use crate::id::BodyId;
 use crate::kind::Kind;
-use crate::util::digest::digest;
 use crate::util::stamp::Stamp;
 
 /// Whether any body has a property, so that a step can skip looking for it.
@@ -61,12 +60,12 @@ pub(crate) struct PropertyTable {
 impl PropertyTable {
     pub(crate) fn acquire(&mut self, properties: Properties) -> PropertyKey {
         self.stamp = Stamp::fresh();
-        let key = *self.keys.entry(properties.words()).or_insert_with_key(|&words| {
+        let key = *self.keys.entry(Words::of(&properties)).or_insert_with_key(|&words| {
             self.counts
                 .iter_mut()
                 .zip(census(&properties))
                 .for_each(|(count, has)| *count += usize::from(has));
-            let key = self.entries.insert(Entry { properties, digest: digest(words), users: 0 });
+            let key = self.entries.insert(Entry { properties, digest: words.digest(), users: 0 });
             self.derived.resize(self.derived.len().max(key + 1), Derived::of(&properties));
             self.derived[key] = Derived::of(&properties);
             PropertyKey(key as u32)
@@ -81,7 +80,7 @@ impl PropertyTable {
         entry.users -= 1;
         if entry.users == 0 {
             let properties = self.entries.remove(key.0 as usize).properties;
-            self.keys.remove(&properties.words());
+            self.keys.remove(&Words::of(&properties));
             self.counts
                 .iter_mut()
                 .zip(census(&properties))

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use jostle_math::{Aabb, DVec2};
+use jostle_math::{Aabb, DVec2, Side};
 
 use super::body_ref::BodyRef;
 use crate::error::Error;
@@ -88,6 +88,11 @@ impl World {
     /// Units a second, squared.
     pub fn gravity(&self) -> DVec2 {
         self.state.settings.gravity
+    }
+
+    /// Where gravity mainly points, y on a tie: the side that bodies stand on by default.
+    pub fn down(&self) -> Option<Side> {
+        self.state.settings.down
     }
 
     /// The box outside which bodies are removed.

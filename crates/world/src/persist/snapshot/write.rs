@@ -5,19 +5,19 @@ use rustc_hash::FxHashMap;
 use super::layout::{Head, Movement, Pair, Row};
 use crate::error::FileKind;
 use crate::event::Event;
-use crate::persist::wire::Wire;
+use crate::persist::wire::{Wire, Writer};
 use crate::settings::Settings;
 use crate::state::{Meeting, Meetings, State};
 use crate::store::Record;
 
 pub(crate) fn write(state: &State, events: &[Event], attachment: &[u8]) -> Vec<u8> {
-    FileKind::Snapshot.seal(|out| {
-        write_contents(state, events, out);
-        out.extend_from_slice(attachment);
-    })
+    let mut out = Writer::default();
+    write_contents(state, events, &mut out);
+    out.bytes.extend_from_slice(attachment);
+    FileKind::Snapshot.seal(&out)
 }
 
-fn write_contents(state: &State, events: &[Event], out: &mut Vec<u8>) {
+fn write_contents(state: &State, events: &[Event], out: &mut Writer) {
     let Settings { gravity, tick_rate, bounds, .. } = state.settings;
     Head { gravity, tick_rate, bounds, tick: state.tick.0, next_id: state.next_id }.put(out);
     write_bodies(state, out);
@@ -29,7 +29,7 @@ fn write_contents(state: &State, events: &[Event], out: &mut Vec<u8>) {
     events.iter().for_each(|event| event.put(out));
 }
 
-fn write_bodies(state: &State, out: &mut Vec<u8>) {
+fn write_bodies(state: &State, out: &mut Writer) {
     let mut records: Vec<_> = state.bodies.iter().map(|record| (record.id, record)).collect();
     records.sort_unstable_by_key(|&(id, _)| id);
 

@@ -1,0 +1,65 @@
+//! Properties as plain numbers, to hash, compare and order.
+
+use jostle_math::Axis::{X, Y};
+use jostle_math::{DVec2, Length, Side};
+
+use super::properties::{OPTIONAL, Properties};
+use crate::id::BodyId;
+use crate::util::digest::digest;
+
+/// Equal exactly when the properties are. Ids come last, so that their order depends on spawn order as little as
+/// it can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Words {
+    values: [u64; 17],
+    optional: [Option<u64>; OPTIONAL.len()],
+    ids: [u64; 2],
+}
+
+impl Words {
+    pub(crate) fn of(properties: &Properties) -> Self {
+        let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
+        let length = |length: Length| length.steps() as u64;
+        let absent = -1.0;
+        let flags =
+            [properties.pushable, properties.sensor, properties.carry, properties.events].map(u64::from);
+        let small = [properties.kind as u64, side(properties.one_way), side(properties.down)]
+            .into_iter()
+            .chain(flags);
+        let max_speed = properties.max_speed.unwrap_or(DVec2::splat(absent));
+        let aim = properties.aim();
+        let values = [
+            small.fold(0, |word, byte| (word << 8) | byte),
+            (u64::from(properties.layer) << 32) | u64::from(properties.mask),
+            u64::from(properties.detect),
+            properties.restitution.to_bits(),
+            properties.friction.to_bits(),
+            properties.gravity_scale.to_bits(),
+            properties.damping.to_bits(),
+            max_speed.x.to_bits(),
+            max_speed.y.to_bits(),
+            properties.surface_velocity.x.to_bits(),
+            properties.surface_velocity.y.to_bits(),
+            length(properties.nudge[X]),
+            length(properties.nudge[Y]),
+            properties.chase.map_or(absent, |chase| chase.speed).to_bits(),
+            properties.chase.and_then(|chase| chase.acceleration).unwrap_or(absent).to_bits(),
+            aim.x.to_bits(),
+            aim.y.to_bits(),
+        ];
+        let (body, ids) = (properties.to_body(), [properties.chased(), properties.ignore]);
+        Self {
+            values,
+            optional: OPTIONAL.map(|property| (property.get)(&body)),
+            ids: ids.map(|id| id.map_or(0, BodyId::get)),
+        }
+    }
+
+    pub(crate) fn digest(&self) -> u64 {
+        let mut words = [0; 19];
+        words[..17].copy_from_slice(&self.values);
+        words[17..].copy_from_slice(&self.ids);
+        let given = (0..).zip(self.optional).filter_map(|(tag, value)| Some((tag, value?)));
+        given.fold(digest(words), |so_far, (tag, value)| digest([so_far, tag, value]))
+    }
+}
