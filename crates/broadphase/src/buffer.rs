@@ -4,7 +4,7 @@
 const TRIFLE: usize = 256;
 
 /// Makes sure that `buffer` can hold `len` items, with a sixteenth to spare if it has to grow.
-pub(crate) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
+pub(crate) fn reserve<T>(buffer: &mut Vec<T>, len: usize) {
     if buffer.capacity() < len {
         buffer.reserve_exact(len + len / 16 - buffer.len());
     }
@@ -12,11 +12,11 @@ pub(crate) fn make_room<T>(buffer: &mut Vec<T>, len: usize) {
 
 /// Sets the length of a buffer whose items are all about to be written.
 pub(crate) fn set_len<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) {
-    make_room(buffer, len);
+    reserve(buffer, len);
     buffer.resize(len, T::default());
 }
 
-/// Whether `buffer` has room for over an eighth more than `len` items.
+/// Whether `buffer` has space for over an eighth more than `len` items.
 pub(crate) fn is_oversized<T>(buffer: &Vec<T>, len: usize) -> bool {
     buffer.capacity() > len + len / 8 + TRIFLE
 }

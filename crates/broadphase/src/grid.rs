@@ -16,7 +16,7 @@ use crate::{Pairs, buffer};
 const LOOSE: usize = 16;
 /// Each tier holds this many times the one before.
 const GROWTH: usize = 6;
-/// Room is kept for one box in this many to move between rebuilds.
+/// Space is kept for one box in this many to move between rebuilds.
 const MOVING: usize = 3;
 
 /// Boxes, each under a key of the caller's. Boxes *meet* if they share a point, so touching counts.
@@ -167,10 +167,10 @@ impl Grid {
             tier.trim(if other == level { count } else { count / MOVING });
         }
         self.packer.loose.clear();
-        buffer::make_room(&mut self.packer.loose, count);
+        buffer::reserve(&mut self.packer.loose, count);
         self.packer.loose.extend(0..count as u32);
         self.add_tiers_up_to(level);
-        self.tiers[level].make_room(count);
+        self.tiers[level].reserve(count);
         let copy = || self.table.replace(boxes, Home::tier(level));
         self.packer.pack(&mut self.tiers[level], boxes, threads, copy);
         self.packer.trim(count);
@@ -199,7 +199,7 @@ impl Grid {
         }
         let Self { table, tiers, packer } = self;
         let tier = &mut tiers[level];
-        tier.make_room(packer.loose.len().max(table.boxes.len() / MOVING).min(capacity(level)));
+        tier.reserve(packer.loose.len().max(table.boxes.len() / MOVING).min(capacity(level)));
         packer.loose.iter().for_each(|&key| table.homes[key as usize] = tier.home);
         packer.pack(tier, &table.boxes, Threads::Caller, || {});
     }

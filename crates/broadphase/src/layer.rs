@@ -6,7 +6,7 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Vector};
 
 use crate::census::Census;
-use crate::sieve::{Outline, Outlines};
+use crate::sieve::{CoarseBox, CoarseBoxes};
 
 /// A layer this small is quicker to read whole than to look anything up in.
 const FEW: usize = 12;
@@ -20,7 +20,7 @@ pub(crate) const LEAST_SLOTS: usize = 32;
 pub(crate) const SLOTS_PER_BOX: usize = 2;
 /// A cell is `1 << FINENESS` grains long, unless a grain would be less than a step.
 const FINENESS: u32 = 8;
-/// An area this many grains long and any box are together shorter than half the wrap of an outline.
+/// An area this many grains long and any box are together shorter than half the wrap of a coarse box.
 const LONGEST_PROBE: i64 = i16::MAX as i64 - ((LONGEST as i64 + 1) << FINENESS);
 
 /// Each box is filed once, under the cell of its `min` corner, and a search looks back by the largest size.
@@ -35,7 +35,7 @@ pub(crate) struct Layer {
     pub(crate) largest: Vector,
     /// Whether cells share slots.
     pub(crate) wraps: bool,
-    /// Outlines count in grains of `1 << grain` steps.
+    /// Coarse boxes count in grains of `1 << grain` steps.
     grain: [u32; 2],
     /// A cell is `1 << shift` steps long.
     shift: [u32; 2],
@@ -123,27 +123,27 @@ impl Layer {
     }
 
     #[inline(always)]
-    pub(crate) fn outline(&self, aabb: &Aabb) -> Outline {
+    pub(crate) fn coarse_box(&self, aabb: &Aabb) -> CoarseBox {
         let edge = |at: Vector, axis| ((at[axis] - self.bounds.min[axis]).steps() >> self.grain[axis]) as i16;
         [edge(aabb.min, X), edge(aabb.min, Y), edge(aabb.max, X), edge(aabb.max, Y)]
     }
 
     /// What to sift its entries with, for those that may meet `area`. None if `area` is too long for that.
     #[inline(always)]
-    pub(crate) fn probe(&self, area: &Aabb) -> Option<Outlines> {
-        self.can_probe(area).then(|| Outlines::splat(self.outline(area)))
+    pub(crate) fn probe(&self, area: &Aabb) -> Option<CoarseBoxes> {
+        self.can_probe(area).then(|| CoarseBoxes::splat(self.coarse_box(area)))
     }
 
-    /// Whether `area` is short enough for outlines to be tested against it.
+    /// Whether `area` is short enough for coarse boxes to be tested against it.
     #[inline]
     pub(crate) fn can_probe(&self, area: &Aabb) -> bool {
         let fits = |axis| area.size()[axis].steps() >> self.grain[axis] <= LONGEST_PROBE;
         fits(X) & fits(Y)
     }
 
-    /// A box around that of `outline`, if that meets an `area` that can be probed.
+    /// A box around that of a coarse one, if that meets an `area` that can be probed.
     #[inline]
-    pub(crate) fn enclosure(&self, [left, bottom, right, top]: Outline, area: &Aabb) -> Aabb {
+    pub(crate) fn enclosure(&self, [left, bottom, right, top]: CoarseBox, area: &Aabb) -> Aabb {
         let corner = |edges: [i16; 2], extra: i64| {
             Vector::from_fn(|axis| {
                 let near = (area.min[axis] - self.bounds.min[axis]).steps() >> self.grain[axis];

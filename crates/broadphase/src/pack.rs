@@ -41,7 +41,7 @@ impl Packer {
         self.lay_out(&mut tier.layers);
         self.find_slots(&tier.layers, boxes, threads);
         threads.both(|| self.sort(tier), meanwhile);
-        draw_outlines(tier, boxes, threads);
+        fill_sieve(tier, boxes, threads);
         tier.live = self.loose.len();
         self.loose.clear();
     }
@@ -105,14 +105,14 @@ impl Packer {
     }
 }
 
-fn draw_outlines(tier: &mut Tier, boxes: &[Aabb], threads: Threads) {
+fn fill_sieve(tier: &mut Tier, boxes: &[Aabb], threads: Threads) {
     tier.sieve.set_len(tier.keys.len());
     for layer in &tier.layers {
         let keys = tier.keys[layer.entries.clone()].par_chunks(CHUNK);
         threads.each(keys.zip(tier.sieve.chunks_mut(layer.entries.clone(), CHUNK)), |(keys, columns)| {
             let [left, bottom, right, top] = columns.map(|column| &mut column[..keys.len()]);
             for (at, &key) in keys.iter().enumerate() {
-                [left[at], bottom[at], right[at], top[at]] = layer.outline(&boxes[key as usize]);
+                [left[at], bottom[at], right[at], top[at]] = layer.coarse_box(&boxes[key as usize]);
             }
         });
     }

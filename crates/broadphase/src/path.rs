@@ -64,15 +64,15 @@ impl View<'_> {
     fn scan_row(self, row: i64, area: &Aabb, leftwards: bool, mut visit: impl FnMut(u32, Aabb)) {
         let Self { table, tier, layer } = self;
         // In a large grid each exact box is a cache miss, and most lie well off the line.
-        let outlines_will_do = !layer.wraps && layer.can_probe(area);
+        let coarse_will_do = !layer.wraps && layer.can_probe(area);
         let mut visit_all = |entries: &mut [usize]| {
             if leftwards {
                 entries.reverse();
             }
             for &entry in &*entries {
                 let key = tier.keys[entry];
-                if outlines_will_do && tier.holds(table, key) {
-                    visit(key, layer.enclosure(tier.sieve.columns().outline(entry), area));
+                if coarse_will_do && tier.holds(table, key) {
+                    visit(key, layer.enclosure(tier.sieve.columns().coarse_box(entry), area));
                 } else if let Some(aabb) = self.confirm(key, row, area) {
                     visit(key, aabb);
                 }
@@ -98,7 +98,7 @@ impl View<'_> {
         let first_entry = |stretch: &Stretch| {
             let slot = layer.slot(layer.cells_around(&stretch.area, X).start, stretch.row);
             let at = (tier.starts[slot] as usize).min(tier.keys.len() - 1);
-            tier.sieve.columns().outline(at).iter().fold(tier.keys[at], |sum, &edge| sum ^ edge as u32)
+            tier.sieve.columns().coarse_box(at).iter().fold(tier.keys[at], |sum, &edge| sum ^ edge as u32)
         };
         std::hint::black_box(stretches.iter().fold(0, |sum, stretch| sum ^ first_entry(stretch)));
     }

@@ -12,17 +12,17 @@ pub(crate) const LANES: usize = 16;
 
 /// A box's left, bottom, right and top within a layer, rounded down to *grains* and wrapped to 16 bits.
 ///
-/// Rounding keeps order, so boxes that meet have outlines that meet, if the two together are shorter than
+/// Rounding keeps order, so boxes that meet have coarse boxes that meet, if the two together are shorter than
 /// half the wrap.
-pub(crate) type Outline = [i16; 4];
+pub(crate) type CoarseBox = [i16; 4];
 
-/// The outlines of a tier's entries, as a column for each edge. Padding lets any entry start a block.
+/// The coarse boxes of a tier's entries, as a column for each edge. Padding lets any entry start a block.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sieve([Vec<i16>; 4]);
 
 impl Sieve {
-    pub(crate) fn make_room(&mut self, entries: usize) {
-        self.0.iter_mut().for_each(|column| buffer::make_room(column, entries + LANES));
+    pub(crate) fn reserve(&mut self, entries: usize) {
+        self.0.iter_mut().for_each(|column| buffer::reserve(column, entries + LANES));
     }
 
     pub(crate) fn set_len(&mut self, entries: usize) {
@@ -53,22 +53,22 @@ pub(crate) struct Columns<'a>([&'a [i16]; 4]);
 
 impl Columns<'_> {
     #[inline(always)]
-    pub(crate) fn outline(self, entry: usize) -> Outline {
+    pub(crate) fn coarse_box(self, entry: usize) -> CoarseBox {
         let [left, bottom, right, top] = self.0;
         [left[entry], bottom[entry], right[entry], top[entry]]
     }
 
-    /// The outlines of the entries from `first` on.
+    /// The coarse boxes of the entries from `first` on.
     #[inline(always)]
-    pub(crate) fn outlines(self, first: u32) -> Outlines {
+    pub(crate) fn coarse_boxes(self, first: u32) -> CoarseBoxes {
         let (lanes, [left, bottom, right, top]) = (first as usize..first as usize + LANES, self.0);
         let load = |column: &[i16]| i16x16::from_array(*column[lanes.clone()].as_array().expect("a block"));
-        Outlines { left: load(left), bottom: load(bottom), right: load(right), top: load(top) }
+        CoarseBoxes { left: load(left), bottom: load(bottom), right: load(right), top: load(top) }
     }
 
-    /// The entries of `run` whose outlines meet the one that fills `probe`, or all if there is none.
+    /// The entries of `run` whose coarse boxes meet the one that fills `probe`, or all if there is none.
     #[inline(always)]
-    pub(crate) fn sift(self, run: Range<u32>, probe: Option<&Outlines>) -> impl Iterator<Item = Block> {
+    pub(crate) fn sift(self, run: Range<u32>, probe: Option<&CoarseBoxes>) -> impl Iterator<Item = LaneSet> {
         // An empty run gets a block too: that costs less than a wrong guess at whether it is empty.
         let mut next = Some(run.start);
         std::iter::from_fn(
@@ -76,25 +76,25 @@ impl Columns<'_> {
             move || {
                 let first = next?;
                 next = Some(first + LANES as u32).filter(|&next| next < run.end);
-                let block = Block::new(first..run.end);
-                Some(probe.map_or(block, |probe| block.only(probe.meet(&self.outlines(first)))))
+                let block = LaneSet::new(first..run.end);
+                Some(probe.map_or(block, |probe| block.only(probe.meet(&self.coarse_boxes(first)))))
             },
         )
     }
 }
 
-/// An outline in each lane.
+/// A coarse box in each lane.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Outlines {
+pub(crate) struct CoarseBoxes {
     left: i16x16,
     bottom: i16x16,
     right: i16x16,
     top: i16x16,
 }
 
-impl Outlines {
+impl CoarseBoxes {
     #[inline(always)]
-    pub(crate) fn splat([left, bottom, right, top]: Outline) -> Self {
+    pub(crate) fn splat([left, bottom, right, top]: CoarseBox) -> Self {
         let splat = i16x16::splat;
         Self { left: splat(left), bottom: splat(bottom), right: splat(right), top: splat(top) }
     }
@@ -127,12 +127,12 @@ impl Outlines {
 
 /// Some of the [`LANES`] entries from `first` on.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Block {
+pub(crate) struct LaneSet {
     pub(crate) first: u32,
     lanes: u32,
 }
 
-impl Block {
+impl LaneSet {
     /// As many of `entries` as fit.
     #[inline]
     pub(crate) fn new(entries: Range<u32>) -> Self {
@@ -150,7 +150,7 @@ impl Block {
     }
 }
 
-impl Iterator for Block {
+impl Iterator for LaneSet {
     type Item = u32;
 
     #[inline]

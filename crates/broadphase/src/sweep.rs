@@ -8,7 +8,7 @@ use std::ops::Range;
 use jostle_math::Aabb;
 use jostle_math::Axis::{X, Y};
 
-use crate::sieve::{Block, LANES, Outlines};
+use crate::sieve::{CoarseBoxes, LANES, LaneSet};
 use crate::tier::View;
 
 /// So many leads are gathered before they are followed.
@@ -32,7 +32,7 @@ pub(crate) fn sweep(view: View, entries: Range<usize>, visit: &mut impl FnMut(u3
 /// Entries that may meet an earlier one.
 #[derive(Clone, Copy, Default)]
 struct Lead {
-    others: Block,
+    others: LaneSet,
     /// The earlier entry, for the first lane.
     own: u32,
     /// What each further lane adds to `own`: 1 or 0.
@@ -53,10 +53,10 @@ impl<'a, F: FnMut(u32, u32)> Sweep<'a, F> {
     #[inline]
     fn along_rows(&mut self, own: Range<u32>) {
         let (sieve, end) = (self.view.tier.sieve.columns(), self.view.layer.entries.end as u32);
-        let outlines = sieve.outlines(own.start).within_rows(self.view.layer.row_fineness());
+        let coarse_boxes = sieve.coarse_boxes(own.start).within_rows(self.view.layer.row_fineness());
         for ahead in 1..self.longest_run(&own).min(end - own.start) {
-            let others = Block::new(own.start + ahead..end.min(own.end + ahead));
-            let others = others.only(outlines.meet(&sieve.outlines(others.first)));
+            let others = LaneSet::new(own.start + ahead..end.min(own.end + ahead));
+            let others = others.only(coarse_boxes.meet(&sieve.coarse_boxes(others.first)));
             self.note(Lead { others, own: own.start, slope: 1, rise: 0 });
         }
     }
@@ -77,8 +77,10 @@ impl<'a, F: FnMut(u32, u32)> Sweep<'a, F> {
     fn across_rows(&mut self, own: Range<u32>) {
         let View { tier, layer, .. } = self.view;
         let sieve = tier.sieve.columns();
-        for own in Block::new(own.clone()).only(sieve.outlines(own.start).cross_rows(layer.row_fineness())) {
-            let (aabb, probe) = (self.entry(own).1, Outlines::splat(sieve.outline(own as usize)));
+        for own in
+            LaneSet::new(own.clone()).only(sieve.coarse_boxes(own.start).cross_rows(layer.row_fineness()))
+        {
+            let (aabb, probe) = (self.entry(own).1, CoarseBoxes::splat(sieve.coarse_box(own as usize)));
             let (row, columns) = (layer.row_of(aabb), layer.cells_around(aabb, X));
             for rise in 1..layer.cell(Y, aabb.max[Y]) - row + 1 {
                 for run in layer.runs(&tier.starts, row + rise, &columns) {
@@ -96,7 +98,8 @@ impl<'a, F: FnMut(u32, u32)> Sweep<'a, F> {
         let (sieve, slots) = (tier.sieve.columns(), layer.slots());
         let head = tier.starts[slots.start]..tier.starts[slots.start + layer.overhang()];
         for own in entries.start.max(tier.starts[slots.end - layer.overhang()])..entries.end {
-            for others in sieve.sift(head.clone(), Some(&Outlines::splat(sieve.outline(own as usize)))) {
+            for others in sieve.sift(head.clone(), Some(&CoarseBoxes::splat(sieve.coarse_box(own as usize))))
+            {
                 self.note(Lead { others, own, slope: 0, rise: 0 });
             }
         }

@@ -47,7 +47,7 @@ impl Table {
     /// Replaces the contents with `boxes`, keyed by their index.
     pub(crate) fn replace(&mut self, boxes: &[Aabb], home: Home) {
         self.boxes.clear();
-        buffer::make_room(&mut self.boxes, boxes.len());
+        buffer::reserve(&mut self.boxes, boxes.len());
         self.boxes.extend_from_slice(boxes);
         self.homes.clear();
         self.homes.resize(boxes.len(), home);

@@ -33,16 +33,16 @@ impl Tier {
         self.live = 0;
     }
 
-    /// Makes room for `count` boxes of a few sizes, however they lie.
-    pub(crate) fn make_room(&mut self, count: usize) {
+    /// Reserves space for `count` boxes of a few sizes, however they lie.
+    pub(crate) fn reserve(&mut self, count: usize) {
         const LAYERS: usize = 8;
-        buffer::make_room(&mut self.keys, count);
-        buffer::make_room(&mut self.layers, LAYERS);
-        buffer::make_room(&mut self.starts, count * SLOTS_PER_BOX + LAYERS * LEAST_SLOTS);
-        self.sieve.make_room(count);
+        buffer::reserve(&mut self.keys, count);
+        buffer::reserve(&mut self.layers, LAYERS);
+        buffer::reserve(&mut self.starts, count * SLOTS_PER_BOX + LAYERS * LEAST_SLOTS);
+        self.sieve.reserve(count);
     }
 
-    /// Gives back the memory of an empty tier, if it has room for many more than `count` boxes.
+    /// Gives back the memory of an empty tier, if it has space for many more than `count` boxes.
     pub(crate) fn trim(&mut self, count: usize) {
         if buffer::is_oversized(&self.keys, count) {
             *self = Self::new(self.home);
@@ -113,7 +113,7 @@ impl View<'_> {
         ControlFlow::Continue(())
     }
 
-    /// Visits the entries in the slots of `rows` whose outlines meet `area`, each with the row that led to it.
+    /// Visits the entries in the slots of `rows` whose coarse boxes meet `area`, each with the row that led to it.
     #[inline]
     pub(crate) fn sift_rows<B>(
         self,
@@ -125,7 +125,7 @@ impl View<'_> {
         let (sieve, probe, columns) = (tier.sieve.columns(), layer.probe(area), layer.cells_around(area, X));
         for row in rows {
             for run in layer.runs(&tier.starts, row, &columns).filter(|run| !run.is_empty()) {
-                // In a large grid the keys are a cache miss, which this overlaps with that of the outlines.
+                // In a large grid the keys are a cache miss, which this overlaps with that of the coarse boxes.
                 std::hint::black_box(tier.keys[run.start as usize]);
                 for block in sieve.sift(run, probe.as_ref()) {
                     for entry in block {

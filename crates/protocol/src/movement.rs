@@ -73,7 +73,6 @@ impl Movement {
     }
 }
 
-
 /// `vector`, cut to a length of at most `most`, with operations that every CPU rounds alike.
 fn limited(vector: DVec2, most: f64) -> DVec2 {
     let length = (vector.x * vector.x + vector.y * vector.y).sqrt();

@@ -1,6 +1,6 @@
 //! From the text of a scene file to a world.
 //!
-//! The file is first skimmed for its outline. Each body is then read and spawned on its own, so that a large
+//! The file is first skimmed for its sections. Each body is then read and spawned on its own, so that a large
 //! scene is never in memory twice, and whatever the world refuses can be traced to its line.
 
 use std::fmt;
@@ -19,7 +19,7 @@ const MAX_ITEMS: usize = if cfg!(test) { 1 << 8 } else { 1 << 23 };
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Outline<'a> {
+struct Sections<'a> {
     format: Form<u64>,
     #[serde(default, borrow, deserialize_with = "given")]
     tick_rate: Option<&'a RawValue>,
@@ -36,14 +36,14 @@ struct Outline<'a> {
 
 pub(crate) fn scene(text: &str) -> Result<Scene, LoadError> {
     let source = Source(text.trim_start_matches('\u{feff}'));
-    let outline = outline(source)?;
-    let mut world = empty_world(source, &outline)?;
+    let sections = sections(source)?;
+    let mut world = empty_world(source, &sections)?;
 
-    let cues = outline.script.0.iter().enumerate();
+    let cues = sections.script.0.iter().enumerate();
     let cues = cues.map(|(index, text)| source.parse(text, format_args!("script[{index}]")));
     let mut director = Director::new(cues.collect::<Result<Vec<Cue>, _>>()?);
 
-    for (index, text) in outline.bodies.0.iter().enumerate() {
+    for (index, text) in sections.bodies.0.iter().enumerate() {
         let body: Body = source.parse(text, format_args!("bodies[{index}]"))?;
         director.spawn(&mut world, &body).map_err(|error| {
             let key = key_at_fault(&body, &error).map(|key| format!(".{key}")).unwrap_or_default();
@@ -52,11 +52,11 @@ pub(crate) fn scene(text: &str) -> Result<Scene, LoadError> {
     }
 
     let scene = Scene { world, director };
-    check_references(source, &outline, &scene)?;
+    check_references(source, &sections, &scene)?;
     Ok(scene)
 }
 
-fn outline(source: Source<'_>) -> Result<Outline<'_>, LoadError> {
+fn sections(source: Source<'_>) -> Result<Sections<'_>, LoadError> {
     #[derive(Deserialize)]
     struct Version {
         format: Form<u64>,
@@ -68,10 +68,10 @@ fn outline(source: Source<'_>) -> Result<Outline<'_>, LoadError> {
         rest if !rest.starts_with('{') => return Err(source.error(rest, "", "a scene is a JSON object")),
         _ => {}
     }
-    let outline = source.parse::<Outline>(text, "");
+    let sections = source.parse::<Sections>(text, "");
     // Another format may have keys that this one lacks, and then the version is the news.
-    let format = match &outline {
-        Ok(outline) => outline.format.0,
+    let format = match &sections {
+        Ok(sections) => sections.format.0,
         Err(_) => serde_json::from_str(text).map_or(FORMAT, |version: Version| version.format.0),
     };
     if format != FORMAT {
@@ -79,14 +79,14 @@ fn outline(source: Source<'_>) -> Result<Outline<'_>, LoadError> {
             "the scene is in format {format}, and this version of jostle reads only format {FORMAT}"
         )));
     }
-    outline
+    sections
 }
 
-fn empty_world(source: Source<'_>, outline: &Outline<'_>) -> Result<World, LoadError> {
+fn empty_world(source: Source<'_>, sections: &Sections<'_>) -> Result<World, LoadError> {
     // Each setting is tried as it is added, so that a refusal has one place.
-    let mut builder = World::builder().history(outline.history.as_ref().map_or(0, |ticks| ticks.0 as usize));
+    let mut builder = World::builder().history(sections.history.as_ref().map_or(0, |ticks| ticks.0 as usize));
     let settings =
-        [("tick_rate", outline.tick_rate), ("gravity", outline.gravity), ("bounds", outline.bounds)];
+        [("tick_rate", sections.tick_rate), ("gravity", sections.gravity), ("bounds", sections.bounds)];
     for (key, value) in settings {
         let Some(text) = value.map(RawValue::get) else { continue };
         builder = match key {
@@ -112,7 +112,7 @@ fn key_at_fault(body: &Body, error: &CommandError) -> Option<&'static str> {
 }
 
 /// Refuses any mention of a body that is neither in the world nor to come from the script.
-fn check_references(source: Source<'_>, outline: &Outline<'_>, scene: &Scene) -> Result<(), LoadError> {
+fn check_references(source: Source<'_>, sections: &Sections<'_>, scene: &Scene) -> Result<(), LoadError> {
     let Scene { world, director } = scene;
     let unknown = |body: &Reference| !director.knows(world, body);
     let cause = |body: &Reference| format!("the scene never defines a body {body}");
@@ -120,14 +120,14 @@ fn check_references(source: Source<'_>, outline: &Outline<'_>, scene: &Scene) ->
     if let Some((waiter, key, target)) = director.awaited().find(|(_, _, target)| unknown(target)) {
         let index = waiter.get() as usize - 1;
         return Err(source.error(
-            outline.bodies.0[index],
+            sections.bodies.0[index],
             format_args!("bodies[{index}].{key}"),
             cause(target),
         ));
     }
     for (index, cue) in director.script().enumerate() {
         if let Some(body) = cue.command.references().find(|body| unknown(body)) {
-            return Err(source.error(outline.script.0[index], format_args!("script[{index}]"), cause(body)));
+            return Err(source.error(sections.script.0[index], format_args!("script[{index}]"), cause(body)));
         }
     }
     Ok(())

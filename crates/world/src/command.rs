@@ -6,7 +6,7 @@ use crate::body::Body;
 use crate::id::BodyId;
 use crate::query::{Filter, Hit};
 
-/// A call on a [`World`], as data. Each variant does what the method of its name does.
+/// A call on a [`World`](crate::World), as data. Each variant does what the method of its name does.
 ///
 /// A query asks about the past if its filter is [as of](Filter::as_of) an earlier tick.
 ///
@@ -25,41 +25,41 @@ use crate::query::{Filter, Hit};
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the arguments of the linked methods")]
 pub enum Command {
-    /// [`World::spawn`]; answers [`Answer::Spawned`].
+    /// [`World::spawn`](crate::World::spawn); answers [`Answer::Spawned`].
     Spawn { body: Body },
-    /// [`World::remove`].
+    /// [`World::remove`](crate::World::remove).
     Remove { body: BodyId },
-    /// [`World::set`], with the whole new description.
+    /// [`World::set`](crate::World::set), with the whole new description.
     Set { body: BodyId, to: Body },
-    /// [`World::set_velocity`]; a component that is `None` is left alone.
+    /// [`World::set_velocity`](crate::World::set_velocity); a component that is `None` is left alone.
     SetVelocity { body: BodyId, velocity: [Option<f64>; 2] },
-    /// [`World::impulse`].
+    /// [`World::impulse`](crate::World::impulse).
     Impulse { body: BodyId, impulse: DVec2 },
-    /// [`World::teleport`].
+    /// [`World::teleport`](crate::World::teleport).
     Teleport { body: BodyId, min: DVec2 },
-    /// [`World::move_to`].
+    /// [`World::move_to`](crate::World::move_to).
     MoveTo { body: BodyId, min: DVec2 },
-    /// [`World::move_by`]; answers [`Answer::Hits`].
+    /// [`World::move_by`](crate::World::move_by); answers [`Answer::Hits`].
     Move { body: BodyId, by: DVec2 },
-    /// [`World::test_move`]; answers [`Answer::Hits`].
+    /// [`World::test_move`](crate::World::test_move); answers [`Answer::Hits`].
     TestMove { body: BodyId, by: DVec2 },
-    /// [`World::resize`]; answers [`Answer::Resized`].
+    /// [`World::resize`](crate::World::resize); answers [`Answer::Resized`].
     Resize { body: BodyId, size: DVec2, anchor: Side },
-    /// [`World::drop_through`].
+    /// [`World::drop_through`](crate::World::drop_through).
     DropThrough { body: BodyId },
-    /// [`World::set_gravity`].
+    /// [`World::set_gravity`](crate::World::set_gravity).
     SetGravity { gravity: DVec2 },
-    /// [`World::ray`]; answers [`Answer::Hit`].
+    /// [`World::ray`](crate::World::ray); answers [`Answer::Hit`].
     Ray { from: DVec2, to: DVec2, filter: Filter },
-    /// [`World::ray_all`]; answers [`Answer::Hits`].
+    /// [`World::ray_all`](crate::World::ray_all); answers [`Answer::Hits`].
     RayAll { from: DVec2, to: DVec2, filter: Filter },
-    /// [`World::cast`]; answers [`Answer::Hit`].
+    /// [`World::cast`](crate::World::cast); answers [`Answer::Hit`].
     Cast { min: DVec2, size: DVec2, by: DVec2, filter: Filter },
-    /// [`World::cast_all`]; answers [`Answer::Hits`].
+    /// [`World::cast_all`](crate::World::cast_all); answers [`Answer::Hits`].
     CastAll { min: DVec2, size: DVec2, by: DVec2, filter: Filter },
-    /// [`World::overlap`]; answers [`Answer::Bodies`].
+    /// [`World::overlap`](crate::World::overlap); answers [`Answer::Bodies`].
     Overlap { min: DVec2, size: DVec2, filter: Filter },
-    /// [`World::point`]; answers [`Answer::Bodies`].
+    /// [`World::point`](crate::World::point); answers [`Answer::Bodies`].
     Point { at: DVec2, filter: Filter },
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use jostle::{FileKind, Replay, STEP_VERSION, World};
 use serde::Serialize;
 
@@ -18,7 +18,8 @@ use crate::terminal::{is_closed_pipe, note};
 Examples:
   jostle run scene.json --record match.recording
   jostle replay match.recording
-  jostle replay match.recording --ticks 300 --save here.snapshot")]
+  jostle replay match.recording --ticks 300 --save here.snapshot
+  jostle replay last-year.recording --to-end")]
 pub(crate) struct Args {
     /// A recording, as from `jostle run --record`
     #[arg(value_name = "FILE")]
@@ -26,6 +27,9 @@ pub(crate) struct Args {
     /// Stop after this many steps [default: play them all]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
+    /// Go on by today's rules past a tick that differs, as one may after an upgrade, and say which was first
+    #[arg(long)]
+    to_end: bool,
     #[command(flatten)]
     effort: Effort,
     /// Print the summary as one JSON object
@@ -42,12 +46,17 @@ struct Summary {
     ticks: u64,
     hash: Hash,
     complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first_difference: Option<u64>,
 }
 
 pub(crate) fn main(args: &Args) -> Result<()> {
     let file = || args.file.display().to_string();
     let recording = read(&args.file).with_context(file)?;
     let mut replay = World::builder().sleep(args.effort.may_sleep()).replay(&recording).with_context(file)?;
+    if args.to_end {
+        replay = replay.lenient();
+    }
     if replay.step_version() != STEP_VERSION {
         let recorded = replay.step_version();
         note(format_args!(
@@ -63,6 +72,9 @@ pub(crate) fn main(args: &Args) -> Result<()> {
         Err(error) if !matches!(error.downcast_ref(), Some(jostle::Error::Diverged { .. })) => {
             return Err(error);
         }
+        Err(error) if replay.step_version() != STEP_VERSION => {
+            Err(anyhow!("{error:#}. Add --to-end to play all of it by today's rules"))
+        }
         played => played,
     };
     let mut console = outputs.console();
@@ -77,7 +89,9 @@ pub(crate) fn main(args: &Args) -> Result<()> {
     }
 
     let (world, complete) = (replay.world(), replay.has_ended());
-    let summary = Summary { bodies: world.len(), ticks: played?, hash: Hash(world.hash()), complete };
+    let first_difference = replay.first_difference().map(|tick| tick.0);
+    let summary =
+        Summary { bodies: world.len(), ticks: played?, hash: Hash(world.hash()), complete, first_difference };
     if !complete && args.ticks != Some(summary.ticks) {
         note("note: the recording has no end; it was cut off, or is still being written");
     }
@@ -85,7 +99,9 @@ pub(crate) fn main(args: &Args) -> Result<()> {
         return Ok(writeln!(console, "{}", serde_json::to_string(&summary)?)?);
     }
     let Summary { bodies, ticks, hash, .. } = summary;
-    Ok(writeln!(console, "bodies   {bodies}\nticks    {ticks}, all as recorded\nhash     {hash}")?)
+    let verdict = first_difference
+        .map_or("all as recorded".to_owned(), |tick| format!("the first to differ is tick {tick}"));
+    Ok(writeln!(console, "bodies   {bodies}\nticks    {ticks}, {verdict}\nhash     {hash}")?)
 }
 
 /// Reads no more than the start of what is not a recording, as it might be endless.

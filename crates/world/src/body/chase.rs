@@ -48,4 +48,12 @@ impl Chase {
     pub fn acceleration(self, acceleration: impl Into<f64>) -> Self {
         Self { acceleration: Some(acceleration.into()), ..self }
     }
+
+    /// The body that it follows, if any.
+    pub(crate) fn body_id(self) -> Option<BodyId> {
+        match self.target {
+            Target::Body(id) => Some(id),
+            Target::Point(_) => None,
+        }
+    }
 }

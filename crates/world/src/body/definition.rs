@@ -152,6 +152,12 @@ impl Body {
         Self { events: true, ..self }
     }
 
+    /// The same, chasing and ignoring only a body that `exists`.
+    pub(crate) fn naming_only(self, exists: impl Fn(BodyId) -> bool) -> Self {
+        let chase = self.chase.filter(|chase| chase.body_id().is_none_or(&exists));
+        Self { chase, ignore: self.ignore.filter(|&id| exists(id)), ..self }
+    }
+
     setters! {
         min(min: impl Xy) = min.to_dvec2();
         size(size: impl Xy) = size.to_dvec2();

@@ -91,10 +91,7 @@ impl Properties {
 
     /// The body that it follows.
     pub(crate) fn chased(&self) -> Option<BodyId> {
-        match self.chase?.target {
-            Target::Body(id) => Some(id),
-            Target::Point(_) => None,
-        }
+        self.chase?.body_id()
     }
 
     /// The point that it chases, or the origin.

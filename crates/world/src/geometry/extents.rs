@@ -131,8 +131,8 @@ impl Extents {
 
     /// Each side of four, in a register of its own.
     #[inline]
-    pub(crate) fn by_side(quads: [Self; 4]) -> [i32x4; 4] {
-        i32x4::transpose(quads.map(|quad| quad.0))
+    pub(crate) fn by_side(four: [Self; 4]) -> [i32x4; 4] {
+        i32x4::transpose(four.map(|each| each.0))
     }
 
     /// Not `shuffle_consts`: that is SSE assembly, which is ten times as slow amid the AVX of a native build.

@@ -133,18 +133,9 @@ impl<'a> BodyRef<'a> {
     /// Everything about it, as data that can be spawned again.
     pub fn to_body(self) -> Body {
         let Record { velocity, mass, user, .. } = *self.record;
-        let properties = self.properties();
-        let exists = |id| self.space().place(id).is_some();
-        Body {
-            min: self.min(),
-            size: self.size(),
-            velocity,
-            mass,
-            user,
-            chase: properties.chase.filter(|_| properties.chased().is_none_or(exists)),
-            ignore: properties.ignore.filter(|&id| exists(id)),
-            ..properties.to_body()
-        }
+        let body =
+            Body { min: self.min(), size: self.size(), velocity, mass, user, ..self.properties().to_body() };
+        body.naming_only(|id| self.space().place(id).is_some())
     }
 
     fn properties(self) -> &'a Properties {

@@ -195,7 +195,7 @@ impl World {
         differences([&self.state, &other.state])
     }
 
-    /// Turns [sleep](WorldBuilder::sleep) on or off.
+    /// Turns [sleep](crate::WorldBuilder::sleep) on or off.
     pub fn set_sleep(&mut self, sleep: bool) {
         self.sleep = sleep;
         if !sleep && !self.state.bodies.sleepers.records.is_empty() {

@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::builder::WorldBuilder;
 use super::core::World;
+use crate::command::Command;
 use crate::error::{Error, FileKind, Flaw};
+use crate::id::Tick;
 use crate::persist::{Entries, Entry};
 
 /// Plays a [recording](World::start_recording), and checks each tick's hash.
@@ -26,6 +28,8 @@ pub struct Replay<'a> {
     entries: Entries<'a>,
     has_ended: bool,
     failure: Option<Error>,
+    is_lenient: bool,
+    first_difference: Option<Tick>,
 }
 
 impl WorldBuilder {
@@ -38,7 +42,14 @@ impl WorldBuilder {
         let Some(Entry::Jump(snapshot)) = entries.next().map_err(refused)? else {
             return Err(refused(Flaw::invalid("it does not start with a snapshot")));
         };
-        let mut replay = Replay { world: self.load(snapshot)?, entries, has_ended: false, failure: None };
+        let mut replay = Replay {
+            world: self.load(snapshot)?,
+            entries,
+            has_ended: false,
+            failure: None,
+            is_lenient: false,
+            first_difference: None,
+        };
         replay.notice_end();
         Ok(replay)
     }
@@ -53,12 +64,24 @@ impl<'a> Replay<'a> {
         World::builder().replay(recording)
     }
 
+    /// Goes on past any tick that differs, as one may in a recording from an earlier [`STEP_VERSION`](crate::STEP_VERSION). An edit
+    /// that the world then refuses is left out.
+    #[must_use]
+    pub fn lenient(self) -> Self {
+        Self { is_lenient: true, ..self }
+    }
+
+    /// The first tick that has differed from the recording so far.
+    pub fn first_difference(&self) -> Option<Tick> {
+        self.first_difference
+    }
+
     /// The world as far as it has been played. After a tick has differed, it is as that tick left it.
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    /// The [`STEP_VERSION`] that made the recording. If it is not this build's, a tick may well differ.
+    /// The [`STEP_VERSION`](crate::STEP_VERSION) that made the recording. If it is not this build's, a tick may well differ.
     pub fn step_version(&self) -> u32 {
         self.entries.step_version
     }
@@ -72,7 +95,7 @@ impl<'a> Replay<'a> {
     /// Plays the next tick's edits and its step. Returns false if there was no step left.
     ///
     /// # Errors
-    /// [`Error::Diverged`] at the first tick that differs, and [`Error::BadFile`] on reaching a part that
+    /// [`Error::Diverged`] at the first tick that differs, unless it is [`lenient`](Self::lenient), and [`Error::BadFile`] on reaching a part that
     /// cannot be read. Later calls give the same error.
     pub fn step(&mut self) -> Result<bool, Error> {
         match &self.failure {
@@ -93,21 +116,22 @@ impl<'a> Replay<'a> {
     fn play_tick(&mut self) -> Result<bool, Error> {
         while let Some(entry) = self.entries.next().map_err(refused)? {
             Flaw::unless(!self.has_ended, "it goes on after its end").map_err(refused)?;
-            let (world, step_version) = (&mut self.world, self.entries.step_version);
-            let diverged = |tick| Error::Diverged { tick, step_version };
-            let check =
-                |world: &World, hash| (world.hash() == hash).then_some(()).ok_or(diverged(world.tick()));
             match entry {
-                Entry::Jump(snapshot) => world.restore(&World::from_snapshot(snapshot)?.checkpoint()),
-                Entry::Edit(edit) => _ = world.apply(edit).map_err(|_| diverged(world.tick().next()))?,
+                Entry::Jump(snapshot) => self.world.restore(&World::from_snapshot(snapshot)?.checkpoint()),
+                Entry::Edit(edit) => {
+                    if self.world.apply(edit).is_err() {
+                        self.differ(self.world.tick().next())?;
+                        self.spawn_anyway(edit);
+                    }
+                }
                 Entry::Step(hash) => {
-                    world.step();
-                    check(world, hash)?;
+                    self.world.step();
+                    self.check(hash)?;
                     self.notice_end();
                     return Ok(true);
                 }
                 Entry::End(hash) => {
-                    check(world, hash)?;
+                    self.check(hash)?;
                     self.has_ended = true;
                 }
             }
@@ -115,10 +139,35 @@ impl<'a> Replay<'a> {
         Ok(false)
     }
 
+    fn check(&mut self, hash: u64) -> Result<(), Error> {
+        if self.is_as_recorded(hash) { Ok(()) } else { self.differ(self.world.tick()) }
+    }
+
+    /// Once it has differed, there is nothing more to learn.
+    fn is_as_recorded(&self, hash: u64) -> bool {
+        self.first_difference.is_some() || self.world.hash() == hash
+    }
+
+    fn differ(&mut self, tick: Tick) -> Result<(), Error> {
+        self.first_difference.get_or_insert(tick);
+        if self.is_lenient {
+            Ok(())
+        } else {
+            Err(Error::Diverged { tick, step_version: self.step_version() })
+        }
+    }
+
+    /// A spawn may name a body that has left this world. Leaving it out would change the id of every later one.
+    fn spawn_anyway(&mut self, edit: Command) {
+        if let Command::Spawn { body } = edit {
+            _ = self.world.spawn(body.naming_only(|id| self.world.contains(id)));
+        }
+    }
+
     /// Takes the end if nothing else is left. Any flaw ahead is for the next step to report.
     fn notice_end(&mut self) {
         let mut ahead = self.entries.clone();
-        if matches!(ahead.next(), Ok(Some(Entry::End(hash))) if hash == self.world.hash())
+        if matches!(ahead.next(), Ok(Some(Entry::End(hash))) if self.is_as_recorded(hash))
             && matches!(ahead.next(), Ok(None))
         {
             (self.entries, self.has_ended) = (ahead, true);

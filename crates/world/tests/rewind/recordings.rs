@@ -114,3 +114,31 @@ fn notices_a_missing_part() {
     parts.remove(3);
     assert!(failure(&parts.concat()).0.contains("a part is missing"));
 }
+
+#[test]
+fn a_lenient_replay_plays_to_the_end_and_keeps_its_ids() {
+    let mut world = World::builder().bounds([-9, -9], [18, 18]).build().unwrap();
+    let shooter = world.spawn(Body::dynamic([0, 0], [1, 1])).unwrap();
+    world.start_recording();
+    world.step();
+    let start = world.flush_recording().unwrap();
+    world.set_velocity_x(shooter, 2).unwrap();
+    (0..9).for_each(|_| world.step());
+    world.impulse(shooter, [1, 0]).unwrap();
+    let shot = world.spawn(Body::dynamic([0, 5], [1, 1]).ignore(shooter)).unwrap();
+    world.teleport(shot, [3, 3]).unwrap();
+    world.step();
+    let mut rest = world.take_recording().unwrap();
+    // The speed becomes 512, so the shooter leaves the bounds.
+    assert_eq!(rest[HEADER + 6..][..2], [0x40, 0]);
+    rest.splice(HEADER + 6..HEADER + 7, [0xc0, 0x80, 0x02]);
+    rest[HEADER - 8] += 2;
+    reseal(&mut rest);
+
+    let file = [start, rest].concat();
+    let mut replay = Replay::new(&file).unwrap().lenient();
+    while replay.step().unwrap() {}
+    assert_eq!((replay.first_difference(), replay.has_ended()), (Some(Tick(2)), true));
+    assert_eq!((replay.world().tick(), replay.world().contains(shooter)), (Tick(11), false));
+    assert_eq!(replay.world().body(shot).unwrap().min(), [3.0, 3.0].into());
+}
