@@ -31,6 +31,14 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo check --locked --workspace --all-targets
 
+  other-cpus:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/other-cpus
+
   # These are outside the workspace, as they are slow to build.
   apart:
     runs-on: ubuntu-latest

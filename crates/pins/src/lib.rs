@@ -1,11 +1,7 @@
 //! Scenes whose hashes are pinned in `pins.txt`: the six stress scenes, and a game that uses every feature.
 //!
 //! A test holds this machine to the pins, and `scripts/other-cpus` holds other builds and CPUs to them. A
-//! change to the step that moves a pin must also raise [`STEP_VERSION`]. Then rewrite them:
-//!
-//! ```sh
-//! cargo run -p jostle-pins --example pins > crates/pins/pins.txt
-//! ```
+//! change to the step that moves a pin must also raise [`STEP_VERSION`]. `scripts/pins` rewrites them.
 
 mod digest;
 mod game;

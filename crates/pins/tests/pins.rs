@@ -9,8 +9,7 @@ fn hashes_are_as_pinned() {
     let report = report();
     assert!(
         report.lines().eq(include_str!("../pins.txt").lines()),
-        "the hashes are now:\n{report}\nIf that is meant, raise STEP_VERSION and run\n\
-         cargo run -p jostle-pins --example pins > crates/pins/pins.txt"
+        "the hashes are now:\n{report}\nIf that is meant, raise STEP_VERSION and run scripts/pins"
     );
 }
 

@@ -80,7 +80,7 @@ pub enum Error {
     Diverged {
         /// The first that differs.
         tick: Tick,
-        /// The [`STEP_VERSION`](crate::STEP_VERSION) that made the recording.
+        /// The [`STEP_VERSION`] that made the recording.
         step_version: u32,
     },
 }

@@ -69,7 +69,8 @@ fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Recor
     let (down, floor_properties) =
         (bodies.properties[rider.properties].down(settings)?, &bodies.properties[floor.properties]);
     let stands = rider.kind == Kind::Dynamic
-        && rider.contact(floor, &bodies.properties) == Some(down)
+        && Shape::solid(rider.aabb).contact(floor.shape(&bodies.properties)) == Some(down)
+        && rider.blocks(floor, &bodies.properties)
         && (floor.kind != Kind::Dynamic || floor_properties.down(settings) == Some(down));
     stands.then_some(down)
 }

@@ -1,4 +1,5 @@
-//! The step, as a list of phases. `docs/architecture.md` explains each.
+//! The step, as a list of phases. `docs/architecture.md` explains each. They use the `solver` and the `store`,
+//! and each imports only from the phases before it.
 
 mod apply;
 mod carry;

@@ -8,7 +8,7 @@ use crate::util::sort::CountingSort;
 
 /// A comparison sort is quicker below this many.
 const FEW: usize = 32;
-/// For each of the [lists](PairLists::lists) of pairs, the axes on which its pairs may come to limit each other.
+/// For each of the [lists](super::PairLists::lists) of pairs, the axes on which its pairs may come to limit each other.
 pub(crate) const RANKED: [[bool; 2]; 4] = [[true, false], [true, true], [false, true], [false, true]];
 
 #[derive(Debug, Default)]
