@@ -141,7 +141,7 @@ impl Layer {
         fits(X) & fits(Y)
     }
 
-    /// A box around that of a coarse one, if that meets an `area` that can be probed.
+    /// A box that holds the one behind a coarse box, which must meet an `area` that can be probed.
     #[inline]
     pub(crate) fn enclosure(&self, [left, bottom, right, top]: CoarseBox, area: &Aabb) -> Aabb {
         let corner = |edges: [i16; 2], extra: i64| {

@@ -11,7 +11,7 @@ use crate::tier::View;
 /// So many rows are looked up at a time.
 const ROWS_AHEAD: usize = 3;
 /// So many entries of a row are put in order at a time.
-const BATCH: usize = 16;
+const ENTRIES: usize = 16;
 
 impl View<'_> {
     /// Walks the rows that `from` crosses as it moves `by`, as far as the fraction `limit`.
@@ -78,9 +78,9 @@ impl View<'_> {
                 }
             }
         };
-        let (mut entries, mut count) = ([0; BATCH], 0);
+        let (mut entries, mut count) = ([0; ENTRIES], 0);
         _ = self.sift_rows::<()>(row..row + 1, area, |entry, _| {
-            if count == BATCH {
+            if count == ENTRIES {
                 visit_all(&mut entries);
                 count = 0;
             }

@@ -12,12 +12,12 @@ use crate::sieve::{CoarseBoxes, LANES, LaneSet};
 use crate::tier::View;
 
 /// So many leads are gathered before they are followed.
-const BATCH: usize = 128;
+const LEADS: usize = 128;
 
 /// Pairs each of `entries` with the boxes of its layer that come after it, by row and then by column.
 pub(crate) fn sweep(view: View, entries: Range<usize>, visit: &mut impl FnMut(u32, u32)) {
     let entries = entries.start as u32..entries.end as u32;
-    let mut sweep = Sweep { view, leads: [Lead::default(); BATCH], count: 0, visit };
+    let mut sweep = Sweep { view, leads: [Lead::default(); LEADS], count: 0, visit };
     for first in entries.clone().step_by(LANES) {
         let own = first..entries.end.min(first + LANES as u32);
         sweep.along_rows(own.clone());
@@ -43,7 +43,7 @@ struct Lead {
 
 struct Sweep<'a, F> {
     view: View<'a>,
-    leads: [Lead; BATCH],
+    leads: [Lead; LEADS],
     count: usize,
     visit: F,
 }
@@ -110,7 +110,7 @@ impl<'a, F: FnMut(u32, u32)> Sweep<'a, F> {
     fn note(&mut self, lead: Lead) {
         self.leads[self.count] = lead;
         self.count += usize::from(!lead.others.is_empty());
-        if self.count == BATCH {
+        if self.count == LEADS {
             self.follow();
         }
     }
@@ -121,7 +121,7 @@ impl<'a, F: FnMut(u32, u32)> Sweep<'a, F> {
         let layer = self.view.layer;
         while self.count > 0 {
             let mut kept = 0;
-            for index in 0..self.count.min(BATCH) {
+            for index in 0..self.count.min(LEADS) {
                 let mut lead = self.leads[index];
                 let Some(other) = lead.others.next() else { continue };
                 let own = lead.own + (other - lead.others.first) * u32::from(lead.slope);

@@ -137,7 +137,7 @@ impl View<'_> {
         ControlFlow::Continue(())
     }
 
-    /// The box of a key that was sifted out, if it does meet `area`, is not stale and belongs to `row`.
+    /// The box of a key that came through the sieve, if it does meet `area`, is not stale and belongs to `row`.
     #[inline]
     pub(crate) fn confirm(self, key: u32, row: i64, area: &Aabb) -> Option<Aabb> {
         let aabb = self.table.boxes[key as usize];

@@ -4,8 +4,7 @@ use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 
 use crate::error::Error;
 use crate::geometry::{Displacement, SideMask};
-use crate::limits;
-use crate::limits::{HUGE, MAX_MOVE};
+use crate::limits::{self, HUGE, MAX_MOVE};
 use crate::util::float::clamped;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

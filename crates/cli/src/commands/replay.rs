@@ -19,7 +19,7 @@ Examples:
   jostle run scene.json --record match.recording
   jostle replay match.recording
   jostle replay match.recording --ticks 300 --save here.snapshot
-  jostle replay last-year.recording --to-end")]
+  jostle replay match.recording --to-end")]
 pub(crate) struct Args {
     /// A recording, as from `jostle run --record`
     #[arg(value_name = "FILE")]

@@ -7,7 +7,7 @@ use jostle_scene::{Director, Scene};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::clients::seat::Seat;
+use super::clients::seat::Occupant;
 use crate::base::settings::Settings;
 
 /// The version of the attachment.
@@ -20,7 +20,7 @@ pub(crate) struct Saved {
     pub(crate) settings: Settings,
     pub(crate) director: Director,
     pub(crate) paused: bool,
-    pub(crate) seats: Vec<Seat>,
+    pub(crate) seats: Vec<Occupant>,
     pub(crate) last_player: u64,
     /// A backend's.
     pub(crate) state: Value,

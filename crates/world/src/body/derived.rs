@@ -11,7 +11,7 @@ use crate::settings::Settings;
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 pub(crate) struct Derived {
-    /// Too large to be slight, if it is kinematic.
+    /// `MAX_MOVE` unless it is dynamic, which forces the slow way to its reach.
     pub(crate) nudge: Extents,
     /// Zero unless it is dynamic.
     pub(crate) gravity_scale: f64,
@@ -19,7 +19,7 @@ pub(crate) struct Derived {
     pub(crate) aim: Vector,
     pub(crate) is_steered: bool,
     pub(crate) events: bool,
-    /// Its own, if it has one.
+    /// Its own `down`, if set.
     down: SideMask,
     /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
     pub(crate) is_quiet: bool,

@@ -9,5 +9,5 @@ mod words;
 pub use self::chase::{Chase, Target};
 pub use self::definition::Body;
 pub(crate) use self::derived::Derived;
-pub(crate) use self::properties::{OPTIONAL, Properties, Relation};
+pub(crate) use self::properties::{OPTIONAL, Optional, Properties, Relation};
 pub(crate) use self::words::Words;

@@ -9,8 +9,7 @@ use super::definition::Body;
 use crate::error::Error;
 use crate::id::BodyId;
 use crate::kind::Kind;
-use crate::limits;
-use crate::limits::{HUGE, MAX_MOVE};
+use crate::limits::{self, HUGE, MAX_MOVE};
 use crate::settings::Settings;
 
 /// Declares each property once: its type, its checked value, and any method that turns it back into a field.
@@ -67,6 +66,8 @@ properties! { |body, settings|
 /// A property that came after the first format. Files and hashes leave it out while it is at its default, so a
 /// world that does not use it keeps its bytes and its hash.
 pub(crate) struct Optional {
+    /// The version of the formats that added it.
+    pub(crate) since: u32,
     /// Its value as 64 bits; `None` at the default.
     pub(crate) get: fn(&Body) -> Option<u64>,
     /// `None` if the body cannot have that value.

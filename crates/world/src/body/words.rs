@@ -18,36 +18,55 @@ pub(crate) struct Words {
 
 impl Words {
     pub(crate) fn of(properties: &Properties) -> Self {
+        // A new property does not compile until it is named here. It gets its words from `OPTIONAL`.
+        let Properties {
+            kind,
+            restitution,
+            friction,
+            gravity_scale,
+            damping,
+            max_speed,
+            chase,
+            pushable,
+            layer,
+            mask,
+            ignore,
+            sensor,
+            detect,
+            one_way,
+            carry,
+            surface_velocity,
+            down,
+            nudge,
+            events,
+        } = *properties;
         let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
         let length = |length: Length| length.steps() as u64;
         let absent = -1.0;
-        let flags =
-            [properties.pushable, properties.sensor, properties.carry, properties.events].map(u64::from);
-        let small = [properties.kind as u64, side(properties.one_way), side(properties.down)]
-            .into_iter()
-            .chain(flags);
-        let max_speed = properties.max_speed.unwrap_or(DVec2::splat(absent));
+        let flags = [pushable, sensor, carry, events].map(u64::from);
+        let small = [kind as u64, side(one_way), side(down)].into_iter().chain(flags);
+        let max_speed = max_speed.unwrap_or(DVec2::splat(absent));
         let aim = properties.aim();
         let values = [
             small.fold(0, |word, byte| (word << 8) | byte),
-            (u64::from(properties.layer) << 32) | u64::from(properties.mask),
-            u64::from(properties.detect),
-            properties.restitution.to_bits(),
-            properties.friction.to_bits(),
-            properties.gravity_scale.to_bits(),
-            properties.damping.to_bits(),
+            (u64::from(layer) << 32) | u64::from(mask),
+            u64::from(detect),
+            restitution.to_bits(),
+            friction.to_bits(),
+            gravity_scale.to_bits(),
+            damping.to_bits(),
             max_speed.x.to_bits(),
             max_speed.y.to_bits(),
-            properties.surface_velocity.x.to_bits(),
-            properties.surface_velocity.y.to_bits(),
-            length(properties.nudge[X]),
-            length(properties.nudge[Y]),
-            properties.chase.map_or(absent, |chase| chase.speed).to_bits(),
-            properties.chase.and_then(|chase| chase.acceleration).unwrap_or(absent).to_bits(),
+            surface_velocity.x.to_bits(),
+            surface_velocity.y.to_bits(),
+            length(nudge[X]),
+            length(nudge[Y]),
+            chase.map_or(absent, |chase| chase.speed).to_bits(),
+            chase.and_then(|chase| chase.acceleration).unwrap_or(absent).to_bits(),
             aim.x.to_bits(),
             aim.y.to_bits(),
         ];
-        let (body, ids) = (properties.to_body(), [properties.chased(), properties.ignore]);
+        let (body, ids) = (properties.to_body(), [properties.chased(), ignore]);
         Self {
             values,
             optional: OPTIONAL.map(|property| (property.get)(&body)),

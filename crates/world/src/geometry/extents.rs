@@ -177,7 +177,7 @@ impl Shr<u32> for Extents {
     }
 }
 
-/// A set of sides, as a test of a [`Extents`] gives it.
+/// A set of sides, as a test of an [`Extents`] gives it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct SideMask(u8);
 

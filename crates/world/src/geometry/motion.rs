@@ -6,8 +6,8 @@ use jostle_math::{Aabb, Axis, Length, Vector};
 use super::displacement::Displacement;
 use super::extents::Extents;
 
-/// A body's box as the tick starts, and its *core*: the part that it is expected to cover for the whole tick, which may be
-/// inside out.
+/// A body's box as the tick starts, and its *core*: the part that it is expected to cover for the whole
+/// tick, which may be inside out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Motion {
     pub(crate) aabb: Aabb,

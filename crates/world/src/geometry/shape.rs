@@ -1,7 +1,8 @@
-//! The space that a body takes up, and every exact test between two bodies.
+//! The space that a body takes up, and the exact tests between two bodies.
 //!
 //! Elsewhere a box is only a bound, which may show that two bodies are far apart and no more.
-//! `clippy.toml` holds the rest of the crate to that.
+//! `clippy.toml` holds the rest of the crate to that. Three fast paths, which it cannot see, take a body for its
+//! box, and another shape must keep out of them: `Motion::separation`, `NearWall::absorb`, and `step/narrow/calm.rs`.
 
 use jostle_math::{Aabb, Axis, Impact, Length, Push, Side, Vector};
 

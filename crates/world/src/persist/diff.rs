@@ -36,7 +36,8 @@ pub(crate) fn differences(states: [&State; 2]) -> Vec<Difference> {
     let mut bodies = BTreeMap::<_, [Option<_>; 2]>::new();
     for (world, State { bodies: own, .. }) in states.into_iter().enumerate() {
         for record in own.iter() {
-            bodies.entry(record.id).or_default()[world] = Some((record, &own.properties[record.properties]));
+            bodies.entry(record.id).or_default()[world] =
+                Some((record, &own.properties[record.property_key]));
         }
     }
     for (id, body) in bodies {

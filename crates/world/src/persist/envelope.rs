@@ -3,7 +3,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::wire::{Reader, Writer};
+use super::wire::{LATEST_VERSION, Reader, Writer};
 use crate::error::{Error, FileKind, Flaw};
 
 /// The magic, the version, and the length of the contents.
@@ -27,13 +27,6 @@ impl FileKind {
         }
     }
 
-    /// The latest that this build reads. It writes the oldest that holds what there is to say.
-    const fn version(self) -> u32 {
-        match self {
-            Self::Snapshot | Self::Recording => 1,
-        }
-    }
-
     pub(crate) fn refused(self, flaw: Flaw) -> Error {
         Error::BadFile { kind: self, flaw }
     }
@@ -48,7 +41,7 @@ impl FileKind {
     }
 
     /// Checks what was [sealed](Self::seal), and returns its contents and whatever follows it.
-    pub(crate) fn open(self, bytes: &[u8]) -> Result<(Reader<'_>, &[u8]), Flaw> {
+    pub(super) fn open(self, bytes: &[u8]) -> Result<(Reader<'_>, &[u8]), Flaw> {
         if !self.may_be(bytes) {
             return Err(Flaw::Foreign);
         }
@@ -57,8 +50,8 @@ impl FileKind {
         let header = bytes.first_chunk::<HEADER>().ok_or(truncated(overhead))?;
         let version = u32::from_le_bytes(std::array::from_fn(|at| header[8 + at]));
         let length = u64::from_le_bytes(std::array::from_fn(|at| header[12 + at]));
-        if version > self.version() {
-            return Err(Flaw::Newer { found: version, known: self.version() });
+        if version > LATEST_VERSION {
+            return Err(Flaw::Newer { found: version, known: LATEST_VERSION });
         }
         let needed = length.saturating_add(overhead);
         let split = usize::try_from(needed).ok().and_then(|needed| bytes.split_at_checked(needed));

@@ -58,9 +58,10 @@ impl Journal {
     }
 
     pub(crate) fn next_part(&mut self) -> Vec<u8> {
-        let mut part = Writer { bytes: Vec::new(), version: self.entries.version };
+        let entries = std::mem::take(&mut self.entries);
+        let mut part = Writer { bytes: Vec::new(), version: entries.version };
         [STEP_VERSION.into(), self.parts].put(&mut part);
-        part.bytes.append(&mut self.entries.bytes);
+        part.bytes.extend(entries.bytes);
         self.parts += 1;
         FileKind::Recording.seal(&part)
     }

@@ -10,19 +10,20 @@ use crate::event::{Event, EventKind};
 use crate::geometry::Displacement;
 use crate::id::BodyId;
 use crate::kind::Kind;
-use crate::limits;
-use crate::limits::MAX_MOVE;
+use crate::limits::{self, MAX_MOVE};
 
 /// Far beyond any real length, and small enough that a few of them can be added.
 const MOST_STEPS: u64 = 1 << 58;
 
-/// Writes an enum as a tag, and then the variant's fields. `$other` is for variants that are never written.
+/// Writes an enum as a tag, and then the variant's fields. A variant that the first version lacks ends in
+/// `since VERSION`. `$other` is for variants that are never written.
 macro_rules! wire_enum {
-    ($type:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })?),* $(,)? } $($other:pat)?) => {
+    ($type:ident { $($tag:literal => $variant:ident $({ $($field:ident),* })? $(since $since:literal)?),* $(,)? } $($other:pat)?) => {
         impl Wire for $type {
             fn put(&self, out: &mut Writer) {
                 match self {
                     $(Self::$variant $({ $($field),* })? => {
+                        $(out.raise_version($since);)?
                         out.bytes.push($tag);
                         $($($field.put(out);)*)?
                     })*
@@ -32,7 +33,7 @@ macro_rules! wire_enum {
 
             fn get(reader: &mut Reader) -> Result<Self, Flaw> {
                 match reader.get::<u64>()? {
-                    $($tag => Ok(Self::$variant $({ $($field: reader.get()?),* })?),)*
+                    $($tag $(if reader.version() >= $since)? => Ok(Self::$variant $({ $($field: reader.get()?),* })?),)*
                     tag => Err(Flaw::invalid(format_args!("there is no {} {tag}", stringify!($type)))),
                 }
             }
@@ -61,6 +62,7 @@ wire_enum!(Command {
 } _);
 
 wire_struct! { DVec2 { x, y } }
+
 impl Wire for BodyId {
     fn put(&self, out: &mut Writer) {
         BodyId::get(*self).put(out);

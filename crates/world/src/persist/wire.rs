@@ -3,14 +3,17 @@
 use crate::error::Flaw;
 
 /// A value that can be written and read back, bit for bit.
-pub(crate) trait Wire: Sized {
+pub(super) trait Wire: Sized {
     fn put(&self, out: &mut Writer);
     fn get(reader: &mut Reader) -> Result<Self, Flaw>;
 }
 
+/// The latest version of both formats. Each is written in the oldest that holds what there is to say.
+pub(super) const LATEST_VERSION: u32 = 1;
+
 /// What has been written, and the oldest version of the format that can hold it.
 #[derive(Debug)]
-pub(crate) struct Writer {
+pub(super) struct Writer {
     pub(super) bytes: Vec<u8>,
     pub(super) version: u32,
 }
@@ -23,50 +26,47 @@ impl Default for Writer {
 
 impl Writer {
     /// Notes that what comes next was added in that `version`.
-    pub(super) fn require(&mut self, version: u32) {
+    pub(super) fn raise_version(&mut self, version: u32) {
+        debug_assert!(cfg!(test) || version <= LATEST_VERSION, "this build could not read it");
         self.version = self.version.max(version);
     }
 }
 
 /// The bytes that are still to be read, and the version of the format that they are in.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reader<'a> {
+pub(super) struct Reader<'a> {
     bytes: &'a [u8],
     version: u32,
 }
 
 impl<'a> Reader<'a> {
-    pub(crate) fn new(bytes: &'a [u8], version: u32) -> Self {
+    pub(super) fn new(bytes: &'a [u8], version: u32) -> Self {
         Self { bytes, version }
     }
 
-    /// Refuses `what` in a file from before the `version` that added it.
-    pub(super) fn require(&self, version: u32, what: &str) -> Result<(), Flaw> {
-        if self.version < version {
-            return Err(Flaw::invalid(format_args!("version {} has no {what}", self.version)));
-        }
-        Ok(())
+    pub(super) fn version(&self) -> u32 {
+        self.version
     }
 
-    pub(crate) fn get<T: Wire>(&mut self) -> Result<T, Flaw> {
+    pub(super) fn get<T: Wire>(&mut self) -> Result<T, Flaw> {
         T::get(self)
     }
 
     /// The length of a list. Each item takes a byte or more, which gives a false length away.
-    pub(crate) fn length(&mut self) -> Result<usize, Flaw> {
+    pub(super) fn length(&mut self) -> Result<usize, Flaw> {
         let length = usize::try_from(self.get::<u64>()?).ok().filter(|&length| length <= self.bytes.len());
         length.ok_or_else(|| Flaw::invalid("a list is longer than the file"))
     }
 
     /// A length, and that many bytes.
-    pub(crate) fn bytes(&mut self) -> Result<&'a [u8], Flaw> {
+    pub(super) fn bytes(&mut self) -> Result<&'a [u8], Flaw> {
         let length = self.length()?;
         let (bytes, rest) = self.bytes.split_at(length);
         self.bytes = rest;
         Ok(bytes)
     }
 
-    pub(crate) fn rest(&self) -> &'a [u8] {
+    pub(super) fn rest(&self) -> &'a [u8] {
         self.bytes
     }
 }

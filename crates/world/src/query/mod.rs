@@ -1,4 +1,4 @@
-//! Asking what is where, now and in the past. It only reads the `store`.
+//! Asking what is where, now and in the past. It changes no body.
 
 mod filter;
 mod history;

@@ -43,7 +43,7 @@ impl Meeting {
         let is_first = body.id < other.id;
         let (a, b, side) =
             std::hint::select_unpredictable(is_first, (body, other, side), (other, body, side.opposite()));
-        let listening = [table[a.properties].events, table[b.properties].events];
+        let listening = [table[a.property_key].events, table[b.property_key].events];
         (listening[0] | listening[1]).then_some(Self {
             ids: [a.id, b.id],
             users: [a.user, b.user],

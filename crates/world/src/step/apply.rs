@@ -46,8 +46,8 @@ pub(super) fn apply(
             records.iter_mut().for_each(|record| record.moved = record.free_move());
             walled
                 .iter()
-                .map(|&place| usize::from(place))
-                .for_each(|place| stand(&mut records[place], &supports[place]));
+                .map(|&offset| usize::from(offset))
+                .for_each(|offset| stand(&mut records[offset], &supports[offset]));
         }
         for index in work.troubled.items.iter().map(|&mover| mover as usize % CHUNK) {
             let (record, slot) = (&mut records[index], slots[index]);

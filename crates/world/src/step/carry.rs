@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 use super::chunk::CHUNK;
 use super::intend::{Intents, margin};
 use super::pair::Candidates;
-use super::shove;
-use super::shove::{Reaches, Shoves};
+use super::shove::{self, Reaches, Shoves};
 use crate::geometry::{Displacement, Extents, PackedMotion, Shape};
 use crate::kind::Kind;
 use crate::settings::Settings;
@@ -32,7 +31,7 @@ pub(super) fn carry(
         let area = record
             .aabb
             .swept(record.free_move().get())
-            .grown(margin(record, &space.properties[record.properties]).get());
+            .grown(margin(record, &space.properties[record.property_key]).get());
         reaches.intents.motions[mover as usize] =
             PackedMotion::moving(Extents::of(record.aabb), record.free_move());
         reaches.widen(space, mover, area);
@@ -67,7 +66,7 @@ struct Rider {
 /// The side of `rider` that stands on `floor`, if it does.
 fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Record) -> Option<Side> {
     let (down, floor_properties) =
-        (bodies.properties[rider.properties].down(settings)?, &bodies.properties[floor.properties]);
+        (bodies.properties[rider.property_key].down(settings)?, &bodies.properties[floor.property_key]);
     let stands = rider.kind == Kind::Dynamic
         && Shape::solid(rider.aabb).contact(floor.shape(&bodies.properties)) == Some(down)
         && rider.blocks(floor, &bodies.properties)
@@ -78,7 +77,7 @@ fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Recor
 /// Everything that may be carried somewhere, lowest first.
 fn riders(settings: &Settings, space: Space, intents: &Intents, candidates: &Candidates) -> Vec<Rider> {
     let goes = |record: &&Record| {
-        let properties = &space.properties[record.properties];
+        let properties = &space.properties[record.property_key];
         properties.is_carrier()
             && (record.wanted != Displacement::ZERO || properties.surface_velocity != DVec2::ZERO)
     };
@@ -118,7 +117,7 @@ fn lend(settings: &Settings, space: &mut SpaceMut, riders: &[Rider], rebounds: &
         offers.clear();
         let mut rebounding = false;
         space.read().search(rider.aabb, |_, floor| {
-            let properties = &space.properties[floor.properties];
+            let properties = &space.properties[floor.property_key];
             if (properties.is_carrier() || floor.lent != Displacement::ZERO)
                 && stands_on(settings, space, rider, floor).is_some()
             {
@@ -127,7 +126,7 @@ fn lend(settings: &Settings, space: &mut SpaceMut, riders: &[Rider], rebounds: &
                 offer[along] += settings.distance(properties.surface_velocity[along]);
                 let has_just_hit = rider.moved.get().along(down) > floor.moved.get().along(down);
                 rebounding |= has_just_hit
-                    && properties.restitution + space.properties[rider.properties].restitution > 0.0;
+                    && properties.restitution + space.properties[rider.property_key].restitution > 0.0;
                 // Floors that move alike are one floor.
                 let length = Shape::solid(rider.aabb).shared(floor.shape(&space.properties), along);
                 match offers.iter_mut().find(|(known, _)| *known == offer) {

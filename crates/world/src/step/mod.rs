@@ -1,5 +1,5 @@
 //! The step, as a list of phases. `docs/architecture.md` explains each. They use the `solver` and the `store`,
-//! and each imports only from the phases before it.
+//! and each imports only from the phases before it, but for `tidy`, which reads `pair`'s count of strays.
 
 mod apply;
 mod carry;
@@ -27,7 +27,7 @@ use self::pair::{Candidates, pair};
 use self::profile::Phase;
 pub use self::profile::Profile;
 pub(crate) use self::profile::stopwatch;
-use self::report::Reporter;
+use self::report::{Comparer, report};
 use self::separate::separate;
 use self::sleep::{StillMovers, sleep};
 use self::solve::solve;
@@ -50,7 +50,7 @@ pub(crate) struct Scratch {
     batches: Batches,
     solvers: Solvers,
     departures: Departures,
-    reporter: Reporter,
+    comparer: Comparer,
     still: StillMovers,
 }
 
@@ -85,7 +85,7 @@ fn run_phases(
     use Phase::*;
     let State { settings, tick, bodies, meetings, ejections, .. } = state;
     let space = &mut SpaceMut::new(bodies, index);
-    let Scratch { intents, candidates, near, batches, solvers, departures, reporter, still } = scratch;
+    let Scratch { intents, candidates, near, batches, solvers, departures, comparer, still } = scratch;
 
     phases.run(Tidy, |tasks| tidy(tasks, space, candidates));
     still.watch(space, *tick, may_sleep);
@@ -98,7 +98,7 @@ fn run_phases(
     phases.run(Group, |tasks| group(tasks, view, near, batches));
     phases.run(Solve, |tasks| solve(tasks, view, candidates, near, solvers, batches));
     phases.run(Apply, |tasks| apply(tasks, settings, intents, near, batches, space, departures));
-    phases.run(Report, |tasks| reporter.report(tasks, near, batches, departures, space, meetings, events));
+    phases.run(Report, |tasks| report(tasks, near, batches, departures, space, meetings, events, comparer));
     phases.run(Sleep, |tasks| sleep(tasks, space, candidates, departures, still));
     departures.remove_from(space);
 }

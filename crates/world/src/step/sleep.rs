@@ -29,7 +29,7 @@ impl StillMovers {
             let restful = |record: &Record| {
                 (record.moved, record.lent) == (Displacement::ZERO, Displacement::ZERO)
                     && !record.unsettled
-                    && bodies.properties[record.properties].chased().is_none()
+                    && bodies.properties[record.property_key].chased().is_none()
             };
             self.before
                 .extend((0..).zip(bodies.movers.iter().copied()).filter(|(_, record)| restful(record)));

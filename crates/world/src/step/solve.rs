@@ -56,8 +56,8 @@ fn list_walls(view: View, candidates: &Candidates, near: &Near, job: &Job, walls
         let placed = |wall: &NearWall| {
             let place = Place::Static(wall.key);
             let aabb = if wall.is_whole { (wall.part - own).around(aabb) } else { view.bodies[place].aabb };
-            let shape = view.bodies.properties.shape(wall.properties, aabb);
-            Wall { shape, moved: Displacement::ZERO, properties: wall.properties, place, member }
+            let shape = view.bodies.properties.shape(wall.property_key, aabb);
+            Wall { shape, moved: Displacement::ZERO, property_key: wall.property_key, place, member }
         };
         walls.extend(view, mover, candidates.walls_of(mover).iter().filter(is_near).map(placed));
     }

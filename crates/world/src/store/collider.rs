@@ -20,7 +20,7 @@ pub(crate) struct Collider {
 impl Collider {
     #[inline]
     pub(crate) fn of(record: &Record, table: &PropertyTable) -> Self {
-        let (Record { aabb, id, user, .. }, properties) = (*record, &table[record.properties]);
+        let (Record { aabb, id, user, .. }, properties) = (*record, &table[record.property_key]);
         Self {
             aabb,
             id,

@@ -14,7 +14,7 @@ use crate::util::stamp::Stamp;
 pub(crate) struct MoverIndex {
     pub(crate) fat_boxes: FatBoxes,
     pub(super) by_id: FxHashMap<BodyId, u32>,
-    /// That of the movers which `by_id` lists.
+    /// The `numbering` that `by_id` was built for.
     pub(super) numbering: Stamp,
     /// Present until an edit or a step builds the fat boxes. Meanwhile queries make a grid of their own.
     stopgap: Option<OnceLock<Grid>>,
@@ -38,7 +38,8 @@ impl MoverIndex {
         self.stopgap = Some(OnceLock::new());
     }
 
-    /// A mover's own box lies within any fat box that it had, so it is as far from every sleeper.
+    /// Builds them if they are missing. A mover's own box lies within any fat box that it had, so it is
+    /// as far from every sleeper.
     #[inline]
     pub(super) fn build_fat_boxes(&mut self, bodies: &Bodies) {
         if self.stopgap.is_some() {
@@ -47,7 +48,7 @@ impl MoverIndex {
         }
     }
 
-    /// Has each mover under a box that holds it.
+    /// A grid with each mover under a box that holds it.
     #[inline]
     pub(super) fn grid(&self, bodies: &Bodies) -> &Grid {
         let Some(stopgap) = &self.stopgap else { return &self.fat_boxes.grid };

@@ -25,7 +25,7 @@ pub(crate) struct Record {
     pub(crate) moved: Displacement,
     pub(crate) id: BodyId,
     pub(crate) user: u64,
-    pub(crate) properties: PropertyKey,
+    pub(crate) property_key: PropertyKey,
     pub(crate) kind: Kind,
     /// It was put somewhere, or crushed, and so may be inside another body.
     pub(crate) unsettled: bool,
@@ -36,7 +36,7 @@ pub(crate) struct Record {
 impl Record {
     #[inline]
     pub(crate) fn shape(&self, table: &PropertyTable) -> Shape {
-        table.shape(self.properties, self.aabb)
+        table.shape(self.property_key, self.aabb)
     }
 
     pub(crate) fn obstacle(&self, table: &PropertyTable) -> Obstacle {
@@ -55,18 +55,18 @@ impl Record {
 
     /// Whether their layers and masks let them meet, and neither ignores the other.
     pub(crate) fn meets(&self, other: &Self, table: &PropertyTable) -> bool {
-        let (a, b) = (&table[self.properties], &table[other.properties]);
+        let (a, b) = (&table[self.property_key], &table[other.property_key]);
         !self.ignores(a, other, b) && a.masks_admit(b)
     }
 
     #[inline]
-    fn ignores(&self, properties: &Properties, other: &Self, others: &Properties) -> bool {
-        properties.ignore == Some(other.id) || others.ignore == Some(self.id) || self.id == other.id
+    fn ignores(&self, properties: &Properties, other: &Self, other_properties: &Properties) -> bool {
+        properties.ignore == Some(other.id) || other_properties.ignore == Some(self.id) || self.id == other.id
     }
 
     #[inline]
     pub(crate) fn relation(&self, other: &Self, table: &PropertyTable) -> Relation {
-        let (a, b) = (&table[self.properties], &table[other.properties]);
+        let (a, b) = (&table[self.property_key], &table[other.property_key]);
         if self.ignores(a, other, b) { Relation::Strangers } else { a.relation(b) }
     }
 
@@ -90,7 +90,7 @@ impl Record {
     pub(crate) fn canonical_order(&self, other: &Self, table: &PropertyTable) -> Ordering {
         let rest = |body: &Self| {
             let numbers = [body.mass, body.velocity.x, body.velocity.y].map(f64::to_bits);
-            (numbers, body.moved.steps(), body.user, Words::of(&table[body.properties]), body.id)
+            (numbers, body.moved.steps(), body.user, Words::of(&table[body.property_key]), body.id)
         };
         self.aabb.cmp(&other.aabb).then_with(|| rest(self).cmp(&rest(other)))
     }
@@ -102,6 +102,6 @@ impl Record {
         let [a, b, c, d, e, f] = lengths.map(|length| length.steps() as u64);
         let [g, h, i] = [self.velocity.x, self.velocity.y, self.mass].map(f64::to_bits);
         let flags = u64::from(self.unsettled) | (u64::from(self.arriving) << 1);
-        digest([a, b, c, d, e, f, g, h, i, flags, self.id.get(), self.user, table.digest(self.properties)])
+        digest([a, b, c, d, e, f, g, h, i, flags, self.id.get(), self.user, table.digest(self.property_key)])
     }
 }

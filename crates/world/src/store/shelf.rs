@@ -13,7 +13,7 @@ use crate::id::BodyId;
 pub(crate) struct Shelf {
     pub(crate) records: Slab<Record>,
     pub(crate) grid: Grid,
-    /// Each record's again, by key. Many fit the cache.
+    /// Each record's property key, so that searches need not read records.
     pub(crate) properties: Vec<PropertyKey>,
     /// The sum of the records' digests.
     pub(crate) digest: u64,
@@ -37,10 +37,10 @@ impl Shelf {
         self.grid.extend(records.into_iter().map(|(record, area)| {
             let key = self.records.insert(record) as u32;
             self.keys.insert(record.id, key);
-            self.properties.resize(self.properties.len().max(key as usize + 1), record.properties);
-            self.properties[key as usize] = record.properties;
+            self.properties.resize(self.properties.len().max(key as usize + 1), record.property_key);
+            self.properties[key as usize] = record.property_key;
             self.digest = self.digest.wrapping_add(record.digest(table));
-            self.carriers += usize::from(table[record.properties].is_carrier());
+            self.carriers += usize::from(table[record.property_key].is_carrier());
             (key, area)
         }));
     }
@@ -49,7 +49,7 @@ impl Shelf {
         let record = self.records.remove(key as usize);
         self.keys.remove(&record.id);
         self.digest = self.digest.wrapping_sub(record.digest(table));
-        self.carriers -= usize::from(table[record.properties].is_carrier());
+        self.carriers -= usize::from(table[record.property_key].is_carrier());
         (record, self.grid.remove(key).unwrap_or(record.aabb))
     }
 }

@@ -84,12 +84,12 @@ impl<'a> SpaceMut<'a> {
     /// Takes a body out for good.
     pub(crate) fn remove(&mut self, place: Place) -> Record {
         let record = self.take(place);
-        self.bodies.properties.release(record.properties);
+        self.bodies.properties.release(record.property_key);
         record
     }
 
     /// The body's index among the movers, after waking it if need be; `None` if it is static.
-    pub(crate) fn mover(&mut self, place: Place) -> Option<u32> {
+    pub(crate) fn wake_at(&mut self, place: Place) -> Option<u32> {
         match place {
             Place::Static(_) => None,
             Place::Asleep(key) => Some(self.wake(key)),
@@ -127,7 +127,7 @@ impl<'a> SpaceMut<'a> {
         movers.into_iter().for_each(|mover| self.unsettle(mover));
     }
 
-    /// The step counts on each overlap being known to one of the two, and a file may not be trusted to.
+    /// Unsettles one body of each overlap. The step counts on that, and a file may not be trusted with it.
     pub(crate) fn unsettle_overlaps(&mut self) {
         for mover in 0..self.movers.len() as u32 {
             let record = &self.movers[mover as usize];

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 /// What a set of a [`Forest`] carries.
 pub(crate) trait Weighted: Copy {
-    /// Ties count.
+    /// True on a tie.
     fn outweighs(&self, other: &Self) -> bool;
 }
 

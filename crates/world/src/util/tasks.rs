@@ -57,7 +57,7 @@ impl<'a> Tasks<'a> {
         Self { span, parallel, dispatch: wants_chunks.then(current_dispatch) }
     }
 
-    /// The same tasks, on this thread only if there is `little_to_do`.
+    /// The same, but on this thread only if there is `little_to_do`.
     pub(crate) fn alone_if(&self, little_to_do: bool) -> Self {
         let dispatch = self.dispatch.clone().filter(|_| !little_to_do);
         Self { span: self.span, parallel: self.parallel && !little_to_do, dispatch }

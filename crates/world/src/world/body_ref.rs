@@ -44,7 +44,7 @@ pub struct Contact {
 }
 
 impl<'a> BodyRef<'a> {
-    pub(crate) fn new(state: &'a State, index: &'a MoverIndex, record: &'a Record) -> Self {
+    pub(super) fn new(state: &'a State, index: &'a MoverIndex, record: &'a Record) -> Self {
         Self { state, index, record }
     }
 
@@ -139,7 +139,7 @@ impl<'a> BodyRef<'a> {
     }
 
     fn properties(self) -> &'a Properties {
-        &self.state.bodies.properties[self.record.properties]
+        &self.state.bodies.properties[self.record.property_key]
     }
 
     fn space(self) -> Space<'a> {

@@ -86,7 +86,7 @@ impl WorldBuilder {
         self.build_around(State::new(settings))
     }
 
-    pub(crate) fn build_around(self, state: State) -> Result<World, Error> {
+    pub(super) fn build_around(self, state: State) -> Result<World, Error> {
         let threads = self.threads.map_or(Ok(Threads::Ambient), start_threads)?;
         let mut world = World::from_state(state, threads, self.sleep);
         world.set_history(self.history);

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use super::core::World;
-use crate::event;
-use crate::event::Event;
+use crate::event::{self, Event};
 use crate::id::Tick;
 use crate::persist::Entry;
 use crate::settings::Settings;
@@ -31,8 +30,8 @@ use crate::util::stamp::Stamp;
 /// ```
 #[derive(Clone)]
 pub struct Checkpoint {
-    pub(crate) state: State,
-    pub(crate) events: Vec<Event>,
+    pub(super) state: State,
+    pub(super) events: Vec<Event>,
     /// The newest frame of the world's history.
     frame: Option<Stamp>,
 }

@@ -7,8 +7,7 @@ use jostle_math::{Aabb, DVec2, Side};
 
 use super::body_ref::BodyRef;
 use crate::error::Error;
-use crate::event;
-use crate::event::{Event, Events};
+use crate::event::{self, Event, Events};
 use crate::geometry::Displacement;
 use crate::id::{BodyId, Tick};
 use crate::persist::{Difference, Entry, Journal, differences};
@@ -38,18 +37,18 @@ use crate::util::tasks::Threads;
 pub struct World {
     pub(crate) state: State,
     /// Shared with any [`Events`] that is still held, in which case the next step takes a new buffer.
-    pub(crate) events: Arc<Vec<Event>>,
-    pub(crate) profile: Profile,
-    pub(crate) index: MoverIndex,
+    pub(super) events: Arc<Vec<Event>>,
+    pub(super) profile: Profile,
+    pub(super) index: MoverIndex,
     pub(crate) scratch: Box<Scratch>,
-    pub(crate) threads: Threads,
-    pub(crate) sleep: bool,
-    pub(crate) history: History,
-    pub(crate) journal: Option<Journal>,
+    pub(super) threads: Threads,
+    pub(super) sleep: bool,
+    pub(super) history: History,
+    pub(super) journal: Option<Journal>,
 }
 
 impl World {
-    pub(crate) fn from_state(state: State, threads: Threads, sleep: bool) -> Self {
+    pub(super) fn from_state(state: State, threads: Threads, sleep: bool) -> Self {
         Self {
             index: MoverIndex::new(&state.bodies),
             state,
@@ -204,20 +203,20 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn space(&self) -> Space<'_> {
+    pub(super) fn space(&self) -> Space<'_> {
         Space { bodies: &self.state.bodies, index: &self.index }
     }
 
     #[inline]
-    pub(crate) fn space_mut(&mut self) -> SpaceMut<'_> {
+    pub(super) fn space_mut(&mut self) -> SpaceMut<'_> {
         SpaceMut::new(&mut self.state.bodies, &mut self.index)
     }
 
-    pub(crate) fn place(&self, id: BodyId) -> Result<Place, Error> {
+    pub(super) fn place(&self, id: BodyId) -> Result<Place, Error> {
         self.space().place(id).ok_or(Error::NoSuchBody(id))
     }
 
-    pub(crate) fn record(&self, id: BodyId) -> Result<&Record, Error> {
+    pub(super) fn record(&self, id: BodyId) -> Result<&Record, Error> {
         self.place(id).map(|place| &self.state.bodies[place])
     }
 

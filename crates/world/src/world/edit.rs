@@ -9,8 +9,7 @@ use crate::error::Error;
 use crate::geometry::Displacement;
 use crate::id::BodyId;
 use crate::kind::Kind;
-use crate::limits;
-use crate::limits::MAX_MOVE;
+use crate::limits::{self, MAX_MOVE};
 use crate::settings::Settings;
 use crate::store::{Place, Record};
 use crate::util::float::greater;
@@ -96,7 +95,7 @@ impl World {
         self.set_velocity_parts(id, [None, Some(speed.into())])
     }
 
-    pub(crate) fn set_velocity_parts(&mut self, id: BodyId, [x, y]: [Option<f64>; 2]) -> Result<(), Error> {
+    pub(super) fn set_velocity_parts(&mut self, id: BodyId, [x, y]: [Option<f64>; 2]) -> Result<(), Error> {
         let place = self.place(id)?;
         let old = self.state.bodies[place].velocity;
         self.drive(place, DVec2::new(x.unwrap_or(old.x), y.unwrap_or(old.y)), false)?;
@@ -126,7 +125,7 @@ impl World {
         let aabb = limits::placed(min, self.state.bodies[place].aabb.size())?;
         self.note(Command::Teleport { body: id, min });
         let mut space = self.space_mut();
-        let Some(mover) = space.mover(place) else {
+        let Some(mover) = space.wake_at(place) else {
             self.reshape(place, aabb);
             return Ok(());
         };
@@ -194,7 +193,7 @@ impl World {
         let place = self.place_of_kind(id, Kind::Dynamic, "drop_through")?;
         let (bodies, settings) = (&self.state.bodies, self.state.settings);
         let record = bodies[place];
-        let Some(down) = bodies.properties[record.properties].down(&settings) else { return Ok(false) };
+        let Some(down) = bodies.properties[record.property_key].down(&settings) else { return Ok(false) };
         let contacts = self.body(id)?.contacts().into_iter().filter(|contact| contact.side == down);
         let floors: Vec<_> = contacts.filter_map(|contact| self.space().get(contact.other)).collect();
         if floors.is_empty() || floors.iter().any(|floor| floor.shape(&bodies.properties).is_solid()) {
@@ -207,7 +206,7 @@ impl World {
         let velocity = (record.velocity + down.normal() * sinking).map(|speed| settings.limited(speed));
         let aabb = limits::in_range(record.aabb.shifted(Vector::towards(down, Length::STEP)))?;
         let mut space = self.space_mut();
-        if let Some(mover) = space.mover(place) {
+        if let Some(mover) = space.wake_at(place) {
             space.movers[mover as usize].velocity = velocity;
             space.relocate(mover, aabb);
         }
@@ -252,14 +251,14 @@ impl World {
             moved: Displacement::ZERO,
             id,
             user: body.user,
-            properties: self.state.bodies.properties.acquire(properties),
+            property_key: self.state.bodies.properties.acquire(properties),
             kind: body.kind,
             unsettled: false,
             arriving: false,
         })
     }
 
-    pub(crate) fn place_of_kind(&self, id: BodyId, wanted: Kind, name: &'static str) -> Result<Place, Error> {
+    pub(super) fn place_of_kind(&self, id: BodyId, wanted: Kind, name: &'static str) -> Result<Place, Error> {
         let place = self.place(id)?;
         let kind = self.state.bodies[place].kind;
         if kind == wanted { Ok(place) } else { Err(Error::WrongKind { name, kind }) }
@@ -272,7 +271,7 @@ impl World {
         if matches!(place, Place::Asleep(_)) && space[place].velocity == velocity && !arriving {
             return Ok(());
         }
-        let mover = space.mover(place).ok_or(Error::WrongKind { name: "velocity", kind: Kind::Static })?;
+        let mover = space.wake_at(place).ok_or(Error::WrongKind { name: "velocity", kind: Kind::Static })?;
         let record = &mut space.movers[mover as usize];
         (record.velocity, record.arriving) = (velocity, arriving);
         Ok(())

@@ -34,7 +34,7 @@ impl World {
         self.history.set_depth(ticks, &mut self.state.bodies);
     }
 
-    pub(crate) fn past(&self, tick: Tick) -> Result<Past<'_>, Error> {
+    pub(super) fn past(&self, tick: Tick) -> Result<Past<'_>, Error> {
         let missing = || Error::NotInHistory { tick, kept: self.past_ticks() };
         Past::new(&self.state.bodies, &self.history, tick).ok_or_else(missing)
     }

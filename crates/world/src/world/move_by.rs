@@ -59,7 +59,7 @@ impl World {
                 meetings.crossed.extend(Meeting::new(record, impact.side, other, &space.properties));
             }
         });
-        if let Some(mover) = space.mover(place) {
+        if let Some(mover) = space.wake_at(place) {
             space.relocate(mover, path.end().bounds());
         }
         walks.add(id, path.moved);
@@ -81,7 +81,7 @@ impl World {
             return Err(Error::WrongKind { name: "move", kind: record.kind });
         }
         let State { bodies, settings, .. } = &self.state;
-        let properties = &bodies.properties[record.properties];
+        let properties = &bodies.properties[record.property_key];
         let reach = record.aabb.swept(by).grown(nudge::range(properties.nudge, by));
 
         // A kinematic body that is moved this way is a character, so walls stop it too.
@@ -89,7 +89,7 @@ impl World {
         self.space().search(reach, |_, other| {
             let blocks = record.meets(other, &bodies.properties)
                 && !properties.sensor
-                && !bodies.properties[other.properties].sensor;
+                && !bodies.properties[other.property_key].sensor;
             near.extend(blocks.then_some(other));
         });
         // Ties go by place, so that spawn order does not decide.

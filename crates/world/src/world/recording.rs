@@ -35,7 +35,7 @@ impl World {
 
     /// Records an edit that has succeeded.
     #[inline]
-    pub(crate) fn note(&mut self, edit: Command) {
+    pub(super) fn note(&mut self, edit: Command) {
         if let Some(journal) = &mut self.journal {
             journal.note(&Entry::Edit(edit));
         }

@@ -64,8 +64,8 @@ impl<'a> Replay<'a> {
         World::builder().replay(recording)
     }
 
-    /// Goes on past any tick that differs, as one may in a recording from an earlier [`STEP_VERSION`](crate::STEP_VERSION). An edit
-    /// that the world then refuses is left out.
+    /// Goes on past any tick that differs, as one may in a recording from an earlier version of the step. Call it
+    /// before the first step. An edit of a body that is gone by then is left out, as is a mention of one.
     #[must_use]
     pub fn lenient(self) -> Self {
         Self { is_lenient: true, ..self }
@@ -76,12 +76,13 @@ impl<'a> Replay<'a> {
         self.first_difference
     }
 
-    /// The world as far as it has been played. After a tick has differed, it is as that tick left it.
+    /// The world as far as it has been played. After [`Error::Diverged`], it is as that tick left it.
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    /// The [`STEP_VERSION`](crate::STEP_VERSION) that made the recording. If it is not this build's, a tick may well differ.
+    /// The [`STEP_VERSION`](crate::STEP_VERSION) that made the recording. If it is not this build's,
+    /// a tick may well differ.
     pub fn step_version(&self) -> u32 {
         self.entries.step_version
     }
@@ -95,8 +96,8 @@ impl<'a> Replay<'a> {
     /// Plays the next tick's edits and its step. Returns false if there was no step left.
     ///
     /// # Errors
-    /// [`Error::Diverged`] at the first tick that differs, unless it is [`lenient`](Self::lenient), and [`Error::BadFile`] on reaching a part that
-    /// cannot be read. Later calls give the same error.
+    /// [`Error::Diverged`] at the first tick that differs, unless it is [`lenient`](Self::lenient), and
+    /// [`Error::BadFile`] on reaching a part that cannot be read. Later calls give the same error.
     pub fn step(&mut self) -> Result<bool, Error> {
         match &self.failure {
             Some(failure) => Err(failure.clone()),
@@ -121,7 +122,7 @@ impl<'a> Replay<'a> {
                 Entry::Edit(edit) => {
                     if self.world.apply(edit).is_err() {
                         self.differ(self.world.tick().next())?;
-                        self.spawn_anyway(edit);
+                        self.retry_without_missing(edit);
                     }
                 }
                 Entry::Step(hash) => {
@@ -157,10 +158,12 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// A spawn may name a body that has left this world. Leaving it out would change the id of every later one.
-    fn spawn_anyway(&mut self, edit: Command) {
-        if let Command::Spawn { body } = edit {
-            _ = self.world.spawn(body.naming_only(|id| self.world.contains(id)));
+    /// A body's description may name another that has left this world. Leaving a spawn out for that would change
+    /// the id of every later one.
+    fn retry_without_missing(&mut self, mut edit: Command) {
+        if let Command::Spawn { body } | Command::Set { to: body, .. } = &mut edit {
+            *body = body.naming_only(|id| self.world.contains(id));
+            _ = self.world.apply(edit);
         }
     }
 

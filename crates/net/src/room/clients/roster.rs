@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::channel::Channel;
 use super::news::News;
-use super::seat::Seat;
+use super::seat::Occupant;
 use super::spawn::spawn;
 use crate::base::disconnect::Disconnect;
 use crate::base::json::to_json;
@@ -32,7 +32,7 @@ pub(crate) struct JoinRequest {
 #[derive(Debug, Default)]
 pub(crate) struct Roster {
     /// In order of player.
-    pub(crate) seats: Vec<Seat>,
+    pub(crate) seats: Vec<Occupant>,
     pub(crate) last_player: u64,
     pub(crate) spectators: Vec<Arc<Channel>>,
     /// What the rules have yet to hear.
@@ -81,10 +81,10 @@ impl Roster {
         settings: &ResolvedSettings,
         limits: &Limits,
         JoinRequest { channel, name, resume, sub, secret }: JoinRequest,
-    ) -> Result<(&Seat, bool), Disconnect> {
+    ) -> Result<(&Occupant, bool), Disconnect> {
         // Someone who has just left, or been kicked, has no seat to resume.
         self.update_seats(world, settings);
-        let is_theirs = |seat: &Seat| {
+        let is_theirs = |seat: &Occupant| {
             resume.as_ref().is_some_and(|resume| same(&seat.resume, resume))
                 || sub.as_ref().is_ok_and(|sub| sub.is_some() && *sub == seat.player.sub)
         };
@@ -100,7 +100,7 @@ impl Roster {
         let body = spawn(world, settings, id).map_err(|error| Disconnect::new(Close::Full, error))?;
         let mut player = Player::new(id, body);
         (player.name, player.sub) = (name, sub);
-        let mut seat = Seat::new(player, secret);
+        let mut seat = Occupant::new(player, secret);
         seat.connect(Some(channel));
         self.last_player = id.0;
         self.news.joins.push(seat.player.clone());
@@ -152,7 +152,7 @@ impl Roster {
         self.seats.iter().flat_map(|seat| &seat.channel).chain(&self.spectators)
     }
 
-    fn seat(&self, id: PlayerId) -> Option<&Seat> {
+    fn seat(&self, id: PlayerId) -> Option<&Occupant> {
         self.seats.binary_search_by_key(&id, |seat| seat.player.id).ok().map(|index| &self.seats[index])
     }
 }

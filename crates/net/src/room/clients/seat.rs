@@ -12,7 +12,7 @@ use crate::base::disconnect::Disconnect;
 
 /// It outlives its socket, so only what is not about the socket is saved.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Seat {
+pub(crate) struct Occupant {
     pub(crate) player: Player,
     pub(crate) resume: String,
     /// Ticks since the player dropped.
@@ -30,7 +30,7 @@ pub(crate) struct Seat {
     leaving: AtomicBool,
 }
 
-impl Seat {
+impl Occupant {
     pub(crate) fn new(player: Player, resume: String) -> Self {
         Self {
             player,

@@ -20,7 +20,7 @@ use crate::room::clients::frame::Frame;
 use crate::room::clients::news::News;
 use crate::room::clients::report::TickReport;
 use crate::room::clients::roster::Roster;
-use crate::room::clients::seat::Seat;
+use crate::room::clients::seat::Occupant;
 use crate::room::saved::Saved;
 use crate::room::shared::Shared;
 
@@ -92,7 +92,7 @@ impl RoomState {
     pub(crate) fn checkpoint(&self, world: &World) -> (Checkpoint, Saved) {
         let mut saved = Saved::new(self.director.clone(), self.shared.settings.to_settings());
         saved.paused = self.shared.is_paused() && !self.backend.as_ref().is_some_and(|it| it.stepping);
-        saved.seats = self.roster.seats.iter().map(Seat::vacant).collect();
+        saved.seats = self.roster.seats.iter().map(Occupant::vacant).collect();
         saved.last_player = self.roster.last_player;
         saved.state = self.backend_state.clone();
         saved.set_rules_state(&self.rules.save());

@@ -26,9 +26,9 @@ pub(super) struct Row {
     pub(super) mass: f64,
     pub(super) user: u64,
     /// `None` if it is all zero, as it is for every static body.
-    pub(super) motion: Option<Movement>,
+    pub(super) movement: Option<Movement>,
 }
-wire_struct! { Row { skipped, properties, aabb, mass, user, motion } }
+wire_struct! { Row { skipped, properties, aabb, mass, user, movement } }
 
 #[derive(Default, PartialEq)]
 pub(super) struct Movement {

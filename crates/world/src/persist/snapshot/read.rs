@@ -50,10 +50,10 @@ fn read_bodies(reader: &mut Reader, state: &mut State) -> Result<(), Flaw> {
 }
 
 fn admit(state: &mut State, id: BodyId, row: Row, properties: Properties) -> Result<Record, Flaw> {
-    let (Row { aabb, mass, user, motion, .. }, kind) = (row, properties.kind);
-    Flaw::unless(kind != Kind::Static || motion.is_none(), "a static body is moving")?;
+    let (Row { aabb, mass, user, movement, .. }, kind) = (row, properties.kind);
+    Flaw::unless(kind != Kind::Static || movement.is_none(), "a static body is moving")?;
     let Movement { velocity, wanted, lent, moved, unsettled, arriving, ejected, walked, walking } =
-        motion.unwrap_or_default();
+        movement.unwrap_or_default();
     Flaw::unless(!unsettled || kind == Kind::Dynamic, "a kinematic body is unsettled")?;
     Flaw::unless(!arriving || kind == Kind::Kinematic, "a dynamic body was sent to a place")?;
     let is_another = |other: BodyId| other != id && other < state.next_id;
@@ -67,8 +67,21 @@ fn admit(state: &mut State, id: BodyId, row: Row, properties: Properties) -> Res
     state.ejections.extend(ejected.map(|by| (id, by)));
     state.walks.last.extend(walked.map(|by| (id, by)));
     state.walks.next.extend(walking.map(|by| (id, by)));
-    let properties = state.bodies.properties.acquire(properties);
-    Ok(Record { aabb, velocity, mass, wanted, lent, moved, id, user, properties, kind, unsettled, arriving })
+    let property_key = state.bodies.properties.acquire(properties);
+    Ok(Record {
+        aabb,
+        velocity,
+        mass,
+        wanted,
+        lent,
+        moved,
+        id,
+        user,
+        property_key,
+        kind,
+        unsettled,
+        arriving,
+    })
 }
 
 fn read_meetings(reader: &mut Reader, next_id: BodyId) -> Result<Meetings, Flaw> {

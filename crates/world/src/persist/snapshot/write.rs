@@ -36,8 +36,8 @@ fn write_bodies(state: &State, out: &mut Writer) {
     // Properties are numbered in order of first use, as their keys tell of the world's past.
     let (mut properties, mut numbers) = (Vec::new(), FxHashMap::default());
     for (_, record) in &records {
-        numbers.entry(record.properties).or_insert_with(|| {
-            properties.push(state.bodies.properties[record.properties].to_body());
+        numbers.entry(record.property_key).or_insert_with(|| {
+            properties.push(state.bodies.properties[record.property_key].to_body());
             properties.len() as u32 - 1
         });
     }
@@ -48,12 +48,12 @@ fn write_bodies(state: &State, out: &mut Writer) {
     for (id, record) in records {
         let skipped = id.get() - std::mem::replace(&mut last, id.get()) - 1;
         let Record { aabb, mass, user, .. } = *record;
-        let motion = Some(motion(state, record)).filter(|motion| *motion != Movement::default());
-        Row { skipped, properties: numbers[&record.properties], aabb, mass, user, motion }.put(out);
+        let movement = Some(movement(state, record)).filter(|movement| *movement != Movement::default());
+        Row { skipped, properties: numbers[&record.property_key], aabb, mass, user, movement }.put(out);
     }
 }
 
-fn motion(state: &State, record: &Record) -> Movement {
+fn movement(state: &State, record: &Record) -> Movement {
     let Record { id, velocity, wanted, lent, moved, unsettled, arriving, .. } = *record;
     let [ejected, walked, walking] =
         [&state.ejections, &state.walks.last, &state.walks.next].map(|shifts| shifts.get(&id).copied());

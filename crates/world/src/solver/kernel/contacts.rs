@@ -75,7 +75,7 @@ impl Contacts {
         self.tallies = tallies;
     }
 
-    /// Copies the touches into `rest`, but for those in `sorted`, which is rising.
+    /// Copies the contacts into `rest`, but for those in `sorted`, which is rising.
     pub(crate) fn without<'a>(&self, sorted: &[usize], rest: &'a mut Self) -> &'a Self {
         let kept = |contact: usize| sorted.binary_search(&contact).is_err();
         let pairs = self.pairs.iter().enumerate().filter(|&(contact, _)| kept(contact));

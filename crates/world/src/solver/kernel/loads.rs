@@ -19,7 +19,7 @@ pub(crate) struct Loads {
 }
 
 impl Loads {
-    /// Notes how long each contact is, given what the faces of a pair and those of a wall contact share.
+    /// Notes each contact's length, which `of_pair` and `of_wall` give.
     #[inline]
     pub(crate) fn measure(
         &mut self,

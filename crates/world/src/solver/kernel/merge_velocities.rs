@@ -11,7 +11,7 @@ use crate::util::forest::Forest;
 
 /// A group of touching bodies larger than this is not solved again.
 const SMALL_GROUP: u32 = 12;
-/// Where merging starts from the blocks of moves, one that is larger than this shares a velocity.
+/// Where merging starts from the blocks of move_blocks, one that is larger than this shares a velocity.
 const LARGE_BLOCK: u32 = 16;
 
 #[derive(Debug, Default)]
@@ -45,7 +45,7 @@ impl VelocityBlocks {
     /// Starts from the large blocks that the moves were merged into, which are most of what is to be found.
     pub(super) fn start_from(
         &mut self,
-        moves: &MoveBlocks,
+        move_blocks: &MoveBlocks,
         pairs: &[[u32; 2]],
         [mass, before]: [&[f64]; 2],
         mut walls: Option<&mut VelocityRanges>,
@@ -56,8 +56,8 @@ impl VelocityBlocks {
         self.sizes.clear();
         self.sizes.resize(nodes, 0);
         let (mut trees, sizes) = (self.forest.trees(nodes), self.sizes.as_mut_slice());
-        moves.roots().for_each(|root| sizes[root as usize] += 1);
-        for ((node, root), (&mass, &before)) in moves.roots().enumerate().zip(mass.iter().zip(before)) {
+        move_blocks.roots().for_each(|root| sizes[root as usize] += 1);
+        for ((node, root), (&mass, &before)) in move_blocks.roots().enumerate().zip(mass.iter().zip(before)) {
             let root =
                 std::hint::select_unpredictable(sizes[root as usize] > LARGE_BLOCK, root as usize, node);
             let root = if walls.as_mut().is_none_or(|walls| walls.narrow(root, node)) { root } else { node };

@@ -25,13 +25,13 @@ pub(crate) struct Momentum {
 }
 
 impl Momentum {
-    /// Merges what closes, and then pools the small groups that merging may have got wrong. With `moves`, merging
+    /// Merges what closes, and then pools the small groups that merging may have got wrong. With `move_blocks`, merging
     /// starts from their large blocks.
     pub(crate) fn share(
         &mut self,
         contacts: &Contacts,
         nodes: Nodes,
-        moves: Option<&MoveBlocks>,
+        move_blocks: Option<&MoveBlocks>,
         velocity: &mut [f64],
     ) {
         let (Self { ranges, blocks, pool }, pairs) = (self, contacts.pairs.as_slice());
@@ -43,10 +43,14 @@ impl Momentum {
         if pairs.iter().all(|&pair| closing(pair, velocity) <= 0.0) {
             return;
         }
-        match moves.filter(|moves| !moves.is_empty()) {
-            Some(moves) => {
-                blocks.start_from(moves, pairs, [nodes.mass, nodes.before], walls.as_deref_mut(), velocity)
-            }
+        match move_blocks.filter(|move_blocks| !move_blocks.is_empty()) {
+            Some(move_blocks) => blocks.start_from(
+                move_blocks,
+                pairs,
+                [nodes.mass, nodes.before],
+                walls.as_deref_mut(),
+                velocity,
+            ),
             None => blocks.start(pairs, nodes.mass, nodes.before),
         }
         blocks.merge(walls, velocity);

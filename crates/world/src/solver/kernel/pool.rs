@@ -1,5 +1,5 @@
-//! The nearest velocities, in energy, that contacts and friction allow. This sorts the constraints into groups
-//! that touch, and has those that need it solved.
+//! The nearest velocities, in energy, that contacts and friction allow. This sorts the constraints into
+//! groups that touch, and solves the selected ones.
 
 use super::release::Releaser;
 use super::velocity_constraint::{VelocityConstraint, WALL};
@@ -8,22 +8,22 @@ use crate::util::forest::Sets;
 use crate::util::sort::CountingSort;
 
 #[derive(Debug, Default)]
-pub(crate) struct Pool {
+pub(super) struct Pool {
     selected: Vec<u32>,
     groups: Sets,
     /// By a group's root.
     labels: Vec<u32>,
     /// Each constraint and each node, with its group's label.
     constraints: Vec<(u32, VelocityConstraint)>,
-    members: Vec<(u32, u32)>,
+    labelled: Vec<(u32, u32)>,
     constraint_sort: CountingSort<(u32, VelocityConstraint)>,
-    member_sort: CountingSort<(u32, u32)>,
+    node_sort: CountingSort<(u32, u32)>,
     releaser: Releaser,
 }
 
 impl Pool {
     /// Names the nodes whose groups the next [`solve`](Self::solve) works on. Returns whether there are any.
-    pub(crate) fn select(&mut self, nodes: impl Iterator<Item = u32>) -> bool {
+    pub(super) fn select(&mut self, nodes: impl Iterator<Item = u32>) -> bool {
         self.selected.clear();
         self.selected.extend(nodes);
         !self.selected.is_empty()
@@ -31,9 +31,9 @@ impl Pool {
 
     /// Solves, from the velocities `before`, each group that has a selected node. `walls` is what each node's
     /// own walls allow.
-    pub(crate) fn solve(
+    pub(super) fn solve(
         &mut self,
-        contacts: &[[u32; 2]],
+        pairs: &[[u32; 2]],
         frictions: &mut [VelocityConstraint],
         walls: Option<&VelocityRanges>,
         mass: &[f64],
@@ -43,30 +43,30 @@ impl Pool {
         frictions.sort_unstable_by_key(|friction| {
             (friction.a, friction.b, friction.most.to_bits(), friction.impulse.to_bits())
         });
-        self.sort_into_groups(contacts, frictions, walls, mass.len());
+        self.sort_into_groups(pairs, frictions, walls, mass.len());
 
-        let Self { constraints, members, releaser, .. } = self;
+        let Self { constraints, labelled, releaser, .. } = self;
         releaser.prepare(mass.len(), constraints);
-        for (constraints, members) in
-            constraints.chunk_by_mut(|a, b| a.0 == b.0).zip(members.chunk_by(|a, b| a.0 == b.0))
+        for (constraints, labelled) in
+            constraints.chunk_by_mut(|a, b| a.0 == b.0).zip(labelled.chunk_by(|a, b| a.0 == b.0))
         {
-            releaser.solve(constraints, members, [mass, before], velocity);
+            releaser.solve(constraints, labelled, [mass, before], velocity);
         }
     }
 
     fn sort_into_groups(
         &mut self,
-        contacts: &[[u32; 2]],
+        pairs: &[[u32; 2]],
         frictions: &[VelocityConstraint],
         walls: Option<&VelocityRanges>,
         nodes: usize,
     ) {
-        let Self { selected, groups, labels, constraints, members, .. } = self;
-        let contacts = contacts.iter().copied();
+        let Self { selected, groups, labels, constraints, labelled, .. } = self;
+        let pairs = pairs.iter().copied();
         let mut groups = groups.singletons(nodes);
         let between_nodes =
             frictions.iter().filter(|friction| friction.b != WALL).map(|friction| [friction.a, friction.b]);
-        contacts.clone().chain(between_nodes.clone()).for_each(|pair| groups.join(pair));
+        pairs.clone().chain(between_nodes.clone()).for_each(|pair| groups.join(pair));
         labels.clear();
         labels.resize(nodes, u32::MAX);
         let mut count = 0;
@@ -77,23 +77,23 @@ impl Pool {
             }
         }
 
-        for node in contacts.clone().chain(between_nodes).flatten() {
+        for node in pairs.clone().chain(between_nodes).flatten() {
             labels[node as usize] = labels[groups.root(node)];
         }
-        members.clear();
-        members.extend(labels.iter().copied().zip(0..).filter(|&(label, _)| label != u32::MAX));
+        labelled.clear();
+        labelled.extend(labels.iter().copied().zip(0..).filter(|&(label, _)| label != u32::MAX));
         let wall_contacts = walls
             .into_iter()
-            .flat_map(|walls| members.iter().flat_map(|&(_, node)| VelocityConstraint::walls(node, walls)));
+            .flat_map(|walls| labelled.iter().flat_map(|&(_, node)| VelocityConstraint::walls(node, walls)));
         let all =
-            contacts.map(VelocityConstraint::contact).chain(wall_contacts).chain(frictions.iter().copied());
+            pairs.map(VelocityConstraint::contact).chain(wall_contacts).chain(frictions.iter().copied());
         constraints.clear();
         constraints.extend(
             all.map(|constraint| (labels[constraint.a as usize], constraint))
                 .filter(|&(label, _)| label != u32::MAX),
         );
         self.constraint_sort.sort(constraints, count as usize, |&(label, _)| label as usize);
-        self.member_sort.sort(members, count as usize, |&(label, _)| label as usize);
+        self.node_sort.sort(labelled, count as usize, |&(label, _)| label as usize);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::util::float::{clamped, weighted_mean};
 use crate::util::forest::{Forest, Trees, Weighted};
 
 /// A group with more nodes than this is large.
-const GROUP: usize = 24;
+const SMALL_GROUP: usize = 24;
 const GROUP_RELEASES: usize = 48;
 const LARGE_GROUP_RELEASES: usize = 4;
 /// Friction may change its mind for this many passes. Pooling goes on to its end.
@@ -23,9 +23,9 @@ const ROUNDING: f64 = 1e-13;
 struct Leaf {
     surplus: f64,
     gross: f64,
-    constraints: u32,
+    degree: u32,
     /// Its constraints' indices, xored, which is the index once one is left.
-    constraint: u32,
+    xored: u32,
 }
 
 /// A block's velocity is kept in place of its momentum, as a wall's mass is infinite.
@@ -54,14 +54,14 @@ impl Trees<'_, Mean> {
     }
 
     #[inline]
-    fn pass(&mut self, from: usize, to: usize, momentum: f64) {
+    fn transfer(&mut self, from: usize, to: usize, momentum: f64) {
         self.weights[from].velocity -= momentum / self.weights[from].mass;
         self.weights[to].velocity += momentum / self.weights[to].mass;
     }
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Releaser {
+pub(super) struct Releaser {
     forest: Forest<Mean>,
     leaves: Vec<Leaf>,
     open: Vec<u32>,
@@ -69,7 +69,7 @@ pub(crate) struct Releaser {
 
 impl Releaser {
     /// Makes room for a lane's nodes, and gives the wall of each constraint a node of its own after them.
-    pub(crate) fn prepare(&mut self, nodes: usize, constraints: &mut [(u32, VelocityConstraint)]) {
+    pub(super) fn prepare(&mut self, nodes: usize, constraints: &mut [(u32, VelocityConstraint)]) {
         let all = nodes + constraints.iter().filter(|(_, constraint)| constraint.b == WALL).count();
         self.forest.resize(all, Mean::default());
         self.leaves.resize(all, Leaf::default());
@@ -83,19 +83,19 @@ impl Releaser {
         }
     }
 
-    /// Gives one group's `members` their velocities. Each of its items has the group's label first.
-    pub(crate) fn solve(
+    /// Gives one group's `nodes` their velocities. Each of its items has the group's label first.
+    pub(super) fn solve(
         &mut self,
         constraints: &mut [(u32, VelocityConstraint)],
-        members: &[(u32, u32)],
+        nodes: &[(u32, u32)],
         [mass, before]: [&[f64]; 2],
         velocity: &mut [f64],
     ) {
         let Self { forest, leaves, open } = self;
         let mut group =
-            ContactGroup { blocks: forest.trees(leaves.len()), leaves, constraints, members, mass, before };
+            ContactGroup { blocks: forest.trees(leaves.len()), leaves, constraints, nodes, mass, before };
         group.solve(open);
-        for &(_, node) in members {
+        for &(_, node) in nodes {
             let root = group.blocks.root(node);
             velocity[node as usize] = group.blocks.weights[root].velocity;
         }
@@ -108,7 +108,7 @@ struct ContactGroup<'a> {
     leaves: &'a mut [Leaf],
     /// Contacts first, and then friction constraints.
     constraints: &'a mut [(u32, VelocityConstraint)],
-    members: &'a [(u32, u32)],
+    nodes: &'a [(u32, u32)],
     mass: &'a [f64],
     before: &'a [f64],
 }
@@ -118,9 +118,9 @@ impl ContactGroup<'_> {
     fn solve(&mut self, open: &mut Vec<u32>) {
         let contacts = self.constraints.partition_point(|(_, constraint)| !constraint.is_friction());
         let has_friction = contacts < self.constraints.len();
-        let releases = match self.members.len() {
+        let releases = match self.nodes.len() {
             _ if self.constraints.len() == 1 => 0,
-            ..=GROUP => GROUP_RELEASES,
+            ..=SMALL_GROUP => GROUP_RELEASES,
             _ => LARGE_GROUP_RELEASES,
         };
         self.restart();
@@ -139,7 +139,7 @@ impl ContactGroup<'_> {
     }
 
     fn restart(&mut self) {
-        for &(_, node) in self.members {
+        for &(_, node) in self.nodes {
             let index = node as usize;
             self.blocks.isolate(index, Mean { velocity: self.before[index], mass: self.mass[index] });
         }
@@ -154,7 +154,7 @@ impl ContactGroup<'_> {
         for (_, constraint) in self.constraints.iter().filter(|(_, constraint)| constraint.impulse != 0.0) {
             let (a, b) = (self.blocks.root(constraint.a), self.blocks.root(constraint.b));
             if a != b {
-                self.blocks.pass(a, b, constraint.impulse);
+                self.blocks.transfer(a, b, constraint.impulse);
             }
         }
     }
@@ -193,7 +193,7 @@ impl ContactGroup<'_> {
             let needed = constraint.impulse + closing / (1.0 / first.mass + 1.0 / second.mass);
             let impulse = clamped(needed, constraint.least, constraint.most);
             if impulse != needed && (may_slide || needed.is_infinite()) {
-                self.blocks.pass(a, b, impulse - constraint.impulse);
+                self.blocks.transfer(a, b, impulse - constraint.impulse);
                 (constraint.impulse, *changed) = (impulse, true);
                 return true;
             }
@@ -207,30 +207,29 @@ impl ContactGroup<'_> {
 
     /// Releases each pooled constraint that holds more than it can. Returns whether any did.
     fn release(&mut self) -> bool {
-        for &(_, node) in self.members {
+        for &(_, node) in self.nodes {
             let (index, root) = (node as usize, self.blocks.root(node));
             let (mass, before, now) =
                 (self.mass[index], self.before[index], self.blocks.weights[root].velocity);
             let gross = mass * (before.abs() + now.abs());
-            self.leaves[index] =
-                Leaf { surplus: mass * (before - now), gross, constraints: 0, constraint: 0 };
+            self.leaves[index] = Leaf { surplus: mass * (before - now), gross, degree: 0, xored: 0 };
         }
         let leaves = &mut *self.leaves;
         for (index, (_, constraint)) in (0..).zip(self.constraints.iter()) {
             for (node, gained) in [(constraint.a, -constraint.impulse), (constraint.b, constraint.impulse)] {
                 let leaf = &mut leaves[node as usize];
                 (leaf.surplus, leaf.gross) = (leaf.surplus + gained, leaf.gross + gained.abs());
-                leaf.constraints = leaf.constraints.wrapping_add(u32::from(constraint.pooled));
-                leaf.constraint ^= if constraint.pooled { index } else { 0 };
+                leaf.degree = leaf.degree.wrapping_add(u32::from(constraint.pooled));
+                leaf.xored ^= if constraint.pooled { index } else { 0 };
             }
         }
 
         let mut released = false;
-        for &(_, mut node) in self.members {
+        for &(_, mut node) in self.nodes {
             // A wall takes any surplus, so it never drops off.
-            while (node as usize) < self.mass.len() && leaves[node as usize].constraints == 1 {
+            while (node as usize) < self.mass.len() && leaves[node as usize].degree == 1 {
                 let leaf = std::mem::take(&mut leaves[node as usize]);
-                let constraint = &mut self.constraints[leaf.constraint as usize].1;
+                let constraint = &mut self.constraints[leaf.xored as usize].1;
                 let (sign, next) =
                     if node == constraint.a { (1.0, constraint.b) } else { (-1.0, constraint.a) };
                 let (mut impulse, slack) = (sign * leaf.surplus, ROUNDING * leaf.gross);
@@ -240,11 +239,30 @@ impl ContactGroup<'_> {
                 }
                 let rest = &mut leaves[next as usize];
                 (rest.surplus, rest.gross) = (rest.surplus + sign * impulse, rest.gross + leaf.gross);
-                (rest.constraints, rest.constraint) =
-                    (rest.constraints.wrapping_sub(1), rest.constraint ^ leaf.constraint);
+                (rest.degree, rest.xored) = (rest.degree.wrapping_sub(1), rest.xored ^ leaf.xored);
                 node = next;
             }
         }
         released
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_contact_that_pooling_made_pull_is_released() {
+        let mut constraints = [[0, 1], [0, 2]].map(|pair| (0, VelocityConstraint::contact(pair)));
+        let (mut releaser, mut velocity) = (Releaser::default(), [0.0; 3]);
+        releaser.prepare(3, &mut constraints);
+        releaser.solve(
+            &mut constraints,
+            &[(0, 0), (0, 1), (0, 2)],
+            [&[1.0; 3], &[6.0, 5.0, -8.0]],
+            &mut velocity,
+        );
+        assert_eq!(velocity, [-1.0, 5.0, -1.0]);
+        assert_eq!(constraints.map(|(_, contact)| contact.pooled), [false, true]);
     }
 }

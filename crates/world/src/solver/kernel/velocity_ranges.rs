@@ -4,14 +4,14 @@ use super::contacts::WallContact;
 use crate::util::float::{clamped, greater, lesser};
 
 #[derive(Debug, Default)]
-pub(crate) struct VelocityRanges {
-    pub(crate) low: Vec<f64>,
-    pub(crate) high: Vec<f64>,
+pub(super) struct VelocityRanges {
+    pub(super) low: Vec<f64>,
+    pub(super) high: Vec<f64>,
 }
 
 impl VelocityRanges {
     /// What each node's own walls allow. One that is `unpushable` may also be slowed, but not pushed.
-    pub(crate) fn of_walls(&mut self, walls: &[WallContact], before: &[f64], unpushable: &[u32]) {
+    pub(super) fn of_walls(&mut self, walls: &[WallContact], before: &[f64], unpushable: &[u32]) {
         let Self { low, high } = self;
         for (range, unbounded) in [(&mut *low, f64::NEG_INFINITY), (&mut *high, f64::INFINITY)] {
             range.clear();
@@ -34,7 +34,7 @@ impl VelocityRanges {
 
     /// Narrows the range of `root` to what `child` allows too, unless that leaves nothing.
     #[inline]
-    pub(crate) fn narrow(&mut self, root: usize, child: usize) -> bool {
+    pub(super) fn narrow(&mut self, root: usize, child: usize) -> bool {
         let (low, high) =
             (greater(self.low[root], self.low[child]), lesser(self.high[root], self.high[child]));
         if low <= high {
@@ -44,12 +44,12 @@ impl VelocityRanges {
     }
 
     #[inline]
-    pub(crate) fn clamped(&self, node: usize, velocity: f64) -> f64 {
+    pub(super) fn clamped(&self, node: usize, velocity: f64) -> f64 {
         clamped(velocity, self.low[node], self.high[node])
     }
 
     /// Carries the ranges through the `pairs` that touch, and brings each velocity within its own.
-    pub(crate) fn enforce(&mut self, pairs: &[[u32; 2]], velocity: &mut [f64]) {
+    pub(super) fn enforce(&mut self, pairs: &[[u32; 2]], velocity: &mut [f64]) {
         let (high, low) = (&mut self.high[..self.low.len()], self.low.as_mut_slice());
         for (&[a, b], &[c, d]) in pairs.iter().zip(pairs.iter().rev()) {
             low[b as usize] = greater(low[b as usize], low[a as usize]);

@@ -11,7 +11,7 @@ const RETRIES: usize = 2;
 pub(crate) fn solve(problem: &Problem, stages: &mut Stages, outcome: &mut Outcome) {
     stages.gather(problem);
     stages.exchange_and_move(problem, MergeOrder::DeepestFirst);
-    stages.turn_corners(problem, RETRIES, outcome);
+    stages.finish_moves(problem, RETRIES, outcome);
     stages.on_each_axis(problem, |axis| axis.exchange.at_end(problem, axis.lane, None));
     stages.rub(problem, Moment::End);
     stages.note(problem, outcome);

@@ -4,7 +4,7 @@
 //! - Moves merge in order of place, and not deepest first.
 //! - It does not start over after a false hit.
 //! - Merging moves shares momentum too, less exactly. So a lane does without the exchange at the start, and that at
-//!   the end begins from the large blocks of moves. A row does not, as it is promised to be exact; nor does a crowd
+//!   the end begins from the large blocks of moves. Rows keep both exchanges, to stay exact, and so do crowds
 //!   with friction at work, which needs the loads.
 
 use jostle_math::Length;
@@ -35,7 +35,7 @@ pub(crate) fn solve(problem: &Problem, stages: &mut Stages, outcome: &mut Outcom
             skips
         })
     };
-    stages.turn_corners(problem, 0, outcome);
+    stages.finish_moves(problem, 0, outcome);
     stages.on_each_axis(problem, |AxisStages { lane, blocks, exchange, .. }| {
         exchange.at_end(problem, lane, has_skipped[lane.axis].then_some(blocks));
     });

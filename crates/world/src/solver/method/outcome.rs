@@ -9,7 +9,7 @@ use crate::solver::velocity::Exchange;
 use crate::state::Meeting;
 use crate::util::float::greater;
 
-pub(crate) fn note_motions(
+pub(super) fn note_motions(
     problem: &Problem,
     [x, y]: &[Lane; 2],
     [x_motions, y_motions]: &mut [Vec<(i32, f64)>; 2],
@@ -27,7 +27,7 @@ pub(crate) fn note_motions(
 }
 
 /// Notes the members that a wall has run into or over, and those that are still inside one.
-pub(crate) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], crushes: &mut Vec<Crush>) {
+pub(super) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], crushes: &mut Vec<Crush>) {
     crushes.clear();
     for lane in lanes {
         for constraint in lane
@@ -51,7 +51,7 @@ pub(crate) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], crushes: &mut V
 }
 
 /// Notes each pair that hit during the tick or touches at its end, if either listens.
-pub(crate) fn note_contacts(
+pub(super) fn note_contacts(
     problem: &Problem,
     lanes: &[Lane; 2],
     exchanges: &[Exchange; 2],

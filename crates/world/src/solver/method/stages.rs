@@ -78,7 +78,7 @@ impl Stages {
     }
 
     /// Makes the moves final: stops what meets at a corner, nudges what barely does, and notes what is crushed.
-    pub(super) fn turn_corners(&mut self, problem: &Problem, retries: usize, outcome: &mut Outcome) {
+    pub(super) fn finish_moves(&mut self, problem: &Problem, retries: usize, outcome: &mut Outcome) {
         outcome.rounds = self.corners.resolve(problem, &mut self.lanes, retries);
         outcome.contacts.iter_mut().for_each(Vec::clear);
         self.nudger.nudge(problem, &mut self.lanes, &mut outcome.contacts[0]);

@@ -1,13 +1,13 @@
 //! Turns the hits of watched pairs into constraints, round by round, until there are none.
 //!
-//! SideMask were settled first, and each body's earliest hit is taken before its later ones. That is why a
+//! Faces were settled first, and each body's earliest hit is taken before its later ones. That is why a
 //! seam cannot catch: by the time its corner is looked at, the floor has already averted it.
 
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Axis, Length, Side};
 
 use super::moves::refit_moves;
-use super::sweep::{CornerHit, Sweeper, Watched, path_of};
+use super::sweep::{CornerHit, Sweeper, WatchIndex, path_of};
 use crate::geometry::{Path, Shape};
 use crate::solver::kernel::{Constraint, WallConstraint};
 use crate::solver::setup::{Lane, Problem};
@@ -37,13 +37,13 @@ pub(crate) struct Corners {
 struct Taken {
     hit: CornerHit,
     watcher: Axis,
-    was: Watch,
+    was: Former,
     /// The two paths that met.
     paths: [Path; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Watch {
+enum Former {
     Pair(Constraint),
     Wall(WallConstraint),
 }
@@ -148,7 +148,7 @@ impl Corners {
         let mut is_troubled = in_islands_of(problem, &self.troubled, &mut self.islands);
         for (lane, hits) in lanes.iter().zip(&mut self.hits) {
             let sweeper = Sweeper { problem, lanes, lane };
-            for watched in (0..lane.watched_pairs.len()).map(Watched::Pair) {
+            for watched in (0..lane.watched_pairs.len()).map(WatchIndex::Pair) {
                 let (members, a, b) = sweeper.paths(watched);
                 let may_meet = Shape::solid(a.bounds()).overlaps(Shape::solid(b.bounds()));
                 let clear =
@@ -160,7 +160,7 @@ impl Corners {
                 }
             }
             hits.sort_unstable_by_key(|hit| match hit.watched {
-                Watched::Pair(index) | Watched::Wall(index) => index,
+                WatchIndex::Pair(index) | WatchIndex::Wall(index) => index,
             });
         }
     }
@@ -170,8 +170,11 @@ impl Taken {
     fn is_false(&self, problem: &Problem, lanes: &[Lane; 2]) -> bool {
         let ([mut a, mut b], across) = (self.paths, self.hit.side.axis().other());
         let first = path_of(problem, lanes, self.hit.members[0]);
-        let second =
-            if matches!(self.was, Watch::Pair(_)) { path_of(problem, lanes, self.hit.members[1]) } else { b };
+        let second = if matches!(self.was, Former::Pair(_)) {
+            path_of(problem, lanes, self.hit.members[1])
+        } else {
+            b
+        };
         (a.moved[across], b.moved[across]) = (first.moved[across], second.moved[across]);
         let crossed = first.sweep(&second).is_some() || first.end().touching(second.end()).is_some();
         !crossed && a.sweep(&b).is_none()
@@ -180,12 +183,12 @@ impl Taken {
     fn retract(&self, problem: &Problem, lanes: &mut [Lane; 2], watch_again: bool) {
         let axis = self.hit.side.axis();
         match self.was {
-            Watch::Pair(constraint) => {
+            Former::Pair(constraint) => {
                 let taken = lanes[axis].constraint_between(problem, self.hit.members);
                 lanes[axis].constraints.remove(taken);
                 lanes[self.watcher].watched_pairs.extend(watch_again.then_some(constraint));
             }
-            Watch::Wall(constraint) => {
+            Former::Wall(constraint) => {
                 // Those from before the sweep come first, and so keep their indices.
                 let walls = &mut lanes[axis].wall_constraints;
                 if let Some(index) = walls.iter().rposition(|taken| taken.wall == constraint.wall) {
@@ -211,17 +214,17 @@ fn constrain(
             let (_, a, b) = Sweeper { problem, lanes, lane: &lanes[watcher] }.paths(hit.watched);
             let axis = hit.side.axis();
             let was = match hit.watched {
-                Watched::Pair(index) => {
+                WatchIndex::Pair(index) => {
                     let constraint = lanes[axis].constraint_between(problem, hit.members);
                     lanes[axis].constraints.push(constraint);
-                    Watch::Pair(lanes[watcher].watched_pairs.swap_remove(index))
+                    Former::Pair(lanes[watcher].watched_pairs.swap_remove(index))
                 }
-                Watched::Wall(index) => {
+                WatchIndex::Wall(index) => {
                     let watched = lanes[watcher].watched_walls.swap_remove(index);
                     let constraint =
                         lanes[axis].wall_constraint_at(problem, watched.wall, hit.side.is_positive());
                     lanes[axis].wall_constraints.push(constraint);
-                    Watch::Wall(watched)
+                    Former::Wall(watched)
                 }
             };
             taken.push(Taken { hit, watcher, was, paths: [a, b] });

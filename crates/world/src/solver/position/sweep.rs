@@ -8,14 +8,14 @@ use crate::solver::setup::{Lane, Problem};
 
 /// A watched pair.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Watched {
+pub(crate) enum WatchIndex {
     Pair(usize),
     Wall(usize),
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CornerHit {
-    pub(crate) watched: Watched,
+    pub(crate) watched: WatchIndex,
     /// The same one twice, if the other body is a wall.
     pub(crate) members: [u32; 2],
     /// The face of the first.
@@ -53,13 +53,15 @@ impl Sweeper<'_> {
             .map(|constraint: &WallConstraint| constraint.slack(moved))
             .enumerate();
         let closed = |&(_, slack): &(usize, Length)| slack <= Length::ZERO;
-        constraints.filter(closed).for_each(|(index, _)| self.examine(Watched::Pair(index), hits, arrivals));
+        constraints
+            .filter(closed)
+            .for_each(|(index, _)| self.examine(WatchIndex::Pair(index), hits, arrivals));
         wall_constraints
             .filter(closed)
-            .for_each(|(index, _)| self.examine(Watched::Wall(index), hits, arrivals));
+            .for_each(|(index, _)| self.examine(WatchIndex::Wall(index), hits, arrivals));
     }
 
-    fn examine(&self, watched: Watched, hits: &mut Vec<CornerHit>, arrivals: &mut Vec<CornerHit>) {
+    fn examine(&self, watched: WatchIndex, hits: &mut Vec<CornerHit>, arrivals: &mut Vec<CornerHit>) {
         let (members, a, b) = self.paths(watched);
         if let Some(impact) = a.collide(&b) {
             hits.push(CornerHit { watched, members, side: impact.side, order: impact.order() });
@@ -71,15 +73,15 @@ impl Sweeper<'_> {
     }
 
     #[inline]
-    pub(crate) fn paths(&self, watched: Watched) -> ([u32; 2], Path, Path) {
+    pub(crate) fn paths(&self, watched: WatchIndex) -> ([u32; 2], Path, Path) {
         let Self { problem, lanes, lane } = *self;
         match watched {
-            Watched::Pair(index) => {
+            WatchIndex::Pair(index) => {
                 let Constraint { a, b, .. } = lane.watched_pairs[index];
                 let [a, b] = [a, b].map(|node| lane.member[node as usize]);
                 ([a, b], path_of(problem, lanes, a), path_of(problem, lanes, b))
             }
-            Watched::Wall(index) => {
+            WatchIndex::Wall(index) => {
                 let wall = &problem.walls[lane.watched_walls[index].wall as usize];
                 (
                     [wall.member; 2],

@@ -59,7 +59,7 @@ impl<'a> Problem<'a> {
 
     #[inline]
     pub(crate) fn properties(&self, member: u32) -> &'a Properties {
-        &self.bodies.properties[self.record(member).properties]
+        &self.bodies.properties[self.record(member).property_key]
     }
 
     /// Where a member starts the tick.
@@ -70,7 +70,7 @@ impl<'a> Problem<'a> {
 
     #[inline]
     pub(crate) fn wall_properties(&self, wall: &Wall) -> &'a Properties {
-        &self.bodies.properties[wall.properties]
+        &self.bodies.properties[wall.property_key]
     }
 
     /// The least and most that a member may move along `axis`.

@@ -14,7 +14,7 @@ use crate::store::{Place, PropertyKey};
 pub(crate) struct Wall {
     pub(crate) shape: Shape,
     pub(crate) moved: Displacement,
-    pub(crate) properties: PropertyKey,
+    pub(crate) property_key: PropertyKey,
     pub(crate) place: Place,
     pub(crate) member: u32,
 }
@@ -25,7 +25,7 @@ impl Wall {
         Self {
             shape: record.shape(&view.bodies.properties),
             moved: record.wanted,
-            properties: record.properties,
+            property_key: record.property_key,
             place,
             member,
         }
@@ -79,9 +79,9 @@ impl Walls {
     pub(crate) fn extend(&mut self, view: View, mover: u32, walls: impl IntoIterator<Item = Wall>) {
         let (motion, table) = (view.motion(mover), &view.bodies.properties);
         let own = Shape::solid(motion.aabb);
-        let down = table[view.bodies.movers[mover as usize].properties].down(view.settings);
+        let down = table[view.bodies.movers[mover as usize].property_key].down(view.settings);
         for wall in walls {
-            let (index, properties) = (self.all.len() as u32, &table[wall.properties]);
+            let (index, properties) = (self.all.len() as u32, &table[wall.property_key]);
             self.all.push(wall);
             self.any_moves |= wall.place.mover().is_some() | properties.is_carrier();
             let Some(separation) = motion.separation(&Motion::moving(wall.shape.bounds(), wall.moved.get()))

@@ -12,7 +12,7 @@ pub(super) type Landing = (u32, Length, Length);
 
 /// The velocity of a wall's face along `axis`, as the member that it stops sees it.
 #[inline]
-pub(crate) fn wall_velocity(problem: &Problem, lane: &Lane, constraint: &WallConstraint, axis: Axis) -> f64 {
+pub(super) fn wall_velocity(problem: &Problem, lane: &Lane, constraint: &WallConstraint, axis: Axis) -> f64 {
     if !problem.walls.any_moves {
         return 0.0;
     }

@@ -37,15 +37,15 @@ impl Exchange {
         }
     }
 
-    /// With `moves`, each large block of them is taken to share a velocity too, unless something bounces.
-    pub(crate) fn at_end(&mut self, problem: &Problem, lane: &mut Lane, moves: Option<&MoveBlocks>) {
+    /// With `move_blocks`, each large block of them is taken to share a velocity too, unless something bounces.
+    pub(crate) fn at_end(&mut self, problem: &Problem, lane: &mut Lane, move_blocks: Option<&MoveBlocks>) {
         std::mem::swap(&mut self.earlier, &mut self.now);
         lane.constraints.tidy();
         find_at_end(problem, lane, &mut self.now);
         if problem.walls.any_moves {
             board_carriers(problem, lane, &self.now, &mut self.landings);
         }
-        self.solve(problem, lane, Moment::End, moves);
+        self.solve(problem, lane, Moment::End, move_blocks);
     }
 
     /// Solves the contacts again from the velocities before, now with friction.
@@ -83,7 +83,7 @@ impl Exchange {
         problem: &Problem,
         lane: &mut Lane,
         moment: Moment,
-        moves: Option<&MoveBlocks>,
+        move_blocks: Option<&MoveBlocks>,
     ) -> bool {
         if problem.any.events || lane.may_rub {
             self.now.open_tallies(&lane.velocity);
@@ -101,8 +101,8 @@ impl Exchange {
         }
         self.before.clone_from(&lane.velocity);
         let nodes = Nodes { mass: &lane.mass, before: &self.before, unpushable: &lane.unpushable };
-        let moves = moves.filter(|_| self.bouncer.is_idle());
-        self.momentum.share(self.bouncer.not_waiting(&self.now), nodes, moves, &mut lane.velocity);
+        let move_blocks = move_blocks.filter(|_| self.bouncer.is_idle());
+        self.momentum.share(self.bouncer.not_waiting(&self.now), nodes, move_blocks, &mut lane.velocity);
         if problem.any.events {
             self.find_loads(problem, lane);
         }

@@ -21,12 +21,12 @@ impl Forces<'_> {
     /// Changes the body's velocity and its wanted move. If it is steered, returns how far it would have coasted.
     #[inline(always)]
     pub(super) fn act_on(&self, record: &mut Record) -> Displacement {
-        let (settings, derived) = (&self.settings, self.table.derived(record.properties));
+        let (settings, derived) = (&self.settings, self.table.derived(record.property_key));
         let mut velocity = record.velocity + settings.gravity_per_tick * derived.gravity_scale;
         let mut coasting = Displacement::ZERO;
         if derived.is_steered && !record.arriving {
             coasting = settings.displacement(record.velocity);
-            let properties = &self.table[record.properties];
+            let properties = &self.table[record.property_key];
             if let Some(chase) = &properties.chase {
                 velocity = self.chasing(velocity, record.aabb, chase, derived.aim);
             }

@@ -16,7 +16,7 @@ pub(super) fn plain_reach(
     coasting: Displacement,
     table: &PropertyTable,
 ) -> Option<Extents> {
-    let (push, nudge) = (aabb.depths(aabb) >> MARGIN.ilog2(), table.derived(record.properties).nudge);
+    let (push, nudge) = (aabb.depths(aabb) >> MARGIN.ilog2(), table.derived(record.property_key).nudge);
     let leeway = travel(record, coasting) + push + nudge;
     let is_plain =
         !is_vast(record.aabb) && Extents::none_negative([push - nudge, Extents::MAX_MOVE - leeway]);
@@ -27,7 +27,7 @@ pub(super) fn plain_reach(
 pub(super) fn any_reach(record: &Record, coasting: Displacement, table: &PropertyTable) -> Extents {
     let leeway = match record.kind {
         Kind::Dynamic => {
-            travel(record, coasting) + Extents::margin(margin(record, &table[record.properties]))
+            travel(record, coasting) + Extents::margin(margin(record, &table[record.property_key]))
         }
         _ => Extents::shift(record.wanted).highest(Extents::ZERO),
     };

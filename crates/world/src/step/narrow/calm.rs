@@ -95,7 +95,7 @@ pub(crate) fn lie_together(view: View, pair: [u32; 2], supports: &[Support]) -> 
     // One that stands on the other may be pressing on it until the ground holds it up, so that is not calm.
     // Across that axis, the ground changes neither velocity.
     let may_lean = |record: &Record| {
-        let derived = view.bodies.properties.derived(record.properties);
+        let derived = view.bodies.properties.derived(record.property_key);
         (!derived.down(view.settings).with_opposites()).when(!derived.events)
     };
     let touching = (!depths.positive()).when(!depths.negative().any());

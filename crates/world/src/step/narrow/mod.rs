@@ -22,7 +22,7 @@ pub(super) struct Near {
     pub(super) islands: Islands,
     /// By mover.
     pub(super) supports: Vec<Support>,
-    /// Has everything solved, as the oracle for [`calm`].
+    /// Makes the step solve everything, as the oracle for [`calm`].
     #[cfg(test)]
     pub(super) doubts_calm: bool,
 }
@@ -36,7 +36,7 @@ pub(super) struct NearChunk {
     pub(super) detections: Vec<(u32, Place)>,
     /// Movers that may run into something. An island with none needs no solving.
     pub(super) troubled: Vec<u32>,
-    /// The places in the chunk whose supports are set.
+    /// The offsets in the chunk whose supports are set.
     pub(super) walled: Vec<u16>,
 }
 
@@ -82,21 +82,21 @@ impl NearChunk {
         if self.walled.len() > CHUNK / 8 {
             supports.fill(Support::default());
         } else {
-            self.walled.iter().for_each(|&place| supports[usize::from(place)] = Support::default());
+            self.walled.iter().for_each(|&offset| supports[usize::from(offset)] = Support::default());
         }
         walls.list_walled(&mut self.walled);
         let View { bodies, settings, motions, .. } = view;
         let (records, motions) =
             (bodies.movers.get(first..).unwrap_or(&[]), motions.get(first..).unwrap_or(&[]));
-        let is_troubled = |&place: &u16| {
-            let (place, record) = (usize::from(place), &records[usize::from(place)]);
-            let down = bodies.properties.derived(record.properties).down(settings);
+        let is_troubled = |&offset: &u16| {
+            let (offset, record) = (usize::from(offset), &records[usize::from(offset)]);
+            let down = bodies.properties.derived(record.property_key).down(settings);
             let is_calm;
-            (supports[place], is_calm) =
-                calm::among_walls(record, motions[place].aabb, down, walls.surfaces_of(place));
+            (supports[offset], is_calm) =
+                calm::among_walls(record, motions[offset].aabb, down, walls.surfaces_of(offset));
             !(is_calm & trusts_calm)
         };
-        pick(&mut self.troubled, &self.walled, is_troubled, |&place| first as u32 + u32::from(place));
+        pick(&mut self.troubled, &self.walled, is_troubled, |&offset| first as u32 + u32::from(offset));
     }
 
     fn pick_pairs(&mut self, view: View, from: &[[u32; 2]], islands: &Islands) {

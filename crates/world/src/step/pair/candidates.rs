@@ -19,7 +19,6 @@ pub(crate) struct Candidates {
     pub(crate) chunks: Vec<Found>,
     /// By mover.
     pub(crate) filters: Vec<PairFilter>,
-
     pub(super) policy: RebuildPolicy,
     /// How many have strayed since the movers were last sorted.
     pub(crate) strays: usize,
@@ -79,7 +78,6 @@ impl Found {
     pub(crate) fn clear(&mut self) {
         self.neighbours.clear();
         self.named = 0..0;
-
         self.walls.clear();
     }
 
@@ -116,7 +114,7 @@ impl Found {
         let table = &space.properties;
         space.statics.grid.search(fat_box, |key, aabb| {
             let properties = space.statics.properties[key as usize];
-            let (own, its) = (&table[record.properties], &table[properties]);
+            let (own, its) = (&table[record.property_key], &table[properties]);
             // Few ignore anything, so the other's record is seldom read.
             let relation = match own.ignore.or(its.ignore) {
                 Some(_) => record.relation(&space[Place::Static(key)], table),

@@ -72,8 +72,8 @@ impl Candidates {
         let (Bodies { movers, properties, .. }, fat_boxes) = (&*space.bodies, &mut space.index.fat_boxes);
         tasks.each(
             fat_boxes.boxes.par_chunks_mut(CHUNK).zip(filters.par_chunks_mut(CHUNK)),
-            |chunk, (fat_boxes, filters)| {
-                for ((fat_box, filter), mover) in fat_boxes.iter_mut().zip(filters).zip(chunk * CHUNK..) {
+            |chunk, (boxes, filters)| {
+                for ((fat_box, filter), mover) in boxes.iter_mut().zip(filters).zip(chunk * CHUNK..) {
                     let record = &movers[mover];
                     (*fat_box, *filter) = fatten(record, properties, intents.reach(record, mover as u32));
                 }
@@ -88,11 +88,10 @@ impl Candidates {
             found.clear();
             pairs.visit_part(chunk, |pair| found.link(space.read(), filters, pair));
 
-            let fat_boxes = space.index.fat_boxes.boxes[movers_in(chunk, movers)].chunks(NEIGHBOURHOOD);
-            for (fat_boxes, first) in fat_boxes.zip(((chunk * CHUNK) as u32..).step_by(NEIGHBOURHOOD)) {
-                if fat_boxes.iter().copied().reduce(Aabb::hull).is_some_and(|area| space.any_shelved_in(area))
-                {
-                    (first..first + fat_boxes.len() as u32)
+            let runs = space.index.fat_boxes.boxes[movers_in(chunk, movers)].chunks(NEIGHBOURHOOD);
+            for (boxes, first) in runs.zip(((chunk * CHUNK) as u32..).step_by(NEIGHBOURHOOD)) {
+                if boxes.iter().copied().reduce(Aabb::hull).is_some_and(|area| space.any_shelved_in(area)) {
+                    (first..first + boxes.len() as u32)
                         .for_each(|mover| found.look_at_shelves(space.read(), mover));
                 }
             }
@@ -110,10 +109,10 @@ impl Candidates {
         let strays = below(stale, movers.len());
         tasks.each(
             boxes.par_chunks_mut(CHUNK).zip(filters.par_chunks_mut(CHUNK)),
-            |chunk, (fat_boxes, filters)| {
+            |chunk, (boxes, filters)| {
                 for &stray in in_chunk(strays, chunk) {
-                    let (record, place) = (&movers[stray as usize], stray as usize % CHUNK);
-                    (fat_boxes[place], filters[place]) =
+                    let (record, offset) = (&movers[stray as usize], stray as usize % CHUNK);
+                    (boxes[offset], filters[offset]) =
                         fatten(record, properties, intents.reach(record, stray));
                 }
             },
@@ -156,7 +155,7 @@ fn in_chunk(sorted: &[u32], chunk: usize) -> &[u32] {
 #[inline]
 fn fatten(record: &Record, table: &PropertyTable, reach: Aabb) -> (Aabb, PairFilter) {
     // What is steered wants to go on even when it is stuck, so its last move says more.
-    let moved = if table.derived(record.properties).is_steered { record.moved } else { record.free_move() };
+    let moved = if table.derived(record.property_key).is_steered { record.moved } else { record.free_move() };
     let (moved, size) = (moved.get(), record.aabb.size());
     let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
     // A fat box that is long on one axis alone stays small, so it can last twice as long.
@@ -166,7 +165,7 @@ fn fatten(record: &Record, table: &PropertyTable, reach: Aabb) -> (Aabb, PairFil
     // A body that outruns its own size leaves any fat box at once.
     let outruns = pace > size[Axis::X].max(size[Axis::Y]);
     let fat_box = if outruns { reach } else { reach.swept(ahead).grown(padding) };
-    (fat_box, PairFilter::new(&table[record.properties], fat_box))
+    (fat_box, PairFilter::new(&table[record.property_key], fat_box))
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ pub(crate) struct NearWall {
     /// Whether `part` tells exactly where it is.
     pub(crate) is_whole: bool,
     pub(crate) key: u32,
-    pub(crate) properties: PropertyKey,
+    pub(crate) property_key: PropertyKey,
     pub(crate) flags: WallFlags,
 }
 
@@ -24,14 +24,14 @@ pub(crate) struct NearWall {
 pub(crate) struct WallFlags {
     /// The sides of the mover that it stops.
     pub(crate) stops: SideMask,
-    /// Whether both are.
+    /// Whether both bodies are quiet.
     pub(crate) is_quiet: bool,
     pub(crate) is_rough: bool,
-    /// Whether the fat box is, so that `part` says nothing.
+    /// Whether the fat box is vast, so that `part` says nothing.
     pub(crate) is_vast: bool,
 }
 
-/// By a mover's *place* in its chunk.
+/// By a mover's *offset* in its chunk.
 #[derive(Debug, Default)]
 pub(crate) struct NearWalls {
     /// A bit for each mover that has any.
@@ -57,13 +57,13 @@ impl NearWall {
         mover: &Record,
         fat_box: Aabb,
         key: u32,
-        (aabb, properties): (Aabb, PropertyKey),
+        (aabb, property_key): (Aabb, PropertyKey),
         table: &PropertyTable,
     ) -> Self {
-        let (own, its) = (&table[mover.properties], &table[properties]);
+        let (own, its) = (&table[mover.property_key], &table[property_key]);
         let flags = WallFlags {
-            stops: table.shape(properties, aabb).stopped_sides(),
-            is_quiet: table.derived(mover.properties).is_quiet && table.derived(properties).is_quiet,
+            stops: table.shape(property_key, aabb).stopped_sides(),
+            is_quiet: table.derived(mover.property_key).is_quiet && table.derived(property_key).is_quiet,
             is_rough: own.friction * its.friction > 0.0,
             is_vast: is_vast(fat_box),
         };
@@ -73,7 +73,7 @@ impl NearWall {
         } else {
             Aabb { min: aabb.min.highest(near.min), max: aabb.max.lowest(near.max) }
         };
-        Self { part: Extents::of(part), key, properties, flags, is_whole: is_whole && !flags.is_vast }
+        Self { part: Extents::of(part), key, property_key, flags, is_whole: is_whole && !flags.is_vast }
     }
 
     /// Takes in `other`, if the two make one box.
@@ -97,11 +97,11 @@ impl NearWalls {
         self.surfaces.clear();
     }
 
-    /// The places of the movers that have walls, in order.
-    pub(crate) fn list_walled(&self, places: &mut Vec<u16>) {
-        places.clear();
+    /// The offsets of the movers that have walls, in order.
+    pub(crate) fn list_walled(&self, offsets: &mut Vec<u16>) {
+        offsets.clear();
         for (word, bits) in (0..).zip(self.walled).filter(|&(_, bits)| bits != 0) {
-            places.extend(ones(bits).map(|bit| word * 64 + bit as u16));
+            offsets.extend(ones(bits).map(|bit| word * 64 + bit as u16));
         }
     }
 
@@ -110,33 +110,33 @@ impl NearWalls {
     }
 
     #[inline]
-    pub(crate) fn of(&self, place: usize) -> &[NearWall] {
-        self.walls.get(place)
+    pub(crate) fn of(&self, offset: usize) -> &[NearWall] {
+        self.walls.get(offset)
     }
 
     /// Their keys mean nothing.
     #[inline]
-    pub(crate) fn surfaces_of(&self, place: usize) -> &[NearWall] {
-        self.surfaces.get(place)
+    pub(crate) fn surfaces_of(&self, offset: usize) -> &[NearWall] {
+        self.surfaces.get(offset)
     }
 
     #[inline]
-    pub(crate) fn forget(&mut self, place: usize) {
-        if self.walled[place / 64] & (1 << (place % 64)) != 0 {
-            self.walled[place / 64] ^= 1 << (place % 64);
-            self.walls.forget(place);
-            self.surfaces.forget(place);
+    pub(crate) fn forget(&mut self, offset: usize) {
+        if self.walled[offset / 64] & (1 << (offset % 64)) != 0 {
+            self.walled[offset / 64] ^= 1 << (offset % 64);
+            self.walls.forget(offset);
+            self.surfaces.forget(offset);
         }
     }
 
     /// Adds a wall. Those of one mover come together.
     #[inline]
-    pub(crate) fn push(&mut self, place: usize, wall: NearWall) {
-        let is_first = self.walled[place / 64] & (1 << (place % 64)) == 0;
-        self.walled[place / 64] |= 1 << (place % 64);
-        self.walls.push(place, wall, is_first);
+    pub(crate) fn push(&mut self, offset: usize, wall: NearWall) {
+        let is_first = self.walled[offset / 64] & (1 << (offset % 64)) == 0;
+        self.walled[offset / 64] |= 1 << (offset % 64);
+        self.walls.push(offset, wall, is_first);
         if is_first || !self.surfaces.items.last_mut().is_some_and(|last| last.absorb(&wall)) {
-            self.surfaces.push(place, wall, is_first);
+            self.surfaces.push(offset, wall, is_first);
         }
     }
 }
@@ -149,23 +149,23 @@ impl Lists {
     }
 
     #[inline]
-    fn get(&self, place: usize) -> &[NearWall] {
-        let [start, end] = self.spans.get(place).copied().unwrap_or_default();
+    fn get(&self, offset: usize) -> &[NearWall] {
+        let [start, end] = self.spans.get(offset).copied().unwrap_or_default();
         &self.items[start as usize..end as usize]
     }
 
     #[inline]
-    fn push(&mut self, place: usize, wall: NearWall, is_first: bool) {
+    fn push(&mut self, offset: usize, wall: NearWall, is_first: bool) {
         if is_first {
             self.spans.resize(CHUNK, [0; 2]);
-            self.spans[place][0] = self.items.len() as u32;
+            self.spans[offset][0] = self.items.len() as u32;
         }
         self.items.push(wall);
-        self.spans[place][1] = self.items.len() as u32;
+        self.spans[offset][1] = self.items.len() as u32;
     }
 
-    fn forget(&mut self, place: usize) {
-        let [start, end] = std::mem::take(&mut self.spans[place]);
+    fn forget(&mut self, offset: usize) {
+        let [start, end] = std::mem::take(&mut self.spans[offset]);
         self.garbage += (end - start) as usize;
         if self.garbage * 2 > self.items.len().max(CHUNK) {
             self.compact();

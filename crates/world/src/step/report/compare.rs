@@ -13,7 +13,7 @@ use crate::util::tasks::Tasks;
 const PIECE: usize = 2048;
 
 #[derive(Debug, Default)]
-pub(super) struct Comparer {
+pub(crate) struct Comparer {
     /// This step's, in any order. A pair may be seen more than once.
     pub(super) found: Vec<Meeting>,
     order: Vec<([BodyId; 2], u32)>,

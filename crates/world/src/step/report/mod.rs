@@ -3,7 +3,7 @@
 mod compare;
 mod tell;
 
-use self::compare::Comparer;
+pub(super) use self::compare::Comparer;
 use self::tell::{tell_of_contact, tell_of_crushes, tell_of_departures, tell_of_detection};
 use super::apply::Departures;
 use super::group::Batches;
@@ -14,39 +14,31 @@ use crate::state::{Meeting, Meetings};
 use crate::store::{Bodies, Place, Record, SpaceMut};
 use crate::util::tasks::Tasks;
 
-/// The buffers of the phase.
-#[derive(Debug, Default)]
-pub(super) struct Reporter(Comparer);
-
-impl Reporter {
-    #[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
-    pub(super) fn report(
-        &mut self,
-        tasks: &Tasks,
-        near: &Near,
-        batches: &Batches,
-        departures: &Departures,
-        space: &mut SpaceMut,
-        meetings: &mut Meetings,
-        events: &mut Vec<Event>,
-    ) {
-        for contacts in batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.contacts) {
-            self.0.found.extend_from_slice(contacts);
-        }
-        self.0.compare(tasks, space.read(), &mut meetings.contacts, tell_of_contact, events);
-
-        self.0.found.append(&mut meetings.crossed);
-        let detections = near.chunks.iter().flat_map(|chunk| &chunk.detections);
-        self.0
-            .found
-            .extend(detections.filter_map(|&(mover, other)| detect(space, Place::Awake(mover), other)));
-        self.0.compare(tasks, space.read(), &mut meetings.insides, tell_of_detection, events);
-        meetings.insides.retain(|meeting| meeting.inside);
-
-        tell_of_crushes(batches, space, events);
-        tell_of_departures(departures, space.read(), events);
-        tasks.count("events", events.len());
+#[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
+pub(super) fn report(
+    tasks: &Tasks,
+    near: &Near,
+    batches: &Batches,
+    departures: &Departures,
+    space: &mut SpaceMut,
+    meetings: &mut Meetings,
+    events: &mut Vec<Event>,
+    comparer: &mut Comparer,
+) {
+    for contacts in batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.contacts) {
+        comparer.found.extend_from_slice(contacts);
     }
+    comparer.compare(tasks, space.read(), &mut meetings.contacts, tell_of_contact, events);
+
+    comparer.found.append(&mut meetings.crossed);
+    let detections = near.chunks.iter().flat_map(|chunk| &chunk.detections);
+    comparer.found.extend(detections.filter_map(|&(mover, other)| detect(space, Place::Awake(mover), other)));
+    comparer.compare(tasks, space.read(), &mut meetings.insides, tell_of_detection, events);
+    meetings.insides.retain(|meeting| meeting.inside);
+
+    tell_of_crushes(batches, space, events);
+    tell_of_departures(departures, space.read(), events);
+    tasks.count("events", events.len());
 }
 
 fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {

@@ -1,4 +1,4 @@
-//! Words meetings as events, from the view of each body that listens.
+//! Turns meetings into events, from the view of each body that listens.
 
 use jostle_math::Side;
 
@@ -48,7 +48,7 @@ pub(super) fn tell_of_crushes(batches: &Batches, bodies: &mut Bodies, events: &m
     crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
     for crush in crushes {
         let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);
-        if bodies.properties[body.properties].events && other.kind == Kind::Kinematic {
+        if bodies.properties[body.property_key].events && other.kind == Kind::Kinematic {
             events.push(between(EventKind::Crushed, body, other, crush.side));
         }
         bodies.unsettle(crush.mover);
@@ -57,7 +57,7 @@ pub(super) fn tell_of_crushes(batches: &Batches, bodies: &mut Bodies, events: &m
 
 pub(super) fn tell_of_departures(departures: &Departures, space: Space, events: &mut Vec<Event>) {
     let departed = departures.ids.iter().filter_map(|&id| space.get(id));
-    for body in departed.filter(|body| space.properties[body.properties].events) {
+    for body in departed.filter(|body| space.properties[body.property_key].events) {
         events.push(between(EventKind::Left, body, body, departures.way_out(body.aabb)));
     }
 }

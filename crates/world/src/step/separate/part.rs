@@ -9,8 +9,7 @@ use crate::kind::Kind;
 use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
 use crate::solver::{Batch, Parting, Solvers, View, Wall, Walls};
-use crate::step::shove;
-use crate::step::shove::{Reaches, Shoves};
+use crate::step::shove::{self, Reaches, Shoves};
 use crate::store::{Bodies, Place, Record, Space, SpaceMut};
 use crate::util::tasks::Tasks;
 
