@@ -1,14 +1,16 @@
-//! Sorts boxes into classes by size, and measures each class.
+//! Sorts boxes into classes by size and team, and measures each class.
 
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Vector};
+
+use crate::tag::{TEAMS, Tag, Teams};
 
 /// A class takes sizes within this many doublings of each other.
 const OCTAVES: u32 = 3;
 /// A box whose sides are within this many doublings of each other counts as a square, so classes are few.
 const SQUARISH: u32 = 4;
 const CLASSES_ON_AXIS: u32 = 23;
-pub(crate) const CLASSES: usize = CLASSES_ON_AXIS.pow(2) as usize;
+pub(crate) const CLASSES: usize = CLASSES_ON_AXIS.pow(2) as usize * TEAMS;
 
 /// Where classes begin and end. The typical size lies in the middle of its class.
 #[derive(Clone, Copy, Debug)]
@@ -32,12 +34,14 @@ impl Scale {
         self,
         keys: &[u32],
         boxes: &[Aabb],
+        teams: &Teams,
         classes: &mut [u32],
         censuses: &mut Vec<Census>,
     ) {
         // Most boxes are typical. Telling so takes no logarithm, and their census can stay in registers.
         let middle = 1 << self.typical_octave;
-        let mut typical = Census::new(self.class([middle; 2]));
+        let usual = teams.usual();
+        let mut typical = Census::new(self.class([middle; 2], teams.team(usual)), usual);
         let is_typical = |[width, height]: [u64; 2]| {
             // It has the octave of the longer side.
             let longer = width | height;
@@ -46,11 +50,11 @@ impl Scale {
         censuses.clear();
         for (&key, class) in keys.iter().zip(classes) {
             let aabb = &boxes[key as usize];
-            *class = if is_typical(sides(aabb)) {
-                typical.add(Census::of(typical.class, aabb));
+            *class = if is_typical(sides(aabb)) && teams.tag(key) == usual {
+                typical.add(Census::of(typical.class, aabb, usual));
                 typical.class
             } else {
-                self.count_in(censuses, aabb)
+                self.count_in(censuses, aabb, teams, key)
             };
         }
         if typical.count > 0 {
@@ -59,18 +63,18 @@ impl Scale {
     }
 
     #[inline(never)]
-    fn count_in(self, censuses: &mut Vec<Census>, aabb: &Aabb) -> u32 {
-        let class = self.class(sides(aabb));
-        Census::of(class, aabb).add_to(censuses);
+    fn count_in(self, censuses: &mut Vec<Census>, aabb: &Aabb, teams: &Teams, key: u32) -> u32 {
+        let class = self.class(sides(aabb), teams.team(teams.tag(key)));
+        Census::of(class, aabb, teams.tag(key)).add_to(censuses);
         class
     }
 
-    fn class(self, sides: [u64; 2]) -> u32 {
+    fn class(self, sides: [u64; 2], team: u32) -> u32 {
         let [x, y] = sides.map(octave);
         let octaves = if x.abs_diff(y) <= SQUARISH { [x.max(y); 2] } else { [x, y] };
         let phase = (OCTAVES + 1 - self.typical_octave % OCTAVES) % OCTAVES;
         let [x, y] = octaves.map(|octave| (octave + phase) / OCTAVES);
-        x * CLASSES_ON_AXIS + y
+        (team * CLASSES_ON_AXIS + x) * CLASSES_ON_AXIS + y
     }
 }
 
@@ -81,19 +85,21 @@ pub(crate) struct Census {
     pub(crate) count: usize,
     pub(crate) bounds: Aabb,
     pub(crate) largest: Vector,
+    /// The union of their tags.
+    pub(crate) tag: Tag,
     /// It wraps among thousands of giants, which only makes their cells fit less well.
     total: [u64; 2],
 }
 
 impl Census {
-    fn new(class: u32) -> Self {
+    fn new(class: u32, tag: Tag) -> Self {
         let [min, max] = [i64::MAX, i64::MIN].map(|steps| Vector::splat(Length::from_steps(steps)));
-        Self { class, count: 0, bounds: Aabb { min, max }, largest: Vector::ZERO, total: [0; 2] }
+        Self { class, count: 0, bounds: Aabb { min, max }, largest: Vector::ZERO, tag, total: [0; 2] }
     }
 
     #[inline]
-    fn of(class: u32, aabb: &Aabb) -> Self {
-        Self { class, count: 1, bounds: *aabb, largest: aabb.size(), total: sides(aabb) }
+    fn of(class: u32, aabb: &Aabb, tag: Tag) -> Self {
+        Self { class, count: 1, bounds: *aabb, largest: aabb.size(), tag, total: sides(aabb) }
     }
 
     pub(crate) fn mean_size(&self, axis: Axis) -> u64 {
@@ -114,6 +120,7 @@ impl Census {
         self.count += other.count;
         self.bounds = self.bounds.hull(other.bounds);
         self.largest = self.largest.highest(other.largest);
+        self.tag = self.tag.union(other.tag);
         self.total = Axis::BOTH.map(|axis| self.total[axis].wrapping_add(other.total[axis]));
     }
 }

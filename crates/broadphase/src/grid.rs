@@ -8,6 +8,7 @@ use jostle_math::{Aabb, Vector};
 use crate::pack::Packer;
 use crate::path::is_off_line;
 use crate::table::{Home, Table};
+use crate::tag::{Tag, Tags};
 use crate::threads::Threads;
 use crate::tier::Tier;
 use crate::{Pairs, buffer};
@@ -27,6 +28,7 @@ const MOVING: usize = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Grid {
     table: Table,
+    tags: Tags,
     tiers: Vec<Tier>,
     packer: Packer,
 }
@@ -81,6 +83,31 @@ impl Grid {
         rayon::scope(|_| self.rebuild_on(Threads::Pool, boxes));
     }
 
+    /// Inserts many boxes, each with a tag that says which others it may meet. [`pairs`](Self::pairs) then leaves
+    /// out most of those that may not.
+    #[doc(hidden)]
+    pub fn extend_tagged(&mut self, items: impl IntoIterator<Item = (u32, Aabb, Tag)>) {
+        for (key, aabb, tag) in items {
+            self.tags.set(key, tag);
+            self.loosen(key, aabb);
+        }
+        self.pack_loose();
+    }
+
+    /// Gives each key its tag, in order, before a rebuild.
+    #[doc(hidden)]
+    pub fn set_tags(&mut self, tags: impl IntoIterator<Item = Tag>) {
+        self.tags.clear();
+        (0..).zip(tags).for_each(|(key, tag)| self.tags.set(key, tag));
+    }
+
+    /// The tag of `key`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn tag(&self, key: u32) -> Tag {
+        self.tags.get(key)
+    }
+
     /// Packs the grid into one tier if it has changed much since it last was, which speeds up searches.
     #[doc(hidden)] // The world's upkeep, which no result depends on.
     pub fn tidy(&mut self) {
@@ -105,8 +132,16 @@ impl Grid {
 
     /// Visits each box that meets `area`.
     #[inline]
-    pub fn search(&self, area: Aabb, mut visit: impl FnMut(u32, Aabb)) {
-        _ = self.try_search::<Infallible>(area, |key, aabb| {
+    pub fn search(&self, area: Aabb, visit: impl FnMut(u32, Aabb)) {
+        self.search_among(|_| true, area, visit);
+    }
+
+    /// As [`search`](Self::search), but it passes over most boxes whose tags are not `wanted`. That is asked of
+    /// unions of tags, so it must hold for one if it does for any part.
+    #[doc(hidden)]
+    #[inline]
+    pub fn search_among(&self, wanted: impl Fn(Tag) -> bool, area: Aabb, mut visit: impl FnMut(u32, Aabb)) {
+        _ = self.try_search_among::<Infallible>(wanted, area, |key, aabb| {
             visit(key, aabb);
             ControlFlow::Continue(())
         });
@@ -117,10 +152,22 @@ impl Grid {
     pub fn try_search<B>(
         &self,
         area: Aabb,
+        visit: impl FnMut(u32, Aabb) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        self.try_search_among(|_| true, area, visit)
+    }
+
+    /// As [`search_among`](Self::search_among), until `visit` breaks.
+    #[doc(hidden)]
+    #[inline]
+    pub fn try_search_among<B>(
+        &self,
+        wanted: impl Fn(Tag) -> bool,
+        area: Aabb,
         mut visit: impl FnMut(u32, Aabb) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         for tier in &self.tiers {
-            for view in tier.views(&self.table) {
+            for view in tier.views(&self.table).filter(|view| wanted(view.layer.tag)) {
                 view.search(&area, &mut visit)?;
             }
         }
@@ -132,10 +179,22 @@ impl Grid {
     /// `visit` returns how much of the move is still of interest, as a fraction: 1 to see everything, or
     /// that of the best hit so far to skip most of what lies beyond it. `by` must be within
     /// ±[`Length::MAX`](jostle_math::Length::MAX).
-    pub fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(u32, Aabb) -> f64) {
+    pub fn search_along(&self, from: Aabb, by: Vector, visit: impl FnMut(u32, Aabb) -> f64) {
+        self.search_along_among(|_| true, from, by, visit);
+    }
+
+    /// As [`search_along`](Self::search_along), [among](Self::search_among) the `wanted`.
+    #[doc(hidden)]
+    pub fn search_along_among(
+        &self,
+        wanted: impl Fn(Tag) -> bool,
+        from: Aabb,
+        by: Vector,
+        mut visit: impl FnMut(u32, Aabb) -> f64,
+    ) {
         let mut limit = 1.0;
         for tier in &self.tiers {
-            for view in tier.views(&self.table) {
+            for view in tier.views(&self.table).filter(|view| wanted(view.layer.tag)) {
                 view.search_along((from, by), &mut limit, &mut visit);
             }
         }
@@ -151,6 +210,25 @@ impl Grid {
             self.merge(self.tiers.len());
         }
         Pairs::new(&self.table, self.tiers.iter().find(|tier| tier.live > 0))
+    }
+
+    #[inline]
+    fn loosen(&mut self, key: u32, aabb: Aabb) {
+        let home = self.table.home(key);
+        if let Some(level) = home.level() {
+            self.tiers[level].live -= 1;
+        }
+        if home != Home::LOOSE {
+            self.packer.loose.push(key);
+        }
+        self.table.set(key, aabb, Home::LOOSE);
+    }
+
+    fn pack_loose(&mut self) {
+        self.drop_stale();
+        if self.packer.loose.len() > LOOSE {
+            self.merge(0);
+        }
     }
 
     #[inline]
@@ -172,7 +250,7 @@ impl Grid {
         self.add_tiers_up_to(level);
         self.tiers[level].reserve(count);
         let copy = || self.table.replace(boxes, Home::tier(level));
-        self.packer.pack(&mut self.tiers[level], boxes, threads, copy);
+        self.packer.pack(&mut self.tiers[level], (boxes, &self.tags), threads, copy);
         self.packer.trim(count);
         self.table.trim();
     }
@@ -197,11 +275,11 @@ impl Grid {
             }
             level += 1;
         }
-        let Self { table, tiers, packer } = self;
+        let Self { table, tags, tiers, packer } = self;
         let tier = &mut tiers[level];
         tier.reserve(packer.loose.len().max(table.boxes.len() / MOVING).min(capacity(level)));
         packer.loose.iter().for_each(|&key| table.homes[key as usize] = tier.home);
-        packer.pack(tier, &table.boxes, Threads::Caller, || {});
+        packer.pack(tier, (&table.boxes, tags), Threads::Caller, || {});
     }
 
     fn unpack(&mut self, level: usize) {
@@ -218,20 +296,8 @@ impl Grid {
 impl Extend<(u32, Aabb)> for Grid {
     /// Inserts many boxes for less than one at a time would cost.
     fn extend<I: IntoIterator<Item = (u32, Aabb)>>(&mut self, items: I) {
-        for (key, aabb) in items {
-            let home = self.table.home(key);
-            if let Some(level) = home.level() {
-                self.tiers[level].live -= 1;
-            }
-            if home != Home::LOOSE {
-                self.packer.loose.push(key);
-            }
-            self.table.set(key, aabb, Home::LOOSE);
-        }
-        self.drop_stale();
-        if self.packer.loose.len() > LOOSE {
-            self.merge(0);
-        }
+        items.into_iter().for_each(|(key, aabb)| self.loosen(key, aabb));
+        self.pack_loose();
     }
 }
 

@@ -7,6 +7,7 @@ use jostle_math::{Aabb, Axis, Length, Vector};
 
 use crate::census::Census;
 use crate::sieve::{CoarseBox, CoarseBoxes};
+use crate::tag::Tag;
 
 /// A layer this small is quicker to read whole than to look anything up in.
 const FEW: usize = 12;
@@ -33,6 +34,8 @@ pub(crate) struct Layer {
     pub(crate) entries: Range<usize>,
     pub(crate) bounds: Aabb,
     pub(crate) largest: Vector,
+    /// The union of its boxes' tags.
+    pub(crate) tag: Tag,
     /// Whether cells share slots.
     pub(crate) wraps: bool,
     /// Coarse boxes count in grains of `1 << grain` steps.
@@ -68,6 +71,7 @@ impl Layer {
             entries: first_entry..first_entry + census.count,
             bounds: census.bounds,
             largest: census.largest,
+            tag: census.tag,
             wraps,
             grain: shift.map(|shift| shift.saturating_sub(FINENESS)),
             shift,

@@ -29,8 +29,11 @@ mod path;
 mod sieve;
 mod sweep;
 mod table;
+mod tag;
 mod threads;
 mod tier;
 
 pub use grid::Grid;
 pub use pairs::Pairs;
+#[doc(hidden)]
+pub use tag::Tag;

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use crate::buffer;
 use crate::census::{CLASSES, Census, Scale};
 use crate::layer::Layer;
+use crate::tag::{Tags, Teams};
 use crate::threads::Threads;
 use crate::tier::Tier;
 
@@ -21,6 +22,8 @@ pub(crate) struct Packer {
     /// What each chunk holds.
     surveys: Vec<Vec<Census>>,
     censuses: Vec<Census>,
+    /// By class.
+    layer_of: Vec<u16>,
 }
 
 impl Packer {
@@ -30,14 +33,14 @@ impl Packer {
     pub(crate) fn pack(
         &mut self,
         tier: &mut Tier,
-        boxes: &[Aabb],
+        (boxes, tags): (&[Aabb], &Tags),
         threads: Threads,
         meanwhile: impl FnOnce() + Send,
     ) {
         if self.loose.is_empty() {
             return meanwhile();
         }
-        self.take_census(boxes, threads);
+        self.take_census(boxes, tags, threads);
         self.lay_out(&mut tier.layers);
         self.find_slots(&tier.layers, boxes, threads);
         threads.both(|| self.sort(tier), meanwhile);
@@ -52,13 +55,14 @@ impl Packer {
         buffer::trim(&mut self.filed, count);
     }
 
-    fn take_census(&mut self, boxes: &[Aabb], threads: Threads) {
+    fn take_census(&mut self, boxes: &[Aabb], tags: &Tags, threads: Threads) {
         let (scale, chunks) = (Scale::new(&self.loose, boxes), self.loose.len().div_ceil(CHUNK));
+        let teams = Teams::new(&self.loose, tags);
         buffer::set_len(&mut self.filed, self.loose.len());
         self.surveys.resize_with(self.surveys.len().max(chunks), || Vec::with_capacity(8));
         threads.each(
             self.loose.par_chunks(CHUNK).zip(self.filed.par_chunks_mut(CHUNK)).zip(&mut self.surveys),
-            |((keys, classes), censuses)| scale.survey(keys, boxes, classes, censuses),
+            |((keys, classes), censuses)| scale.survey(keys, boxes, &teams, classes, censuses),
         );
         self.censuses.clear();
         self.surveys[..chunks].iter().flatten().for_each(|census| census.add_to(&mut self.censuses));
@@ -74,7 +78,8 @@ impl Packer {
     }
 
     fn find_slots(&mut self, layers: &[Layer], boxes: &[Aabb], threads: Threads) {
-        let mut layer_of = [0_u16; CLASSES];
+        self.layer_of.resize(CLASSES, 0);
+        let layer_of = self.layer_of.as_mut_slice();
         (0..).zip(&self.censuses).for_each(|(layer, census)| layer_of[census.class as usize] = layer);
         threads.each(self.loose.par_chunks(CHUNK).zip(self.filed.par_chunks_mut(CHUNK)), |(keys, filed)| {
             for (&key, filed) in keys.iter().zip(filed) {

@@ -60,7 +60,9 @@ impl<'a> Pairs<'a> {
             if entries.is_empty() {
                 continue;
             }
-            sweep(view, entries.clone(), &mut visit);
+            if layer.tag.meets(layer.tag) {
+                sweep(view, entries.clone(), &mut visit);
+            }
             for other in tier.views(self.table).filter(|other| searches(layer, other.layer)) {
                 for &key in &tier.keys[entries.clone()] {
                     _ = other.search::<Infallible>(&self.table.boxes[key as usize], &mut |other, _| {
@@ -78,5 +80,5 @@ fn searches(a: &Layer, b: &Layer) -> bool {
     let cost = |a: &Layer, b: &Layer| {
         (a.entries.len() as u64 * b.search_cost(a.largest).min(b.entries.len() as u64), a.entries.start)
     };
-    a.bounds.meets(b.bounds) && cost(a, b) < cost(b, a)
+    a.tag.meets(b.tag) && a.bounds.meets(b.bounds) && cost(a, b) < cost(b, a)
 }

@@ -156,6 +156,15 @@ impl Director {
                 To::Overlap { min: xy(min), size: xy(size), filter: among(filter) }
             }
             Command::Point { at, filter } => To::Point { at: xy(at), filter: among(filter) },
+            Command::Within { at, radius, filter } => {
+                To::Within { at: xy(at), radius: *radius, filter: among(filter) }
+            }
+            Command::Nearest { at, count, radius, filter } => To::Nearest {
+                at: xy(at),
+                count: *count as usize,
+                radius: radius.unwrap_or(f64::INFINITY),
+                filter: among(filter),
+            },
         };
         Ok(Answer::new(&world.apply(command)?, &self.names))
     }

@@ -4,7 +4,7 @@ use jostle_math::{DVec2, Side};
 
 use crate::body::Body;
 use crate::id::BodyId;
-use crate::query::{Filter, Hit};
+use crate::query::{Filter, Hit, Nearby};
 
 /// A call on a [`World`](crate::World), as data. Each variant does what the method of its name does.
 ///
@@ -61,6 +61,10 @@ pub enum Command {
     Overlap { min: DVec2, size: DVec2, filter: Filter },
     /// [`World::point`](crate::World::point); answers [`Answer::Bodies`].
     Point { at: DVec2, filter: Filter },
+    /// [`World::within`](crate::World::within); answers [`Answer::Bodies`].
+    Within { at: DVec2, radius: f64, filter: Filter },
+    /// [`World::nearest`](crate::World::nearest); answers [`Answer::Nearby`].
+    Nearest { at: DVec2, count: usize, radius: f64, filter: Filter },
 }
 
 /// What a [`Command`] gives back.
@@ -79,4 +83,6 @@ pub enum Answer {
     Hits(Vec<Hit>),
     /// The bodies found, in spawn order.
     Bodies(Vec<BodyId>),
+    /// The bodies found, nearest first.
+    Nearby(Vec<Nearby>),
 }

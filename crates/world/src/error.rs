@@ -49,6 +49,24 @@ pub enum Error {
         /// The body in the way.
         blocker: BodyId,
     },
+    /// A call on many bodies was given more or fewer values than ids.
+    #[error("there are {ids} ids, but {values} values")]
+    #[non_exhaustive]
+    UnequalLengths {
+        /// How many ids there are.
+        ids: usize,
+        /// How many values, or places for them.
+        values: usize,
+    },
+    /// A call on many bodies was refused for one of them.
+    #[error("at index {index}: {cause}")]
+    #[non_exhaustive]
+    AtIndex {
+        /// Which, in the caller's list.
+        index: usize,
+        /// What a call on that one alone would give.
+        cause: Box<Error>,
+    },
     /// The system would not start the threads that were asked for.
     #[error("cannot start threads: {cause}")]
     #[non_exhaustive]
@@ -93,6 +111,11 @@ fn extent(kept: Option<&RangeInclusive<Tick>>) -> String {
 }
 
 impl Error {
+    #[cold]
+    pub(crate) fn at(self, index: usize) -> Self {
+        Self::AtIndex { index, cause: Box::new(self) }
+    }
+
     /// Blames a number that is out of range on something else.
     pub(crate) fn renamed(self, name: &'static str) -> Self {
         match self {

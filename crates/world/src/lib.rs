@@ -62,6 +62,6 @@ pub use id::{BodyId, STEP_VERSION, Tick};
 pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vector, Xy};
 pub use kind::Kind;
 pub use persist::Difference;
-pub use query::{Filter, Hit};
+pub use query::{Filter, Hit, Nearby};
 pub use step::Profile;
 pub use world::{BodyRef, Checkpoint, Contact, Move, Replay, World, WorldBuilder};

@@ -3,6 +3,7 @@
 use jostle_math::{Aabb, Axis, DVec2, Length, Vector};
 
 use crate::error::Error;
+use crate::util::float::lesser;
 
 /// No part of a body is further from the origin.
 pub(crate) const RANGE: Length = Length::from_steps(1_000_000_000 * Length::UNIT.steps());
@@ -40,6 +41,12 @@ pub(crate) fn point(name: &'static str, value: DVec2) -> Result<Vector, Error> {
 /// A displacement that may span the whole range.
 pub(crate) fn offset(name: &'static str, value: DVec2) -> Result<Vector, Error> {
     vector(name, value, -Length::MAX.to_f64(), Length::MAX.to_f64())
+}
+
+/// One that is longer than any distance in the range, even infinite, is cut to such a length.
+pub(crate) fn radius(value: f64) -> Result<Length, Error> {
+    let value = lesser(number("radius", value, 0.0, f64::INFINITY)?, 3.0 * RANGE.to_f64());
+    Ok(Length::from_steps((value * Length::UNIT.steps() as f64 + 0.5) as i64))
 }
 
 pub(crate) fn mass(value: f64) -> Result<f64, Error> {

@@ -22,6 +22,8 @@ pub enum Answer {
     Hits(Vec<Hit>),
     /// The bodies found, sorted.
     Bodies(Vec<Reference>),
+    /// The bodies found, nearest first.
+    Nearby(Vec<Nearby>),
 }
 
 impl Answer {
@@ -37,6 +39,9 @@ impl Answer {
                 let mut bodies: Vec<_> = ids.iter().map(|&id| names.refer(id)).collect();
                 bodies.sort();
                 Self::Bodies(bodies)
+            }
+            jostle::Answer::Nearby(all) => {
+                Self::Nearby(all.iter().map(|near| Nearby::new(near, names)).collect())
             }
             _ => return None,
         })
@@ -67,5 +72,24 @@ impl Hit {
     pub fn new(hit: &jostle::Hit, names: &Names) -> Self {
         let jostle::Hit { body, user, side, fraction, point, .. } = *hit;
         Self { body: names.refer(body), user, side, fraction, point: point.into() }
+    }
+}
+
+/// The JSON form of [`jostle::Nearby`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Nearby {
+    /// The body.
+    pub body: Reference,
+    /// Its `user`.
+    pub user: u64,
+    /// From the point to the nearest part of it.
+    #[serde(with = "Spell")]
+    pub distance: f64,
+}
+
+impl Nearby {
+    fn new(near: &jostle::Nearby, names: &Names) -> Self {
+        Self { body: names.refer(near.body), user: near.user, distance: near.distance }
     }
 }

@@ -10,7 +10,8 @@ use super::reference::{Alternative, ReferenceOr};
 use super::{Body, Command, Cue, Filter, Keys, Reference};
 
 const VERBS: &str = "spawn, remove, set, set_velocity, impulse, teleport, move_to, move, test_move, resize, \
-                     drop_through, set_gravity, ray, ray_all, cast, cast_all, overlap, point";
+                     drop_through, set_gravity, ray, ray_all, cast, cast_all, overlap, point, within, \
+                     nearest";
 
 keys! {
     "a command";
@@ -27,6 +28,8 @@ keys! {
         from: [f64; 2],
         to: [f64; 2],
         at: [f64; 2],
+        radius: f64,
+        count: u32,
         sensors: bool,
         as_of: Tick,
     }
@@ -105,6 +108,13 @@ impl Arguments {
                 Command::Overlap { min: take!(shared.min), size: take!(shared.size), filter: self.filter() }
             }
             "point" => Command::Point { at: take!(own.at), filter: self.filter() },
+            "within" => {
+                Command::Within { at: take!(own.at), radius: take!(own.radius), filter: self.filter() }
+            }
+            "nearest" => {
+                let (count, radius) = (self.own.count.take().unwrap_or(1), self.own.radius.take());
+                Command::Nearest { at: take!(own.at), count, radius, filter: self.filter() }
+            }
             _ => return Err(E::custom(format_args!("unknown command {verb:?}; `do` is one of {VERBS}"))),
         };
         match self.given().next() {

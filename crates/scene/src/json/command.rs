@@ -49,6 +49,15 @@ pub enum Command {
     Overlap { min: [f64; 2], size: [f64; 2], #[serde(flatten)] filter: Filter },
     /// Answers the bodies at a point.
     Point { at: [f64; 2], #[serde(flatten)] filter: Filter },
+    /// Answers the bodies no further than `radius` from a point.
+    Within { at: [f64; 2], radius: f64, #[serde(flatten)] filter: Filter },
+    /// Answers the nearest bodies: at most `count`, and within `radius` if there is one.
+    Nearest {
+        at: [f64; 2],
+        count: u32,
+        #[serde(skip_serializing_if = "Option::is_none")] radius: Option<f64>,
+        #[serde(flatten)] filter: Filter,
+    },
 }
 
 /// The filter of a command that is a query, borrowed as the command is.
@@ -60,7 +69,9 @@ macro_rules! filter_of {
             | Command::Cast { filter, .. }
             | Command::CastAll { filter, .. }
             | Command::Overlap { filter, .. }
-            | Command::Point { filter, .. } => Some(filter),
+            | Command::Point { filter, .. }
+            | Command::Within { filter, .. }
+            | Command::Nearest { filter, .. } => Some(filter),
             _ => None,
         }
     };
@@ -88,6 +99,8 @@ impl Command {
             Self::CastAll { .. } => "cast_all",
             Self::Overlap { .. } => "overlap",
             Self::Point { .. } => "point",
+            Self::Within { .. } => "within",
+            Self::Nearest { .. } => "nearest",
         }
     }
 

@@ -25,7 +25,7 @@ mod keys;
 mod reference;
 mod report;
 
-pub use answer::{Answer, Hit};
+pub use answer::{Answer, Hit, Nearby};
 pub use body::Body;
 pub(crate) use bounds::Bounds;
 pub use chase::{Chase, Target};

@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use jostle_broadphase::Tag;
 use jostle_math::{DVec2, Side, Vector};
 
 use super::chase::{Chase, Target};
@@ -118,6 +119,14 @@ impl Properties {
     #[inline]
     pub(crate) fn masks_admit(&self, other: &Self) -> bool {
         self.mask & other.layer != 0 && other.mask & self.layer != 0
+    }
+
+    /// For the grids. Bodies whose tags do not meet are strangers.
+    #[inline]
+    pub(crate) fn tag(&self) -> Tag {
+        // A plain static body keeps the plain tag, which takes no memory.
+        let is_active = self.events || !(self.sensor || self.kind == Kind::Kinematic);
+        Tag { categories: self.layer, mask: self.mask, detect: self.detect, is_active }
     }
 
     /// What bodies of the two are to each other, unless one ignores the other.

@@ -52,13 +52,30 @@ impl Nudge<'_> {
             let ways = [false, true].map(|positive| Side::new(axis.other(), positive));
             let Some(shift) = ways.into_iter().find_map(|way| self.shift(at, slid, side, way)) else { break };
             let advance = self.free(at.shifted(shift), side).min(goal - moved.along(side));
-            if advance <= Length::ZERO {
+            if advance <= Length::ZERO || self.would_be_undone(side, shift, advance) {
                 break;
             }
             moved += shift + Vector::towards(side, advance);
             slid = Vector::ZERO;
         }
         (moved != self.path.moved).then_some((moved, side))
+    }
+
+    /// A body that heads for a corner diagonally can be nudged to either side of it, each time against its pace,
+    /// and then back. So if both are allowed, only the axis with the greater pace is freed, and y on a tie.
+    fn would_be_undone(&self, side: Side, shift: Vector, advance: Length) -> bool {
+        let (axis, across, pace) = (side.axis(), side.axis().other(), self.path.pace);
+        let onwards = Side::new(across, pace[across] > Length::ZERO);
+        let is_lesser = (pace[axis].abs(), axis) < (pace[across].abs(), across);
+        is_lesser
+            && shift.along(onwards) < Length::ZERO
+            && Some(onwards) != self.down
+            && self.allows(advance, axis)
+    }
+
+    /// Whether it may be shifted along `axis` past a corner that it has `caught` by so much.
+    fn allows(&self, caught: Length, axis: Axis) -> bool {
+        caught <= self.allowance[axis] && caught * 2 < self.path.start.bounds().size()[axis]
     }
 
     /// The shift towards `way` that clears all that `side` ran into, if that is allowed and there is room.
@@ -76,7 +93,7 @@ impl Nudge<'_> {
         let needed = needed?;
         let caught =
             [needed, needed + slid.along(way)].into_iter().filter(|&caught| caught > Length::ZERO).min()?;
-        let allowed = caught <= self.allowance[way.axis()] && caught * 2 < at.bounds().size()[way.axis()];
+        let allowed = self.allows(caught, way.axis());
         (allowed && needed <= self.free(at, way)).then(|| Vector::towards(way, needed.max(Length::ZERO)))
     }
 

@@ -7,6 +7,7 @@
 use jostle_math::{Aabb, Axis, Impact, Length, Push, Side, Vector};
 
 use super::extents::SideMask;
+use crate::util::float::length;
 
 /// A box, of which all faces block or only one.
 #[derive(Clone, Copy, Debug)]
@@ -78,6 +79,13 @@ impl Shape {
     #[inline]
     pub(crate) fn holds(self, point: Vector) -> bool {
         self.bounds.meets(Aabb::at(point))
+    }
+
+    /// From a point to the nearest part of it, in units.
+    #[inline]
+    pub(crate) fn distance(self, point: Vector) -> f64 {
+        let away = (point - point.highest(self.bounds.min).lowest(self.bounds.max)).to_dvec2();
+        length(away)
     }
 
     /// Its side that lies against `other` along some length, be that face one that blocks or not.

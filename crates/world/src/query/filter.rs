@@ -59,9 +59,13 @@ impl Filter {
         Self { as_of: Some(tick), ..self }
     }
 
-    pub(crate) fn sees(self, body: Collider) -> bool {
-        // A body on no layer at all is still found when no mask was asked for.
-        let on_layer = self.mask == u32::MAX || self.mask & body.layer != 0;
-        on_layer && self.ignore != Some(body.id) && (self.sensors || !body.sensor)
+    pub(super) fn sees(self, body: Collider) -> bool {
+        self.sees_layers(body.layer) && self.ignore != Some(body.id) && (self.sensors || !body.sensor)
+    }
+
+    /// A body on no layer at all is still found when no mask was asked for.
+    #[inline]
+    pub(super) fn sees_layers(self, layers: u32) -> bool {
+        self.mask == u32::MAX || self.mask & layers != 0
     }
 }

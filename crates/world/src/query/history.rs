@@ -28,6 +28,7 @@ impl Frame {
     pub(crate) fn grid(&self) -> &Grid {
         self.grid.get_or_init(|| {
             let mut grid = Grid::new();
+            grid.set_tags(self.movers.iter().map(|mover| mover.tag()));
             grid.rebuild(&Vec::from_iter(self.movers.iter().map(|mover| mover.aabb)));
             grid
         })

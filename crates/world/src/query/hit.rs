@@ -1,4 +1,4 @@
-//! What a query ran into.
+//! What a query found.
 
 use jostle_math::{Aabb, DVec2, Impact, Side};
 
@@ -33,7 +33,19 @@ impl Hit {
     }
 }
 
+/// A body that is [near](crate::World::nearest) a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Nearby {
+    /// The body.
+    pub body: BodyId,
+    /// Its `user`.
+    pub user: u64,
+    /// From the point to the nearest part of it; 0 if the point is in it.
+    pub distance: f64,
+}
+
 /// Hits count by time, faces before corners, and then by place, so that spawn order does not decide.
-pub(crate) fn hit_order(&(impact, body): &(Impact, Collider)) -> (u64, Aabb, BodyId) {
+pub(super) fn hit_order(&(impact, body): &(Impact, Collider)) -> (u64, Aabb, BodyId) {
     (impact.order(), body.aabb, body.id)
 }

@@ -5,10 +5,11 @@ mod history;
 mod hit;
 mod past;
 mod probe;
+mod search;
 
 pub use self::filter::Filter;
 pub(crate) use self::history::History;
-pub use self::hit::Hit;
-pub(crate) use self::hit::hit_order;
+pub use self::hit::{Hit, Nearby};
 pub(crate) use self::past::Past;
 pub(crate) use self::probe::{Probe, area};
+pub(crate) use self::search::Search;

@@ -2,6 +2,7 @@
 
 use std::collections::vec_deque::Iter;
 
+use jostle_broadphase::Tag;
 use jostle_math::{Aabb, Vector};
 
 use super::history::{Frame, History};
@@ -33,15 +34,23 @@ impl<'a> Past<'a> {
         shelved.or_else(awake)
     }
 
-    /// As [`Grid::search_along`](jostle_broadphase::Grid::search_along).
-    pub(crate) fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(Collider) -> f64) {
+    /// As [`Space::search_along`](crate::store::Space::search_along).
+    pub(crate) fn search_along(
+        &self,
+        wanted: impl Fn(Tag) -> bool + Copy,
+        from: Aabb,
+        by: Vector,
+        mut visit: impl FnMut(Collider) -> f64,
+    ) {
         let bodies = self.bodies;
-        self.frame.grid().search_along(from, by, |mover, _| visit(self.frame.movers[mover as usize]));
+        self.frame
+            .grid()
+            .search_along_among(wanted, from, by, |mover, _| visit(self.frame.movers[mover as usize]));
 
         // What is on the shelves, unless it was put there since.
         let shelves = [(&bodies.statics, Place::Static as fn(_) -> _), (&bodies.sleepers, Place::Asleep)];
         for (shelf, place) in shelves {
-            shelf.grid.search_along(from, by, |key, _| {
+            shelf.grid.search_along_among(wanted, from, by, |key, _| {
                 let body = Collider::of(&bodies[place(key)], &bodies.properties);
                 if self.first_change(body.id).is_none() { visit(body) } else { 1.0 }
             });

@@ -96,7 +96,7 @@ fn riders(settings: &Settings, space: Space, intents: &Intents, candidates: &Can
 
     let mut found = FxHashMap::default();
     while let Some(floor) = floors.pop() {
-        space.index.fat_boxes.grid.search(floor.aabb, |mover, _| {
+        space.index.fat_boxes.grid.search_among(space.noticed_by(floor), floor.aabb, |mover, _| {
             let record = &space.bodies.movers[mover as usize];
             if let Some(down) = stands_on(settings, &space, record, floor) {
                 let height = (record.aabb.min + record.aabb.max).along(down.opposite());
@@ -116,7 +116,7 @@ fn lend(settings: &Settings, space: &mut SpaceMut, riders: &[Rider], rebounds: &
         let (rider, along) = (&space.movers[mover as usize], down.axis().other());
         offers.clear();
         let mut rebounding = false;
-        space.read().search(rider.aabb, |_, floor| {
+        space.read().search(space.noticed_by(rider), rider.aabb, |_, floor| {
             let properties = &space.properties[floor.property_key];
             if (properties.is_carrier() || floor.lent != Displacement::ZERO)
                 && stands_on(settings, space, rider, floor).is_some()

@@ -36,11 +36,15 @@ pub(super) fn pass_on(space: &mut SpaceMut, reaches: &mut impl Reaches, shoves: 
         reaches.widen(space, mover, ends.into_iter().fold(aabb, Aabb::hull));
 
         let reach = reaches.get(space, mover);
-        space.index.fat_boxes.grid.search(reach, |other, _| {
-            let blocks =
-                space.movers[mover as usize].blocks(&space.movers[other as usize], &space.properties);
-            near.extend((blocks && reaches.get(space, other).meets(reach)).then_some(other));
-        });
+        space.index.fat_boxes.grid.search_among(
+            space.noticed_by(&space.movers[mover as usize]),
+            reach,
+            |other, _| {
+                let blocks =
+                    space.movers[mover as usize].blocks(&space.movers[other as usize], &space.properties);
+                near.extend((blocks && reaches.get(space, other).meets(reach)).then_some(other));
+            },
+        );
         // Its wider reach may also have brought it into the way of another.
         for (from, to) in near.drain(..).flat_map(|other| [(mover, other), (other, mover)]) {
             if relay(space, shoves, from, to) {

@@ -3,6 +3,7 @@
 use std::ops::{ControlFlow, Index};
 use std::sync::Arc;
 
+use jostle_broadphase::Tag;
 use jostle_math::Aabb;
 
 use super::collider::ShelfLog;
@@ -79,10 +80,17 @@ impl Bodies {
             .any(|shelf| shelf.grid.try_search(area, |_, _| ControlFlow::Break(())).is_break())
     }
 
+    /// A test of tags that passes all but strangers to `record`.
+    #[inline]
+    pub(crate) fn noticed_by(&self, record: &Record) -> impl Fn(Tag) -> bool + Copy + use<> {
+        let own = record.tag(&self.properties);
+        move |tag| own.meets(tag)
+    }
+
     /// Visits the sleepers that would notice `record` somewhere in `area`.
     #[inline]
     pub(crate) fn sleepers_near(&self, record: &Record, area: Aabb, mut visit: impl FnMut(u32)) {
-        self.sleepers.grid.search(area, |key, _| {
+        self.sleepers.grid.search_among(self.noticed_by(record), area, |key, _| {
             if record.relation(&self[Place::Asleep(key)], &self.properties) != Relation::Strangers {
                 visit(key);
             }

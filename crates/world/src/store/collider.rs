@@ -1,5 +1,6 @@
 //! What queries need of a body, and what the history keeps.
 
+use jostle_broadphase::Tag;
 use jostle_math::{Aabb, Side};
 
 use super::record::Record;
@@ -29,6 +30,11 @@ impl Collider {
             sensor: properties.sensor,
             one_way: properties.one_way,
         }
+    }
+
+    /// Enough of its tag for a query.
+    pub(crate) fn tag(self) -> Tag {
+        Tag { categories: self.layer, mask: u32::MAX, detect: 0, is_active: true }
     }
 
     #[inline]

@@ -1,7 +1,9 @@
 //! A box around each mover that holds it for some ticks to come.
 
-use jostle_broadphase::Grid;
+use jostle_broadphase::{Grid, Tag};
 use jostle_math::Aabb;
+
+use super::bodies::Bodies;
 
 /// Only fat boxes are in the movers' grid, so neither the grid nor the pairs found in it change until a body
 /// leaves its own. They never decide a result.
@@ -38,9 +40,9 @@ impl FatBoxes {
         self.mark_stale(mover);
     }
 
-    pub(crate) fn push(&mut self, fat_box: Aabb) {
+    pub(super) fn push(&mut self, fat_box: Aabb, tag: Tag) {
         self.boxes.push(fat_box);
-        self.set(self.boxes.len() as u32 - 1, fat_box);
+        self.file(self.boxes.len() as u32 - 1, tag);
     }
 
     /// The last mover takes the index of the one removed.
@@ -50,16 +52,23 @@ impl FatBoxes {
         self.grid.remove(last);
         self.mark_stale(last);
         if mover != last {
-            self.set(mover, self.boxes[mover as usize]);
+            self.file(mover, self.grid.tag(last));
         }
         fat_box
     }
 
-    pub(super) fn replace_all(&mut self, boxes: impl Iterator<Item = Aabb>) {
+    /// Gives each mover its own box.
+    pub(super) fn reset(&mut self, bodies: &Bodies) {
         self.boxes.clear();
-        self.boxes.extend(boxes);
+        self.boxes.extend(bodies.movers.iter().map(|record| record.aabb));
+        self.grid.set_tags(bodies.movers.iter().map(|record| record.tag(&bodies.properties)));
         self.grid.rebuild(&self.boxes);
         self.mark_all_stale();
+    }
+
+    fn file(&mut self, mover: u32, tag: Tag) {
+        self.grid.extend_tagged([(mover, self.boxes[mover as usize], tag)]);
+        self.mark_stale(mover);
     }
 
     pub(super) fn mark_all_stale(&mut self) {

@@ -7,12 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::bodies::Bodies;
 use super::fat_boxes::FatBoxes;
+use super::spawn_order::SpawnOrder;
 use crate::id::BodyId;
 use crate::util::stamp::Stamp;
 
 #[derive(Debug)]
 pub(crate) struct MoverIndex {
     pub(crate) fat_boxes: FatBoxes,
+    pub(crate) spawn_order: SpawnOrder,
     pub(super) by_id: FxHashMap<BodyId, u32>,
     /// The `numbering` that `by_id` was built for.
     pub(super) numbering: Stamp,
@@ -22,8 +24,8 @@ pub(crate) struct MoverIndex {
 
 impl MoverIndex {
     pub(crate) fn new(bodies: &Bodies) -> Self {
-        let (fat_boxes, by_id, numbering) = Default::default();
-        let mut index = Self { fat_boxes, by_id, numbering, stopgap: None };
+        let (fat_boxes, spawn_order, by_id, numbering) = Default::default();
+        let mut index = Self { fat_boxes, spawn_order, by_id, numbering, stopgap: None };
         index.reset(bodies);
         index
     }
@@ -35,6 +37,7 @@ impl MoverIndex {
             self.by_id.extend(bodies.movers.iter().map(|record| record.id).zip(0..));
             self.numbering = bodies.numbering;
         }
+        self.spawn_order = SpawnOrder::default();
         self.stopgap = Some(OnceLock::new());
     }
 
@@ -44,7 +47,7 @@ impl MoverIndex {
     pub(super) fn build_fat_boxes(&mut self, bodies: &Bodies) {
         if self.stopgap.is_some() {
             self.stopgap = None;
-            self.fat_boxes.replace_all(bodies.movers.iter().map(|record| record.aabb));
+            self.fat_boxes.reset(bodies);
         }
     }
 
@@ -54,6 +57,7 @@ impl MoverIndex {
         let Some(stopgap) = &self.stopgap else { return &self.fat_boxes.grid };
         stopgap.get_or_init(|| {
             let mut grid = Grid::new();
+            grid.set_tags(bodies.movers.iter().map(|record| record.tag(&bodies.properties)));
             grid.rebuild(&Vec::from_iter(bodies.movers.iter().map(|record| record.aabb)));
             grid
         })

@@ -9,6 +9,7 @@ mod record;
 mod shelf;
 mod space;
 mod space_mut;
+mod spawn_order;
 mod table;
 
 pub(crate) use self::bodies::Bodies;

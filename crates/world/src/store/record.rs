@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use jostle_broadphase::Tag;
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, DVec2, Side};
 
@@ -37,6 +38,11 @@ impl Record {
     #[inline]
     pub(crate) fn shape(&self, table: &PropertyTable) -> Shape {
         table.shape(self.property_key, self.aabb)
+    }
+
+    #[inline]
+    pub(crate) fn tag(&self, table: &PropertyTable) -> Tag {
+        table[self.property_key].tag()
     }
 
     pub(crate) fn obstacle(&self, table: &PropertyTable) -> Obstacle {

@@ -34,14 +34,14 @@ impl Shelf {
         records: impl IntoIterator<Item = (Record, Aabb)>,
         table: &PropertyTable,
     ) {
-        self.grid.extend(records.into_iter().map(|(record, area)| {
+        self.grid.extend_tagged(records.into_iter().map(|(record, area)| {
             let key = self.records.insert(record) as u32;
             self.keys.insert(record.id, key);
             self.properties.resize(self.properties.len().max(key as usize + 1), record.property_key);
             self.properties[key as usize] = record.property_key;
             self.digest = self.digest.wrapping_add(record.digest(table));
             self.carriers += usize::from(table[record.property_key].is_carrier());
-            (key, area)
+            (key, area, record.tag(table))
         }));
     }
 

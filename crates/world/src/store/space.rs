@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ops::{ControlFlow, Deref};
 
-use jostle_broadphase::Grid;
+use jostle_broadphase::{Grid, Tag};
 use jostle_math::{Aabb, Vector};
 
 use super::bodies::Bodies;
@@ -51,22 +51,29 @@ impl<'a> Space<'a> {
         ]
     }
 
-    /// Visits each body whose box meets `area`, in no fixed order, until `visit` breaks.
+    /// Visits each body whose box meets `area`, in no fixed order, until `visit` breaks. It passes over most whose
+    /// tags are not `wanted`.
     pub(crate) fn try_search<B>(
         self,
+        wanted: impl Fn(Tag) -> bool + Copy,
         area: Aabb,
         mut visit: impl FnMut(Place, &'a Record) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         self.grids().into_iter().try_for_each(|(grid, place)| {
-            grid.try_search(area, |key, _| {
+            grid.try_search_among(wanted, area, |key, _| {
                 let record = &self.bodies[place(key)];
                 if record.aabb.meets(area) { visit(place(key), record) } else { ControlFlow::Continue(()) }
             })
         })
     }
 
-    pub(crate) fn search(self, area: Aabb, mut visit: impl FnMut(Place, &'a Record)) {
-        _ = self.try_search::<Infallible>(area, |place, record| {
+    pub(crate) fn search(
+        self,
+        wanted: impl Fn(Tag) -> bool + Copy,
+        area: Aabb,
+        mut visit: impl FnMut(Place, &'a Record),
+    ) {
+        _ = self.try_search::<Infallible>(wanted, area, |place, record| {
             visit(place, record);
             ControlFlow::Continue(())
         });
@@ -78,13 +85,19 @@ impl<'a> Space<'a> {
             let is_found = counts(other) && record.is_inside(other, &self.properties);
             if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        record.kind == Kind::Dynamic && self.try_search(record.aabb, look).is_break()
+        record.kind == Kind::Dynamic && self.try_search(self.noticed_by(record), record.aabb, look).is_break()
     }
 
     /// As [`Grid::search_along`].
-    pub(crate) fn search_along(self, from: Aabb, by: Vector, mut visit: impl FnMut(&'a Record) -> f64) {
+    pub(crate) fn search_along(
+        self,
+        wanted: impl Fn(Tag) -> bool + Copy,
+        from: Aabb,
+        by: Vector,
+        mut visit: impl FnMut(&'a Record) -> f64,
+    ) {
         for (grid, place) in self.grids() {
-            grid.search_along(from, by, |key, _| visit(&self.bodies[place(key)]));
+            grid.search_along_among(wanted, from, by, |key, _| visit(&self.bodies[place(key)]));
         }
     }
 }

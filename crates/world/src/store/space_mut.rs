@@ -117,7 +117,7 @@ impl<'a> SpaceMut<'a> {
         if record.kind == Kind::Dynamic {
             return self.bodies.unsettle(self.index.by_id[&record.id]);
         }
-        self.index.fat_boxes.grid.search(record.aabb, |mover, _| {
+        self.index.fat_boxes.grid.search_among(self.noticed_by(record), record.aabb, |mover, _| {
             movers.extend(
                 self.bodies.movers[mover as usize]
                     .is_inside(record, &self.bodies.properties)
@@ -185,6 +185,7 @@ impl<'a> SpaceMut<'a> {
         let order: Vec<_> = fat_boxes.grid.keys().collect();
         *movers = tasks.map(&order, |&mover| movers[mover as usize]);
         fat_boxes.boxes = tasks.map(&order, |&mover| fat_boxes.boxes[mover as usize]);
+        fat_boxes.grid.set_tags(movers.iter().map(|record| record.tag(&self.bodies.properties)));
         tasks.both(
             true,
             || by_id.extend(movers.iter().map(|record| record.id).zip(0..)),
@@ -205,7 +206,7 @@ impl<'a> SpaceMut<'a> {
         self.index.by_id.insert(record.id, self.bodies.movers.len() as u32);
         self.renumber();
         self.bodies.movers.push(record);
-        self.index.fat_boxes.push(fat_box);
+        self.index.fat_boxes.push(fat_box, record.tag(&self.bodies.properties));
         self.bodies.newcomers += 1;
     }
 

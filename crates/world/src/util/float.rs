@@ -1,5 +1,7 @@
 //! Comparisons that give the same bits on every target. `f64::min` and its kin may pick either zero.
 
+use jostle_math::DVec2;
+
 #[inline]
 pub(crate) fn lesser(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
@@ -20,4 +22,9 @@ pub(crate) fn clamped(value: f64, least: f64, most: f64) -> f64 {
 pub(crate) fn weighted_mean((a, a_weight): (f64, f64), (b, b_weight): (f64, f64)) -> f64 {
     // Starting from the heavier keeps the error small in momentum too, and treats a mirror image alike.
     if a_weight == b_weight { (a + b) / 2.0 } else { a + (b - a) * (b_weight / (a_weight + b_weight)) }
+}
+
+#[inline]
+pub(crate) fn length(vector: DVec2) -> f64 {
+    (vector.x * vector.x + vector.y * vector.y).sqrt()
 }

@@ -35,6 +35,10 @@ impl World {
             }
             Command::Overlap { min, size, filter } => self.overlap(min, size, filter).map(Answer::Bodies),
             Command::Point { at, filter } => self.point(at, filter).map(Answer::Bodies),
+            Command::Within { at, radius, filter } => self.within(at, radius, filter).map(Answer::Bodies),
+            Command::Nearest { at, count, radius, filter } => {
+                self.nearest(at, count, radius, filter).map(Answer::Nearby)
+            }
         }
     }
 }

@@ -151,7 +151,7 @@ impl<'a> BodyRef<'a> {
     }
 
     fn each_contact(self, mut visit: impl FnMut(Contact)) {
-        self.space().search(self.record.aabb, |_, other| {
+        self.space().search(self.space().noticed_by(self.record), self.record.aabb, |_, other| {
             if let Some(side) = self.record.contact(other, &self.state.bodies.properties) {
                 visit(Contact { side, other: other.id, other_user: other.user });
             }

@@ -127,9 +127,14 @@ impl World {
         self.record(id).map(|record| BodyRef::new(&self.state, &self.index, record))
     }
 
-    /// Every body, in spawn order. Each call sorts them.
+    /// Every body, in spawn order. Only the first call sorts them, or the first after a
+    /// [`restore`](Self::restore) or after most bodies have been replaced.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> {
-        self.in_spawn_order(self.state.bodies.iter())
+        let mut ids = self.index.spawn_order.ids(&self.state.bodies).iter();
+        (0..self.len()).map(move |_| {
+            let record = ids.find_map(|&id| self.space().get(id)).expect("the order has every body");
+            BodyRef::new(&self.state, &self.index, record)
+        })
     }
 
     /// The bodies that the last step moved, or a [`move_by`](Self::move_by) just before it, in spawn order.
@@ -140,7 +145,10 @@ impl World {
             |record: &&Record| record.moved != Displacement::ZERO || ejections.contains_key(&record.id);
         let only_walked =
             walks.last.keys().filter_map(|&id| self.space().get(id)).filter(move |record| !moved(record));
-        self.in_spawn_order(bodies.movers.iter().filter(moved).chain(only_walked))
+        let records = bodies.movers.iter().filter(moved).chain(only_walked);
+        let mut records: Vec<_> = records.map(|record| (record.id, record)).collect();
+        records.sort_unstable_by_key(|&(id, _)| id);
+        records.into_iter().map(|(_, record)| BodyRef::new(&self.state, &self.index, record))
     }
 
     /// What happened in the last step: contacts, detections, crushes and departures, in that order, and
@@ -218,15 +226,6 @@ impl World {
 
     pub(super) fn record(&self, id: BodyId) -> Result<&Record, Error> {
         self.place(id).map(|place| &self.state.bodies[place])
-    }
-
-    fn in_spawn_order<'a>(
-        &'a self,
-        records: impl Iterator<Item = &'a Record>,
-    ) -> impl ExactSizeIterator<Item = BodyRef<'a>> {
-        let mut records: Vec<_> = records.map(|record| (record.id, record)).collect();
-        records.sort_unstable_by_key(|&(id, _)| id);
-        records.into_iter().map(|(_, record)| BodyRef::new(&self.state, &self.index, record))
     }
 }
 

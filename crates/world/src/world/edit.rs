@@ -23,6 +23,7 @@ impl World {
         let id = self.state.next_id;
         let record = self.admit(id, &body)?;
         self.state.next_id = id.next();
+        self.index.spawn_order.push(id, self.len());
         self.space_mut().insert(record);
         self.note(Command::Spawn { body });
         Ok(id)
@@ -171,7 +172,7 @@ impl World {
         let new = Record { aabb: limits::in_range(Aabb { min, max: min + size })?, ..old };
 
         let mut blockers = Vec::new();
-        self.space().search(new.aabb, |_, other| {
+        self.space().search(bodies.noticed_by(&new), new.aabb, |_, other| {
             if new.is_inside(other, &bodies.properties) && !old.is_inside(other, &bodies.properties) {
                 blockers.push((other.aabb, other.id));
             }
@@ -264,16 +265,27 @@ impl World {
         if kind == wanted { Ok(place) } else { Err(Error::WrongKind { name, kind }) }
     }
 
-    fn drive(&mut self, place: Place, velocity: DVec2, arriving: bool) -> Result<(), Error> {
+    /// The velocity, if the body can be given it.
+    #[inline]
+    pub(super) fn checked_drive(&self, place: Place, velocity: DVec2) -> Result<DVec2, Error> {
         let velocity = self.state.settings.checked_velocity("velocity", velocity)?;
+        match place {
+            Place::Static(_) => Err(Error::WrongKind { name: "velocity", kind: Kind::Static }),
+            _ => Ok(velocity),
+        }
+    }
+
+    fn drive(&mut self, place: Place, velocity: DVec2, arriving: bool) -> Result<(), Error> {
+        let velocity = self.checked_drive(place, velocity)?;
         let mut space = self.space_mut();
         // Games set an idle character's velocity on every tick, which need not wake what it stands on.
         if matches!(place, Place::Asleep(_)) && space[place].velocity == velocity && !arriving {
             return Ok(());
         }
-        let mover = space.wake_at(place).ok_or(Error::WrongKind { name: "velocity", kind: Kind::Static })?;
-        let record = &mut space.movers[mover as usize];
-        (record.velocity, record.arriving) = (velocity, arriving);
+        if let Some(mover) = space.wake_at(place) {
+            let record = &mut space.movers[mover as usize];
+            (record.velocity, record.arriving) = (velocity, arriving);
+        }
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 mod apply;
 mod body_ref;
 mod builder;
+mod bulk;
 mod checkpoint;
 mod core;
 mod edit;

@@ -52,7 +52,7 @@ impl World {
         let State { bodies, meetings, walks, .. } = &mut self.state;
         let mut space = SpaceMut::new(bodies, &mut self.index);
         let record = &space[place];
-        space.read().search(path.bounds(), |_, other| {
+        space.read().search(space.noticed_by(record), path.bounds(), |_, other| {
             if record.relation(other, &space.properties) == Relation::Detecting
                 && let Some(impact) = path.sweep(&Path::still(other.shape(&space.properties)))
             {
@@ -86,12 +86,16 @@ impl World {
 
         // A kinematic body that is moved this way is a character, so walls stop it too.
         let mut near: Vec<&Record> = Vec::new();
-        self.space().search(reach, |_, other| {
-            let blocks = record.meets(other, &bodies.properties)
-                && !properties.sensor
-                && !bodies.properties[other.property_key].sensor;
-            near.extend(blocks.then_some(other));
-        });
+        self.space().search(
+            |tag| tag.categories & properties.mask != 0,
+            reach,
+            |_, other| {
+                let blocks = record.meets(other, &bodies.properties)
+                    && !properties.sensor
+                    && !bodies.properties[other.property_key].sensor;
+                near.extend(blocks.then_some(other));
+            },
+        );
         // Ties go by place, so that spawn order does not decide.
         near.sort_unstable_by_key(|other| (other.aabb, other.id));
         let obstacles: Vec<_> = near.iter().map(|other| other.obstacle(&bodies.properties)).collect();

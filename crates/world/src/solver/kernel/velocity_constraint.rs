@@ -35,7 +35,7 @@ impl VelocityConstraint {
     }
 
     /// The contacts of a node with the walls that it touches.
-    pub(crate) fn walls(node: u32, walls: &VelocityRanges) -> impl Iterator<Item = Self> {
+    pub(super) fn walls(node: u32, walls: &VelocityRanges) -> impl Iterator<Item = Self> {
         let above = Self { impulse: walls.high[node as usize], ..Self::contact([node, WALL]) };
         let below = Self { impulse: walls.low[node as usize], least: f64::NEG_INFINITY, most: 0.0, ..above };
         [below, above].into_iter().filter(|constraint| constraint.impulse.is_finite())

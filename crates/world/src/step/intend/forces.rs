@@ -8,7 +8,7 @@ use crate::geometry::Displacement;
 use crate::id::BodyId;
 use crate::settings::Settings;
 use crate::store::{PropertyTable, Record};
-use crate::util::float::clamped;
+use crate::util::float::{clamped, length};
 
 pub(super) struct Forces<'a> {
     pub(super) settings: Settings,
@@ -68,8 +68,4 @@ impl Forces<'_> {
         let (turn, most) = (desired - velocity, acceleration / self.settings.tick_rate);
         if length(turn) <= most { desired } else { velocity + turn / length(turn) * most }
     }
-}
-
-fn length(vector: DVec2) -> f64 {
-    (vector.x * vector.x + vector.y * vector.y).sqrt()
 }

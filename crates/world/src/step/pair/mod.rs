@@ -131,12 +131,17 @@ impl Candidates {
         });
         tasks.each(chunks.par_iter_mut(), |chunk, found| {
             for &stray in in_chunk(strays, chunk) {
-                grid.search(boxes[stray as usize], |other, _| {
-                    // Two strays find each other, and one of them is enough.
-                    if other > stray || !is_stale[other as usize] {
-                        found.link(space.read(), filters, [stray.min(other), stray.max(other)]);
-                    }
-                });
+                let own = grid.tag(stray);
+                grid.search_among(
+                    |tag| own.meets(tag),
+                    boxes[stray as usize],
+                    |other, _| {
+                        // Two strays find each other, and one of them is enough.
+                        if other > stray || !is_stale[other as usize] {
+                            found.link(space.read(), filters, [stray.min(other), stray.max(other)]);
+                        }
+                    },
+                );
             }
         });
         space.index.fat_boxes.grid = grid;

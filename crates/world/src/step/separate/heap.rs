@@ -77,7 +77,7 @@ fn lay_out(space: Space, heap: &[u32], spot: Vector) -> Vec<Vector> {
         records().fold(Aabb { min: origin, max: origin + extent }, |area, record| area.hull(record.aabb));
 
     let mut obstacles: Vec<&Record> = Vec::new();
-    space.search(area, |_, other| obstacles.extend(stays_put(other).then_some(other)));
+    space.search(|_| true, area, |_, other| obstacles.extend(stays_put(other).then_some(other)));
     let mut grid = Grid::new();
     grid.rebuild(&Vec::from_iter(obstacles.iter().map(|obstacle| obstacle.aabb)));
 
@@ -108,7 +108,7 @@ fn room_around(space: Space, record: &Record, count: usize) -> Aabb {
         let row = Length::from_steps(size.steps().saturating_mul(count as i64));
         let mut free =
             row.min(-Shape::solid(record.aabb).gap(side.opposite(), Shape::solid(EVERYWHERE)) - size);
-        space.search(record.aabb.swept(Vector::towards(side, free)), |_, other| {
+        space.search(space.noticed_by(record), record.aabb.swept(Vector::towards(side, free)), |_, other| {
             if stays_put(other) {
                 free =
                     gap_to_stop(&space, record, record.aabb, side, other).map_or(free, |gap| free.min(gap));

@@ -43,7 +43,7 @@ pub(super) fn overlaps(space: Space, stuck: &[u32]) -> Vec<Overlap> {
     let mut overlaps = Vec::new();
     for &mover in stuck {
         let record = &space.movers[mover as usize];
-        space.search(record.aabb, |place, other| {
+        space.search(space.noticed_by(record), record.aabb, |place, other| {
             let Some(index) = place.mover() else { return };
             let found_by_other = other.unsettled && index < mover;
             if !found_by_other && record.is_inside(other, &space.properties) {
@@ -118,7 +118,7 @@ fn link(view: View, movers: &Grid, members: &FxHashMap<u32, u32>, batch: &mut Ba
         bodies.statics.grid.search(reach, |key, _| {
             walls.extend(view, mover, Some(Place::Static(key)).filter(|&it| blocks(it)).map(wall))
         });
-        movers.search(reach, |other, _| {
+        movers.search_among(bodies.noticed_by(record), reach, |other, _| {
             if blocks(Place::Awake(other)) && reach.meets(view.reach(other)) {
                 match members.get(&other) {
                     Some(&fellow) if member < fellow => {
