@@ -52,4 +52,4 @@ impl fmt::Display for Tick {
 
 /// Goes up whenever a change to this crate gives some world another future, or another hash. Peers and
 /// recordings agree only if theirs is the same.
-pub const STEP_VERSION: u32 = 1;
+pub const STEP_VERSION: u32 = 2;

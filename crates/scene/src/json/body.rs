@@ -66,6 +66,8 @@ keys! {
         nudge: [f64; 2],
         /// Whether it reports events.
         events: bool,
+        /// Whether it gives way to other soft bodies.
+        soft: bool,
     }
 }
 
@@ -74,7 +76,7 @@ macro_rules! for_plain_keys {
     ($each:ident) => {
         $each!(
             kind velocity user mass restitution friction gravity_scale damping pushable layer mask sensor detect
-            one_way carry surface_velocity down nudge events
+            one_way carry surface_velocity down nudge events soft
         )
     };
 }

@@ -20,6 +20,9 @@ pub struct Chase {
     /// The most that the velocity changes in a second. Without it, the body turns at once.
     #[serde(with = "Spell", skip_serializing_if = "Option::is_none")]
     pub acceleration: Option<f64>,
+    /// The size of the cells by which it goes round walls. Without it, the body heads straight for the target.
+    #[serde(with = "Spell", skip_serializing_if = "Option::is_none")]
+    pub around: Option<f64>,
 }
 
 /// What a [`Chase`] heads for.
@@ -36,7 +39,7 @@ pub enum Target {
 impl Chase {
     /// Turns at once towards `target`.
     pub fn new(target: Target, speed: f64) -> Self {
-        Self { target, speed, acceleration: None }
+        Self { target, speed, acceleration: None, around: None }
     }
 
     pub(crate) fn describing(chase: jostle::Chase, refer: impl Fn(BodyId) -> Reference) -> Option<Self> {
@@ -45,7 +48,7 @@ impl Chase {
             jostle::Target::Body(id) => Target::Body(refer(id)),
             _ => return None,
         };
-        Some(Self { target, speed: chase.speed, acceleration: chase.acceleration })
+        Some(Self { target, speed: chase.speed, acceleration: chase.acceleration, around: chase.around })
     }
 
     /// `None` if the body to chase is not found.
@@ -54,7 +57,7 @@ impl Chase {
             Target::Point(point) => jostle::Chase::point(*point, self.speed),
             Target::Body(body) => jostle::Chase::body(find(body)?, self.speed),
         };
-        chase.acceleration = self.acceleration;
+        (chase.acceleration, chase.around) = (self.acceleration, self.around);
         Some(chase)
     }
 
@@ -72,6 +75,7 @@ keys! {
         target: Target,
         speed: f64,
         acceleration: Option<f64>,
+        around: Option<f64>,
     }
 }
 
@@ -79,9 +83,9 @@ spell_as_usual!(Target);
 
 impl<'de> Deserialize<'de> for Chase {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Given { target, speed, acceleration } = &mut Given::deserialize(deserializer)?;
+        let Given { target, speed, acceleration, around } = &mut Given::deserialize(deserializer)?;
         let (target, speed) = (required(target, "target")?, required(speed, "speed")?);
-        Ok(Self { target, speed, acceleration: acceleration.flatten() })
+        Ok(Self { target, speed, acceleration: acceleration.flatten(), around: around.flatten() })
     }
 }
 

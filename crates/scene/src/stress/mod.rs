@@ -1,4 +1,4 @@
-//! The six scenes that the benchmarks run, at any size.
+//! The scenes that the benchmarks run, at any size.
 //!
 //! `count` is the number of moving boxes. They start apart and in shuffled order, because a real game's spawn
 //! order says nothing about where its bodies are. A count and a seed give the same bodies on every CPU.
@@ -17,18 +17,19 @@ mod layout;
 mod scenes;
 
 use jostle::{Body, DVec2, Error, World, WorldBuilder};
-pub use scenes::{bullets, gas, horde, level, mixed, pile};
+pub use scenes::{bullets, gas, horde, level, mixed, pile, swarm};
 
 /// Makes a scene from a count of moving boxes and a seed.
 pub type Recipe = fn(count: u32, seed: u64) -> Stress;
 
-const ALL: [(&str, Recipe); 6] = [
+const ALL: [(&str, Recipe); 7] = [
     ("gas", gas),
     ("horde", horde),
     ("pile", pile),
     ("level", level),
     ("mixed", mixed),
     ("bullets", bullets),
+    ("swarm", swarm),
 ];
 
 /// Every scene, with its name.

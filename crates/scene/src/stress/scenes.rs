@@ -23,6 +23,15 @@ pub fn horde(count: u32, seed: u64) -> Stress {
     dice.deal(0.0, walls(crowd.half, THICK), movers)
 }
 
+/// The horde, soft: one crowd of discs that queue.
+pub fn swarm(count: u32, seed: u64) -> Stress {
+    let mut stress = horde(count, seed);
+    for body in stress.bodies.iter_mut().filter(|body| body.chase.is_some()) {
+        *body = body.size(DVec2::splat(body.size.x)).soft();
+    }
+    stress
+}
+
 /// Boxes fall into a bin, 100 rows deep: one island of deep stacks.
 pub fn pile(count: u32, seed: u64) -> Stress {
     let mut dice = Dice::new(seed);

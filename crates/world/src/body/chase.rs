@@ -31,22 +31,37 @@ pub struct Chase {
     pub speed: f64,
     /// The most that the velocity changes in a second. With `None` it turns at once.
     pub acceleration: Option<f64>,
+    /// With a length, it goes round the static bodies that block it, by a field of cells of that size. With `None`
+    /// it heads straight for the target.
+    pub around: Option<f64>,
 }
 
 impl Chase {
     /// Heads for a fixed point.
     pub fn point(target: impl Xy, speed: impl Into<f64>) -> Self {
-        Self { target: Target::Point(target.to_dvec2()), speed: speed.into(), acceleration: None }
+        Self {
+            target: Target::Point(target.to_dvec2()),
+            speed: speed.into(),
+            acceleration: None,
+            around: None,
+        }
     }
 
     /// Follows a body.
     pub fn body(target: BodyId, speed: impl Into<f64>) -> Self {
-        Self { target: Target::Body(target), speed: speed.into(), acceleration: None }
+        Self { target: Target::Body(target), speed: speed.into(), acceleration: None, around: None }
     }
 
     /// Turns gradually, so that a knock-back shows.
     pub fn acceleration(self, acceleration: impl Into<f64>) -> Self {
         Self { acceleration: Some(acceleration.into()), ..self }
+    }
+
+    /// Goes round walls, by a field of cells of this size, from 0.001 to 1e6. Chasers of about one size with the
+    /// same target share a field. It reaches 256 cells or more from the target, and a chaser that it has no way
+    /// for heads straight there.
+    pub fn around(self, cell: impl Into<f64>) -> Self {
+        Self { around: Some(cell.into()), ..self }
     }
 
     /// The body that it follows, if any.

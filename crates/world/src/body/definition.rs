@@ -71,6 +71,10 @@ pub struct Body {
     pub nudge: DVec2,
     /// Whether it reports [events](crate::Event).
     pub events: bool,
+    /// Two soft bodies meet as discs as wide as their smaller sides, and give way: they may overlap, are pushed
+    /// apart by inverse mass, queue, and step round each other. To any other body it is the same exact box. Only on
+    /// dynamic bodies.
+    pub soft: bool,
 }
 
 /// Writes a builder method for each field.
@@ -111,6 +115,7 @@ impl Body {
             down: None,
             nudge: DVec2::splat(0.001),
             events: false,
+            soft: false,
         }
     }
 
@@ -150,6 +155,11 @@ impl Body {
     /// Turns its [`events`](field@Self::events) on.
     pub fn events(self) -> Self {
         Self { events: true, ..self }
+    }
+
+    /// Makes it [`soft`](field@Self::soft).
+    pub fn soft(self) -> Self {
+        Self { soft: true, ..self }
     }
 
     /// The same, chasing and ignoring only a body that `exists`.

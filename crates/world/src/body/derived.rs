@@ -17,7 +17,11 @@ pub(crate) struct Derived {
     pub(crate) gravity_scale: f64,
     /// Twice the point that it chases, if it chases one.
     pub(crate) aim: Vector,
+    /// It may be pushed by its size shifted right by this, beyond where it was going, in one tick.
+    pub(crate) margin_shift: u8,
     pub(crate) is_steered: bool,
+    pub(crate) is_routed: bool,
+    pub(crate) pushable: bool,
     pub(crate) events: bool,
     /// Its own `down`, if set.
     down: SideMask,
@@ -36,6 +40,9 @@ impl Derived {
             gravity_scale: if properties.kind == Kind::Dynamic { properties.gravity_scale } else { 0.0 },
             is_quiet: !properties.events && properties.restitution == 0.0 && !properties.is_carrier(),
             aim: Vector::new(properties.aim()).unwrap_or_default() * 2,
+            margin_shift: if properties.soft { 3 } else { 4 },
+            is_routed: properties.is_routed(),
+            pushable: properties.pushable,
             events: properties.events,
             down: properties.down.map_or(SideMask::NONE, SideMask::only),
             is_steered: properties.chase.is_some()

@@ -12,6 +12,7 @@ use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits::{self, HUGE, MAX_MOVE};
 use crate::settings::Settings;
+use crate::util::float::{from_word, to_word};
 
 /// Declares each property once: its type, its checked value, and any method that turns it back into a field.
 macro_rules! properties {
@@ -62,6 +63,7 @@ properties! { |body, settings|
     down: Option<Side> = body.down;
     nudge: Vector = limits::vector("nudge", body.nudge, 0.0, MAX_MOVE.to_f64())? => to_dvec2;
     events: bool = body.events;
+    soft: bool = body.soft;
 }
 
 /// A property that came after the first format. Files and hashes leave it out while it is at its default, so a
@@ -76,7 +78,18 @@ pub(crate) struct Optional {
 }
 
 /// A property's index here is its tag in files, so this list only ever grows at its end.
-pub(crate) const OPTIONAL: [Optional; 0] = [];
+pub(crate) const OPTIONAL: [Optional; 2] = [
+    Optional {
+        since: 2,
+        get: |body| body.soft.then_some(1),
+        set: |body, bits| (bits == 1).then(|| body.soft = true),
+    },
+    Optional {
+        since: 2,
+        get: |body| body.chase?.around.map(to_word),
+        set: |body, word| body.chase.as_mut().map(|chase| chase.around = Some(from_word(word))),
+    },
+];
 
 impl Properties {
     pub(crate) fn of(body: &Body, settings: &Settings) -> Result<Self, Error> {
@@ -84,6 +97,7 @@ impl Properties {
         let misplaced = [
             ("one_way", kind == Kind::Dynamic && body.one_way.is_some()),
             ("surface_velocity", kind == Kind::Dynamic && body.surface_velocity != DVec2::ZERO),
+            ("soft", kind != Kind::Dynamic && body.soft),
         ];
         match misplaced.into_iter().find(|&(_, is_misplaced)| is_misplaced) {
             Some((name, _)) => Err(Error::WrongKind { name, kind }),
@@ -94,6 +108,11 @@ impl Properties {
     /// The body that it follows.
     pub(crate) fn chased(&self) -> Option<BodyId> {
         self.chase?.body_id()
+    }
+
+    /// Whether it chases [`around`](field@Chase::around) walls.
+    pub(crate) fn is_routed(&self) -> bool {
+        self.chase.is_some_and(|chase| chase.around.is_some())
     }
 
     /// The point that it chases, or the origin.
@@ -136,7 +155,7 @@ impl Properties {
         let meet = a.masks_admit(b);
         let sensing = a.sensor || b.sensor;
         if meet && !sensing && (a.kind == Kind::Dynamic || b.kind == Kind::Dynamic) {
-            return Relation::Blocking;
+            return if a.soft && b.soft { Relation::Soft } else { Relation::Blocking };
         }
         let detected = (meet && sensing) || a.detect & b.layer != 0 || b.detect & a.layer != 0;
         if detected && (a.events || b.events) && (a.kind != Kind::Static || b.kind != Kind::Static) {
@@ -166,6 +185,7 @@ fn checked_chase(chase: Chase, settings: &Settings) -> Result<Chase, Error> {
         },
         speed: limits::number("chase.speed", chase.speed, 0.0, settings.speed_limit)?,
         acceleration: chase.acceleration.map(acceleration).transpose()?,
+        around: chase.around.map(|cell| limits::number("chase.around", cell, 0.001, 1e6)).transpose()?,
     })
 }
 
@@ -174,6 +194,8 @@ fn checked_chase(chase: Chase, settings: &Settings) -> Result<Chase, Error> {
 pub(crate) enum Relation {
     Strangers,
     Blocking,
+    /// They would block each other, but both are soft.
+    Soft,
     /// One detects the other, and somebody is listening.
     Detecting,
 }

@@ -39,6 +39,7 @@ impl Words {
             down,
             nudge,
             events,
+            soft: _,
         } = *properties;
         let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
         let length = |length: Length| length.steps() as u64;

@@ -15,7 +15,7 @@ pub(crate) struct Motion {
 }
 
 /// A [`Motion`] in [`Extents`], as the step keeps it for each mover.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(32))]
 pub(crate) struct PackedMotion {
     pub(crate) aabb: Extents,

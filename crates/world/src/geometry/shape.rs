@@ -81,6 +81,12 @@ impl Shape {
         self.bounds.meets(Aabb::at(point))
     }
 
+    /// Whether all of `area` is in it.
+    #[inline]
+    pub(crate) fn covers(self, area: Aabb) -> bool {
+        self.bounds.contains(area)
+    }
+
     /// From a point to the nearest part of it, in units.
     #[inline]
     pub(crate) fn distance(self, point: Vector) -> f64 {

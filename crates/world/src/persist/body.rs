@@ -1,13 +1,23 @@
 //! How a body is written: the properties of the first format by position, and any later ones by tag.
 
-use super::wire::{Reader, Wire, Writer, wire_struct};
+use super::wire::{Reader, Wire, Writer};
 use crate::body::{Body, Chase, OPTIONAL, Optional};
 use crate::error::Flaw;
 
 /// The last property by position is a flag. This is added to it if optional ones follow.
 const HAS_OPTIONAL: u64 = 2;
 
-wire_struct! { Chase { target, speed, acceleration } }
+impl Wire for Chase {
+    fn put(&self, out: &mut Writer) {
+        self.target.put(out);
+        self.speed.put(out);
+        self.acceleration.put(out);
+    }
+
+    fn get(reader: &mut Reader) -> Result<Self, Flaw> {
+        Ok(Self { target: reader.get()?, speed: reader.get()?, acceleration: reader.get()?, around: None })
+    }
+}
 
 macro_rules! wire_body {
     ($($field:ident),*) => {

@@ -1,6 +1,7 @@
 //! Values as bytes. Every number is a varint, so the bytes are few and the same on every platform.
 
 use crate::error::Flaw;
+use crate::util::float::{from_word, to_word};
 
 /// A value that can be written and read back, bit for bit.
 pub(super) trait Wire: Sized {
@@ -9,7 +10,7 @@ pub(super) trait Wire: Sized {
 }
 
 /// The latest version of both formats. Each is written in the oldest that holds what there is to say.
-pub(super) const LATEST_VERSION: u32 = 1;
+pub(super) const LATEST_VERSION: u32 = 2;
 
 /// What has been written, and the oldest version of the format that can hold it.
 #[derive(Debug)]
@@ -121,14 +122,13 @@ impl Wire for i64 {
     }
 }
 
-/// With its bytes reversed, as a round number ends in zeros.
 impl Wire for f64 {
     fn put(&self, out: &mut Writer) {
-        self.to_bits().swap_bytes().put(out);
+        to_word(*self).put(out);
     }
 
     fn get(reader: &mut Reader) -> Result<Self, Flaw> {
-        reader.get().map(|bits: u64| Self::from_bits(bits.swap_bytes()))
+        reader.get().map(from_word)
     }
 }
 

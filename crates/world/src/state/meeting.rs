@@ -28,6 +28,8 @@ pub(crate) struct Meeting {
     pub(crate) side: Side,
     /// Of a detection: whether they share area now.
     pub(crate) inside: bool,
+    /// Of a contact: whether it is between discs.
+    pub(crate) soft: bool,
     /// Of a detection: when it began.
     pub(crate) fraction: f64,
     /// Of a contact.
@@ -50,6 +52,7 @@ impl Meeting {
             listening,
             side,
             inside: false,
+            soft: false,
             fraction: 0.0,
             speed: 0.0,
             impulse: 0.0,

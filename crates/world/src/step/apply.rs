@@ -8,6 +8,7 @@ use super::chunk::CHUNK;
 use super::group::Batches;
 use super::intend::Intents;
 use super::narrow::{Near, Support};
+use super::soften::SoftCrowd;
 use crate::geometry::Shape;
 use crate::id::BodyId;
 use crate::limits::{EVERYWHERE, RANGE};
@@ -23,10 +24,12 @@ pub(super) struct Departures {
     bounds: Aabb,
 }
 
+#[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
 pub(super) fn apply(
     tasks: &Tasks,
     settings: &Settings,
     intents: &Intents,
+    crowd: &SoftCrowd,
     near: &Near,
     batches: &Batches,
     bodies: &mut Bodies,
@@ -54,6 +57,7 @@ pub(super) fn apply(
             (record.moved, record.velocity) =
                 batches.jobs.all()[slot.batch as usize].batch.outcome.motion(slot.member);
         }
+        crowd.restore_wanted(chunk, records);
         advance(records, bounds, departed);
     });
     for &kinematic in &intents.kinematics {

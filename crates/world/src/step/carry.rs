@@ -28,10 +28,7 @@ pub(super) fn carry(
     let mut reaches = Widening { settings, intents };
     for &Rider { mover, .. } in &riders {
         let record = &space.movers[mover as usize];
-        let area = record
-            .aabb
-            .swept(record.free_move().get())
-            .grown(margin(record, &space.properties[record.property_key]).get());
+        let area = record.aabb.swept(record.free_move().get()).grown(margin(record, &space.properties).get());
         reaches.intents.motions[mover as usize] =
             PackedMotion::moving(Extents::of(record.aabb), record.free_move());
         reaches.widen(space, mover, area);

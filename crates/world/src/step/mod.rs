@@ -10,9 +10,11 @@ mod narrow;
 mod pair;
 mod profile;
 mod report;
+mod route;
 mod separate;
 mod shove;
 mod sleep;
+mod soften;
 mod solve;
 mod tidy;
 
@@ -28,8 +30,10 @@ use self::profile::Phase;
 pub use self::profile::Profile;
 pub(crate) use self::profile::stopwatch;
 use self::report::{Comparer, report};
+use self::route::{Routes, route};
 use self::separate::separate;
 use self::sleep::{StillMovers, sleep};
+use self::soften::{SoftCrowd, soften};
 use self::solve::solve;
 use self::tidy::tidy;
 use crate::event::Event;
@@ -44,8 +48,10 @@ const SOLVING_COST: usize = 2;
 /// Buffers and caches that one phase hands to the next. None of it decides a result.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
+    routes: Routes,
     intents: Intents,
     candidates: Candidates,
+    crowd: SoftCrowd,
     near: Near,
     batches: Batches,
     solvers: Solvers,
@@ -68,7 +74,7 @@ pub(crate) fn step(
     state.walks.advance();
     let movers = state.bodies.movers.len();
     let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
-    let work = movers + SOLVING_COST * scratch.batches.jobs.bodies();
+    let work = movers + SOLVING_COST * scratch.batches.jobs.bodies() + scratch.crowd.pairs() / 2;
     threads.enter(work, |parallel| {
         run_phases(state, index, scratch, events, may_sleep, Phases { profile, parallel })
     });
@@ -85,20 +91,25 @@ fn run_phases(
     use Phase::*;
     let State { settings, tick, bodies, meetings, ejections, .. } = state;
     let space = &mut SpaceMut::new(bodies, index);
-    let Scratch { intents, candidates, near, batches, solvers, departures, comparer, still } = scratch;
+    let Scratch { routes, intents, candidates, crowd, near, batches, solvers, departures, comparer, still } =
+        scratch;
 
     phases.run(Tidy, |tasks| tidy(tasks, space, candidates));
     still.watch(space, *tick, may_sleep);
     phases.run(Separate, |tasks| separate(tasks, settings, space, solvers, ejections));
-    phases.run(Intend, |tasks| intend(tasks, settings, space, intents));
+    phases.run(Route, |tasks| route(tasks, settings, space, routes));
+    phases.run(Intend, |tasks| intend(tasks, settings, &routes.headings, space, intents));
     phases.run(Pair, |tasks| pair(tasks, settings, space, intents, candidates));
     phases.run(Carry, |tasks| carry(tasks, settings, space, intents, candidates));
+    phases.run(Soften, |tasks| soften(tasks, settings, candidates, space, intents, crowd));
     let view = intents.view(settings, space);
     phases.run(Narrow, |tasks| narrow(tasks, view, candidates, near));
     phases.run(Group, |tasks| group(tasks, view, near, batches));
     phases.run(Solve, |tasks| solve(tasks, view, candidates, near, solvers, batches));
-    phases.run(Apply, |tasks| apply(tasks, settings, intents, near, batches, space, departures));
-    phases.run(Report, |tasks| report(tasks, near, batches, departures, space, meetings, events, comparer));
+    phases.run(Apply, |tasks| apply(tasks, settings, intents, crowd, near, batches, space, departures));
+    phases.run(Report, |tasks| {
+        report(tasks, candidates, near, batches, departures, space, meetings, events, comparer)
+    });
     phases.run(Sleep, |tasks| sleep(tasks, space, candidates, departures, still));
     departures.remove_from(space);
 }

@@ -28,9 +28,11 @@ macro_rules! phases {
 phases! {
     Tidy "tidy" [sorted];
     Separate "separate" [checked, overlapping];
+    Route "route" [routes, fields];
     Intend "intend" [bodies];
     Pair "pair" [strays, rebuilt, candidates];
     Carry "carry" [riders, shoved];
+    Soften "soften" [pairs];
     Narrow "narrow" [pairs, walled];
     Group "group" [bodies, batches, largest];
     Solve "solve" [batches, rounds];

@@ -25,11 +25,12 @@ impl StillMovers {
     pub(super) fn watch(&mut self, bodies: &Bodies, tick: Tick, may_sleep: bool) {
         self.before.clear();
         if may_sleep && tick.0.is_multiple_of(INTERVAL) {
-            // What is carried or chases a body depends on things that would not wake it.
+            // What is carried, or chases a body or around walls, depends on things that would not wake it.
             let restful = |record: &Record| {
                 (record.moved, record.lent) == (Displacement::ZERO, Displacement::ZERO)
                     && !record.unsettled
                     && bodies.properties[record.property_key].chased().is_none()
+                    && !bodies.properties.derived(record.property_key).is_routed
             };
             self.before
                 .extend((0..).zip(bodies.movers.iter().copied()).filter(|(_, record)| restful(record)));
@@ -67,7 +68,7 @@ fn find_islands<'a>(bodies: &Bodies, candidates: &Candidates, sets: &'a mut Sets
     let mut islands = sets.singletons(bodies.movers.len());
     for links in candidates.all() {
         let detections = links.detections.iter().filter_map(|&(a, other)| Some([a, other.mover()?]));
-        let blocking = [&links.pairs, &links.vast_pairs, &links.kinematics].into_iter().flatten().copied();
+        let blocking = links.between_movers().into_iter().flatten().copied();
         blocking.chain(detections).for_each(|pair| islands.join(pair));
     }
     islands

@@ -1,4 +1,5 @@
-//! Finds movers by id and by place. All of it can be worked out again, so no copy of a world takes it along.
+//! Finds movers by id and by place, and keeps other notes on the bodies. All of it can be worked out again or done
+//! without, so no copy of a world takes it along.
 
 use std::sync::OnceLock;
 
@@ -8,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::bodies::Bodies;
 use super::fat_boxes::FatBoxes;
 use super::spawn_order::SpawnOrder;
+use super::static_edits::StaticEdits;
 use crate::id::BodyId;
 use crate::util::stamp::Stamp;
 
@@ -15,6 +17,7 @@ use crate::util::stamp::Stamp;
 pub(crate) struct MoverIndex {
     pub(crate) fat_boxes: FatBoxes,
     pub(crate) spawn_order: SpawnOrder,
+    pub(crate) static_edits: StaticEdits,
     pub(super) by_id: FxHashMap<BodyId, u32>,
     /// The `numbering` that `by_id` was built for.
     pub(super) numbering: Stamp,
@@ -24,8 +27,8 @@ pub(crate) struct MoverIndex {
 
 impl MoverIndex {
     pub(crate) fn new(bodies: &Bodies) -> Self {
-        let (fat_boxes, spawn_order, by_id, numbering) = Default::default();
-        let mut index = Self { fat_boxes, spawn_order, by_id, numbering, stopgap: None };
+        let (fat_boxes, spawn_order, static_edits, by_id, numbering) = Default::default();
+        let mut index = Self { fat_boxes, spawn_order, static_edits, by_id, numbering, stopgap: None };
         index.reset(bodies);
         index
     }
@@ -37,7 +40,7 @@ impl MoverIndex {
             self.by_id.extend(bodies.movers.iter().map(|record| record.id).zip(0..));
             self.numbering = bodies.numbering;
         }
-        self.spawn_order = SpawnOrder::default();
+        (self.spawn_order, self.static_edits) = Default::default();
         self.stopgap = Some(OnceLock::new());
     }
 

@@ -10,6 +10,7 @@ mod shelf;
 mod space;
 mod space_mut;
 mod spawn_order;
+mod static_edits;
 mod table;
 
 pub(crate) use self::bodies::Bodies;

@@ -8,7 +8,7 @@ use jostle_math::{Aabb, DVec2, Side};
 
 use super::table::{PropertyKey, PropertyTable};
 use crate::body::{Properties, Relation, Words};
-use crate::geometry::{Displacement, Obstacle, Shape};
+use crate::geometry::{Disc, Displacement, Obstacle, Shape, side_towards};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::util::digest::digest;
@@ -86,9 +86,13 @@ impl Record {
         self.shape(table).penetrates(other.shape(table)) && self.blocks(other, table)
     }
 
-    /// Its side that lies against `other`, if that blocks it there.
+    /// Its side that lies against `other`, if that blocks it there, or that is towards a soft one which it overlaps.
     pub(crate) fn contact(&self, other: &Self, table: &PropertyTable) -> Option<Side> {
-        self.shape(table).contact(other.shape(table)).filter(|_| self.blocks(other, table))
+        match self.relation(other, table) {
+            Relation::Blocking => self.shape(table).contact(other.shape(table)),
+            Relation::Soft => Disc::within(self.aabb).overlap(Disc::within(other.aabb)).map(side_towards),
+            Relation::Detecting | Relation::Strangers => None,
+        }
     }
 
     /// Orders bodies by place, then by their other properties, and by id only if they are alike in all.

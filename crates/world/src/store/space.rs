@@ -10,6 +10,7 @@ use super::bodies::Bodies;
 use super::index::MoverIndex;
 use super::place::Place;
 use super::record::Record;
+use crate::body::Relation;
 use crate::id::BodyId;
 use crate::kind::Kind;
 
@@ -86,6 +87,16 @@ impl<'a> Space<'a> {
             if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         record.kind == Kind::Dynamic && self.try_search(self.noticed_by(record), record.aabb, look).is_break()
+    }
+
+    /// Whether a soft body's middle is in more than so `many` others that it gives way to.
+    pub(crate) fn is_buried(self, record: &Record, many: usize) -> bool {
+        let (middle, mut count) = (record.aabb.min + record.aabb.size() / 2, 0);
+        let look = |_, other: &Record| {
+            count += usize::from(record.relation(other, &self.properties) == Relation::Soft);
+            if count > many { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        self.try_search(self.noticed_by(record), Aabb::at(middle), look).is_break()
     }
 
     /// As [`Grid::search_along`].

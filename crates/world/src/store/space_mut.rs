@@ -225,8 +225,9 @@ impl<'a> SpaceMut<'a> {
         self.index.numbering = self.bodies.numbering;
     }
 
-    /// The movers here have cached which static bodies are near them.
+    /// The movers here have cached which static bodies are near them, and so have the routes.
     fn forget_walls_near(&mut self, area: Aabb) {
+        self.index.static_edits.note(area);
         let mut near = Vec::new();
         self.index.fat_boxes.grid.search(area, |mover, _| near.push(mover));
         near.into_iter().for_each(|mover| self.index.fat_boxes.mark_stale(mover));

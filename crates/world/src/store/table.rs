@@ -19,16 +19,21 @@ pub(crate) struct Features {
     pub(crate) restitution: bool,
     pub(crate) events: bool,
     pub(crate) unpushable: bool,
+    pub(crate) soft: bool,
+    /// A chase that goes around walls.
+    pub(crate) routed: bool,
 }
 
 /// What the table counts of its entries: the [`Features`], and then chasing a body.
-fn census(properties: &Properties) -> [bool; 5] {
+fn census(properties: &Properties) -> [bool; 7] {
     let dynamic = properties.kind == Kind::Dynamic;
     [
         dynamic && properties.friction > 0.0,
         properties.restitution > 0.0,
         properties.events,
         dynamic && !properties.pushable,
+        properties.soft,
+        properties.is_routed(),
         properties.chased().is_some(),
     ]
 }
@@ -53,7 +58,7 @@ pub(crate) struct PropertyTable {
     derived: Vec<Derived>,
     keys: FxHashMap<Words, PropertyKey>,
     /// The sum of the entries' [`census`].
-    counts: [usize; 5],
+    counts: [usize; 7],
     stamp: Stamp,
 }
 
@@ -102,8 +107,8 @@ impl PropertyTable {
     }
 
     pub(crate) fn features(&self) -> Features {
-        let [friction, restitution, events, unpushable, _] = self.counts.map(|count| count > 0);
-        Features { friction, restitution, events, unpushable }
+        let [friction, restitution, events, unpushable, soft, routed, _] = self.counts.map(|count| count > 0);
+        Features { friction, restitution, events, unpushable, soft, routed }
     }
 
     /// The bodies that are being chased.

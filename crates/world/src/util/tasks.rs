@@ -77,6 +77,11 @@ impl<'a> Tasks<'a> {
         self.parallel
     }
 
+    /// How many threads take part.
+    pub(crate) fn threads(&self) -> usize {
+        if self.parallel { rayon::current_num_threads() } else { 1 }
+    }
+
     /// Records one of the phase's counts on its span.
     pub(crate) fn count(&self, name: &'static str, count: usize) {
         self.span.record(name, count);

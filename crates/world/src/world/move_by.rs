@@ -90,10 +90,9 @@ impl World {
             |tag| tag.categories & properties.mask != 0,
             reach,
             |_, other| {
-                let blocks = record.meets(other, &bodies.properties)
-                    && !properties.sensor
-                    && !bodies.properties[other.property_key].sensor;
-                near.extend(blocks.then_some(other));
+                let its = &bodies.properties[other.property_key];
+                let passes = properties.sensor || its.sensor || (properties.soft && its.soft);
+                near.extend((!passes && record.meets(other, &bodies.properties)).then_some(other));
             },
         );
         // Ties go by place, so that spawn order does not decide.

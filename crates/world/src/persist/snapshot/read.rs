@@ -88,7 +88,17 @@ fn read_meetings(reader: &mut Reader, next_id: BodyId) -> Result<Meetings, Flaw>
     let mut list = |inside: bool| -> Result<Vec<Meeting>, Flaw> {
         let meeting = |Pair { ids, users, listening, side }| {
             Flaw::unless(ids[0] < ids[1] && ids[1] < next_id, "a pair has impossible ids")?;
-            Ok(Meeting { ids, users, listening, side, inside, fraction: 0.0, speed: 0.0, impulse: 0.0 })
+            Ok(Meeting {
+                ids,
+                users,
+                listening,
+                side,
+                inside,
+                soft: false,
+                fraction: 0.0,
+                speed: 0.0,
+                impulse: 0.0,
+            })
         };
         reader.get::<Vec<Pair>>()?.into_iter().map(meeting).collect()
     };

@@ -114,8 +114,13 @@ impl Exchange {
 fn follow_velocities(problem: &Problem, lane: &mut Lane, has_changed: impl Fn(usize, f64) -> bool) {
     for (node, &velocity) in lane.velocity.iter().enumerate() {
         if has_changed(node, velocity) {
-            let own = problem.settings.distance(problem.settings.limited(velocity));
-            lane.moves.pace[node] = own + problem.record(lane.member[node]).lent.on(lane.axis);
+            let (record, settings) = (problem.record(lane.member[node]), problem.settings);
+            // The move of a soft body that gives way does not follow from its velocity.
+            let gives_way = || record.wanted.on(lane.axis) != settings.distance(record.velocity[lane.axis]);
+            if !(problem.any.soft && gives_way()) {
+                lane.moves.pace[node] =
+                    settings.distance(settings.limited(velocity)) + record.lent.on(lane.axis);
+            }
         }
     }
 }

@@ -8,19 +8,21 @@ use crate::geometry::Displacement;
 use crate::id::BodyId;
 use crate::settings::Settings;
 use crate::store::{PropertyTable, Record};
-use crate::util::float::{clamped, length};
+use crate::util::float::{clamped, length, unit};
 
 pub(super) struct Forces<'a> {
     pub(super) settings: Settings,
     pub(super) table: &'a PropertyTable,
     /// Where each body that is being chased is.
     pub(super) targets: &'a FxHashMap<BodyId, Aabb>,
+    /// By mover, for those that go around walls.
+    pub(super) headings: &'a [Option<DVec2>],
 }
 
 impl Forces<'_> {
     /// Changes the body's velocity and its wanted move. If it is steered, returns how far it would have coasted.
     #[inline(always)]
-    pub(super) fn act_on(&self, record: &mut Record) -> Displacement {
+    pub(super) fn act_on(&self, record: &mut Record, mover: usize) -> Displacement {
         let (settings, derived) = (&self.settings, self.table.derived(record.property_key));
         let mut velocity = record.velocity + settings.gravity_per_tick * derived.gravity_scale;
         let mut coasting = Displacement::ZERO;
@@ -28,7 +30,8 @@ impl Forces<'_> {
             coasting = settings.displacement(record.velocity);
             let properties = &self.table[record.property_key];
             if let Some(chase) = &properties.chase {
-                velocity = self.chasing(velocity, record.aabb, chase, derived.aim);
+                let heading = if derived.is_routed { self.headings[mover] } else { None };
+                velocity = self.chasing(velocity, record.aabb, chase, derived.aim, heading);
             }
             if properties.damping != 0.0 || properties.max_speed.is_some() {
                 velocity = self.restrained(velocity, properties);
@@ -52,7 +55,14 @@ impl Forces<'_> {
     }
 
     #[inline(always)]
-    fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase, aim: Vector) -> DVec2 {
+    fn chasing(
+        &self,
+        velocity: DVec2,
+        aabb: Aabb,
+        chase: &Chase,
+        aim: Vector,
+        heading: Option<DVec2>,
+    ) -> DVec2 {
         let doubled_target = match chase.target {
             Target::Point(_) => aim,
             Target::Body(id) => match self.targets.get(&id) {
@@ -63,7 +73,7 @@ impl Forces<'_> {
         // Twice the way from centre to centre, which is exact wherever the two are.
         let way = doubled_target - (aabb.min + aabb.max);
         let way = DVec2::new(way[Axis::X].steps() as f64, way[Axis::Y].steps() as f64);
-        let desired = if way == DVec2::ZERO { way } else { way / length(way) * chase.speed };
+        let desired = heading.unwrap_or_else(|| unit(way)) * chase.speed;
         let Some(acceleration) = chase.acceleration else { return desired };
         let (turn, most) = (desired - velocity, acceleration / self.settings.tick_rate);
         if length(turn) <= most { desired } else { velocity + turn / length(turn) * most }

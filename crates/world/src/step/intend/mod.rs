@@ -3,7 +3,7 @@
 mod forces;
 mod reach;
 
-use jostle_math::{Aabb, Side};
+use jostle_math::{Aabb, DVec2, Side};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -45,7 +45,13 @@ struct Notes {
     kinematics: Vec<u32>,
 }
 
-pub(super) fn intend(tasks: &Tasks, settings: &Settings, space: &mut SpaceMut, intents: &mut Intents) {
+pub(super) fn intend(
+    tasks: &Tasks,
+    settings: &Settings,
+    headings: &[Option<DVec2>],
+    space: &mut SpaceMut,
+    intents: &mut Intents,
+) {
     let Intents { reaches, motions, rebounds, kinematics, targets, notes } = intents;
     rebounds.clear();
 
@@ -55,7 +61,7 @@ pub(super) fn intend(tasks: &Tasks, settings: &Settings, space: &mut SpaceMut, i
     motions.resize(space.movers.len(), PackedMotion::default());
     notes.resize_with(space.movers.len().div_ceil(CHUNK), Notes::default);
 
-    let forces = Forces { settings: *settings, table: &space.bodies.properties, targets };
+    let forces = Forces { settings: *settings, table: &space.bodies.properties, targets, headings };
     let chunks = (
         space.bodies.movers.par_chunks_mut(CHUNK),
         space.index.fat_boxes.boxes.par_chunks(CHUNK),
@@ -68,6 +74,7 @@ pub(super) fn intend(tasks: &Tasks, settings: &Settings, space: &mut SpaceMut, i
             let (first, records) = (chunk * CHUNK + start, &mut records[start..]);
             let found = intend_block(
                 &forces,
+                first,
                 records,
                 &fat_boxes[start..],
                 &mut reaches[start..],
@@ -95,6 +102,7 @@ struct Flags {
 #[inline(never)]
 fn intend_block(
     forces: &Forces,
+    first: usize,
     records: &mut [Record],
     fat_boxes: &[Aabb],
     reaches: &mut [Extents],
@@ -103,8 +111,8 @@ fn intend_block(
     let count = records.len().min(BLOCK);
     let (fat_boxes, reaches, motions) = (&fat_boxes[..count], &mut reaches[..count], &mut motions[..count]);
     let mut coasting = [Displacement::ZERO; BLOCK];
-    for (record, coasting) in records.iter_mut().zip(&mut coasting) {
-        *coasting = forces.act_on(record);
+    for ((record, coasting), mover) in records.iter_mut().zip(&mut coasting).zip(first..) {
+        *coasting = forces.act_on(record, mover);
     }
     let mut flags = Flags { strays: 0, kinematics: 0 };
     for (index, record) in records[..count].iter().enumerate() {
@@ -134,12 +142,13 @@ impl Intents {
         (self.reaches[mover as usize] - self.motions[mover as usize].aabb).around(record.aabb)
     }
 
-    /// Does what [`intend`] does, for the movers that have woken since.
+    /// Does what [`intend`] does, for the movers that have woken since. None of them goes around walls.
     pub(super) fn catch_up(&mut self, settings: &Settings, bodies: &mut Bodies) {
-        let forces = Forces { settings: *settings, table: &bodies.properties, targets: &self.targets };
+        let forces =
+            Forces { settings: *settings, table: &bodies.properties, targets: &self.targets, headings: &[] };
         let done = self.reaches.len();
         for (mover, record) in (done as u32..).zip(&mut bodies.movers[done..]) {
-            let coasting = forces.act_on(record);
+            let coasting = forces.act_on(record, mover as usize);
             self.reaches.push(any_reach(record, coasting, forces.table));
             self.motions.push(PackedMotion::moving(Extents::of(record.aabb), record.wanted));
             self.kinematics.extend((record.kind == Kind::Kinematic).then_some(mover));

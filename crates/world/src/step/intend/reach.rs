@@ -1,12 +1,8 @@
 //! How far a mover might get in one tick.
 
-use crate::body::Properties;
 use crate::geometry::{Displacement, Extents, is_vast, nudge};
 use crate::kind::Kind;
 use crate::store::{PropertyTable, Record};
-
-/// The share of its size by which a body can be pushed beyond where it was going, in one tick.
-const MARGIN: i64 = 16;
 
 /// A mover's reach, once forces have acted on it; `None` for the few that need [`any_reach`].
 #[inline(always)]
@@ -16,7 +12,8 @@ pub(super) fn plain_reach(
     coasting: Displacement,
     table: &PropertyTable,
 ) -> Option<Extents> {
-    let (push, nudge) = (aabb.depths(aabb) >> MARGIN.ilog2(), table.derived(record.property_key).nudge);
+    let derived = table.derived(record.property_key);
+    let (push, nudge) = (aabb.depths(aabb) >> derived.margin_shift.into(), derived.nudge);
     let leeway = travel(record, coasting) + push + nudge;
     let is_plain =
         !is_vast(record.aabb) && Extents::none_negative([push - nudge, Extents::MAX_MOVE - leeway]);
@@ -26,9 +23,7 @@ pub(super) fn plain_reach(
 #[cold]
 pub(super) fn any_reach(record: &Record, coasting: Displacement, table: &PropertyTable) -> Extents {
     let leeway = match record.kind {
-        Kind::Dynamic => {
-            travel(record, coasting) + Extents::margin(margin(record, &table[record.property_key]))
-        }
+        Kind::Dynamic => travel(record, coasting) + Extents::margin(margin(record, table)),
         _ => Extents::shift(record.wanted).highest(Extents::ZERO),
     };
     Extents::of(record.aabb) + leeway.lowest(Extents::MAX_MOVE)
@@ -43,9 +38,9 @@ fn travel(record: &Record, coasting: Displacement) -> Extents {
 }
 
 /// How far beyond its own move a dynamic body may be pushed or nudged.
-pub(crate) fn margin(record: &Record, properties: &Properties) -> Displacement {
-    let size = record.aabb.size();
-    let (push, nudge) = (size / MARGIN, properties.nudge.lowest(size / 2));
+pub(crate) fn margin(record: &Record, table: &PropertyTable) -> Displacement {
+    let (size, key) = (record.aabb.size(), record.property_key);
+    let (push, nudge) = (size / (1 << table.derived(key).margin_shift), table[key].nudge.lowest(size / 2));
     // A character with a real nudge may climb several stairs in one tick.
     let is_slight = nudge.lowest(push) == nudge;
     Displacement::new(push + if is_slight { nudge } else { nudge::range(nudge, record.wanted.get()) })

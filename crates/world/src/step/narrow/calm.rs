@@ -58,7 +58,9 @@ fn among(record: &Record, aabb: Extents, down: SideMask, walls: &[NearWall]) -> 
         (wall.flags.stops & down).when((depths.positive() == !down) & !depths.negative().any())
     };
     let floor = walls.iter().fold(SideMask::NONE, |floor, wall| floor | holds(wall));
-    let held = (floor & leading).when(record.lent == Displacement::ZERO).with_opposites();
+    // A soft body's move may go one way and its velocity the other.
+    let presses = (record.lent == Displacement::ZERO) & ((leading & down.with_opposites()) == down);
+    let held = floor.when(presses).with_opposites();
 
     let swept = aabb + shift.without(held).highest(Extents::ZERO);
     let (leading, slides) = (leading & !held, (leading_by_speed & !held).any());

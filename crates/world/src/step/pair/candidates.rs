@@ -28,7 +28,7 @@ pub(crate) struct Candidates {
 pub(crate) struct Found {
     pub(crate) neighbours: Neighbours,
     /// Holds every mover that `neighbours` names.
-    named: Range<u32>,
+    pub(crate) named: Range<u32>,
     pub(crate) walls: NearWalls,
     /// Those that are to wake.
     pub(crate) sleepers: Vec<u32>,
@@ -41,25 +41,33 @@ pub(crate) struct Neighbours {
     pub(crate) pairs: Vec<[u32; 2]>,
     /// The same, where a fat box is too large for `Extents`.
     pub(crate) vast_pairs: Vec<[u32; 2]>,
+    /// Two soft movers that would block each other.
+    pub(crate) soft_pairs: Vec<[u32; 2]>,
+    pub(crate) vast_soft_pairs: Vec<[u32; 2]>,
     /// A dynamic mover, and a kinematic one that blocks it.
     pub(crate) kinematics: Vec<[u32; 2]>,
     /// A mover, and a static or awake body; one detects the other.
     pub(crate) detections: Vec<(u32, Place)>,
 }
 
-/// Enough of a mover to show, of most pairs, that they are plain [`Neighbours::pairs`].
+/// Enough of a mover to show, of most pairs, that they are plain [`Neighbours::pairs`] or soft ones.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PairFilter {
     layer: u32,
     /// Empty if there is more to it.
     mask: u32,
+    soft: bool,
 }
 
 impl PairFilter {
     #[inline]
     pub(crate) fn new(properties: &Properties, fat_box: Aabb) -> Self {
         let is_plain = (properties.kind == Kind::Dynamic) & !properties.sensor & properties.ignore.is_none();
-        Self { layer: properties.layer, mask: if is_plain & !is_vast(fat_box) { properties.mask } else { 0 } }
+        Self {
+            layer: properties.layer,
+            mask: if is_plain & !is_vast(fat_box) { properties.mask } else { 0 },
+            soft: properties.soft,
+        }
     }
 }
 
@@ -88,8 +96,9 @@ impl Found {
             return;
         }
         let is_stale = |mover: u32| is_stale[mover as usize];
-        let Neighbours { pairs, vast_pairs, kinematics, detections } = &mut self.neighbours;
-        for list in [pairs, vast_pairs, kinematics] {
+        let Neighbours { pairs, vast_pairs, soft_pairs, vast_soft_pairs, kinematics, detections } =
+            &mut self.neighbours;
+        for list in [pairs, vast_pairs, soft_pairs, vast_soft_pairs, kinematics] {
             discard(list, |&[a, b]| is_stale(a) | is_stale(b));
         }
         discard(detections, |&(a, other)| is_stale(a) || other.mover().is_some_and(is_stale));
@@ -101,7 +110,8 @@ impl Found {
         self.name(a, b);
         let (first, second) = (filters[a as usize], filters[b as usize]);
         if (first.mask & second.layer != 0) & (second.mask & first.layer != 0) {
-            self.neighbours.pairs.push([a, b]);
+            let Neighbours { pairs, soft_pairs, .. } = &mut self.neighbours;
+            if first.soft & second.soft { soft_pairs } else { pairs }.push([a, b]);
         } else {
             self.neighbours.link_by_relation(space, a, b);
         }
@@ -129,7 +139,8 @@ impl Found {
                     self.name(mover, mover);
                     self.neighbours.detections.push((mover, Place::Static(key)));
                 }
-                Relation::Strangers => {}
+                // No static body is soft.
+                Relation::Soft | Relation::Strangers => {}
             }
         });
         space.sleepers_near(record, fat_box, |key| self.sleepers.push(key));
@@ -144,12 +155,23 @@ impl Found {
 
 impl Neighbours {
     pub(crate) fn len(&self) -> usize {
-        self.pairs.len() + self.vast_pairs.len() + self.kinematics.len() + self.detections.len()
+        self.between_movers().iter().map(|list| list.len()).sum::<usize>() + self.detections.len()
+    }
+
+    /// Every list but the detections.
+    pub(crate) fn between_movers(&self) -> [&[[u32; 2]]; 5] {
+        [&self.pairs, &self.vast_pairs, &self.soft_pairs, &self.vast_soft_pairs, &self.kinematics]
+    }
+
+    pub(crate) fn any_soft(&self) -> bool {
+        !self.soft_pairs.is_empty() || !self.vast_soft_pairs.is_empty()
     }
 
     fn clear(&mut self) {
         self.pairs.clear();
         self.vast_pairs.clear();
+        self.soft_pairs.clear();
+        self.vast_soft_pairs.clear();
         self.kinematics.clear();
         self.detections.clear();
     }
@@ -162,6 +184,8 @@ impl Neighbours {
             (Relation::Blocking, Kind::Dynamic, Kind::Dynamic) => self.pairs.push([a, b]),
             (Relation::Blocking, Kind::Dynamic, _) => self.kinematics.push([a, b]),
             (Relation::Blocking, ..) => self.kinematics.push([b, a]),
+            (Relation::Soft, ..) if any_vast => self.vast_soft_pairs.push([a, b]),
+            (Relation::Soft, ..) => self.soft_pairs.push([a, b]),
             (Relation::Detecting, ..) => self.detections.push((a, Place::Awake(b))),
             (Relation::Strangers, ..) => {}
         }

@@ -7,8 +7,8 @@ mod walls;
 use jostle_math::{Aabb, Axis, Vector};
 use rayon::prelude::*;
 
-pub(super) use self::candidates::{Candidates, Neighbours};
-use self::candidates::{Found, PairFilter};
+use self::candidates::PairFilter;
+pub(super) use self::candidates::{Candidates, Found, Neighbours};
 pub(super) use self::walls::{NearWall, NearWalls};
 use super::chunk::{CHUNK, movers_in};
 use super::intend::Intents;

@@ -106,8 +106,8 @@ impl Piece {
             }
             let Some(mut is) = is else { return };
             let was = before.next_if(|was| was.ids == is.ids);
-            // A detection keeps the side on which it began.
-            if let Some(was) = was.filter(|was| was.inside) {
+            // A detection keeps the side on which it began, and so do discs that roll round each other.
+            if let Some(was) = was.filter(|was| was.inside || is.soft) {
                 is.side = was.side;
             }
             tell(was, Some(&is), events);

@@ -8,15 +8,18 @@ use self::tell::{tell_of_contact, tell_of_crushes, tell_of_departures, tell_of_d
 use super::apply::Departures;
 use super::group::Batches;
 use super::narrow::Near;
+use super::pair::{Candidates, Neighbours};
 use crate::event::Event;
-use crate::geometry::Path;
+use crate::geometry::{Disc, Path, side_towards};
 use crate::state::{Meeting, Meetings};
 use crate::store::{Bodies, Place, Record, SpaceMut};
+use crate::util::float::{greater, unit};
 use crate::util::tasks::Tasks;
 
 #[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
 pub(super) fn report(
     tasks: &Tasks,
+    candidates: &Candidates,
     near: &Near,
     batches: &Batches,
     departures: &Departures,
@@ -27,6 +30,11 @@ pub(super) fn report(
 ) {
     for contacts in batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.contacts) {
         comparer.found.extend_from_slice(contacts);
+    }
+    let any = space.properties.features();
+    if any.soft && any.events {
+        let found = tasks.map(&candidates.chunks, |found| soft_contacts(space, &found.neighbours));
+        comparer.found.extend(found.into_iter().flatten());
     }
     comparer.compare(tasks, space.read(), &mut meetings.contacts, tell_of_contact, events);
 
@@ -39,6 +47,22 @@ pub(super) fn report(
     tell_of_crushes(batches, space, events);
     tell_of_departures(departures, space.read(), events);
     tasks.count("events", events.len());
+}
+
+/// The soft pairs whose discs end the tick overlapping, if either listens.
+fn soft_contacts(bodies: &Bodies, neighbours: &Neighbours) -> Vec<Meeting> {
+    let table = &bodies.properties;
+    let contact = |&pair: &[u32; 2]| {
+        let [a, b] = pair.map(|mover| &bodies.movers[mover as usize]);
+        if !table.derived(a.property_key).events && !table.derived(b.property_key).events {
+            return None;
+        }
+        let (a, b) = if a.canonical_order(b, table).is_lt() { (a, b) } else { (b, a) };
+        let way = Disc::within(a.aabb).overlap(Disc::within(b.aabb))?;
+        let speed = greater(0.0, unit(way.to_dvec2()).dot(a.velocity - b.velocity));
+        Some(Meeting { soft: true, speed, ..Meeting::new(a, side_towards(way), b, table)? })
+    };
+    neighbours.soft_pairs.iter().chain(&neighbours.vast_soft_pairs).filter_map(contact).collect()
 }
 
 fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {

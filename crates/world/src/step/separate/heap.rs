@@ -5,6 +5,7 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashSet;
 
+use crate::body::Relation;
 use crate::geometry::Shape;
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
@@ -52,12 +53,14 @@ pub(super) fn spread(
     }
 }
 
-/// The middle of `seed`, and the unsettled bodies over that point which are `seed` or inside it.
+/// The middle of `seed`, and the unsettled bodies over that point which are `seed`, inside it, or soft as it is.
 fn heap_at(space: Space, seed: &Record) -> (Vector, Vec<u32>) {
     let (spot, mut heap) = (seed.aabb.min + seed.aabb.size() / 2, Vec::new());
     space.index.fat_boxes.grid.search(Aabb::at(spot), |mover, _| {
         let other = &space.movers[mover as usize];
-        let in_heap = other.id == seed.id || seed.is_inside(other, &space.properties);
+        let in_heap = other.id == seed.id
+            || seed.is_inside(other, &space.properties)
+            || seed.relation(other, &space.properties) == Relation::Soft;
         heap.extend(
             (in_heap && other.unsettled && Shape::solid(other.aabb).overlaps(Shape::solid(Aabb::at(spot))))
                 .then_some(mover),

@@ -13,8 +13,11 @@ use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::settings::Settings;
 use crate::solver::Solvers;
-use crate::store::SpaceMut;
+use crate::store::{Record, Space, SpaceMut};
 use crate::util::tasks::Tasks;
+
+/// Soft bodies may overlap, but more than this over one point are laid out as a heap, since each pair costs time.
+const SOFT_HEAP: usize = 48;
 
 pub(super) fn separate(
     tasks: &Tasks,
@@ -28,7 +31,10 @@ pub(super) fn separate(
         return;
     }
     tasks.count("checked", space.unsettled.len());
-    let stuck = still_stuck(tasks, space);
+    let is_buried = |space: Space, record: &Record| {
+        space.properties[record.property_key].soft && space.is_buried(record, SOFT_HEAP)
+    };
+    let stuck = still_stuck(tasks, space, is_buried);
     tasks.count("overlapping", stuck.len());
     if stuck.is_empty() {
         return;
@@ -56,11 +62,15 @@ pub(super) fn separate(
         overlaps.retain(|overlap| space[overlap.other].kind == Kind::Dynamic && overlap.is_no_better(space));
         overlaps.iter_mut().for_each(|overlap| *overlap = overlap.along(overlap.axis.other(), space));
     }
-    still_stuck(tasks, space);
+    still_stuck(tasks, space, |_, _| false);
 }
 
-/// Settles each unsettled body that is inside nothing, and returns the others.
-fn still_stuck(tasks: &Tasks, space: &mut SpaceMut) -> Vec<u32> {
+/// Settles each unsettled body that is inside nothing and is not `also_stuck`, and returns the others.
+fn still_stuck(
+    tasks: &Tasks,
+    space: &mut SpaceMut,
+    also_stuck: impl Fn(Space, &Record) -> bool + Sync,
+) -> Vec<u32> {
     let unsettled = std::mem::take(&mut space.unsettled);
     // A world's first step checks every body.
     let tasks = tasks.alone_if(unsettled.len() < CHUNK);
@@ -68,8 +78,10 @@ fn still_stuck(tasks: &Tasks, space: &mut SpaceMut) -> Vec<u32> {
         tasks.map(&unsettled, |&id| space.read().place(id)?.mover()).into_iter().flatten().collect();
     movers.sort_unstable();
     movers.dedup();
-    let is_stuck =
-        tasks.map(&movers, |&mover| space.read().is_inside_any(&space.movers[mover as usize], |_| true));
+    let is_stuck = tasks.map(&movers, |&mover| {
+        let (space, record) = (space.read(), &space.movers[mover as usize]);
+        also_stuck(space, record) || space.is_inside_any(record, |_| true)
+    });
     movers
         .iter()
         .zip(is_stuck)

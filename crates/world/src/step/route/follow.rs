@@ -1,0 +1,125 @@
+//! Which way one chaser goes.
+
+use std::sync::OnceLock;
+
+use jostle_math::{Aabb, Axis, DVec2, Vector};
+
+use super::agent::Surroundings;
+use super::field::Field;
+use super::goal::{NearField, far_field};
+use super::terrain::{Ground, Terrain};
+use super::window::{Cell, CellRange};
+use crate::geometry::Displacement;
+use crate::settings::Settings;
+use crate::store::{Bodies, Record};
+use crate::util::float::{clamped, greater, length, lesser, unit};
+
+/// The cosine of the angle by which a field's slope may be off the true way, 11°.
+const STRAIGHT: f64 = 0.98;
+/// The tangent of the angle by which a chaser that is wholly held up veers, 63°.
+const VEER: f64 = 2.0;
+
+/// What the chasers of one target read.
+#[derive(Debug)]
+pub(super) struct Route<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) terrain: &'a Terrain,
+    pub(super) target: Vector,
+    pub(super) near: &'a NearField,
+    /// It is made when a chaser is first found beyond the near one.
+    pub(super) far: &'a OnceLock<Field>,
+}
+
+impl Route<'_> {
+    /// A vector of length 1, or less if the chaser is not to go past a turn in this tick, in which it goes `pace`.
+    /// `None` if it is to head straight for the target.
+    pub(super) fn heading(
+        &self,
+        bodies: &Bodies,
+        record: &Record,
+        pace: f64,
+        around: &mut Surroundings,
+    ) -> Option<DVec2> {
+        let chaser = record.aabb;
+        let (Terrain { agent, window, .. }, at) = (self.terrain, chaser.min + chaser.size() / 2);
+        let cell = window.cell_at(at);
+        let ground = self.terrain.ground(cell)?;
+        let downhill = self.fields().find(|(field, _)| field.distance(cell).is_finite());
+        let way = downhill.map(|(field, goal)| self.way_down(field, goal, cell, record));
+        if ground == Ground::Open {
+            return way?;
+        }
+
+        // The slope holds on the waypoint's side of any wall through the cell.
+        around.gather(bodies, agent, chaser.size(), Aabb::at(at).grown(Vector::splat(agent.cell)));
+        if let Some(way) = way
+            && self.terrain.waypoint(cell).is_some_and(|waypoint| around.is_clear(at, waypoint - at))
+        {
+            let to_target = (self.target - at).to_dvec2();
+            let (direction, most) =
+                way.map_or((unit(to_target), length(to_target)), |way| (way, f64::INFINITY));
+            let ahead = Vector::new(direction * lesser(agent.cell.to_f64() / 2.0, most)).unwrap_or_default();
+            if around.is_clear(at, ahead) {
+                return way;
+            }
+        }
+        around.gather(bodies, agent, chaser.size(), Aabb::at(at).grown(Vector::splat(agent.cell * 2)));
+        let leg = self.fields().find_map(|(field, _)| self.first_leg(field, cell, at, around))??.to_dvec2();
+        Some(leg / greater(length(leg), pace)).filter(|_| leg != DVec2::ZERO)
+    }
+
+    /// Each field, the near one first, with the place that it leads to.
+    fn fields(&self) -> impl Iterator<Item = (&Field, Vector)> {
+        let Self { terrain, near, .. } = *self;
+        let far =
+            move || (self.far.get_or_init(|| far_field(terrain, near.hub)), terrain.window.middle(near.hub));
+        let goal = terrain.window.middle(terrain.window.cell_at(self.target));
+        std::iter::once((&near.field, goal)).chain(std::iter::once_with(far))
+    }
+
+    /// `None` if the slope only points at the field's `goal`. Nothing is then in the way, and the target itself is the
+    /// better aim.
+    #[inline]
+    fn way_down(&self, field: &Field, goal: Vector, cell: Cell, record: &Record) -> Option<DVec2> {
+        let (slope, hand) = (unit(field.slope(self.terrain, cell)), field.hand(cell));
+        let straight = unit((goal - self.terrain.window.middle(cell)).to_dvec2());
+        // A wall that the way to the hub just clears may hide the target.
+        let sees_target = hand == 0 || std::ptr::eq(field, &self.near.field);
+        let is_straight = sees_target && slope.dot(straight) >= STRAIGHT;
+        (slope != DVec2::ZERO && !is_straight).then(|| self.veered(slope, hand, record))
+    }
+
+    /// Every shortest way round a corner runs through the corner, so a crowd would pass it in single file. A chaser
+    /// that others held up in the last step turns away from the wall on that `hand`, and goes round the outside.
+    #[inline]
+    fn veered(&self, way: DVec2, hand: i8, record: &Record) -> DVec2 {
+        let wanted = self.settings.displacement(record.velocity);
+        if hand == 0 || wanted == record.moved || wanted == Displacement::ZERO {
+            return way;
+        }
+        let [wanted, moved] = [wanted, record.moved].map(|it| it.get().to_dvec2());
+        let held_up = clamped(1.0 - moved.dot(wanted) / wanted.dot(wanted), 0.0, 1.0);
+        unit(way - way.perp() * (f64::from(hand) * held_up * VEER))
+    }
+
+    /// The start of the way to the best waypoint nearby that the chaser can get to; `Some(None)` if it is as near to
+    /// the goal as the field leads.
+    fn first_leg(
+        &self,
+        field: &Field,
+        own: Cell,
+        at: Vector,
+        around: &mut Surroundings,
+    ) -> Option<Option<Vector>> {
+        let mut nearby = CellRange::of(own).grown(1).iter().map(|cell| (field.distance(cell), cell));
+        let mut cells = [(); 9].map(|()| nearby.next().expect("it has nine cells"));
+        cells.sort_unstable_by_key(|&(distance, cell)| (distance.to_bits(), cell != own, cell));
+        cells.into_iter().take_while(|(distance, _)| distance.is_finite()).find_map(|(distance, cell)| {
+            let (to, area) = (self.terrain.waypoint(cell)?, self.terrain.window.area(cell));
+            let straight = around.is_clear(at, to - at).then_some(to - at);
+            let leg = straight
+                .or_else(|| Axis::BOTH.into_iter().find_map(|axis| around.detour(at, to, area, axis)))?;
+            Some((distance > 0.0 || cell != own).then_some(leg))
+        })
+    }
+}

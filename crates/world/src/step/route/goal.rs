@@ -1,0 +1,71 @@
+//! The two fields that lead to one target.
+//!
+//! The *near* one leads to the target's cell, and is small. The *far* one covers the whole window, but leads only
+//! to a *hub* near the target, which stays the same while that moves within a block of cells. So a running target
+//! costs a small field every few ticks, and a large one far less often.
+
+use jostle_math::Axis::{X, Y};
+use jostle_math::{Aabb, Vector};
+
+use super::agent::Surroundings;
+use super::field::Field;
+use super::terrain::{Ground, Terrain};
+use super::window::{Cell, CellRange};
+use crate::store::Bodies;
+
+/// How many cells the near field reaches.
+const NEAR: i32 = 28;
+/// The side of a block, in cells.
+const BLOCK: i32 = 16;
+/// The hub is no more cells from the goal than this, so it is well within the near field.
+const HUB: f32 = 0.75 * BLOCK as f32;
+/// Where the target is in a wall, chasers stop no more cells from it than this.
+const LARGEST_GOAL: i32 = 64;
+
+/// The target's cell, and the cells from which a chaser can head straight for it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Goal {
+    cell: Cell,
+    sources: Vec<Cell>,
+}
+
+#[derive(Debug)]
+pub(super) struct NearField {
+    pub(super) field: Field,
+    pub(super) hub: Cell,
+}
+
+impl Goal {
+    /// A target may be too near a wall for the agent to fit, or in one. `None` if no waypoint has it in sight.
+    pub(super) fn at(bodies: &Bodies, terrain: &Terrain, target: Vector) -> Option<Self> {
+        let (Terrain { agent, window, .. }, cell) = (terrain, terrain.window.cell_at(target));
+        if terrain.ground(cell) == Some(Ground::Open) {
+            return Some(Self { cell, sources: vec![cell] });
+        }
+        let mut goal = Aabb::at(target);
+        agent.each_wall(bodies, goal, |wall| {
+            goal = if wall.is_solid() && wall.holds(target) { goal.hull(wall.bounds()) } else { goal };
+        });
+        let area = goal.grown(agent.size / 2 + Vector::splat(agent.cell / 2));
+        let cells = window.cells_in(area).within(CellRange::of(cell).grown(LARGEST_GOAL));
+        let mut around = Surroundings::default();
+        around.gather(bodies, agent, Vector::ZERO, window.area(cells.min).hull(window.area(cells.end)));
+        let sees_goal = |from: Vector| around.is_clear(from, from.highest(goal.min).lowest(goal.max) - from);
+        let sources =
+            Vec::from_iter(cells.iter().filter(|&cell| terrain.waypoint(cell).is_some_and(sees_goal)));
+        (!sources.is_empty()).then_some(Self { cell, sources })
+    }
+
+    pub(super) fn near_field(&self, terrain: &Terrain) -> NearField {
+        let sources = Vec::from_iter(self.sources.iter().map(|&cell| (cell, 0.0)));
+        let field = Field::new(terrain, &sources, NEAR);
+        let middle = self.cell.map(|at| at / BLOCK * BLOCK + BLOCK / 2);
+        let near = field.cells.iter().filter(|&cell| field.distance(cell) <= HUB);
+        let hub = near.min_by_key(|cell| (cell[X] - middle[X]).abs() + (cell[Y] - middle[Y]).abs());
+        NearField { hub: hub.unwrap_or(self.cell), field }
+    }
+}
+
+pub(super) fn far_field(terrain: &Terrain, hub: Cell) -> Field {
+    Field::new(terrain, &[(hub, 0.0)], i32::MAX / 2)
+}
