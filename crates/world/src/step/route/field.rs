@@ -11,15 +11,27 @@ use jostle_math::{Axis, DVec2, Side};
 
 use super::terrain::Terrain;
 use super::window::{Cell, CellRange, beside};
-use crate::util::float::{greater, length};
+use crate::util::float::greater;
+
+/// A door's queue is taken to be so many bodies long.
+const QUEUE: i64 = 16;
+
+/// What the way from a cell passes next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Passing {
+    Nothing,
+    WallOnLeft,
+    WallOnRight,
+    /// With how many more cells back its queue reaches. Within that, a wall beside the way does not count.
+    Door(u8),
+}
 
 #[derive(Debug)]
 pub(super) struct Field {
     pub(super) cells: CellRange,
     /// In cells; infinite where there is no way, or it is past the limit.
     distances: Vec<f32>,
-    /// On which hand the way passes its next wall: 1 for the left, -1 for the right, and 0 for neither.
-    hands: Vec<i8>,
+    passings: Vec<Passing>,
 }
 
 impl Field {
@@ -28,8 +40,11 @@ impl Field {
         let around =
             sources.iter().map(|&(cell, _)| CellRange::of(cell).grown(limit)).reduce(CellRange::hull);
         let cells = around.unwrap_or_default().within(terrain.window.cells);
-        let mut field =
-            Self { cells, distances: vec![f32::INFINITY; cells.len()], hands: vec![0; cells.len()] };
+        let mut field = Self {
+            cells,
+            distances: vec![f32::INFINITY; cells.len()],
+            passings: vec![Passing::Nothing; cells.len()],
+        };
         // The bits of a float that is not negative sort as the float does.
         let entry = |[column, row]: Cell, distance: f32| {
             Reverse((u64::from(distance.to_bits()) << 32) | ((row as u64) << 16) | column as u64)
@@ -45,7 +60,7 @@ impl Field {
                 continue;
             };
             field.distances[index] = distance;
-            field.hands[index] = field.find_hand(terrain, cell);
+            field.passings[index] = field.find_passing(terrain, cell);
             for side in Side::ALL {
                 let from = beside(cell, side);
                 if field.distance(from).is_infinite() && terrain.has_exit(from, side.opposite()) {
@@ -63,8 +78,8 @@ impl Field {
     }
 
     #[inline]
-    pub(super) fn hand(&self, cell: Cell) -> i8 {
-        self.cells.index(cell).map_or(0, |index| self.hands[index])
+    pub(super) fn passing(&self, cell: Cell) -> Passing {
+        self.cells.index(cell).map_or(Passing::Nothing, |index| self.passings[index])
     }
 
     /// Which way is downhill, at any length; zero at the goal.
@@ -78,22 +93,28 @@ impl Field {
         DVec2::new(on(X), on(Y))
     }
 
-    /// That of a wall beside the cell, or else the same as further down.
+    /// What the cell has beside it, or else the same as further down.
     #[inline]
-    fn find_hand(&self, terrain: &Terrain, cell: Cell) -> i8 {
+    fn find_passing(&self, terrain: &Terrain, cell: Cell) -> Passing {
         let slope = self.slope(terrain, cell);
-        let walls = Side::ALL.into_iter().filter(|&side| terrain.is_walled(cell, side));
-        let leftwards = slope.perp_dot(walls.map(Side::normal).sum());
-        // One that it only heads away from is not beside it.
-        if leftwards.abs() > 0.7 * length(slope) {
-            return if leftwards > 0.0 { 1 } else { -1 };
-        }
-        let below = |axis: Axis| {
-            if slope[axis] == 0.0 { 0 } else { self.hand(beside(cell, Side::new(axis, slope[axis] > 0.0))) }
+        let below = |axis: Axis| match slope[axis] {
+            0.0 => Passing::Nothing,
+            part => self.passing(beside(cell, Side::new(axis, part > 0.0))),
         };
-        let (main, other) =
-            if slope.x.abs() > slope.y.abs() { (below(X), below(Y)) } else { (below(Y), below(X)) };
-        if main != 0 { main } else { other }
+        let main = if slope.x.abs() > slope.y.abs() { X } else { Y };
+        let below =
+            Some(below(main)).filter(|&it| it != Passing::Nothing).unwrap_or_else(|| below(main.other()));
+        let wall = [false, true].map(|positive| Side::new(main.other(), positive));
+        let wall = wall.into_iter().find(|&side| slope != DVec2::ZERO && terrain.is_walled(cell, side));
+        match (wall, below) {
+            (Some(side), _) if terrain.is_narrow(cell, side.opposite()) => {
+                Passing::Door(terrain.cells_for(QUEUE))
+            }
+            (_, Passing::Door(left @ 1..)) => Passing::Door(left - 1),
+            (Some(side), _) if slope.perp_dot(side.normal()) > 0.0 => Passing::WallOnLeft,
+            (Some(_), _) => Passing::WallOnRight,
+            (None, below) => below,
+        }
     }
 
     /// The least distance of the cells on `axis` that the agent can go to, and the sign of the way there.

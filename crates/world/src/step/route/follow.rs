@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use jostle_math::{Aabb, Axis, DVec2, Vector};
 
 use super::agent::Surroundings;
-use super::field::Field;
+use super::field::{Field, Passing};
 use super::goal::{NearField, far_field};
 use super::terrain::{Ground, Terrain};
 use super::window::{Cell, CellRange};
@@ -81,25 +81,31 @@ impl Route<'_> {
     /// better aim.
     #[inline]
     fn way_down(&self, field: &Field, goal: Vector, cell: Cell, record: &Record) -> Option<DVec2> {
-        let (slope, hand) = (unit(field.slope(self.terrain, cell)), field.hand(cell));
+        let (slope, passing) = (unit(field.slope(self.terrain, cell)), field.passing(cell));
         let straight = unit((goal - self.terrain.window.middle(cell)).to_dvec2());
         // A wall that the way to the hub just clears may hide the target.
-        let sees_target = hand == 0 || std::ptr::eq(field, &self.near.field);
+        let sees_target = passing == Passing::Nothing || std::ptr::eq(field, &self.near.field);
         let is_straight = sees_target && slope.dot(straight) >= STRAIGHT;
-        (slope != DVec2::ZERO && !is_straight).then(|| self.veered(slope, hand, record))
+        (slope != DVec2::ZERO && !is_straight).then(|| self.veered(slope, passing, record))
     }
 
     /// Every shortest way round a corner runs through the corner, so a crowd would pass it in single file. A chaser
-    /// that others held up in the last step turns away from the wall on that `hand`, and goes round the outside.
+    /// that others held up in the last step turns away from the wall that it is to pass, and goes round the
+    /// outside. At a door that would gain nothing.
     #[inline]
-    fn veered(&self, way: DVec2, hand: i8, record: &Record) -> DVec2 {
+    fn veered(&self, way: DVec2, passing: Passing, record: &Record) -> DVec2 {
+        let away = match passing {
+            Passing::WallOnLeft => -way.perp(),
+            Passing::WallOnRight => way.perp(),
+            Passing::Nothing | Passing::Door(_) => return way,
+        };
         let wanted = self.settings.displacement(record.velocity);
-        if hand == 0 || wanted == record.moved || wanted == Displacement::ZERO {
+        if wanted == record.moved || wanted == Displacement::ZERO {
             return way;
         }
         let [wanted, moved] = [wanted, record.moved].map(|it| it.get().to_dvec2());
         let held_up = clamped(1.0 - moved.dot(wanted) / wanted.dot(wanted), 0.0, 1.0);
-        unit(way - way.perp() * (f64::from(hand) * held_up * VEER))
+        unit(way + away * (held_up * VEER))
     }
 
     /// The start of the way to the best waypoint nearby that the chaser can get to; `Some(None)` if it is as near to

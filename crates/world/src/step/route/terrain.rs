@@ -3,6 +3,7 @@
 //! Each cell has a *waypoint*: its middle, or the nearest place to that where the agent fits. So a door is found
 //! wherever it lies among the cells, if the agent fits through it.
 
+use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Length, Side, Vector};
 use rustc_hash::FxHashMap;
 
@@ -62,6 +63,19 @@ impl Terrain {
     #[inline]
     pub(super) fn is_walled(&self, cell: Cell, side: Side) -> bool {
         !self.has_exit(cell, side) && self.ground(beside(cell, side)).is_some()
+    }
+
+    /// Whether a wall towards `side` leaves room for only a few agents abreast.
+    pub(super) fn is_narrow(&self, cell: Cell, side: Side) -> bool {
+        const ABREAST: i64 = 6;
+        let row = std::iter::successors(Some(cell), |&cell| Some(beside(cell, side)));
+        row.take(self.cells_for(ABREAST).into()).any(|cell| self.is_walled(cell, side))
+    }
+
+    /// How many cells a row of so many `agents` takes.
+    pub(super) fn cells_for(&self, agents: i64) -> u8 {
+        let Agent { size, cell, .. } = self.agent;
+        u8::try_from(size[X].max(size[Y]).steps() * agents / cell.steps() + 1).unwrap_or(u8::MAX)
     }
 
     pub(super) fn waypoint(&self, cell: Cell) -> Option<Vector> {
