@@ -55,10 +55,9 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(crate) fn varint(&mut self) -> Result<u64, DecodeError> {
-        leb128::read::unsigned(&mut self.0).map_err(|error| match error {
-            leb128::read::Error::Overflow => DecodeError::Overflow,
-            leb128::read::Error::IoError(_) => DecodeError::Truncated,
-        })
+        const LONGEST: usize = 10;
+        let fault = if self.0.len() < LONGEST { DecodeError::Truncated } else { DecodeError::Overflow };
+        leb128::read::unsigned(&mut self.0).map_err(|_| fault)
     }
 
     #[inline]

@@ -183,7 +183,10 @@ impl<'a> SpaceMut<'a> {
         let (movers, MoverIndex { fat_boxes, by_id, .. }) = (&mut self.bodies.movers, &mut *self.index);
         tasks.rebuild(&mut fat_boxes.grid, &fat_boxes.boxes);
         let order: Vec<_> = fat_boxes.grid.keys().collect();
+        // They keep their room, or a restore would have to allocate.
+        let room = movers.capacity() - movers.len();
         *movers = tasks.map(&order, |&mover| movers[mover as usize]);
+        movers.reserve_exact(room);
         fat_boxes.boxes = tasks.map(&order, |&mover| fat_boxes.boxes[mover as usize]);
         fat_boxes.grid.set_tags(movers.iter().map(|record| record.tag(&self.bodies.properties)));
         tasks.both(
