@@ -1,4 +1,4 @@
-//! The grid alone, on the boxes of the six scenes.
+//! The grid alone, on the boxes of the stress scenes.
 
 use jostle_benches::{SEED, Table, best_of_rounds, millis, padded_boxes, sized, time};
 use jostle_broadphase::Grid;

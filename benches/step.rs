@@ -1,4 +1,4 @@
-//! The whole step on the six scenes, beside a hash that shows if a speed-up changed the result.
+//! The whole step on the stress scenes, beside a hash that shows if a speed-up changed the result.
 
 use std::time::Duration;
 

@@ -47,7 +47,8 @@ impl Survey {
 impl Solid {
     fn blocks(&self, other: &Self) -> bool {
         let admits = |a: &Self, b: &Self| a.body.mask & b.body.layer != 0 && a.body.ignore != Some(b.id);
-        self.id != other.id && admits(self, other) && admits(other, self)
+        let give_way = self.body.soft && other.body.soft;
+        self.id != other.id && !give_way && admits(self, other) && admits(other, self)
     }
 }
 

@@ -36,6 +36,9 @@ impl Digest {
             Answer::Hit(hit) => self.hits(hit.as_slice()),
             Answer::Hits(hits) => self.hits(hits),
             Answer::Bodies(bodies) => self.words(bodies.iter().map(|body| body.get())),
+            Answer::Nearby(all) => {
+                self.words(all.iter().flat_map(|it| [it.body.get(), it.distance.to_bits()]))
+            }
             other => unimplemented!("a digest of {other:?}"),
         }
     }

@@ -1,4 +1,4 @@
-//! A level with every kind of body and every property, played with every command.
+//! A level with every kind of body, and with each property and command that the siege lacks.
 
 use jostle::{Answer, Body, BodyId, Chase, Command, DVec2, Error, Filter, Side, Tick, World};
 

@@ -1,16 +1,18 @@
-//! Scenes whose hashes are pinned in `pins.txt`: the six stress scenes, and a game that uses every feature.
+//! Scenes whose hashes are pinned in `pins.txt`: the stress scenes, a platformer and a siege.
 //!
 //! A test holds this machine to the pins, and `scripts/other-cpus` holds other builds and CPUs to them. A
 //! change to the step that moves a pin must also raise [`STEP_VERSION`]. `scripts/pins` rewrites them.
 
 mod digest;
 mod game;
+mod siege;
 
 use jostle::{STEP_VERSION, World};
 use jostle_scene::stress::{self, Recipe};
 
 use crate::digest::Digest;
 pub use crate::game::Game;
+use crate::siege::Siege;
 
 /// Enough for a step to be shared between threads.
 const MOVERS: u32 = 1600;
@@ -24,7 +26,7 @@ const STRESS_TICKS: u32 = 180;
 pub fn report() -> String {
     let mut lines = vec![format!("STEP_VERSION {STEP_VERSION}\n")];
     lines.extend(stress::all().map(|(name, recipe)| stress_line(name, recipe)));
-    lines.push(game_line());
+    lines.extend([game_line(), siege_line()]);
     lines.concat()
 }
 
@@ -46,6 +48,15 @@ fn game_line() -> String {
         digest.step(game.world());
     }
     line("game", game.world(), digest)
+}
+
+fn siege_line() -> String {
+    let (mut siege, mut digest) = (Siege::new().expect("the siege's level is valid"), Digest::new());
+    for _ in 0..Siege::TICKS {
+        siege.tick().expect("the siege's script is valid").iter().for_each(|answer| digest.answer(answer));
+        digest.step(&siege.world);
+    }
+    line("siege", &siege.world, digest)
 }
 
 fn line(name: &str, world: &World, mut digest: Digest) -> String {

@@ -18,7 +18,7 @@ pub fn any(dice: &mut Dice, world: &World) -> Body {
 
 /// Changes one property.
 pub fn alter(dice: &mut Dice, world: &World, body: &mut Body) {
-    match dice.below(24) {
+    match dice.below(26) {
         0 => body.events = !body.events,
         1 => body.mass = dice.pick([2.0, 0.1, 80.0, 1e-6, 1e12, 1e6, 0.0]),
         2 => body.restitution = dice.pick([1.0, 0.5, 0.999, 1e-300, 0.0, 1.5]),
@@ -42,6 +42,7 @@ pub fn alter(dice: &mut Dice, world: &World, body: &mut Body) {
         20 => body.kind = kind(dice),
         21 => body.size = dice.size(),
         22 => body.min = dice.place(world, body.size),
+        23 | 24 => body.soft = !body.soft,
         _ => (body.chase, body.ignore, body.one_way, body.max_speed) = (None, None, None, None),
     }
 }
@@ -57,5 +58,6 @@ fn chase(dice: &mut Dice, world: &World) -> Chase {
     } else {
         Chase::body(dice.id(world), speed)
     };
+    let chase = if dice.one_in(2) { chase.around(dice.length()) } else { chase };
     if dice.one_in(2) { chase.acceleration(dice.length() * dice.tick_rate) } else { chase }
 }

@@ -34,6 +34,7 @@ fn query(dice: &mut Dice, world: &World) -> Command {
     let (min, at) = (dice.place(world, size), dice.place(world, DVec2::ZERO));
     filter.sensors = dice.one_in(2);
     filter.as_of = dice.one_in(3).then(|| Tick(world.tick().0.saturating_sub(dice.below(4) as u64)));
+    let (radius, count) = (dice.length(), dice.pick([1, 0, 3, usize::MAX]));
     dice.pick([
         Command::Ray { from: min, to: at, filter },
         Command::RayAll { from: min, to: at, filter },
@@ -41,5 +42,7 @@ fn query(dice: &mut Dice, world: &World) -> Command {
         Command::CastAll { min, size, by, filter },
         Command::Overlap { min, size, filter },
         Command::Point { at, filter },
+        Command::Within { at, radius, filter },
+        Command::Nearest { at, count, radius, filter },
     ])
 }

@@ -62,7 +62,15 @@ impl Engine for Box2d {
             def.linearVelocity = vector(body.velocity);
             def.motionLocks.angularZ = true;
             let id = b2CreateBody(self.world, &def);
-            b2CreatePolygonShape(id, &shape_def(body), &b2MakeBox(half.x, half.y));
+            if body.soft {
+                b2CreateCircleShape(
+                    id,
+                    &shape_def(body),
+                    &b2Circle { center: mass.center, radius: half.x.min(half.y) },
+                );
+            } else {
+                b2CreatePolygonShape(id, &shape_def(body), &b2MakeBox(half.x, half.y));
+            }
             b2Body_SetMassData(id, mass);
             id
         }

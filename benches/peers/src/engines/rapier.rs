@@ -56,7 +56,12 @@ impl Engine for Rapier {
 
 fn collider(body: &Body) -> ColliderBuilder {
     let half = vector(body.size / 2.0);
-    ColliderBuilder::cuboid(half.x, half.y)
+    let shape = if body.soft {
+        ColliderBuilder::ball(half.x.min(half.y))
+    } else {
+        ColliderBuilder::cuboid(half.x, half.y)
+    };
+    shape
         .friction(body.friction as f32)
         .friction_combine_rule(CoefficientCombineRule::GeometricMean)
         .restitution(body.restitution as f32)

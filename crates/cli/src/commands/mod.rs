@@ -20,7 +20,7 @@ use clap::{CommandFactory, Parser, Subcommand};
     after_help = "\
 Examples:
   jostle serve                                      # a demo to play in the browser
-  jostle bench                                      # times the six stress scenes
+  jostle bench                                      # times the stress scenes
   jostle run stress:pile --gif pile.gif             # draws one of them
   jostle run scene.json --ticks 120 --log a.jsonl   # runs a scene, and logs each tick
   jostle run level.tmx --drop 200 --png a.png       # drops boxes into a Tiled or LDtk level

@@ -48,6 +48,16 @@ fn a_recorded_run_replays() {
     assert_eq!(folder.run("diff replayed run"), ["", ""]);
 }
 
+/// In it a body is trapped at a doorway, which later versions of the step take it through.
+#[test]
+fn a_recording_by_an_older_step_can_be_played_to_its_end() {
+    let folder = Folder::new();
+    fs::copy("tests/fixtures/step-1.recording", folder.path("tape")).unwrap();
+    folder.assert_refused("replay tape", "Add --to-end");
+    let summary = folder.json("replay tape --to-end --json");
+    assert_eq!([&summary["ticks"], &summary["first_difference"]], [30, 10]);
+}
+
 #[test]
 fn diff_names_bodies_and_fields() {
     let folder = with_scene();

@@ -48,6 +48,9 @@ fn bad_body_keys_are_named() {
         (r#""chase": {"target": "a", "sped": 1}"#, "sped"),
         (r#""chase": {"target": "a"}"#, "`speed` is missing"),
         (r#""chase": ["a", 1]"#, "`chase` as an object"),
+        (r#""chase": {"target": "a", "speed": 1, "around": 0}"#, "around"),
+        (r#""chase": {"target": "a", "speed": 1, "around": true}"#, "around"),
+        (r#""kind": "static", "soft": true"#, "soft"),
     ] {
         assert_refused(&with_keys(&format!(r#""min": [0, 0], "size": [1, 1], {keys}"#)), &["line 3", naming]);
     }
@@ -66,6 +69,8 @@ fn bad_commands_are_refused_at_load() {
         (r#""tick": 1, "do": "explode""#, "\"explode\""),
         (r#""tick": 1, "do": "move", "body": "a""#, "`by` is missing"),
         (r#""tick": 1, "do": "remove", "body": "a", "mass": 1"#, "does not take the key `mass`"),
+        (r#""tick": 1, "do": "within", "at": [0, 0]"#, "`radius` is missing"),
+        (r#""tick": 1, "do": "nearest", "at": [0, 0], "count": -1"#, "script[0].count"),
         (r#""tick": 1, "do": "spawn", "body": "a""#, "must be an object"),
         (r#""tick": 1, "do": "spawn", "body": {"min": [0, 0]}"#, "`size`"),
         (r#""tick": 1, "do": "spawn", "body": {"min": 0}"#, "script[0].body.min"),

@@ -1,9 +1,9 @@
-//! The page on scenes and the fixture of format 1, against what the reader takes.
+//! The page on scenes and the fixtures of format 1, against what the reader takes.
 
 use jostle_scene::Scene;
 use serde_json::json;
 
-use crate::support::{FORMAT_1, play};
+use crate::support::{CROWDS, FORMAT_1, play};
 
 fn page() -> String {
     std::fs::read_to_string("../../docs/scenes.md").unwrap()
@@ -30,10 +30,10 @@ fn vocabulary() -> Vec<String> {
 }
 
 #[test]
-fn the_fixture_and_the_page_have_every_key_and_command() {
-    let page = page();
+fn the_fixtures_and_the_page_have_every_key_and_command() {
+    let (page, fixtures) = (page(), [FORMAT_1, CROWDS].concat());
     for word in vocabulary() {
-        assert!(FORMAT_1.contains(&format!("\"{word}\"")), "the fixture lacks `{word}`");
+        assert!(fixtures.contains(&format!("\"{word}\"")), "the fixtures lack `{word}`");
         assert!(page.contains(&format!("`{word}`")), "the page lacks `{word}`");
     }
 }

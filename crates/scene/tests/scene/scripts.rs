@@ -2,7 +2,7 @@ use jostle_scene::json::{Answer, Event};
 use jostle_scene::{CommandError, Scene};
 use serde_json::{Value, json};
 
-use crate::support::{FORMAT_1, body, play, scene, unit, written};
+use crate::support::{CROWDS, FORMAT_1, body, play, scene, unit, written};
 
 #[test]
 fn every_command_of_format_1_runs_and_answers() {
@@ -202,4 +202,18 @@ fn a_loaded_scene_says_why_it_has_no_past() {
     play(&mut scene, 2);
     let message = Scene::from_snapshot(&scene.snapshot()).unwrap().step().unwrap_err().to_string();
     assert!(message.contains("a snapshot holds none"), "{message}");
+}
+
+#[test]
+fn a_soft_chaser_goes_around_and_the_nearest_are_named() {
+    let mut scene = Scene::parse(CROWDS).unwrap();
+    let answers = play(&mut scene, 1).remove(0);
+    assert_eq!(answers[0], json!(["bat", "rat"]));
+    assert_eq!(answers[1], json!([{"body": "bat", "user": 0, "distance": 3}]));
+    assert_eq!(answers[2], json!([{"body": "wall", "user": 0, "distance": 22.25_f64.sqrt()}]));
+
+    let mut scene = Scene::parse(&written(&scene)).unwrap();
+    play(&mut scene, 180);
+    let rat = body(&scene, "rat");
+    assert!(rat.soft && rat.chase.unwrap().around == Some(0.5) && rat.min.x > 7.0, "{rat:?}");
 }

@@ -1,4 +1,4 @@
-//! Files of version 1, which must open for as long as that version is read. Nothing here depends on the
+//! Files of each version, which must open for as long as that version is read. Nothing here depends on the
 //! exact bits that a step gives.
 
 use jostle::{Body, BodyId, Chase, Error, EventKind, Replay, Side, Tick, World};
@@ -59,4 +59,25 @@ fn opens_a_recording_of_version_1() {
     assert_eq!((hero.user(), hero.size().y, hero.velocity().x.round()), (9, 1.0, 3.0));
     assert!(hero.min().x > 2.0 && hero.min().y < 0.0);
     assert_eq!((lift.min(), spawned.min()), ([21.0, 6.0].into(), [40.0, 40.0].into()));
+}
+
+/// What version 2 added.
+fn raider() -> Body {
+    Body::dynamic([0, 0], [1, 1]).soft().chase(Chase::point([9, 0], 0).around(0.5))
+}
+
+#[test]
+fn opens_a_snapshot_of_version_2() {
+    let file = include_bytes!("fixtures/version-2.snapshot");
+    let world = World::builder().load(file).unwrap();
+    assert_eq!(world.body(id(1)).unwrap().to_body(), raider());
+    assert_eq!(world.snapshot(), file);
+}
+
+#[test]
+fn opens_a_recording_of_version_2() {
+    let mut replay = Replay::new(include_bytes!("fixtures/version-2.recording")).unwrap();
+    assert!(replay.world().is_empty());
+    assert_eq!(replay.step(), Ok(true));
+    assert_eq!(replay.world().body(id(1)).unwrap().to_body(), raider());
 }

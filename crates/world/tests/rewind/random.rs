@@ -89,7 +89,7 @@ fn body(rng: &mut Rng, is_calm: bool) -> Body {
     let kind = pick(rng, &[Kind::Dynamic, Kind::Dynamic, Kind::Dynamic, Kind::Static, Kind::Kinematic]);
     let min = pair(rng, 0.0, SIDE) * DVec2::new(1.0, 0.3);
     let mut body = Body::new(kind, min, pair(rng, 0.5, 2.0)).user(rng.u64(..) >> rng.u32(..64)).friction(0.6);
-    body.events = rng.bool();
+    (body.events, body.soft) = (rng.bool(), kind == Kind::Dynamic && rng.bool());
     if kind != Kind::Static && !is_calm {
         body.velocity = pair(rng, -8.0, 8.0);
     }
@@ -125,6 +125,7 @@ fn command(rng: &mut Rng, world: &World, is_calm: bool) -> Command {
         2 => Command::Remove { body },
         3 => Command::Set { body, to: fresh.center(now.min) },
         4 => Command::Set { body, to: now.ignore(other) },
+        5 if rng.bool() => Command::Set { body, to: now.chase(Chase::body(other, 3).around(1)) },
         5 => Command::Set { body, to: now.chase(Chase::body(other, 3)) },
         6 => Command::SetVelocity { body, velocity: [Some(by.x), rng.bool().then_some(by.y)] },
         7 => Command::Impulse { body, impulse: by },

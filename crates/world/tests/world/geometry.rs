@@ -51,6 +51,22 @@ impl Seen {
     }
 
     pub(crate) fn blocks(&self, other: &Self) -> bool {
+        self.collides(other) && !(self.body.soft && other.body.soft)
+    }
+
+    /// Whether the two are soft and their discs overlap; `None` if that is too close to call.
+    pub(crate) fn presses(&self, other: &Self) -> Option<bool> {
+        let [a, b] =
+            [self, other].map(|it| (it.body.min + it.body.size / 2.0, it.body.size.min_element() / 2.0));
+        let depth = 1.0 - a.0.distance(b.0) / (a.1 + b.1);
+        if self.collides(other) && !self.blocks(other) {
+            (depth.abs() > 1e-4).then_some(depth > 0.0)
+        } else {
+            Some(false)
+        }
+    }
+
+    fn collides(&self, other: &Self) -> bool {
         let either_is_dynamic = self.is(Kind::Dynamic) || other.is(Kind::Dynamic);
         either_is_dynamic && self.meets(other) && !self.body.sensor && !other.body.sensor
     }
@@ -76,6 +92,6 @@ impl Seen {
         let senses = (a.sensor || b.sensor) && self.meets(other);
         let asks = a.detect & b.layer != 0 || b.detect & a.layer != 0;
         let both_static = self.is(Kind::Static) && other.is(Kind::Static);
-        (senses || asks) && !both_static && !self.ignores(other) && !self.blocks(other)
+        (senses || asks) && !both_static && !self.ignores(other) && !self.collides(other)
     }
 }

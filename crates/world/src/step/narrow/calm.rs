@@ -130,6 +130,7 @@ mod tests {
                 (4, 1) => body.pushable = false,
                 (5..9, 1) => body.friction = 0.3,
                 (9, 1) => body.kind = Kind::Kinematic,
+                (10..18, 1) => body.soft = true,
                 _ => {}
             }
             world.spawn(body).unwrap();

@@ -156,3 +156,16 @@ fn a_move_that_ends_exactly_at_a_low_step_keeps_its_velocity() {
     scene.run(10);
     assert_eq!((scene.min(hero), scene.velocity(hero)), ([2.0, 0.2], [6.0, 0.0]));
 }
+
+#[test]
+fn a_diagonal_held_at_a_doorway_does_not_trap_a_body() {
+    let mut scene = space();
+    scene.add_each(2, |i| Body::fixed([16.0 * i - 10.0, 1.0], [15, 5]));
+    let hero = scene.add(cube(4.02, 0).nudge([0.3, 0.3]));
+    for _ in 0..60 {
+        scene.set_velocity(hero, [5, 5]).unwrap();
+        scene.run(1);
+    }
+    assert_eq!(scene.min(hero)[0], 5.0);
+    assert!(scene.min(hero)[1] > 3.0);
+}

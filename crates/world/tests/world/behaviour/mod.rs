@@ -2,6 +2,7 @@
 
 mod awkward;
 mod bounce_and_friction;
+mod bulk;
 mod characters;
 mod crowds;
 mod errors;
@@ -12,6 +13,8 @@ mod motion;
 mod one_way;
 mod pushing;
 mod queries;
+mod routes;
 mod sleep;
+mod soft;
 mod spans;
 mod starting_inside;

@@ -12,8 +12,10 @@ use tracing_subscriber::registry::{LookupSpan, Registry};
 
 use crate::support::*;
 
-const PHASES: [&str; 11] =
-    ["tidy", "separate", "intend", "pair", "carry", "narrow", "group", "solve", "apply", "report", "sleep"];
+const PHASES: [&str; 13] = [
+    "tidy", "separate", "route", "intend", "pair", "carry", "soften", "narrow", "group", "solve", "apply",
+    "report", "sleep",
+];
 
 #[derive(Debug)]
 struct Span {

@@ -17,6 +17,7 @@ struct Style {
     odd: f64,
     lively: f64,
     gravity: f64,
+    soft: f64,
 }
 
 impl Style {
@@ -26,7 +27,8 @@ impl Style {
         let mut end = || pick(rng, &[0.0, -span / 2.0, -1e9 + 2.0 * scale, 1e9 - span - 2.0 * scale]).round();
         let origin = DVec2::new(end(), end());
         let (odd, lively) = (pick(rng, &[0.0, 0.01, 0.1]), pick(rng, &[0.02, 0.3, 1.0]));
-        Self { scale, origin, side, odd, lively, gravity: pick(rng, &[0.0, -2.0, -2.0]) * scale }
+        let gravity = pick(rng, &[0.0, -2.0, -2.0]) * scale;
+        Self { scale, origin, side, odd, lively, gravity, soft: 0.0 }
     }
 
     fn spot(self, rng: &mut Rng) -> DVec2 {
@@ -51,6 +53,7 @@ impl Style {
             body.velocity = self.velocity(rng);
         }
         body.mass = pick(rng, &[1.0, 1.0, 3.0]);
+        body.soft = kind == Kind::Dynamic && self.soft > 0.0 && rng.f64() < self.soft;
         if rng.f64() < self.odd * 4.0 {
             match (rng.u8(..12), kind) {
                 (0, _) => body.restitution = 0.5,
@@ -61,7 +64,8 @@ impl Style {
                 (6, Kind::Dynamic) => body.pushable = false,
                 (7, Kind::Dynamic) => body.nudge = DVec2::splat((0.3 * self.scale).min(1000.0)),
                 (8, Kind::Dynamic) => {
-                    body.chase = Some(Chase::point(self.spot(rng), self.scale.min(FASTEST)))
+                    let chase = Chase::point(self.spot(rng), self.scale.min(FASTEST));
+                    body.chase = Some(if body.soft { chase.around(self.scale) } else { chase });
                 }
                 (9, Kind::Dynamic) => body.down = Some(pick(rng, &Side::ALL)),
                 (_, Kind::Dynamic) => body.gravity_scale = pick(rng, &[0.0, -1.0]),
@@ -153,7 +157,13 @@ impl Game {
 }
 
 fn play(seed: u64, side: u32, ticks: u64, scales: &[f64], others: &[(usize, bool)]) {
-    let style = Style::new(&mut Rng::with_seed(seed), side, scales);
+    for soft in [0.0, 0.8] {
+        let style = Style { soft, ..Style::new(&mut Rng::with_seed(seed), side, scales) };
+        play_in(style, seed, ticks, others);
+    }
+}
+
+fn play_in(style: Style, seed: u64, ticks: u64, others: &[(usize, bool)]) {
     let mut first = Game::new(style, seed, 1, true);
     let mut rest: Vec<_> =
         others.iter().map(|&(threads, sleep)| Game::new(style, seed, threads, sleep)).collect();

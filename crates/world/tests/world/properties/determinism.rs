@@ -2,7 +2,7 @@
 
 use jostle::{DVec2, World};
 
-use crate::random::{Plan, Play, Recipe, View, between, for_seeds, pick};
+use crate::random::{Plan, Play, Recipe, View, between, for_plans, for_seeds, pick};
 
 #[track_caller]
 fn assert_identical(a: &World, b: &World) {
@@ -29,8 +29,7 @@ fn assert_alike(mut a: Play, mut b: Play, ticks: usize) {
 #[test]
 fn any_number_of_threads_gives_the_same_bits() {
     let recipe = Recipe { bodies: 4400, ticks: 20, ..Recipe::ALL };
-    for_seeds(2, |rng| {
-        let plan = Plan::new(rng, recipe);
+    for_plans(2, recipe, |_, plan| {
         let mut plays =
             [1, 2, 3, 8].map(|count| Play::with(&plan, World::builder().threads(count), View::PLAIN));
         for _ in 0..recipe.ticks {
@@ -44,8 +43,7 @@ fn any_number_of_threads_gives_the_same_bits() {
 #[test]
 fn sleep_changes_no_result() {
     let mut slept = 0;
-    for_seeds(100, |rng| {
-        let plan = Plan::new(rng, Recipe::DROWSY);
+    for_plans(100, Recipe::DROWSY, |_, plan| {
         let mut plays = [true, false].map(|on| Play::with(&plan, World::builder().sleep(on), View::PLAIN));
         for _ in 0..Recipe::DROWSY.ticks {
             plays.iter_mut().for_each(Play::advance);
@@ -67,8 +65,8 @@ fn sleep_changes_no_result() {
 #[test]
 fn a_clone_has_the_same_future() {
     for recipe in [Recipe::ALL, Recipe::DROWSY] {
-        for_seeds(30, |rng| {
-            let (plan, fork) = (Plan::new(rng, recipe), rng.usize(..recipe.ticks));
+        for_plans(30, recipe, |rng, plan| {
+            let fork = rng.usize(..recipe.ticks);
             let mut original = Play::new(&plan);
             (0..fork).for_each(|_| original.advance());
             original.edit();
@@ -86,8 +84,7 @@ fn a_clone_has_the_same_future() {
 
 #[test]
 fn spawn_order_changes_only_ids() {
-    for_seeds(80, |rng| {
-        let plan = Plan::new(rng, Recipe::ALL);
+    for_plans(80, Recipe::ALL, |rng, plan| {
         let mut shuffled = plan.clone();
         rng.shuffle(&mut shuffled.bodies);
         assert_alike(Play::new(&plan), Play::new(&shuffled), Recipe::ALL.ticks);
@@ -109,8 +106,7 @@ fn a_far_away_island_changes_nothing_else() {
 
 #[test]
 fn a_world_acts_the_same_anywhere_in_the_range() {
-    for_seeds(60, |rng| {
-        let plan = Plan::new(rng, Recipe::ALL);
+    for_plans(60, Recipe::ALL, |rng, plan| {
         let shift = [(); 2].map(|()| between(rng, -9.9e8, 9.9e8).round()).into();
         let far = Play::with(&plan, World::builder(), View { shift, ..View::PLAIN });
         assert_alike(Play::new(&plan), far, Recipe::ALL.ticks);

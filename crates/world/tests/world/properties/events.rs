@@ -6,7 +6,7 @@ use jostle::EventKind::{Begin, End, Enter, Exit, Inside, Left, Ongoing};
 use jostle::{Body, BodyId, Chase, Side, World};
 
 use crate::geometry::{find, neighbours, overlaps, survey};
-use crate::random::{Plan, Play, Recipe, for_seeds};
+use crate::random::{Plan, Play, Recipe, for_plans, for_seeds};
 
 /// What a game would know from events alone.
 #[derive(Default)]
@@ -42,8 +42,7 @@ impl Ledger {
 
 fn with_ledger(check: impl Fn(&Ledger, &World), finish: impl Fn(&mut Ledger, &mut World)) {
     for recipe in [Recipe::ALL, Recipe::DROWSY] {
-        for_seeds(40, |rng| {
-            let plan = Plan::new(rng, recipe);
+        for_plans(40, recipe, |_, plan| {
             let (mut play, mut ledger) = (Play::new(&plan), Ledger::default());
             for _ in 0..recipe.ticks {
                 play.advance();
@@ -76,6 +75,15 @@ fn contacts_and_detections_agree_with_geometry() {
                 contacts.insert((a.id, side, b.id));
                 let heard = ledger.contacts.contains_key(&(a.id, b.id));
                 assert_eq!(heard, a.body.events, "tick {tick}: the {side} of {a:?} touches {b:?}");
+            }
+            let listed = world.body(a.id).unwrap().contacts().into_iter().find(|it| it.other == b.id);
+            if a.presses(b).unwrap_or(listed.is_some()) {
+                contacts.insert((a.id, listed.expect("two discs overlap").side, b.id));
+                assert_eq!(
+                    ledger.contacts.contains_key(&(a.id, b.id)),
+                    a.body.events,
+                    "tick {tick}: {a:?}, {b:?}"
+                );
             }
             if a.body.events && a.detects(b) && a.aabb.overlaps(b.aabb) {
                 insides.insert((a.id, b.id));

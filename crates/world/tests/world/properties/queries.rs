@@ -63,6 +63,28 @@ fn queries_agree_with_brute_force() {
 }
 
 #[test]
+fn the_nearest_are_those_that_a_look_at_every_body_finds() {
+    let (mut ids, mut nearest) = (Vec::new(), Vec::new());
+    after_edits(|rng, world, side| {
+        let (at, mask) = (pair(rng, -side, 2.0 * side), pick(rng, &[u32::MAX, 1, 6]));
+        let (radius, count) =
+            (pick(rng, &[0.0, 1.0, side, f64::INFINITY]), pick(rng, &[0, 1, 5, usize::MAX]));
+        let (filter, from) = (Filter::default().mask(mask), Vector::new(at).unwrap());
+        let distance = |aabb: Aabb| (from.highest(aabb.min).lowest(aabb.max) - from).to_dvec2().length();
+        let seen = survey(world).into_iter().filter(|seen| seen.body.layer & mask != 0 && !seen.body.sensor);
+        let mut near = Vec::from_iter(seen.map(|seen| (seen.id, distance(seen.aabb))));
+        near.retain(|&(_, distance)| distance <= radius);
+
+        world.within_into(at, radius, filter, &mut ids).unwrap();
+        assert_eq!(ids, Vec::from_iter(near.iter().map(|&(id, _)| id)));
+        world.nearest_into(at, count, radius, filter, &mut nearest).unwrap();
+        assert!(nearest.iter().all(|found| near.contains(&(found.body, found.distance))), "{nearest:?}");
+        near.sort_by(|a, b| a.1.total_cmp(&b.1));
+        assert!(nearest.iter().map(|found| found.distance).eq(near.iter().map(|it| it.1).take(count)));
+    });
+}
+
+#[test]
 fn a_move_never_ends_inside_what_it_began_outside() {
     after_edits(|rng, world, _| {
         let bodies = survey(world);

@@ -96,6 +96,17 @@ fn vast_bodies_are_as_solid() {
 }
 
 #[test]
+fn soft_bodies_are_as_solid_to_all_others() {
+    let crowd = Recipe { bodies: 700, ticks: 40, ..Recipe::ALL };
+    for (seeds, recipe) in [(100, Recipe::ALL), (40, Recipe::VAST), (2, crowd)] {
+        after_each_step(seeds, recipe.softened(), |before, world| {
+            assert_no_new_overlap(before, world);
+            assert_nothing_passed_through(before, world);
+        });
+    }
+}
+
+#[test]
 fn nothing_passes_through_what_blocks_it() {
     after_each_step(100, Recipe::ALL, assert_nothing_passed_through);
 }

@@ -26,6 +26,8 @@ pub(crate) struct Recipe {
     pub(crate) liveliness: f64,
     /// About the size of a body.
     pub(crate) scale: f64,
+    /// The share of dynamic bodies that are soft, and of chases that go around walls.
+    pub(crate) soft: f64,
 }
 
 impl Recipe {
@@ -38,11 +40,17 @@ impl Recipe {
         ties: true,
         liveliness: 1.0,
         scale: 1.0,
+        soft: 0.0,
     };
     /// Some bodies are too large for 32 bits of steps, and some are not.
     pub(crate) const VAST: Self = Self { scale: 700.0, ..Self::ALL };
     /// Calm and long enough for much of it to fall asleep between edits.
     pub(crate) const DROWSY: Self = Self { bodies: 30, ticks: 200, liveliness: 0.1, ..Self::ALL };
+
+    /// The same, with soft bodies among the solid ones.
+    pub(crate) const fn softened(self) -> Self {
+        Self { soft: 0.7, ..self }
+    }
 }
 
 /// Bodies are named by their `user`, which is their index among all that the plan ever spawns.
@@ -64,7 +72,7 @@ pub(crate) enum Edit {
     /// Takes on all of another description but its place and size.
     Become(Body),
     Ignore(u64),
-    Hunt(u64, f64),
+    Hunt(u64, f64, Option<f64>),
     SetVelocity(DVec2),
     Impulse(DVec2),
     Teleport(DVec2),
@@ -113,6 +121,16 @@ impl Maker<'_> {
 
     fn lively(&mut self) -> bool {
         self.chance(self.recipe.liveliness)
+    }
+
+    fn soft(&mut self) -> bool {
+        self.recipe.soft > 0.0 && self.chance(self.recipe.soft)
+    }
+
+    /// The cells of a chase, if it goes around walls. Each target costs a field, so a large world has few.
+    fn around(&mut self) -> Option<f64> {
+        let is_routed = self.soft() && self.chance(100.0 / self.recipe.bodies as f64);
+        is_routed.then(|| pick(self.rng, &[0.5, 1.0, 3.0]) * self.recipe.scale)
     }
 
     fn pair(&mut self, least: f64, most: f64) -> DVec2 {
@@ -168,6 +186,7 @@ impl Maker<'_> {
         if kind != Kind::Static && self.lively() {
             body.velocity = self.velocity() * if kind == Kind::Kinematic { 0.25 } else { 1.0 };
         }
+        body.soft = kind == Kind::Dynamic && self.soft();
         self.give_material(&mut body);
         self.give_filters(&mut body);
         if self.recipe.engines {
@@ -217,7 +236,8 @@ impl Maker<'_> {
             body.gravity_scale = pick(self.rng, &[0.0, -1.0, 3.0]);
         }
         if self.odd() && self.lively() {
-            let chase = Chase::point(self.pair(0.0, self.side), pick(self.rng, &[2.0, 8.0]));
+            let mut chase = Chase::point(self.pair(0.0, self.side), pick(self.rng, &[2.0, 8.0]));
+            chase.around = self.around();
             body.chase = Some(if self.chance(0.5) { chase.acceleration(20) } else { chase });
         }
         if body.kind != Kind::Dynamic && self.odd() {
@@ -243,7 +263,7 @@ impl Maker<'_> {
             1 => Edit::Remove,
             2 => Edit::Become(self.body()),
             3 => Edit::Ignore(other),
-            4 if self.recipe.engines => Edit::Hunt(other, pick(self.rng, &[0.0, 5.0])),
+            4 if self.recipe.engines => Edit::Hunt(other, pick(self.rng, &[0.0, 5.0]), self.around()),
             5 => Edit::SetVelocity(self.velocity()),
             6 => Edit::Impulse(self.velocity()),
             7 => Edit::Teleport(self.pair(0.0, self.side - 1.0)),

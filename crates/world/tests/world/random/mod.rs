@@ -22,6 +22,16 @@ pub(crate) fn for_seeds(count: u64, mut test: impl FnMut(&mut Rng)) {
     assert!(failed.is_empty(), "failed with JOSTLE_SEED set to each of {failed:?}");
 }
 
+/// As [`for_seeds`], on plans of a recipe and then of that recipe softened.
+pub(crate) fn for_plans(count: u64, recipe: Recipe, mut test: impl FnMut(&mut Rng, Plan)) {
+    for recipe in [recipe, recipe.softened()] {
+        for_seeds(count, |rng| {
+            let plan = Plan::new(rng, recipe);
+            test(rng, plan);
+        });
+    }
+}
+
 /// A number from `least` to `most`.
 pub(crate) fn between(rng: &mut Rng, least: f64, most: f64) -> f64 {
     least + (most - least) * rng.f64()

@@ -87,8 +87,8 @@ impl<'a> Play<'a> {
                 *body = like;
             }),
             Edit::Ignore(other) => world.set(id, |body| body.ignore = Some(ids[&other])),
-            Edit::Hunt(other, speed) => {
-                world.set(id, |body| body.chase = Some(Chase::body(ids[&other], speed)))
+            Edit::Hunt(other, speed, around) => {
+                world.set(id, |body| body.chase.insert(Chase::body(ids[&other], speed)).around = around)
             }
             Edit::SetVelocity(velocity) => world.set_velocity(id, velocity),
             Edit::Impulse(impulse) => world.impulse(id, impulse),
