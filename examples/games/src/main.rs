@@ -6,10 +6,10 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use jostle::World;
-use jostle_games::horde::{CHASERS, Horde};
+use jostle_games::horde::{ENEMIES, Horde};
 use jostle_games::platformer::{Platformer, QUARRY};
 
-const USAGE: &str = "usage: jostle-games platformer [MAP]\n       jostle-games horde [CHASERS]";
+const USAGE: &str = "usage: jostle-games platformer [MAP]\n       jostle-games horde [ENEMIES]";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -27,8 +27,8 @@ fn play(arguments: &[&str]) -> Result<(), Box<dyn Error>> {
     match *arguments {
         ["platformer"] => window::open(Platformer::load(QUARRY, builder)?),
         ["platformer", map] => window::open(Platformer::load(map, builder)?),
-        ["horde"] => window::open(Horde::new(CHASERS, builder)?),
-        ["horde", chasers] => window::open(Horde::new(chasers.parse().map_err(|_| USAGE)?, builder)?),
+        ["horde"] => window::open(Horde::new(ENEMIES, builder)?),
+        ["horde", enemies] => window::open(Horde::new(enemies.parse().map_err(|_| USAGE)?, builder)?),
         _ => return Err(USAGE.into()),
     }
     Ok(())

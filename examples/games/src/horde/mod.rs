@@ -1,66 +1,63 @@
-//! A top-down horde that chases a player whom it cannot shove. Units are pixels, and y points down.
+//! A top-down horde in a keep of rooms and doors. Kills drop gems, and bites take them away again.
+//!
+//! Units are pixels, and y points down.
 
-mod arena;
-mod weapons;
+mod blast;
+mod door;
+mod enemy;
+mod gems;
+mod gun;
+mod level;
+mod picture;
+mod player;
+mod thing;
 
 use fastrand::Rng;
-use jostle::{Body, BodyId, BodyRef, Chase, DVec2, Error, EventKind, World, WorldBuilder};
+use jostle::{BodyId, BodyRef, DVec2, Error, World, WorldBuilder};
 
-pub use arena::SIZE;
-pub use weapons::BLAST_RADIUS;
+pub use blast::BLAST_RADIUS;
+pub use door::Door;
+pub use enemy::Breed;
+pub use level::SIZE;
+pub use picture::{Canvas, FLOOR, paint};
+pub use thing::Thing;
 
-/// The size of the horde in the window.
-pub const CHASERS: usize = 20_000;
+use blast::Blast;
+use gems::Gems;
+use gun::Gun;
+use level::SpawningGround;
 
-const PLAYER_SIZE: [f64; 2] = [16.0, 16.0];
-const PLAYER_SPEED: f64 = 150.0;
-/// Heavy enough to wade through the edge of the crowd.
-const PLAYER_MASS: f64 = 400.0;
+/// The size of the horde, unless another is asked for.
+pub const ENEMIES: usize = 20_000;
 
-const CHASER_SIZE: [f64; 2] = [4.0, 4.0];
-const CHASER_SPEED: f64 = 40.0;
-/// Low enough for a knock-back to show.
-const CHASER_ACCELERATION: f64 = 240.0;
-
-const TICKS_PER_SHOT: u64 = 4;
-const TICKS_PER_BLAST: u64 = 60;
-
-/// What a body is. It is kept in the body's `user`, which comes back in every event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Thing {
-    /// A wall or a pillar.
-    Wall,
-    /// The player.
-    Player,
-    /// One of the horde.
-    Chaser,
-    /// A chaser that was shot once.
-    Wounded,
-    /// A shot.
-    Bullet,
-}
-
-impl Thing {
-    /// The thing that a body's `user` stands for.
-    pub fn of(user: u64) -> Self {
-        let all = [Self::Wall, Self::Player, Self::Chaser, Self::Wounded, Self::Bullet];
-        all.get(user as usize).copied().unwrap_or(Self::Wall)
-    }
-
-    fn user(self) -> u64 {
-        self as u64
-    }
-}
+/// The dead are replaced this far from the player, which is off the screen.
+const RESPAWN_DISTANCE: f64 = 700.0;
+const KILLS_PER_GEM: u32 = 12;
+/// A player who is touched loses a gem this often.
+const TICKS_PER_BITE: u64 = 6;
 
 /// What the player does during a tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Input {
     /// The direction to walk in, of any length.
     pub walk: DVec2,
-    /// The point to shoot at.
-    pub shoot: Option<DVec2>,
-    /// Throws back all who are near.
+    /// Fires the gun.
+    pub shoot: bool,
+    /// The point to shoot at. With `None`, the nearest enemy in sight.
+    pub aim: Option<DVec2>,
+    /// Sets off the blast, if it is charged.
     pub blast: bool,
+    /// Slams the doors that are in reach.
+    pub slam: bool,
+}
+
+/// How the player is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Score {
+    /// Enemies killed. Each was replaced.
+    pub kills: u32,
+    /// Gems collected, less those lost to bites.
+    pub gems: u32,
 }
 
 /// A game in progress.
@@ -68,27 +65,41 @@ pub struct Input {
 pub struct Horde {
     world: World,
     player: BodyId,
+    doors: Vec<Door>,
+    gun: Gun,
+    blast: Blast,
+    gems: Gems,
+    /// Where enemies died in this tick.
+    fallen: Vec<DVec2>,
+    ground: SpawningGround,
     rng: Rng,
-    last_shot: Option<u64>,
-    last_blast: Option<u64>,
-    kills: u32,
+    score: Score,
 }
 
 impl Horde {
-    /// Starts a game with the player in the middle, and the chasers scattered about.
+    /// Starts a game with the player in the middle hall, and the enemies all round it.
     ///
     /// # Errors
     /// If the builder fails.
-    pub fn new(chasers: usize, builder: WorldBuilder) -> Result<Self, Error> {
+    pub fn new(enemies: usize, builder: WorldBuilder) -> Result<Self, Error> {
         let mut world = builder.build()?;
-        arena::build(&mut world)?;
-        let player = Body::dynamic([0, 0], PLAYER_SIZE).center(SIZE / 2.0);
-        let player = world.spawn(player.mass(PLAYER_MASS).pushable(false).user(Thing::Player.user()))?;
-
-        let rng = Rng::with_seed(1);
-        let mut game = Self { world, player, rng, last_shot: None, last_blast: None, kills: 0 };
-        for _ in 0..chasers {
-            game.spawn_chaser()?;
+        for wall in level::walls() {
+            world.spawn(wall)?;
+        }
+        let mut game = Self {
+            player: world.spawn(player::body(SIZE / 2.0))?,
+            world,
+            doors: level::doors().map(Door::new).collect(),
+            gun: Gun::default(),
+            blast: Blast::default(),
+            gems: Gems::default(),
+            fallen: Vec::new(),
+            ground: SpawningGround::new(),
+            rng: Rng::with_seed(1),
+            score: Score::default(),
+        };
+        for _ in 0..enemies {
+            game.spawn_enemy(0.0)?;
         }
         Ok(game)
     }
@@ -98,51 +109,55 @@ impl Horde {
     /// # Errors
     /// If the world refuses an edit.
     pub fn tick(&mut self, input: Input) -> Result<(), Error> {
-        let now = self.world.tick().0;
-        let is_ready = |last: Option<u64>, wait| last.is_none_or(|last| now >= last + wait);
-
-        self.world.set_velocity(self.player, input.walk.normalize_or_zero() * PLAYER_SPEED)?;
-        if let Some(target) = input.shoot.filter(|_| is_ready(self.last_shot, TICKS_PER_SHOT)) {
-            weapons::shoot(&mut self.world, self.player, target)?;
-            self.last_shot = Some(now);
-        }
-        if input.blast && is_ready(self.last_blast, TICKS_PER_BLAST) {
-            weapons::blast(&mut self.world, self.player)?;
-            self.last_blast = Some(now);
-        }
+        self.act(input)?;
         self.world.step();
-        self.land_shots()
+        self.react()
     }
 
-    /// Only bullets have their events on, so the crowd's contacts cost no reports.
-    fn land_shots(&mut self) -> Result<(), Error> {
-        let mut hits: Vec<_> = self.world.events().filter(|event| event.kind == EventKind::Enter).collect();
-        // A bullet may cross several bodies in a tick, and is spent on the first.
-        hits.sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
-
-        for hit in hits {
-            let Ok(bullet) = self.world.body(hit.body) else { continue };
-            let Ok(victim) = self.world.body(hit.other) else { continue };
-            let (id, heading) = (victim.id(), bullet.velocity().normalize_or_zero());
-            match Thing::of(victim.user()) {
-                Thing::Chaser => weapons::wound(&mut self.world, id, heading)?,
-                Thing::Wounded => {
-                    self.world.remove(id)?;
-                    self.kills += 1;
-                    self.spawn_chaser()?;
-                }
-                _ => {}
+    fn act(&mut self, input: Input) -> Result<(), Error> {
+        let (at, world) = (self.player().center(), &mut self.world);
+        world.set_velocity(self.player, input.walk.normalize_or_zero() * player::SPEED)?;
+        if input.shoot {
+            self.gun.fire(world, at, input.aim)?;
+        }
+        if input.blast {
+            self.blast.set_off(world, at, &mut self.fallen)?;
+        }
+        for door in &mut self.doors {
+            door.burst_if_due(world)?;
+            if input.slam && door.is_in_reach(at) {
+                door.slam(world)?;
             }
-            self.world.remove(hit.body)?;
+        }
+        self.gems.draw_to(world, at)
+    }
+
+    fn react(&mut self) -> Result<(), Error> {
+        self.score.gems += gems::collect(&mut self.world)?;
+        self.gems.fade(&mut self.world)?;
+        if self.world.tick().0.is_multiple_of(TICKS_PER_BITE) && player::is_bitten(&self.world) {
+            self.score.gems = self.score.gems.saturating_sub(1);
+        }
+        gun::land_bullets(&mut self.world, &mut self.fallen)?;
+        while let Some(place) = self.fallen.pop() {
+            self.count_kill(place)?;
         }
         Ok(())
     }
 
-    fn spawn_chaser(&mut self) -> Result<BodyId, Error> {
-        let player = self.player().center();
-        let min = arena::free_place(&self.world, &mut self.rng, CHASER_SIZE.into(), player)?;
-        let chase = Chase::body(self.player, CHASER_SPEED).acceleration(CHASER_ACCELERATION);
-        self.world.spawn(Body::dynamic(min, CHASER_SIZE).chase(chase).user(Thing::Chaser.user()))
+    fn count_kill(&mut self, place: DVec2) -> Result<(), Error> {
+        self.score.kills += 1;
+        if self.score.kills.is_multiple_of(KILLS_PER_GEM) {
+            self.gems.drop_at(&mut self.world, place)?;
+        }
+        self.spawn_enemy(RESPAWN_DISTANCE)
+    }
+
+    fn spawn_enemy(&mut self, distance: f64) -> Result<(), Error> {
+        let (enemy, player) = (Breed::random(&mut self.rng).body(self.player), self.player().center());
+        let enemy = self.ground.place(&self.world, &mut self.rng, enemy, player, distance)?;
+        self.world.spawn(enemy)?;
+        Ok(())
     }
 
     /// Every body. [`Thing::of`] tells what each one is.
@@ -155,13 +170,13 @@ impl Horde {
         self.world.body(self.player).expect("the player is never removed")
     }
 
-    /// How many chasers were shot twice. Each was replaced.
-    pub fn kills(&self) -> u32 {
-        self.kills
+    /// Every door, open or shut.
+    pub fn doors(&self) -> &[Door] {
+        &self.doors
     }
 
-    /// Ticks since the last blast, if there was one.
-    pub fn blast_age(&self) -> Option<u64> {
-        self.last_blast.map(|tick| self.world.tick().0 - tick)
+    /// How the player is doing.
+    pub fn score(&self) -> Score {
+        self.score
     }
 }

@@ -1,87 +1,86 @@
-//! The horde's keys and looks.
+//! The horde's keys, its camera, and the window as its canvas.
+
+use std::sync::LazyLock;
 
 use jostle::{DVec2, World};
-use jostle_games::horde::{BLAST_RADIUS, Horde, Input, SIZE, Thing};
-use macroquad::prelude::KeyCode::{A, D, Down, Left, Right, S, Space, Up, W};
+use jostle_games::horde::{Canvas, FLOOR, Horde, Input, SIZE, paint};
+use macroquad::prelude::KeyCode::{A, D, Down, E, Left, Right, S, Space, Tab, Up, W};
 use macroquad::prelude::*;
 
-use super::{Game, axis, fill, held, inset, place};
-
-const FLOOR: Color = Color::from_hex(0x141929);
-const WALL: Color = Color::from_hex(0x566494);
-const WALL_TOP: Color = Color::from_hex(0x3b4668);
-const PLAYER: Color = Color::from_hex(0x5fe0e8);
-const BULLET: Color = Color::from_hex(0xfff3b0);
-/// Chasers show their speed: stuck, running, and thrown.
-const STUCK: Color = Color::from_hex(0xe2485f);
-const RUNNING: Color = Color::from_hex(0x7a56c2);
-const THROWN: Color = Color::from_hex(0xffb454);
-
-/// How long a blast shows.
-const BLAST_TICKS: f32 = 14.0;
+use super::{Game, axis, held, place};
 
 impl Game for Horde {
     const TITLE: &str = "horde";
-    const CONTROLS: &str = "WASD or arrows walk   Mouse button shoot   Space blast";
-    const VIEW: Vec2 = vec2(SIZE.x as f32, SIZE.y as f32);
+    const CONTROLS: &str =
+        "WASD or arrows walk   Mouse button aim   Space blast   E slam door   Tab whole level";
+    const VIEW: Vec2 = vec2(1152.0, 648.0);
 
     fn world(&self) -> &World {
         self.world()
     }
 
+    fn view(&self, blend: f32) -> Rect {
+        let level = on_screen(SIZE);
+        let size = if held(&[Tab]) { level } else { Self::VIEW };
+        let min = (place(self.player(), blend).center() - size / 2.0).clamp(Vec2::ZERO, level - size);
+        Rect::new(min.x, min.y, size.x, size.y)
+    }
+
     fn play(&mut self, pointer: Vec2) -> Result<(), jostle::Error> {
         self.tick(Input {
             walk: DVec2::new(axis(&[A, Left], &[D, Right]), axis(&[W, Up], &[S, Down])),
-            shoot: is_mouse_button_down(MouseButton::Left).then(|| pointer.as_dvec2().to_array().into()),
+            shoot: true,
+            aim: is_mouse_button_down(MouseButton::Left).then(|| pointer.as_dvec2().to_array().into()),
             blast: held(&[Space]),
+            slam: held(&[E]),
         })
     }
 
     fn draw(&self, blend: f32) {
-        clear_background(FLOOR);
-        for body in self.world().bodies() {
-            let rect = place(body, blend);
-            match Thing::of(body.user()) {
-                Thing::Chaser => {
-                    // Shades tell neighbours apart, where outlines this small would shimmer.
-                    let shade = 1.0 - (body.id().get() % 5) as f32 * 0.12;
-                    fill(rect, tint(body.velocity().length() as f32).with_alpha(shade));
-                }
-                Thing::Wounded => fill(rect, WHITE),
-                Thing::Wall => {
-                    fill(rect, WALL);
-                    fill(inset(rect, 4.0), WALL_TOP);
-                }
-                Thing::Bullet => {
-                    let tip = rect.center();
-                    let tail = tip - Vec2::from((body.min() - body.previous_min()).as_vec2().to_array());
-                    draw_line(tail.x, tail.y, tip.x, tip.y, 2.0, BULLET);
-                }
-                Thing::Player => {}
-            }
-        }
-
-        // Last, so that no bullet covers it.
-        let player = place(self.player(), blend);
-        fill(player, WHITE);
-        fill(inset(player, 2.0), PLAYER);
-        let spread = self.blast_age().map(|age| (age as f32 + blend) / BLAST_TICKS);
-        if let Some(spread) = spread.filter(|&spread| spread < 1.0) {
-            let (center, radius) = (player.center(), BLAST_RADIUS as f32 * spread.sqrt());
-            draw_poly_lines(center.x, center.y, 64, radius, 0.0, 4.0, PLAYER.with_alpha(1.0 - spread));
-        }
+        clear_background(Color::from_hex(FLOOR));
+        paint(self, blend.into(), &mut Screen);
     }
 
     fn score(&self) -> String {
-        format!("{} kills", self.kills())
+        format!("{} gems   {} kills", self.score().gems, self.score().kills)
     }
 }
 
-fn tint(speed: f32) -> Color {
-    let mix = |from: Color, to: Color, share: f32| from.to_vec().lerp(to.to_vec(), share.min(1.0));
-    Color::from_vec(if speed < 40.0 {
-        mix(STUCK, RUNNING, speed / 40.0)
-    } else {
-        mix(RUNNING, THROWN, (speed - 40.0) / 80.0)
-    })
+struct Screen;
+
+impl Canvas for Screen {
+    fn rectangle(&mut self, center: DVec2, size: DVec2, color: u32) {
+        let (min, size) = (on_screen(center - size / 2.0), on_screen(size));
+        draw_rectangle(min.x, min.y, size.x, size.y, Color::from_hex(color));
+    }
+
+    fn disc(&mut self, center: DVec2, radius: f64, color: u32) {
+        // A sprite has four corners, where a polygon would need a dozen.
+        static SPRITE: LazyLock<Texture2D> = LazyLock::new(disc_sprite);
+        let (min, dest_size) = (on_screen(center - radius), Some(Vec2::splat(2.0 * radius as f32)));
+        let params = DrawTextureParams { dest_size, ..Default::default() };
+        draw_texture_ex(&SPRITE, min.x, min.y, Color::from_hex(color), params);
+    }
+
+    fn line(&mut self, from: DVec2, to: DVec2, width: f64, color: u32) {
+        let (from, to) = (on_screen(from), on_screen(to));
+        draw_line(from.x, from.y, to.x, to.y, width as f32, Color::from_hex(color));
+    }
+}
+
+/// White, and darker towards the rim.
+fn disc_sprite() -> Texture2D {
+    const WIDTH: u16 = 16;
+    let radius = f32::from(WIDTH) / 2.0;
+    let texel = |index: u16| {
+        let from_center = (vec2((index % WIDTH).into(), (index / WIDTH).into()) + 0.5 - radius).length();
+        let light = 1.0 - 0.6 * (from_center / radius).powi(3);
+        <[u8; 4]>::from(Color::new(light, light, light, (radius + 0.5 - from_center).clamp(0.0, 1.0)))
+    };
+    Texture2D::from_rgba8(WIDTH, WIDTH, &Vec::from_iter((0..WIDTH * WIDTH).flat_map(texel)))
+}
+
+/// The world and the window use different versions of glam.
+fn on_screen(vector: DVec2) -> Vec2 {
+    vector.as_vec2().to_array().into()
 }

@@ -15,10 +15,15 @@ use hud::Hud;
 pub(crate) trait Game: Clone + 'static {
     const TITLE: &str;
     const CONTROLS: &str;
-    /// The part of the world that is shown, from the origin.
+    /// The size of the part of the world that is shown.
     const VIEW: Vec2;
 
     fn world(&self) -> &World;
+
+    /// The part of the world that is shown, `blend` of the way through the last tick.
+    fn view(&self, _blend: f32) -> Rect {
+        Rect::new(0.0, 0.0, Self::VIEW.x, Self::VIEW.y)
+    }
 
     /// Plays one tick with the keys that are down. `pointer` is the mouse's place in the world.
     fn play(&mut self, pointer: Vec2) -> Result<(), jostle::Error>;
@@ -52,12 +57,12 @@ async fn run<G: Game>(start: G) -> Result<(), jostle::Error> {
         if is_key_pressed(KeyCode::R) {
             game = start.clone();
         }
-        let camera = camera(G::VIEW);
+        let pointer = camera(game.view(clock.blend())).screen_to_world(mouse_position().into());
         for _ in 0..clock.advance(get_frame_time()) {
-            game.play(camera.screen_to_world(mouse_position().into()))?;
+            game.play(pointer)?;
             hud.record(game.world());
         }
-        set_camera(&camera);
+        set_camera(&camera(game.view(clock.blend())));
         game.draw(clock.blend());
         set_default_camera();
         hud.draw(&game);
@@ -67,9 +72,10 @@ async fn run<G: Game>(start: G) -> Result<(), jostle::Error> {
 }
 
 /// Fits `view` into the window, with y down.
-fn camera(view: Vec2) -> Camera2D {
+fn camera(view: Rect) -> Camera2D {
     let screen = vec2(screen_width(), screen_height());
-    Camera2D { target: view / 2.0, zoom: (screen / view).min_element() * 2.0 / screen, ..Camera2D::default() }
+    let zoom = (screen / view.size()).min_element() * 2.0 / screen;
+    Camera2D { target: view.center(), zoom, ..Camera2D::default() }
 }
 
 /// Where to draw a body, `blend` of the way through the last tick.
