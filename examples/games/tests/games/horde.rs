@@ -164,7 +164,8 @@ fn the_gun_aims_itself_and_the_dead_are_replaced() {
 
 #[test]
 fn a_blast_clears_the_ground_for_a_while() {
-    let mut game = besieged(600);
+    // So many that the crowd is wider than the blast is deadly.
+    let mut game = besieged(900);
     let small_within = |game: &Horde, radius| {
         let small = all(game, |thing| matches!(thing, Thing::Enemy(Breed::Runner | Breed::Walker, _)));
         small.filter(|body| body.center().distance(game.player().center()) < radius).count()

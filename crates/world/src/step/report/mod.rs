@@ -8,7 +8,7 @@ use self::tell::{tell_of_contact, tell_of_crushes, tell_of_departures, tell_of_d
 use super::apply::Departures;
 use super::group::Batches;
 use super::narrow::Near;
-use super::pair::{Candidates, Neighbours};
+use super::pair::{Candidates, Found};
 use crate::event::Event;
 use crate::geometry::{Disc, Path, side_towards};
 use crate::state::{Meeting, Meetings};
@@ -33,8 +33,7 @@ pub(super) fn report(
     }
     let any = space.properties.features();
     if any.soft && any.events {
-        let found = tasks.map(&candidates.chunks, |found| soft_contacts(space, &found.neighbours));
-        comparer.found.extend(found.into_iter().flatten());
+        find_soft_contacts(tasks, candidates, space, &mut comparer.found);
     }
     comparer.compare(tasks, space.read(), &mut meetings.contacts, tell_of_contact, events);
 
@@ -49,20 +48,30 @@ pub(super) fn report(
     tasks.count("events", events.len());
 }
 
-/// The soft pairs whose discs end the tick overlapping, if either listens.
-fn soft_contacts(bodies: &Bodies, neighbours: &Neighbours) -> Vec<Meeting> {
-    let table = &bodies.properties;
-    let contact = |&pair: &[u32; 2]| {
-        let [a, b] = pair.map(|mover| &bodies.movers[mover as usize]);
-        if !table.derived(a.property_key).events && !table.derived(b.property_key).events {
-            return None;
-        }
-        let (a, b) = if a.canonical_order(b, table).is_lt() { (a, b) } else { (b, a) };
-        let way = Disc::within(a.aabb).overlap(Disc::within(b.aabb))?;
-        let speed = greater(0.0, unit(way.to_dvec2()).dot(a.velocity - b.velocity));
-        Some(Meeting { soft: true, speed, ..Meeting::new(a, side_towards(way), b, table)? })
-    };
-    neighbours.soft_pairs.iter().chain(&neighbours.vast_soft_pairs).filter_map(contact).collect()
+/// Adds the soft pairs whose discs end the tick overlapping, if either listens.
+fn find_soft_contacts(tasks: &Tasks, candidates: &Candidates, bodies: &Bodies, contacts: &mut Vec<Meeting>) {
+    // Few listen, and the pairs are many, so they are sifted without their records.
+    let listens = tasks.map(&bodies.movers, |record| {
+        let properties = &bodies.properties[record.property_key];
+        properties.soft && properties.events
+    });
+    if !listens.contains(&true) {
+        return;
+    }
+    let found = tasks.map(&candidates.chunks, |Found { neighbours, .. }| {
+        let pairs = neighbours.soft_pairs.iter().chain(&neighbours.vast_soft_pairs);
+        let heard = pairs.filter(|pair| pair.iter().any(|&mover| listens[mover as usize]));
+        Vec::from_iter(heard.filter_map(|&pair| soft_contact(bodies, pair)))
+    });
+    contacts.extend(found.into_iter().flatten());
+}
+
+fn soft_contact(bodies: &Bodies, pair: [u32; 2]) -> Option<Meeting> {
+    let (table, [a, b]) = (&bodies.properties, pair.map(|mover| &bodies.movers[mover as usize]));
+    let (a, b) = if a.canonical_order(b, table).is_lt() { (a, b) } else { (b, a) };
+    let way = Disc::within(a.aabb).overlap(Disc::within(b.aabb))?;
+    let speed = greater(0.0, unit(way.to_dvec2()).dot(a.velocity - b.velocity));
+    Some(Meeting { soft: true, speed, ..Meeting::new(a, side_towards(way), b, table)? })
 }
 
 fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {

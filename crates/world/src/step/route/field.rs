@@ -11,10 +11,12 @@ use jostle_math::{Axis, DVec2, Side};
 
 use super::terrain::Terrain;
 use super::window::{Cell, CellRange, beside};
-use crate::util::float::greater;
+use crate::util::float::{greater, unit};
 
 /// A door's queue is taken to be so many bodies long.
 const QUEUE: i64 = 16;
+/// The cosine of the angle by which a slope may be off the true way, 11°.
+const STRAIGHT: f64 = 0.98;
 
 /// What the way from a cell passes next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,30 +28,50 @@ pub(super) enum Passing {
     Door(u8),
 }
 
+/// Which way to go from a cell.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Way {
+    /// Scaled to the range of its type. It is zero at the goal.
+    slope: [i16; 2],
+    /// Whether the slope only points at the goal, so that nothing is in the way.
+    pub(super) is_straight: bool,
+    pub(super) passing: Passing,
+}
+
+impl Way {
+    const AT_GOAL: Self = Self { slope: [0; 2], is_straight: true, passing: Passing::Nothing };
+
+    /// Of length 1. `None` at the goal.
+    #[inline]
+    pub(super) fn downhill(self) -> Option<DVec2> {
+        (self.slope != [0; 2])
+            .then(|| DVec2::new(self.slope[X].into(), self.slope[Y].into()) * (1.0 / f64::from(i16::MAX)))
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Field {
     pub(super) cells: CellRange,
     /// In cells; infinite where there is no way, or it is past the limit.
     distances: Vec<f32>,
-    passings: Vec<Passing>,
+    ways: Vec<Way>,
 }
 
 impl Field {
-    /// Spreads from `sources`, each with its own distance, for `limit` cells.
-    pub(super) fn new(terrain: &Terrain, sources: &[(Cell, f32)], limit: i32) -> Self {
-        let around =
-            sources.iter().map(|&(cell, _)| CellRange::of(cell).grown(limit)).reduce(CellRange::hull);
+    /// Spreads for `limit` cells from `sources`, which are at or beside the `goal`.
+    pub(super) fn new(terrain: &Terrain, goal: Cell, sources: &[Cell], limit: i32) -> Self {
+        let around = sources.iter().map(|&cell| CellRange::of(cell).grown(limit)).reduce(CellRange::hull);
         let cells = around.unwrap_or_default().within(terrain.window.cells);
         let mut field = Self {
             cells,
             distances: vec![f32::INFINITY; cells.len()],
-            passings: vec![Passing::Nothing; cells.len()],
+            ways: vec![Way::AT_GOAL; cells.len()],
         };
         // The bits of a float that is not negative sort as the float does.
         let entry = |[column, row]: Cell, distance: f32| {
             Reverse((u64::from(distance.to_bits()) << 32) | ((row as u64) << 16) | column as u64)
         };
-        let mut front = BinaryHeap::from_iter(sources.iter().map(|&(cell, distance)| entry(cell, distance)));
+        let mut front = BinaryHeap::from_iter(sources.iter().map(|&cell| entry(cell, 0.0)));
         while let Some(Reverse(next)) = front.pop() {
             let (cell, distance) =
                 ([next as u16, (next >> 16) as u16].map(i32::from), f32::from_bits((next >> 32) as u32));
@@ -60,7 +82,7 @@ impl Field {
                 continue;
             };
             field.distances[index] = distance;
-            field.passings[index] = field.find_passing(terrain, cell);
+            field.ways[index] = field.find_way(terrain, goal, cell);
             for side in Side::ALL {
                 let from = beside(cell, side);
                 if field.distance(from).is_infinite() && terrain.has_exit(from, side.opposite()) {
@@ -78,13 +100,28 @@ impl Field {
     }
 
     #[inline]
-    pub(super) fn passing(&self, cell: Cell) -> Passing {
-        self.cells.index(cell).map_or(Passing::Nothing, |index| self.passings[index])
+    pub(super) fn way(&self, cell: Cell) -> Option<Way> {
+        self.cells
+            .index(cell)
+            .filter(|&index| self.distances[index].is_finite())
+            .map(|index| self.ways[index])
+    }
+
+    /// The cells below it must be done.
+    fn find_way(&self, terrain: &Terrain, goal: Cell, cell: Cell) -> Way {
+        let slope = unit(self.slope(terrain, cell));
+        let straight = unit(DVec2::new((goal[X] - cell[X]).into(), (goal[Y] - cell[Y]).into()));
+        let scaled = slope * f64::from(i16::MAX);
+        Way {
+            slope: [scaled.x as i16, scaled.y as i16],
+            is_straight: slope.dot(straight) >= STRAIGHT,
+            passing: self.find_passing(terrain, cell, slope),
+        }
     }
 
     /// Which way is downhill, at any length; zero at the goal.
     #[inline]
-    pub(super) fn slope(&self, terrain: &Terrain, cell: Cell) -> DVec2 {
+    fn slope(&self, terrain: &Terrain, cell: Cell) -> DVec2 {
         let own = self.distance(cell);
         let on = |axis| {
             let (distance, sign) = self.nearer_neighbour(terrain, cell, axis);
@@ -95,11 +132,12 @@ impl Field {
 
     /// What the cell has beside it, or else the same as further down.
     #[inline]
-    fn find_passing(&self, terrain: &Terrain, cell: Cell) -> Passing {
-        let slope = self.slope(terrain, cell);
+    fn find_passing(&self, terrain: &Terrain, cell: Cell, slope: DVec2) -> Passing {
         let below = |axis: Axis| match slope[axis] {
             0.0 => Passing::Nothing,
-            part => self.passing(beside(cell, Side::new(axis, part > 0.0))),
+            part => self
+                .way(beside(cell, Side::new(axis, part > 0.0)))
+                .map_or(Passing::Nothing, |way| way.passing),
         };
         let main = if slope.x.abs() > slope.y.abs() { X } else { Y };
         let below =
@@ -120,10 +158,11 @@ impl Field {
     /// The least distance of the cells on `axis` that the agent can go to, and the sign of the way there.
     #[inline]
     fn nearer_neighbour(&self, terrain: &Terrain, cell: Cell, axis: Axis) -> (f32, f64) {
-        let [before, after] = [false, true].map(|positive| {
+        let towards = |positive| {
             let side = Side::new(axis, positive);
             if terrain.has_exit(cell, side) { self.distance(beside(cell, side)) } else { f32::INFINITY }
-        });
+        };
+        let (before, after) = (towards(false), towards(true));
         if after < before { (after, 1.0) } else { (before, -1.0) }
     }
 }

@@ -14,8 +14,6 @@ use crate::settings::Settings;
 use crate::store::{Bodies, Record};
 use crate::util::float::{clamped, greater, length, lesser, unit};
 
-/// The cosine of the angle by which a field's slope may be off the true way, 11°.
-const STRAIGHT: f64 = 0.98;
 /// The tangent of the angle by which a chaser that is wholly held up veers, 63°.
 const VEER: f64 = 2.0;
 
@@ -44,8 +42,7 @@ impl Route<'_> {
         let (Terrain { agent, window, .. }, at) = (self.terrain, chaser.min + chaser.size() / 2);
         let cell = window.cell_at(at);
         let ground = self.terrain.ground(cell)?;
-        let downhill = self.fields().find(|(field, _)| field.distance(cell).is_finite());
-        let way = downhill.map(|(field, goal)| self.way_down(field, goal, cell, record));
+        let way = self.way_down(cell, record);
         if ground == Ground::Open {
             return way?;
         }
@@ -64,29 +61,25 @@ impl Route<'_> {
             }
         }
         around.gather(bodies, agent, chaser.size(), Aabb::at(at).grown(Vector::splat(agent.cell * 2)));
-        let leg = self.fields().find_map(|(field, _)| self.first_leg(field, cell, at, around))??.to_dvec2();
+        let leg = self.first_leg(&self.near.field, cell, at, around);
+        let leg = leg.or_else(|| self.first_leg(self.far(), cell, at, around))??.to_dvec2();
         Some(leg / greater(length(leg), pace)).filter(|_| leg != DVec2::ZERO)
     }
 
-    /// Each field, the near one first, with the place that it leads to.
-    fn fields(&self) -> impl Iterator<Item = (&Field, Vector)> {
-        let Self { terrain, near, .. } = *self;
-        let far =
-            move || (self.far.get_or_init(|| far_field(terrain, near.hub)), terrain.window.middle(near.hub));
-        let goal = terrain.window.middle(terrain.window.cell_at(self.target));
-        std::iter::once((&near.field, goal)).chain(std::iter::once_with(far))
+    #[inline]
+    fn far(&self) -> &Field {
+        self.far.get_or_init(|| far_field(self.terrain, self.near.hub))
     }
 
-    /// `None` if the slope only points at the field's `goal`. Nothing is then in the way, and the target itself is the
-    /// better aim.
+    /// `None` if no field has a way from the cell. `Some(None)` if nothing is in the way, when the target itself is
+    /// the better aim.
     #[inline]
-    fn way_down(&self, field: &Field, goal: Vector, cell: Cell, record: &Record) -> Option<DVec2> {
-        let (slope, passing) = (unit(field.slope(self.terrain, cell)), field.passing(cell));
-        let straight = unit((goal - self.terrain.window.middle(cell)).to_dvec2());
+    fn way_down(&self, cell: Cell, record: &Record) -> Option<Option<DVec2>> {
+        let near = self.near.field.way(cell);
+        let way = near.or_else(|| self.far().way(cell))?;
         // A wall that the way to the hub just clears may hide the target.
-        let sees_target = passing == Passing::Nothing || std::ptr::eq(field, &self.near.field);
-        let is_straight = sees_target && slope.dot(straight) >= STRAIGHT;
-        (slope != DVec2::ZERO && !is_straight).then(|| self.veered(slope, passing, record))
+        let is_straight = way.is_straight && (near.is_some() || way.passing == Passing::Nothing);
+        Some(way.downhill().filter(|_| !is_straight).map(|slope| self.veered(slope, way.passing, record)))
     }
 
     /// Every shortest way round a corner runs through the corner, so a crowd would pass it in single file. A chaser
@@ -103,7 +96,7 @@ impl Route<'_> {
         if wanted == record.moved || wanted == Displacement::ZERO {
             return way;
         }
-        let [wanted, moved] = [wanted, record.moved].map(|it| it.get().to_dvec2());
+        let (wanted, moved) = (wanted.get().to_dvec2(), record.moved.get().to_dvec2());
         let held_up = clamped(1.0 - moved.dot(wanted) / wanted.dot(wanted), 0.0, 1.0);
         unit(way + away * (held_up * VEER))
     }

@@ -57,8 +57,7 @@ impl Goal {
     }
 
     pub(super) fn near_field(&self, terrain: &Terrain) -> NearField {
-        let sources = Vec::from_iter(self.sources.iter().map(|&cell| (cell, 0.0)));
-        let field = Field::new(terrain, &sources, NEAR);
+        let field = Field::new(terrain, self.cell, &self.sources, NEAR);
         let middle = self.cell.map(|at| at / BLOCK * BLOCK + BLOCK / 2);
         let near = field.cells.iter().filter(|&cell| field.distance(cell) <= HUB);
         let hub = near.min_by_key(|cell| (cell[X] - middle[X]).abs() + (cell[Y] - middle[Y]).abs());
@@ -67,5 +66,5 @@ impl Goal {
 }
 
 pub(super) fn far_field(terrain: &Terrain, hub: Cell) -> Field {
-    Field::new(terrain, &[(hub, 0.0)], i32::MAX / 2)
+    Field::new(terrain, hub, &[hub], i32::MAX / 2)
 }

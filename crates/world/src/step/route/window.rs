@@ -61,9 +61,9 @@ impl Window {
     #[inline]
     pub(super) fn cell_at(&self, point: Vector) -> Cell {
         const FAR: i64 = 1 << 20;
-        Axis::BOTH.map(|axis| {
-            (point - self.origin)[axis].steps().div_euclid(self.cell.steps()).clamp(-FAR, FAR) as i32
-        })
+        let on =
+            |axis| (point - self.origin)[axis].steps().div_euclid(self.cell.steps()).clamp(-FAR, FAR) as i32;
+        [on(X), on(Y)]
     }
 
     /// Those of its cells that meet `area`, or only touch it from above.
@@ -114,8 +114,8 @@ impl CellRange {
 
     #[inline]
     pub(super) fn index(self, cell: Cell) -> Option<usize> {
-        let [column, row] = Axis::BOTH.map(|axis| (cell[axis] - self.min[axis]) as u32);
-        let [columns, rows] = Axis::BOTH.map(|axis| (self.end[axis] - self.min[axis]) as u32);
+        let offset = |to: Cell| ((to[X] - self.min[X]) as u32, (to[Y] - self.min[Y]) as u32);
+        let ((column, row), (columns, rows)) = (offset(cell), offset(self.end));
         (column < columns && row < rows).then(|| row as usize * columns as usize + column as usize)
     }
 }

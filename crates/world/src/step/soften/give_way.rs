@@ -17,6 +17,13 @@ const STIFFNESS: f64 = 45.0;
 const MOST_STIFFNESS: f64 = 0.5;
 /// It steps aside at up to this share of its pace.
 const SIDESTEP: f64 = 0.5;
+/// One that is held up keeps this share of its last move sideways. Pushes alone widen a queue so slowly that a crowd
+/// would trail behind its target, and not surround it.
+const DRIFT: f64 = 0.97;
+/// It drifts at up to this share of its pace.
+const MOST_DRIFT: f64 = 0.4;
+/// It is held up once it has given up this share of its pace. One that marches freely turns at once.
+const HELD_UP: f64 = 0.2;
 /// So much of its last move stays in this one. Without it, a crowd that is fast for its tick rate shivers.
 const INERTIA: f64 = 0.3;
 /// It stands still rather than creep at under this share of its pace, so a crowd comes to rest and can sleep.
@@ -45,10 +52,13 @@ pub(super) fn give_way(
     }
 
     let (heading, width) = (gait.heading(), Disc::within(record.aabb).width().steps() as f64);
-    let own = heading * (1.0 - pressure.queue()) - heading.perp() * (pressure.sidestep() * SIDESTEP);
-    let wanted = own * gait.pace() + pressure.push() * if derived.pushable { width } else { 0.0 };
     let last = record.moved.get() - record.lent.get();
     let last = DVec2::new(last[X].steps() as f64, last[Y].steps() as f64);
+    let drift = clamped(last.dot(heading.perp()), -MOST_DRIFT * gait.pace(), MOST_DRIFT * gait.pace());
+    let aside = drift * lesser(pressure.queue() * (DRIFT / HELD_UP), DRIFT)
+        - pressure.sidestep() * SIDESTEP * gait.pace();
+    let own = heading * ((1.0 - pressure.queue()) * gait.pace()) + heading.perp() * aside;
+    let wanted = own + pressure.push() * if derived.pushable { width } else { 0.0 };
     let wanted = wanted + (last - wanted) * INERTIA;
 
     let least = greater(CREEP * gait.pace(), IDLE_DEPTH * stiffness * width);

@@ -12,10 +12,14 @@ fn apart(scene: &Scene, a: BodyId, b: BodyId) -> f64 {
     scene.at(a).center().distance(scene.at(b).center())
 }
 
-/// How near the two nearest of them are.
-fn closest(scene: &Scene, crowd: &[BodyId]) -> f64 {
-    let pairs = crowd.iter().flat_map(|&a| crowd.iter().filter(move |&&b| a < b).map(move |&b| (a, b)));
-    pairs.map(|(a, b)| apart(scene, a, b)).fold(f64::INFINITY, f64::min)
+/// How far each is from the nearest other, least first.
+fn spacing(scene: &Scene, crowd: &[BodyId]) -> Vec<f64> {
+    let nearest = |&a: &BodyId| {
+        crowd.iter().filter(|&&b| a != b).map(|&b| apart(scene, a, b)).fold(f64::INFINITY, f64::min)
+    };
+    let mut spacing = Vec::from_iter(crowd.iter().map(nearest));
+    spacing.sort_by(f64::total_cmp);
+    spacing
 }
 
 /// A square of 400 chasers, `unit` wide each, and how far from their target the last ends up, in units.
@@ -80,8 +84,36 @@ fn a_crowd_gathers_into_a_disc_in_any_unit_and_at_any_rate() {
         let (scene, crowd, furthest) = gather(unit, tick_rate);
         // Packed with no overlap, they would reach 10.5.
         assert_between(8.0, furthest, 12.0);
-        assert_between(0.5, closest(&scene, &crowd) / unit, 1.0);
+        // The few on the target itself mill about, and overlap more.
+        assert_between(0.6, spacing(&scene, &crowd)[10] / unit, 1.0);
     }
+}
+
+#[test]
+fn a_crowd_from_one_side_surrounds_its_target() {
+    let mut scene = space();
+    let chase = Chase::point([0, 0], 5);
+    scene.add_each(600, |i| {
+        blob(-10.0 - (i / 15.0).floor() * 1.1, i % 15.0 * 1.1 - 8.0 + i / 700.0).chase(chase)
+    });
+    scene.run_loosely(1200);
+    assert_between(240.0, scene.bodies().filter(|body| body.center().x > 0.0).count() as f64, 360.0);
+}
+
+#[test]
+fn a_dense_squad_turns_when_it_is_told() {
+    let (mut scene, squad, _) = gather(1.0, 60);
+    squad.iter().for_each(|&id| scene.set(id, |body| body.chase = None).unwrap());
+    let mut march = |velocity: [i32; 2], ticks| {
+        let middle = |scene: &Scene| scene.bodies().map(|body| body.center()).sum::<DVec2>() / 400.0;
+        let start = middle(&scene);
+        scene.set_velocities(&squad, &[velocity; 400]).unwrap();
+        scene.run(ticks);
+        middle(&scene) - start
+    };
+    march([4, 0], 60);
+    let moved = march([0, 4], 120);
+    assert!(moved.x.abs() < 0.8 && moved.y > 7.0, "{moved}");
 }
 
 #[test]
@@ -93,7 +125,7 @@ fn a_crowd_that_is_left_alone_rests_sleeps_and_wakes() {
     scene.run(2400);
     scene.assert_still(2);
     assert_eq!(scene.awake(), 0);
-    assert!(closest(&scene, &crowd) > 0.99);
+    assert!(spacing(&scene, &crowd)[0] > 0.99);
 
     let before = scene.min(crowd[0]);
     scene.add(blob(before[0] + 0.3, before[1]));
@@ -107,7 +139,7 @@ fn a_heap_on_one_spot_spreads_out() {
         let mut scene = space();
         let heap = scene.add_each(count, |_| blob(0, 0));
         scene.run(240);
-        assert!(closest(&scene, &heap[..heap.len().min(200)]) > 0.9, "{count}");
+        assert!(spacing(&scene, &heap[..heap.len().min(200)])[0] > 0.9, "{count}");
         assert!(scene.bodies().all(|body| body.min().length() < 2.0 * f64::from(count).sqrt()));
     }
 }
