@@ -6,11 +6,13 @@ mod give_way;
 mod pressure;
 mod share;
 
-use jostle_math::{Aabb, Vector};
+use std::iter::zip;
+
+use jostle_math::{Aabb, DVec2};
 use rayon::prelude::*;
 
-use self::give_way::{give_way, stiffness};
-use self::pressure::{Gait, Pressure};
+use self::give_way::{Stride, break_fall, give_way, stiffness};
+use self::pressure::{Gait, Pressure, UNPUSHABLE_MASS};
 use self::share::{Share, Walkers};
 use super::chunk::CHUNK;
 use super::intend::Intents;
@@ -21,14 +23,13 @@ use crate::store::{Bodies, Record};
 use crate::util::float::unit;
 use crate::util::tasks::Tasks;
 
-/// So great that no share of a push is left for it.
-const UNPUSHABLE_MASS: f32 = 1e30;
-
 /// The lists are by mover, and empty if no two soft bodies are near each other.
 #[derive(Debug, Default)]
 pub(super) struct SoftCrowd {
     discs: Vec<PackedDisc>,
+    /// These two are filled up to a multiple of four.
     gaits: Vec<Gait>,
+    strides: Vec<Stride>,
     /// What its velocity asked for.
     asked: Vec<Displacement>,
     shares: Vec<Share>,
@@ -46,25 +47,37 @@ pub(super) fn soften(
         return crowd.asked.clear();
     }
     crowd.read_movers(tasks, bodies);
-    let (SoftCrowd { discs, gaits, shares, .. }, stiffness) = (&mut *crowd, stiffness(settings));
+    let (SoftCrowd { discs, gaits, strides, shares, .. }, stiffness) = (&mut *crowd, stiffness(settings));
 
-    let walkers = Walkers { bodies, discs, gaits, stiffness: stiffness as f32 };
-    let runs = candidates.chunks.par_chunks(candidates.chunks.len().div_ceil(2 * tasks.threads() - 1));
+    let walkers = Walkers { bodies, discs, gaits, stiffness };
+    // Threads stay evenly busy only with several runs each, but each run has sums of its own.
+    let runs = candidates.chunks.par_chunks(candidates.chunks.len().div_ceil(6 * tasks.threads() - 5));
     shares.resize_with(runs.len(), Share::default);
     tasks.each(shares.par_iter_mut().zip(runs), |_, (share, run)| share.gather(walkers, run));
 
-    let (Bodies { movers, properties, .. }, gravity) = (bodies, unit(settings.gravity));
-    let chunks = (movers.par_chunks_mut(CHUNK), intents.motions.par_chunks_mut(CHUNK));
-    tasks.each(chunks.into_par_iter(), |chunk, (records, motions)| {
+    let (Bodies { movers, properties, .. }, down) = (bodies, unit(settings.gravity));
+    let chunks = (
+        movers.par_chunks_mut(CHUNK),
+        intents.motions.par_chunks_mut(CHUNK),
+        intents.reaches.par_chunks(CHUNK),
+    );
+    tasks.each(chunks.into_par_iter(), |chunk, (records, motions, reaches)| {
         let (first, mut pressures) = (chunk * CHUNK, [Pressure::default(); CHUNK]);
         shares.iter().for_each(|share| share.add_to(first, &mut pressures));
-        for (((record, motion), &pressure), mover) in
-            records.iter_mut().zip(motions).zip(&pressures).zip(first..)
-        {
+
+        let mut moves = [[Displacement::ZERO; 4]; CHUNK / 4];
+        let fours =
+            zip(gaits[first..].as_chunks().0, strides[first..].as_chunks().0).zip(pressures.as_chunks().0);
+        for (moves, ((&gaits, &strides), &pressures)) in zip(&mut moves, fours) {
+            *moves = give_way(gaits, strides, pressures, stiffness);
+        }
+        let movers = zip(records, zip(motions, reaches)).zip(zip(moves.as_flattened(), &pressures));
+        for ((record, (motion, &reach)), (&wanted, &pressure)) in movers {
             if pressure != Pressure::default() {
-                let derived = properties.derived(record.property_key);
-                let wanted = give_way(record, derived, (gaits[mover], pressure), gravity, stiffness);
-                redirect(record, motion, intents.reaches[mover], wanted);
+                redirect(record, motion, reach, wanted);
+                if down != DVec2::ZERO {
+                    break_fall(record, properties, pressure, down);
+                }
             }
         }
     });
@@ -72,12 +85,15 @@ pub(super) fn soften(
 }
 
 /// Has a mover want another move, as far as its reach allows.
-#[inline]
-fn redirect(record: &mut Record, motion: &mut PackedMotion, reach: Extents, wanted: Vector) {
+#[inline(always)]
+fn redirect(record: &mut Record, motion: &mut PackedMotion, reach: Extents, wanted: Displacement) {
     // One that is being shoved may end anywhere in its reach, whatever it wants.
     let is_shoved = *motion != PackedMotion::moving(motion.aabb, record.free_move());
-    let allowed = (reach - motion.aabb).around(Aabb::at(-record.lent.get()));
-    record.wanted = Displacement::new(wanted.highest(allowed.min).lowest(allowed.max));
+    record.wanted = wanted;
+    if !(reach - motion.aabb).contains(Extents::shift(record.free_move())) {
+        let allowed = (reach - motion.aabb).around(Aabb::at(-record.lent.get()));
+        record.wanted = Displacement::new(wanted.get().highest(allowed.min).lowest(allowed.max));
+    }
     if !is_shoved {
         *motion = PackedMotion::moving(motion.aabb, record.free_move());
     }
@@ -97,22 +113,26 @@ impl SoftCrowd {
     }
 
     fn read_movers(&mut self, tasks: &Tasks, bodies: &Bodies) {
-        let (Self { discs, gaits, asked, .. }, movers) = (self, bodies.movers.as_slice());
+        let (Self { discs, gaits, strides, asked, .. }, movers) = (self, bodies.movers.as_slice());
         discs.resize(movers.len(), PackedDisc::default());
-        gaits.resize(movers.len(), Gait::default());
+        gaits.resize(movers.len().next_multiple_of(4), Gait::default());
+        strides.resize(gaits.len(), Stride::default());
         asked.resize(movers.len(), Displacement::ZERO);
         let chunks = (
             movers.par_chunks(CHUNK),
             discs.par_chunks_mut(CHUNK),
             gaits.par_chunks_mut(CHUNK),
+            strides.par_chunks_mut(CHUNK),
             asked.par_chunks_mut(CHUNK),
         );
-        tasks.each(chunks.into_par_iter(), |_, (records, discs, gaits, asked)| {
-            for (((record, disc), gait), asked) in records.iter().zip(discs).zip(gaits).zip(asked) {
+        tasks.each(chunks.into_par_iter(), |_, (records, discs, gaits, strides, asked)| {
+            for ((((record, disc), gait), stride), asked) in
+                records.iter().zip(discs).zip(gaits).zip(strides).zip(asked)
+            {
                 let is_pushable = bodies.properties.derived(record.property_key).pushable;
                 let mass = if is_pushable { record.mass as f32 } else { UNPUSHABLE_MASS };
-                (*disc, *gait, *asked) =
-                    (Disc::within(record.aabb).packed(), Gait::new(record.wanted, mass), record.wanted);
+                (*disc, *stride) = (Disc::within(record.aabb).packed(), Stride::of(record));
+                (*gait, *asked) = (Gait::new(record.wanted, mass), record.wanted);
             }
         });
     }

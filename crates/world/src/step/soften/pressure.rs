@@ -5,11 +5,9 @@
 //! smaller disc, so none of this has a unit.
 
 use jostle_math::Axis::{X, Y};
-use jostle_math::DVec2;
 use wide::{f32x4, i32x4};
 
 use crate::geometry::{DiscPairs, Displacement};
-use crate::util::float::clamped;
 
 /// The push acts as if the discs were this much wider, so that they do come apart.
 const CLEARANCE: f32 = 0.001;
@@ -30,6 +28,8 @@ const OVERRUN: f32 = 1.1;
 const OVERTAKING: f32 = 0.3;
 /// It steps to its right unless the neighbour is that far to its right, as a sine. So two head on agree.
 const KEEP_RIGHT: f32 = 0.3;
+/// So great that no share of a push is left for it.
+pub(super) const UNPUSHABLE_MASS: f32 = 1e30;
 /// The whole number that stands for 1 in a [`Pressure`].
 const ONE: f32 = (1 << 18) as f32;
 
@@ -46,15 +46,20 @@ impl Gait {
         let per_step = 1.0 / if pace > 0.0 { pace } else { 1.0 };
         Self(f32x4::from_array([x * per_step, y * per_step, pace, mass]))
     }
+}
 
-    #[inline]
-    pub(super) fn heading(self) -> DVec2 {
-        DVec2::new(self.0.as_array()[0].into(), self.0.as_array()[1].into())
-    }
+/// Four, one in each lane.
+pub(super) struct Gaits {
+    pub(super) heading: [f32x4; 2],
+    pub(super) pace: f32x4,
+    pub(super) mass: f32x4,
+}
 
-    #[inline]
-    pub(super) fn pace(self) -> f64 {
-        self.0.as_array()[2].into()
+impl Gaits {
+    #[inline(always)]
+    pub(super) fn of([a, b, c, d]: [Gait; 4]) -> Self {
+        let [x, y, pace, mass] = f32x4::transpose([a.0, b.0, c.0, d.0]);
+        Self { heading: [x, y], pace, mass }
     }
 }
 
@@ -71,88 +76,77 @@ impl Pressure {
         self.0 = self.0 + other.0 - (self.0.min(other.0) & QUEUE);
     }
 
-    /// In the body's own widths.
-    #[inline]
-    pub(super) fn push(self) -> DVec2 {
-        DVec2::new(self.part(0), self.part(1))
-    }
-
-    /// From -1, all to its left, to 1.
-    #[inline]
-    pub(super) fn sidestep(self) -> f64 {
-        clamped(self.part(2), -1.0, 1.0)
-    }
-
     /// The share of its pace that it gives up.
     #[inline]
     pub(super) fn queue(self) -> f64 {
-        self.part(3)
-    }
-
-    #[inline]
-    fn part(self, index: usize) -> f64 {
-        f64::from(self.0.as_array()[index]) / f64::from(ONE)
+        f64::from(self.0.as_array()[3]) / f64::from(ONE)
     }
 }
 
-/// One body of each of four pairs.
-struct Ends {
-    heading: [f32x4; 2],
-    pace: f32x4,
-    mass: f32x4,
-    width: f32x4,
+/// Four, one in each lane.
+pub(super) struct Pressures {
+    /// In the body's own widths.
+    pub(super) push: [f32x4; 2],
+    /// To its right, as a share of the most.
+    pub(super) sidestep: f32x4,
+    pub(super) queue: f32x4,
 }
 
-/// What the two bodies of each of four pairs have in common.
-struct Overlaps {
+impl Pressures {
+    #[inline(always)]
+    pub(super) fn of([a, b, c, d]: [Pressure; 4]) -> Self {
+        let [x, y, sidestep, queue] = i32x4::transpose([a.0, b.0, c.0, d.0]);
+        let float = |whole| f32x4::from_i32x4(whole) * (1.0 / ONE);
+        Self { push: [float(x), float(y)], sidestep: float(sidestep), queue: float(queue) }
+    }
+}
+
+/// How the discs of four pairs lie, a pair in each lane.
+#[derive(Debug)]
+pub(super) struct Overlaps {
+    /// The way that the first is pushed.
+    normal: [f32x4; 2],
     depth: f32x4,
-    /// How far they part in this tick, in steps.
-    parting: f32x4,
-    /// The cosine between their headings.
-    alike: f32x4,
-    per_mass: f32x4,
-}
-
-/// The pressures on the first body of each pair, and on the second. `normal` is the way that the first is pushed,
-/// and `stiffness` the share of an overlap that one tick undoes.
-#[inline(always)]
-pub(super) fn press(
-    discs: &DiscPairs,
-    (normal, distance): ([f32x4; 2], f32x4),
-    gaits: [[Gait; 2]; 4],
-    stiffness: f32,
-) -> [[Pressure; 4]; 2] {
-    let ends = |end: usize| {
-        let [x, y, pace, mass] =
-            f32x4::transpose([gaits[0][end].0, gaits[1][end].0, gaits[2][end].0, gaits[3][end].0]);
-        Ends { heading: [x, y], pace, mass, width: discs.widths[end] }
-    };
-    let (a, b) = (ends(0), ends(1));
-    let smaller = a.width.fast_min(b.width);
-    let depth = (discs.touching_distance() - distance) / smaller;
-    let overlaps = Overlaps {
-        depth,
-        parting: ((depth + CLEARANCE) * stiffness).fast_min(f32x4::splat(MOST_PUSH)) * smaller,
-        alike: dot(a.heading, b.heading),
-        per_mass: f32x4::ONE / (a.mass + b.mass),
-    };
-    [overlaps.on(&a, &b, normal), overlaps.on(&b, &a, [-normal[X], -normal[Y]])]
+    /// How far they part in this tick, in widths of the first, and of the second.
+    parting: [f32x4; 2],
 }
 
 impl Overlaps {
+    /// `stiffness` is the share of an overlap that one tick undoes.
     #[inline(always)]
-    fn on(&self, own: &Ends, other: &Ends, normal: [f32x4; 2]) -> [Pressure; 4] {
-        let (splat, share) = (f32x4::splat, other.mass * self.per_mass);
-        let push = self.parting * share / own.width;
+    pub(super) fn new(discs: &DiscPairs, (normal, distance): ([f32x4; 2], f32x4), stiffness: f32) -> Self {
+        let [first, second] = discs.widths;
+        let (per_first, per_second) = (f32x4::ONE / first, f32x4::ONE / second);
+        let depth = (discs.touching_distance() - distance) * per_first.fast_max(per_second);
+        let parting =
+            ((depth + CLEARANCE) * stiffness).fast_min(f32x4::splat(MOST_PUSH)) * first.fast_min(second);
+        Self { normal, depth, parting: [parting * per_first, parting * per_second] }
+    }
+
+    /// The pressures on the first body of each pair, and on the second.
+    #[inline(always)]
+    pub(super) fn press(&self, gaits: [[Gait; 2]; 4]) -> [[Pressure; 4]; 2] {
+        let of = |end: usize| Gaits::of([gaits[0][end], gaits[1][end], gaits[2][end], gaits[3][end]]);
+        let (first, second, [x, y]) = (of(0), of(1), self.normal);
+        [
+            self.on(&first, &second, [x, y], self.parting[0]),
+            self.on(&second, &first, [-x, -y], self.parting[1]),
+        ]
+    }
+
+    #[inline(always)]
+    fn on(&self, own: &Gaits, other: &Gaits, normal: [f32x4; 2], parting: f32x4) -> [Pressure; 4] {
+        let (splat, share) = (f32x4::splat, other.mass / (own.mass + other.mass));
+        let (push, alike) = (parting * share, dot(own.heading, other.heading));
 
         // A heavy body hardly minds a light one.
         let sunk = fraction(dot(normal, own.heading) * -CONE) * self.depth * fraction(share + share);
         let blocked = fraction(sunk * (1.0 / QUEUE_DEPTH));
         let overruns = own.pace.simd_gt(other.pace * OVERRUN);
         let oncoming = overruns.select(f32x4::ZERO, fraction(sunk * (1.0 / ONCOMING_DEPTH)));
-        let queue = self.alike.simd_lt(splat(ONCOMING)).select(oncoming, blocked);
+        let queue = alike.simd_lt(splat(ONCOMING)).select(oncoming, blocked);
 
-        let gain = f32x4::ONE - self.alike * other.pace / own.pace.fast_max(f32x4::ONE);
+        let gain = f32x4::ONE - alike * other.pace / own.pace.fast_max(f32x4::ONE);
         let step = blocked * fraction((gain - OVERTAKING) * (1.0 / (1.0 - OVERTAKING)));
         let to_right = normal[X] * own.heading[Y] - normal[Y] * own.heading[X];
         let sidestep = to_right.simd_gt(splat(-KEEP_RIGHT)).select(step, -step);
@@ -169,7 +163,7 @@ impl Overlaps {
 }
 
 #[inline(always)]
-fn dot(a: [f32x4; 2], b: [f32x4; 2]) -> f32x4 {
+pub(super) fn dot(a: [f32x4; 2], b: [f32x4; 2]) -> f32x4 {
     a[X] * b[X] + a[Y] * b[Y]
 }
 

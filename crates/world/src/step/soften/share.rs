@@ -4,7 +4,7 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Axis, DVec2};
 use wide::f32x4;
 
-use super::pressure::{Gait, Pressure, press};
+use super::pressure::{Gait, Overlaps, Pressure};
 use crate::geometry::{Disc, DiscPairs, PackedDisc};
 use crate::step::pair::Found;
 use crate::store::{Bodies, Record};
@@ -29,6 +29,8 @@ pub(super) struct Share {
     /// How many pairs overlap.
     pub(super) count: usize,
     overlapping: Vec<[u32; 2]>,
+    /// For each four of those.
+    overlaps: Vec<Overlaps>,
 }
 
 impl Share {
@@ -43,7 +45,12 @@ impl Share {
 
         let Walkers { bodies, discs, .. } = walkers;
         for Found { neighbours, .. } in run {
-            self.take(walkers, &neighbours.soft_pairs, |four| DiscPairs::of_packed(of_each(four, discs)));
+            self.take(
+                walkers,
+                &neighbours.soft_pairs,
+                #[inline(always)]
+                |four| DiscPairs::of_packed(of_each(four, discs)),
+            );
             let disc = |mover: u32| Disc::within(bodies.movers[mover as usize].aabb);
             self.take(walkers, &neighbours.vast_soft_pairs, |four| {
                 DiscPairs::of(four.map(|pair| pair.map(disc)))
@@ -76,14 +83,28 @@ impl Share {
         );
         self.count += count;
 
-        let (first, pressures) = (self.first, self.pressures.as_mut_slice());
+        // One loop would be a chain too long for the CPU to overlap with its next turn.
+        let (overlapping, overlaps) = (&overlapping[..count], &mut self.overlaps);
+        overlaps.clear();
         in_fours(
-            &overlapping[..count],
+            overlapping,
+            #[inline(always)]
+            |four, _| {
+                let discs = discs(four);
+                overlaps.push(Overlaps::new(
+                    &discs,
+                    normals(walkers.bodies, four, &discs),
+                    walkers.stiffness,
+                ));
+            },
+        );
+        let (first, pressures, mut overlaps) = (self.first, self.pressures.as_mut_slice(), overlaps.iter());
+        in_fours(
+            overlapping,
             #[inline(always)]
             |four, real| {
-                let discs = discs(four);
-                let normals = normals(walkers.bodies, four, &discs);
-                let [on_a, on_b] = press(&discs, normals, of_each(four, walkers.gaits), walkers.stiffness);
+                let overlaps = overlaps.next().expect("there is one for each four");
+                let [on_a, on_b] = overlaps.press(of_each(four, walkers.gaits));
                 for (lane, &[a, b]) in four[..real].iter().enumerate() {
                     pressures[a as usize - first].add(on_a[lane]);
                     pressures[b as usize - first].add(on_b[lane]);
