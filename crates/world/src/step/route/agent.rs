@@ -14,7 +14,7 @@ const MOST_STOPS: usize = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Agent {
     pub(super) cell: Length,
-    /// From [`size_class`].
+    /// The most of a [`SizeClass`].
     pub(super) size: Vector,
     pub(super) layer: u32,
     pub(super) mask: u32,
@@ -22,14 +22,39 @@ pub(super) struct Agent {
     pub(super) ignore: Option<BodyId>,
 }
 
-/// Rounds each side up by under a quarter, to a number of cells that has three significant bits.
-#[inline]
-pub(super) fn size_class(size: Vector, cell: Length) -> Vector {
-    const DROPPED: u64 = (1 << 50) - 1;
-    Vector::from_fn(|axis| {
-        let cells = f64::from_bits((size[axis].ratio(cell).to_bits() + DROPPED) & !DROPPED);
-        Length::from_steps((cells * cell.steps() as f64) as i64)
-    })
+/// The sizes that are taken for one: each side is rounded up, by under a quarter, to a number of cells that has three
+/// significant bits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SizeClass {
+    /// The most of the class below.
+    above: Vector,
+    pub(super) most: Vector,
+}
+
+impl SizeClass {
+    pub(super) fn of(size: Vector, cell: Length) -> Self {
+        const LAST_BIT: u64 = 1 << 50;
+        let length = |cells: u64| Length::from_steps((f64::from_bits(cells) * cell.steps() as f64) as i64);
+        // Starting from below and comparing lengths leaves nothing to the rounding of the ratio.
+        let below = |axis| (size[axis].ratio(cell).to_bits() & !(LAST_BIT - 1)) - LAST_BIT;
+        let cells = Axis::BOTH.map(|axis| {
+            let mut cells = below(axis);
+            while length(cells) < size[axis] {
+                cells += LAST_BIT;
+            }
+            cells
+        });
+        Self {
+            above: Vector::from_fn(|axis| length(cells[axis] - LAST_BIT)),
+            most: Vector::from_fn(|axis| length(cells[axis])),
+        }
+    }
+
+    #[inline]
+    pub(super) fn holds(self, size: Vector) -> bool {
+        let on = |axis| (self.above[axis] < size[axis]) & (size[axis] <= self.most[axis]);
+        on(X) & on(Y)
+    }
 }
 
 impl Agent {
@@ -73,13 +98,17 @@ impl Surroundings {
     /// Whether it can go from `from` in a straight line.
     pub(super) fn is_clear(&self, from: Vector, by: Vector) -> bool {
         let path = Path::straight(self.at(from), by);
+        // A box that slides along a wall only touches it. A point must not slip into a seam that way.
+        let bounds = if self.size == Vector::ZERO {
+            path.bounds().grown(Vector::splat(Length::STEP))
+        } else {
+            path.bounds()
+        };
         let stops = |&wall: &Shape| {
             let is_passing_through = !wall.is_solid() && path.start.overlaps(wall);
-            wall.bounds().meets(path.bounds())
-                && !is_passing_through
-                && path.collide(&Path::still(wall)).is_some()
+            !is_passing_through && path.collide(&Path::still(wall)).is_some()
         };
-        !self.walls.iter().any(stops)
+        !self.walls.iter().filter(|wall| wall.overlaps(Shape::solid(bounds))).any(stops)
     }
 
     /// The place in `cell` where it fits that is nearest to the middle.

@@ -1,15 +1,13 @@
 //! Keeps terrains and fields from step to step. Each follows from the static bodies and its key alone.
 
 use std::hash::Hash;
-use std::sync::OnceLock;
 
 use jostle_math::{Aabb, Length, Vector};
 use rustc_hash::FxHashMap;
 
 use super::agent::Agent;
-use super::field::Field;
 use super::follow::Route;
-use super::goal::{Goal, NearField};
+use super::goal::{FarField, Goal, NearField};
 use super::terrain::Terrain;
 use super::window::{Cell, Window};
 use crate::settings::Settings;
@@ -58,7 +56,7 @@ impl<K: Hash + Eq, V> Recent<K, V> {
 struct Map {
     terrain: Terrain,
     near: Recent<Goal, NearField>,
-    far: Recent<Cell, OnceLock<Field>>,
+    far: Recent<Cell, FarField>,
 }
 
 /// Names a [`Route`] that has been prepared.
@@ -135,7 +133,7 @@ impl RouteCache {
             self.made += 1;
             goal.near_field(terrain)
         });
-        far.get_or_make(near.hub, self.now, |_| OnceLock::new());
+        far.get_or_make(near.hub, self.now, |_| FarField::default());
         Some(RouteKey { map: (agent, window), goal, target })
     }
 

@@ -39,8 +39,6 @@ pub(super) struct Way {
 }
 
 impl Way {
-    const AT_GOAL: Self = Self { slope: [0; 2], is_straight: true, passing: Passing::Nothing };
-
     /// Of length 1. `None` at the goal.
     #[inline]
     pub(super) fn downhill(self) -> Option<DVec2> {
@@ -54,7 +52,7 @@ pub(super) struct Field {
     pub(super) cells: CellRange,
     /// In cells; infinite where there is no way, or it is past the limit.
     distances: Vec<f32>,
-    ways: Vec<Way>,
+    ways: Vec<Option<Way>>,
 }
 
 impl Field {
@@ -62,11 +60,8 @@ impl Field {
     pub(super) fn new(terrain: &Terrain, goal: Cell, sources: &[Cell], limit: i32) -> Self {
         let around = sources.iter().map(|&cell| CellRange::of(cell).grown(limit)).reduce(CellRange::hull);
         let cells = around.unwrap_or_default().within(terrain.window.cells);
-        let mut field = Self {
-            cells,
-            distances: vec![f32::INFINITY; cells.len()],
-            ways: vec![Way::AT_GOAL; cells.len()],
-        };
+        let mut field =
+            Self { cells, distances: vec![f32::INFINITY; cells.len()], ways: vec![None; cells.len()] };
         // The bits of a float that is not negative sort as the float does.
         let entry = |[column, row]: Cell, distance: f32| {
             Reverse((u64::from(distance.to_bits()) << 32) | ((row as u64) << 16) | column as u64)
@@ -82,7 +77,7 @@ impl Field {
                 continue;
             };
             field.distances[index] = distance;
-            field.ways[index] = field.find_way(terrain, goal, cell);
+            field.ways[index] = Some(field.find_way(terrain, goal, cell));
             for side in Side::ALL {
                 let from = beside(cell, side);
                 if field.distance(from).is_infinite() && terrain.has_exit(from, side.opposite()) {
@@ -101,10 +96,7 @@ impl Field {
 
     #[inline]
     pub(super) fn way(&self, cell: Cell) -> Option<Way> {
-        self.cells
-            .index(cell)
-            .filter(|&index| self.distances[index].is_finite())
-            .map(|index| self.ways[index])
+        self.ways[self.cells.index(cell)?]
     }
 
     /// The cells below it must be done.
@@ -156,14 +148,16 @@ impl Field {
     }
 
     /// The least distance of the cells on `axis` that the agent can go to, and the sign of the way there.
-    #[inline]
+    #[inline(always)]
     fn nearer_neighbour(&self, terrain: &Terrain, cell: Cell, axis: Axis) -> (f32, f64) {
-        let towards = |positive| {
-            let side = Side::new(axis, positive);
-            if terrain.has_exit(cell, side) { self.distance(beside(cell, side)) } else { f32::INFINITY }
-        };
-        let (before, after) = (towards(false), towards(true));
+        let before = self.distance_beyond(terrain, cell, Side::new(axis, false));
+        let after = self.distance_beyond(terrain, cell, Side::new(axis, true));
         if after < before { (after, 1.0) } else { (before, -1.0) }
+    }
+
+    #[inline(always)]
+    fn distance_beyond(&self, terrain: &Terrain, cell: Cell, side: Side) -> f32 {
+        if terrain.has_exit(cell, side) { self.distance(beside(cell, side)) } else { f32::INFINITY }
     }
 }
 

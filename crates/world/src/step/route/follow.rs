@@ -1,12 +1,10 @@
 //! Which way one chaser goes.
 
-use std::sync::OnceLock;
-
 use jostle_math::{Aabb, Axis, DVec2, Vector};
 
 use super::agent::Surroundings;
 use super::field::{Field, Passing};
-use super::goal::{NearField, far_field};
+use super::goal::{FarField, NearField};
 use super::terrain::{Ground, Terrain};
 use super::window::{Cell, CellRange};
 use crate::geometry::Displacement;
@@ -24,8 +22,7 @@ pub(super) struct Route<'a> {
     pub(super) terrain: &'a Terrain,
     pub(super) target: Vector,
     pub(super) near: &'a NearField,
-    /// It is made when a chaser is first found beyond the near one.
-    pub(super) far: &'a OnceLock<Field>,
+    pub(super) far: &'a FarField,
 }
 
 impl Route<'_> {
@@ -62,13 +59,13 @@ impl Route<'_> {
         }
         around.gather(bodies, agent, chaser.size(), Aabb::at(at).grown(Vector::splat(agent.cell * 2)));
         let leg = self.first_leg(&self.near.field, cell, at, around);
-        let leg = leg.or_else(|| self.first_leg(self.far(), cell, at, around))??.to_dvec2();
+        let leg = leg.or_else(|| self.first_leg(self.far(cell), cell, at, around))??.to_dvec2();
         Some(leg / greater(length(leg), pace)).filter(|_| leg != DVec2::ZERO)
     }
 
     #[inline]
-    fn far(&self) -> &Field {
-        self.far.get_or_init(|| far_field(self.terrain, self.near.hub))
+    fn far(&self, cell: Cell) -> &Field {
+        self.far.at(self.terrain, self.near.hub, cell)
     }
 
     /// `None` if no field has a way from the cell. `Some(None)` if nothing is in the way, when the target itself is
@@ -76,7 +73,7 @@ impl Route<'_> {
     #[inline]
     fn way_down(&self, cell: Cell, record: &Record) -> Option<Option<DVec2>> {
         let near = self.near.field.way(cell);
-        let way = near.or_else(|| self.far().way(cell))?;
+        let way = near.or_else(|| self.far(cell).way(cell))?;
         // A wall that the way to the hub just clears may hide the target.
         let is_straight = way.is_straight && (near.is_some() || way.passing == Passing::Nothing);
         Some(way.downhill().filter(|_| !is_straight).map(|slope| self.veered(slope, way.passing, record)))

@@ -4,6 +4,8 @@
 //! to a *hub* near the target, which stays the same while that moves within a block of cells. So a running target
 //! costs a small field every few ticks, and a large one far less often.
 
+use std::sync::OnceLock;
+
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Vector};
 
@@ -19,6 +21,8 @@ const NEAR: i32 = 28;
 const BLOCK: i32 = 16;
 /// The hub is no more cells from the goal than this, so it is well within the near field.
 const HUB: f32 = 0.75 * BLOCK as f32;
+/// How many cells the start of a far field reaches.
+const START: i32 = 72;
 /// Where the target is in a wall, chasers stop no more cells from it than this.
 const LARGEST_GOAL: i32 = 64;
 
@@ -33,6 +37,28 @@ pub(super) struct Goal {
 pub(super) struct NearField {
     pub(super) field: Field,
     pub(super) hub: Cell,
+}
+
+/// It is made when a chaser first needs it. In a large window, its start serves those that are not very far.
+#[derive(Debug, Default)]
+pub(super) struct FarField {
+    start: OnceLock<Field>,
+    whole: OnceLock<Field>,
+}
+
+impl FarField {
+    /// The part to read at `cell`.
+    #[inline]
+    pub(super) fn at(&self, terrain: &Terrain, hub: Cell, cell: Cell) -> &Field {
+        let part = CellRange::of(hub).grown(START);
+        if terrain.window.cells.len() > 4 * part.len() && part.index(cell).is_some() {
+            let start = self.start.get_or_init(|| Field::new(terrain, hub, &[hub], START));
+            if start.way(cell).is_some() {
+                return start;
+            }
+        }
+        self.whole.get_or_init(|| Field::new(terrain, hub, &[hub], i32::MAX / 2))
+    }
 }
 
 impl Goal {
@@ -63,8 +89,4 @@ impl Goal {
         let hub = near.min_by_key(|cell| (cell[X] - middle[X]).abs() + (cell[Y] - middle[Y]).abs());
         NearField { hub: hub.unwrap_or(self.cell), field }
     }
-}
-
-pub(super) fn far_field(terrain: &Terrain, hub: Cell) -> Field {
-    Field::new(terrain, hub, &[hub], i32::MAX / 2)
 }

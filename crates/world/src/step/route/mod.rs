@@ -15,7 +15,7 @@ use jostle_math::{DVec2, Length, Vector};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::agent::{Agent, Surroundings, size_class};
+use self::agent::{Agent, SizeClass, Surroundings};
 use self::cache::{RouteCache, RouteKey};
 use super::chunk::CHUNK;
 use crate::body::{Properties, Target};
@@ -78,8 +78,7 @@ pub(super) fn route(tasks: &Tasks, settings: &Settings, space: &mut SpaceMut, ro
     tasks.count("fields", cache.made);
 }
 
-/// Visits each of `records` that goes around walls, with its offset and what `find` says of its party. Most are like
-/// the one before, and that is not asked again.
+/// Visits each of `records` that goes around walls, with its offset and what `find` says of its party.
 #[inline]
 fn each_chaser<T: Copy>(
     bodies: &Bodies,
@@ -87,17 +86,19 @@ fn each_chaser<T: Copy>(
     mut find: impl FnMut(Party) -> T,
     mut visit: impl FnMut(usize, &Record, T),
 ) {
-    let mut last = None;
+    // Few parties are common, so a look at these saves working out a class of size.
+    let mut known = [None::<(PropertyKey, SizeClass, T)>; 4];
+    let mut turns = (0..known.len()).cycle();
     for (offset, record) in records.iter().enumerate() {
         let (key, size) = (record.property_key, record.aabb.size());
         if !bodies.properties.derived(key).is_routed {
             continue;
         }
-        let found = match last {
-            Some((like, found)) if like == (key, size) => found,
-            _ => find((key, size_class(size, cell_of(&bodies.properties[key])))),
-        };
-        last = Some(((key, size), found));
+        let like = known.iter().flatten().find(|(like, class, _)| (*like == key) & class.holds(size));
+        let found = like.map(|&(.., found)| found).unwrap_or_else(|| {
+            let class = SizeClass::of(size, cell_of(&bodies.properties[key]));
+            known[turns.next().unwrap_or_default()].insert((key, class, find((key, class.most)))).2
+        });
         visit(offset, record, found);
     }
 }

@@ -78,10 +78,13 @@ impl Terrain {
         u8::try_from(size[X].max(size[Y]).steps() * agents / cell.steps() + 1).unwrap_or(u8::MAX)
     }
 
+    #[inline]
     pub(super) fn waypoint(&self, cell: Cell) -> Option<Vector> {
         match self.ground(cell)? {
             Ground::Open => Some(self.window.middle(cell)),
-            Ground::Cluttered => Some(self.displaced.get(&cell).copied().unwrap_or(self.window.middle(cell))),
+            Ground::Cluttered => {
+                Some(self.displaced.get(&cell).copied().unwrap_or_else(|| self.window.middle(cell)))
+            }
             Ground::Blocked => None,
         }
     }

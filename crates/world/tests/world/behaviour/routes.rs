@@ -57,6 +57,15 @@ fn it_goes_round_a_wall_by_nearly_the_shortest_way() {
 }
 
 #[test]
+fn it_finds_its_way_from_afar_in_a_large_level() {
+    let mut scene = space();
+    scene.add_each(2, |i| Body::fixed([600.0 * i - 300.0; 2], [1, 1]));
+    scene.add_each(3, |i| wall(50.0 * i + 10.0, 1));
+    let chaser = scene.add(cube(130, 0).chase(towards(0, 0)));
+    assert_between(38.0, arrive(&mut scene, chaser, [0.0, 0.0]), 43.0);
+}
+
+#[test]
 fn with_nothing_in_the_way_it_is_a_plain_chase() {
     let mut scenes = [towards(20, 7), Chase::point([20, 7], 4)].map(|chase| {
         let mut scene = space();
