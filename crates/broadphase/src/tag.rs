@@ -4,7 +4,9 @@
 const SAMPLES: usize = 32;
 /// So many of those get a team of their own.
 const MOST_COMMON: usize = 6;
-/// Those, the rest that cannot meet their like, and all the rest.
+/// One key in so many is sampled to find the rarer tags that pass through each other.
+const SPARSE: usize = 16;
+/// The common tags, those that pass through each other, and all the rest.
 pub(crate) const TEAMS: usize = MOST_COMMON + 2;
 
 /// Which boxes a box may meet.
@@ -76,6 +78,8 @@ pub(crate) struct Teams<'a> {
     tags: &'a Tags,
     /// The most common first.
     common: [Option<Tag>; MOST_COMMON],
+    /// A union of other tags that does not meet itself.
+    ghosts: Option<Tag>,
 }
 
 impl<'a> Teams<'a> {
@@ -84,7 +88,7 @@ impl<'a> Teams<'a> {
         let mut common = [None; MOST_COMMON];
         if tags.0.is_empty() {
             common[0] = Some(Tag::PLAIN);
-            return Self { tags, common };
+            return Self { tags, common, ghosts: None };
         }
         // The golden ratio keeps the sample out of step with any pattern in the keys.
         let place =
@@ -101,7 +105,12 @@ impl<'a> Teams<'a> {
             .iter_mut()
             .zip(counted.into_iter().filter(is_common))
             .for_each(|(slot, (_, tag))| *slot = Some(tag));
-        Self { tags, common }
+        let sample = (0..keys.len().div_ceil(SPARSE)).map(|sample| tags.get(keys[place(sample) as usize]));
+        Self {
+            tags,
+            common,
+            ghosts: most_ghosts(sample.filter(|&tag| !tag.meets(tag) && !common.contains(&Some(tag)))),
+        }
     }
 
     /// The tag that most boxes have, if any is common.
@@ -117,6 +126,40 @@ impl<'a> Teams<'a> {
 
     pub(crate) fn team(&self, tag: Tag) -> u32 {
         let own = self.common.iter().position(|&common| common == Some(tag));
-        own.unwrap_or(MOST_COMMON + usize::from(tag.meets(tag))) as u32
+        let is_ghost = self.ghosts.is_some_and(|ghosts| ghosts.union(tag) == ghosts);
+        own.unwrap_or(MOST_COMMON + usize::from(!is_ghost)) as u32
+    }
+}
+
+/// A union of many of `tags` that does not meet itself. It is a majority vote, so an odd one cannot keep the rest out.
+fn most_ghosts(tags: impl Iterator<Item = Tag>) -> Option<Tag> {
+    let vote = |lead: Option<(Tag, usize)>, tag: Tag| match lead {
+        None => Some((tag, 1)),
+        Some((ghosts, votes)) if !ghosts.union(tag).meets(ghosts.union(tag)) => {
+            Some((ghosts.union(tag), votes + 1))
+        }
+        Some((ghosts, votes)) => (votes > 1).then_some((ghosts, votes - 1)),
+    };
+    tags.fold(None, vote).map(|(ghosts, _)| ghosts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ghosts_share_no_team_with_the_one_that_meets_them() {
+        let tag = |categories, mask| Tag { categories, mask, ..Tag::PLAIN };
+        for (ghosts, layers) in [(5000, 12), (5000, 1), (300, 3)] {
+            let (mut tags, keys) = (Tags::default(), Vec::from_iter(0..5001 + 4 * (5000 - ghosts)));
+            tags.set(0, tag(1, !1));
+            (1..=ghosts).for_each(|key| tags.set(key, tag(2 << (key % layers), 1)));
+            let teams = Teams::new(&keys, &tags);
+            for team in (1..=layers).map(|key| teams.team(tags.get(key))) {
+                let members = keys.iter().map(|&key| tags.get(key)).filter(|&tag| teams.team(tag) == team);
+                let all = members.reduce(Tag::union).unwrap();
+                assert!(!all.meets(all), "{ghosts} on {layers} layers: {all:?}");
+            }
+        }
     }
 }

@@ -67,7 +67,8 @@ pub struct Body {
     /// The side that it stands on. With `None`, where the world's gravity mainly points.
     pub down: Option<Side>,
     /// How far it is shifted, on each axis, to get past a corner that it would catch: y climbs steps, and
-    /// x slips a jump past a ceiling. The default, 0.001, forgives coordinates computed in `f32`.
+    /// x slips a jump past a ceiling. The default, 0.001, forgives coordinates computed in `f32`. A soft
+    /// body that chases [`around`](field@Chase::around) walls has at least a quarter of its size.
     pub nudge: DVec2,
     /// Whether it reports [events](crate::Event).
     pub events: bool,

@@ -40,7 +40,7 @@ impl Derived {
             gravity_scale: if properties.kind == Kind::Dynamic { properties.gravity_scale } else { 0.0 },
             is_quiet: !properties.events && properties.restitution == 0.0 && !properties.is_carrier(),
             aim: Vector::new(properties.aim()).unwrap_or_default() * 2,
-            margin_shift: if properties.soft { 3 } else { 4 },
+            margin_shift: 4 - u8::from(properties.soft) - u8::from(properties.slips()),
             is_routed: properties.is_routed(),
             pushable: properties.pushable,
             events: properties.events,

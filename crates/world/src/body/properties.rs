@@ -115,6 +115,18 @@ impl Properties {
         self.chase.is_some_and(|chase| chase.around.is_some())
     }
 
+    /// Whether it slips round corners unasked. Without that, two that line up for one narrow door would lock.
+    #[inline]
+    pub(super) fn slips(&self) -> bool {
+        self.soft && self.is_routed()
+    }
+
+    /// How far a body of this `size` may be nudged. What it has beyond its `nudge` is within its margin.
+    #[inline]
+    pub(crate) fn allowance(&self, size: Vector) -> Vector {
+        if self.slips() { self.nudge.highest(size / 4) } else { self.nudge }
+    }
+
     /// The point that it chases, or the origin.
     pub(super) fn aim(&self) -> DVec2 {
         match self.chase.map(|chase| chase.target) {

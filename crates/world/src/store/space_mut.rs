@@ -55,7 +55,7 @@ impl<'a> SpaceMut<'a> {
         if record.kind == Kind::Static {
             Arc::make_mut(&mut self.bodies.statics).extend([(record, record.aabb)], &self.bodies.properties);
             self.bodies.shelf_log.put(&record);
-            self.forget_walls_near(record.aabb);
+            self.forget_walls_near(&record);
         } else {
             self.add_mover(record, record.aabb);
         }
@@ -70,7 +70,7 @@ impl<'a> SpaceMut<'a> {
                     Arc::make_mut(&mut self.bodies.statics).take(key, &self.bodies.properties);
                 self.bodies.shelf_log.taken(&record, &self.bodies.properties);
                 self.wake_around(&record, aabb);
-                self.forget_walls_near(aabb);
+                self.forget_walls_near(&record);
                 record
             }
             Place::Asleep(key) => {
@@ -229,8 +229,11 @@ impl<'a> SpaceMut<'a> {
     }
 
     /// The movers here have cached which static bodies are near them, and so have the routes.
-    fn forget_walls_near(&mut self, area: Aabb) {
-        self.index.static_edits.note(area);
+    fn forget_walls_near(&mut self, wall: &Record) {
+        let area = wall.aabb;
+        if !self.bodies.properties[wall.property_key].sensor {
+            self.index.static_edits.note(area);
+        }
         let mut near = Vec::new();
         self.index.fat_boxes.grid.search(area, |mover, _| near.push(mover));
         near.into_iter().for_each(|mover| self.index.fat_boxes.mark_stale(mover));

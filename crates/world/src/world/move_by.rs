@@ -82,7 +82,8 @@ impl World {
         }
         let State { bodies, settings, .. } = &self.state;
         let properties = &bodies.properties[record.property_key];
-        let reach = record.aabb.swept(by).grown(nudge::range(properties.nudge, by));
+        let allowance = properties.allowance(record.aabb.size());
+        let reach = record.aabb.swept(by).grown(nudge::range(allowance, by));
 
         // A kinematic body that is moved this way is a character, so walls stop it too.
         let mut near: Vec<&Record> = Vec::new();
@@ -101,7 +102,7 @@ impl World {
 
         let Slide { path, hits } = Slide::along(Nudge {
             path: Path::straight(record.shape(&bodies.properties), by),
-            allowance: properties.nudge,
+            allowance,
             down: properties.down(settings),
             reach,
             obstacles: &obstacles,

@@ -1,6 +1,6 @@
 //! Nudges members past the corners that they caught. They go one at a time, as two may want the same room.
 
-use jostle_math::{Axis, Length, Side};
+use jostle_math::{Axis, Length, Side, Vector};
 
 use super::sweep::path_of;
 use crate::geometry::{Nudge, Obstacle};
@@ -86,8 +86,8 @@ pub(crate) fn barely_catches(
         return false;
     }
     let wall = &problem.walls[constraint.wall as usize];
-    let (across, properties) = (lane.axis.other(), problem.properties(wall.member));
-    problem.shape(wall.member).depth(wall.shape, across) <= properties.nudge[across] + slid
+    let across = lane.axis.other();
+    problem.shape(wall.member).depth(wall.shape, across) <= allowance(problem, wall.member)[across] + slid
 }
 
 /// A body whose move ends exactly at a corner was not stopped, and so not nudged. It keeps its velocity.
@@ -100,12 +100,18 @@ pub(crate) fn spare_grazes(problem: &Problem, lanes: &mut [Lane; 2]) {
                 && !constraint.is_down;
             if arrives && constraint.slack(&lane.moves.pace) >= Length::ZERO {
                 let wall = &problem.walls[constraint.wall as usize];
-                let (properties, across) = (problem.properties(wall.member), axis.other());
+                let across = axis.other();
                 let depth = path_of(problem, lanes, wall.member).end().depth(wall.end(), across);
-                lanes[axis].wall_constraints[index].grazing = depth <= properties.nudge[across];
+                lanes[axis].wall_constraints[index].grazing =
+                    depth <= allowance(problem, wall.member)[across];
             }
         }
     }
+}
+
+#[inline]
+fn allowance(problem: &Problem, member: u32) -> Vector {
+    problem.properties(member).allowance(problem.record(member).aabb.size())
 }
 
 fn nudge_member(
@@ -128,7 +134,7 @@ fn nudge_member(
     let (body, properties) = (problem.record(member), problem.properties(member));
     let nudge = Nudge {
         path: path_of(problem, lanes, member),
-        allowance: properties.nudge,
+        allowance: allowance(problem, member),
         down: properties.down(problem.settings),
         reach: problem.reach(member),
         obstacles: &obstacles,

@@ -7,6 +7,7 @@ use crate::body::{Chase, Properties, Target};
 use crate::geometry::Displacement;
 use crate::id::BodyId;
 use crate::settings::Settings;
+use crate::step::route::Heading;
 use crate::store::{PropertyTable, Record};
 use crate::util::float::{clamped, length, unit};
 
@@ -16,7 +17,7 @@ pub(super) struct Forces<'a> {
     /// Where each body that is being chased is.
     pub(super) targets: &'a FxHashMap<BodyId, Aabb>,
     /// By mover, for those that go around walls.
-    pub(super) headings: &'a [Option<DVec2>],
+    pub(super) headings: &'a [Heading],
 }
 
 impl Forces<'_> {
@@ -30,7 +31,7 @@ impl Forces<'_> {
             coasting = settings.displacement(record.velocity);
             let properties = &self.table[record.property_key];
             if let Some(chase) = &properties.chase {
-                let heading = if derived.is_routed { self.headings[mover] } else { None };
+                let heading = if derived.is_routed { self.headings[mover] } else { Heading::Straight };
                 velocity = self.chasing(velocity, record.aabb, chase, derived.aim, heading);
             }
             if properties.damping != 0.0 || properties.max_speed.is_some() {
@@ -55,14 +56,7 @@ impl Forces<'_> {
     }
 
     #[inline(always)]
-    fn chasing(
-        &self,
-        velocity: DVec2,
-        aabb: Aabb,
-        chase: &Chase,
-        aim: Vector,
-        heading: Option<DVec2>,
-    ) -> DVec2 {
+    fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase, aim: Vector, heading: Heading) -> DVec2 {
         let doubled_target = match chase.target {
             Target::Point(_) => aim,
             Target::Body(id) => match self.targets.get(&id) {
@@ -73,7 +67,10 @@ impl Forces<'_> {
         // Twice the way from centre to centre, which is exact wherever the two are.
         let way = doubled_target - (aabb.min + aabb.max);
         let way = DVec2::new(way[Axis::X].steps() as f64, way[Axis::Y].steps() as f64);
-        let desired = heading.unwrap_or_else(|| unit(way)) * chase.speed;
+        let desired = match heading {
+            Heading::Straight => unit(way),
+            Heading::Along(direction) => direction,
+        } * chase.speed;
         let Some(acceleration) = chase.acceleration else { return desired };
         let (turn, most) = (desired - velocity, acceleration / self.settings.tick_rate);
         if length(turn) <= most { desired } else { velocity + turn / length(turn) * most }

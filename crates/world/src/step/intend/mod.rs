@@ -3,7 +3,7 @@
 mod forces;
 mod reach;
 
-use jostle_math::{Aabb, DVec2, Side};
+use jostle_math::{Aabb, Side};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -11,6 +11,7 @@ use self::forces::Forces;
 pub(super) use self::reach::margin;
 use self::reach::{any_reach, plain_reach};
 use super::chunk::CHUNK;
+use super::route::Heading;
 use crate::geometry::{Displacement, Extents, PackedMotion};
 use crate::id::BodyId;
 use crate::kind::Kind;
@@ -48,7 +49,7 @@ struct Notes {
 pub(super) fn intend(
     tasks: &Tasks,
     settings: &Settings,
-    headings: &[Option<DVec2>],
+    headings: &[Heading],
     space: &mut SpaceMut,
     intents: &mut Intents,
 ) {

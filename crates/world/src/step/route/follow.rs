@@ -15,6 +15,15 @@ use crate::util::float::{clamped, greater, length, lesser, unit};
 /// The tangent of the angle by which a chaser that is wholly held up veers, 63°.
 const VEER: f64 = 2.0;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Heading {
+    /// For the target.
+    #[default]
+    Straight,
+    /// Its length is the share of its speed that the chaser goes at.
+    Along(DVec2),
+}
+
 /// What the chasers of one target read.
 #[derive(Debug)]
 pub(super) struct Route<'a> {
@@ -26,22 +35,21 @@ pub(super) struct Route<'a> {
 }
 
 impl Route<'_> {
-    /// A vector of length 1, or less if the chaser is not to go past a turn in this tick, in which it goes `pace`.
-    /// `None` if it is to head straight for the target.
+    /// At full speed the chaser goes `pace` in a tick. It is slowed so as not to go past a turn.
     pub(super) fn heading(
         &self,
         bodies: &Bodies,
         record: &Record,
         pace: f64,
         around: &mut Surroundings,
-    ) -> Option<DVec2> {
+    ) -> Heading {
         let chaser = record.aabb;
         let (Terrain { agent, window, .. }, at) = (self.terrain, chaser.min + chaser.size() / 2);
         let cell = window.cell_at(at);
-        let ground = self.terrain.ground(cell)?;
+        let Some(ground) = self.terrain.ground(cell) else { return Heading::Straight };
         let way = self.way_down(cell, record);
         if ground == Ground::Open {
-            return way?;
+            return way.unwrap_or_default();
         }
 
         // The slope holds on the waypoint's side of any wall through the cell.
@@ -50,8 +58,10 @@ impl Route<'_> {
             && self.terrain.waypoint(cell).is_some_and(|waypoint| around.is_clear(at, waypoint - at))
         {
             let to_target = (self.target - at).to_dvec2();
-            let (direction, most) =
-                way.map_or((unit(to_target), length(to_target)), |way| (way, f64::INFINITY));
+            let (direction, most) = match way {
+                Heading::Straight => (unit(to_target), length(to_target)),
+                Heading::Along(direction) => (direction, f64::INFINITY),
+            };
             let ahead = Vector::new(direction * lesser(agent.cell.to_f64() / 2.0, most)).unwrap_or_default();
             if around.is_clear(at, ahead) {
                 return way;
@@ -59,8 +69,9 @@ impl Route<'_> {
         }
         around.gather(bodies, agent, chaser.size(), Aabb::at(at).grown(Vector::splat(agent.cell * 2)));
         let leg = self.first_leg(&self.near.field, cell, at, around);
-        let leg = leg.or_else(|| self.first_leg(self.far(cell), cell, at, around))??.to_dvec2();
-        Some(leg / greater(length(leg), pace)).filter(|_| leg != DVec2::ZERO)
+        let leg =
+            leg.or_else(|| self.first_leg(self.far(cell), cell, at, around)).unwrap_or_default().to_dvec2();
+        if leg == DVec2::ZERO { Heading::Straight } else { Heading::Along(leg / greater(length(leg), pace)) }
     }
 
     #[inline]
@@ -68,15 +79,15 @@ impl Route<'_> {
         self.far.at(self.terrain, self.near.hub, cell)
     }
 
-    /// `None` if no field has a way from the cell. `Some(None)` if nothing is in the way, when the target itself is
-    /// the better aim.
+    /// `None` if no field has a way from the cell. If nothing is in the way, the target itself is the better aim.
     #[inline]
-    fn way_down(&self, cell: Cell, record: &Record) -> Option<Option<DVec2>> {
+    fn way_down(&self, cell: Cell, record: &Record) -> Option<Heading> {
         let near = self.near.field.way(cell);
         let way = near.or_else(|| self.far(cell).way(cell))?;
         // A wall that the way to the hub just clears may hide the target.
         let is_straight = way.is_straight && (near.is_some() || way.passing == Passing::Nothing);
-        Some(way.downhill().filter(|_| !is_straight).map(|slope| self.veered(slope, way.passing, record)))
+        let slope = way.downhill().filter(|_| !is_straight);
+        Some(slope.map_or(Heading::Straight, |slope| Heading::Along(self.veered(slope, way.passing, record))))
     }
 
     /// Every shortest way round a corner runs through the corner, so a crowd would pass it in single file. A chaser
@@ -89,24 +100,23 @@ impl Route<'_> {
             Passing::WallOnRight => way.perp(),
             Passing::Nothing | Passing::Door(_) => return way,
         };
-        let wanted = self.settings.displacement(record.velocity);
-        if wanted == record.moved || wanted == Displacement::ZERO {
-            return way;
-        }
-        let (wanted, moved) = (wanted.get().to_dvec2(), record.moved.get().to_dvec2());
-        let held_up = clamped(1.0 - moved.dot(wanted) / wanted.dot(wanted), 0.0, 1.0);
-        unit(way + away * (held_up * VEER))
+        unit(way + away * (self.held_up(record) * VEER))
     }
 
-    /// The start of the way to the best waypoint nearby that the chaser can get to; `Some(None)` if it is as near to
+    /// The share of what its velocity asks for that the last step denied it.
+    #[inline]
+    fn held_up(&self, record: &Record) -> f64 {
+        let wanted = self.settings.displacement(record.velocity);
+        if wanted == record.moved || wanted == Displacement::ZERO {
+            return 0.0;
+        }
+        let (wanted, moved) = (wanted.get().to_dvec2(), record.moved.get().to_dvec2());
+        clamped(1.0 - moved.dot(wanted) / wanted.dot(wanted), 0.0, 1.0)
+    }
+
+    /// The start of the way to the best waypoint nearby that the chaser can get to; zero if it is as near to
     /// the goal as the field leads.
-    fn first_leg(
-        &self,
-        field: &Field,
-        own: Cell,
-        at: Vector,
-        around: &mut Surroundings,
-    ) -> Option<Option<Vector>> {
+    fn first_leg(&self, field: &Field, own: Cell, at: Vector, around: &mut Surroundings) -> Option<Vector> {
         let mut nearby = CellRange::of(own).grown(1).iter().map(|cell| (field.distance(cell), cell));
         let mut cells = [(); 9].map(|()| nearby.next().expect("it has nine cells"));
         cells.sort_unstable_by_key(|&(distance, cell)| (distance.to_bits(), cell != own, cell));
@@ -115,7 +125,7 @@ impl Route<'_> {
             let straight = around.is_clear(at, to - at).then_some(to - at);
             let leg = straight
                 .or_else(|| Axis::BOTH.into_iter().find_map(|axis| around.detour(at, to, area, axis)))?;
-            Some((distance > 0.0 || cell != own).then_some(leg))
+            Some(if distance > 0.0 || cell != own { leg } else { Vector::ZERO })
         })
     }
 }

@@ -18,11 +18,13 @@ use crate::store::Bodies;
 /// How many cells the near field reaches.
 const NEAR: i32 = 28;
 /// The side of a block, in cells.
-const BLOCK: i32 = 16;
+const HUB_BLOCK: i32 = 16;
 /// The hub is no more cells from the goal than this, so it is well within the near field.
-const HUB: f32 = 0.75 * BLOCK as f32;
+const HUB: f32 = 0.75 * HUB_BLOCK as f32;
 /// How many cells the start of a far field reaches.
 const START: i32 = 72;
+/// A waypoint that stands in for a hidden target is no more cells from it than this.
+const STAND_IN: i32 = 16;
 /// Where the target is in a wall, chasers stop no more cells from it than this.
 const LARGEST_GOAL: i32 = 64;
 
@@ -62,7 +64,8 @@ impl FarField {
 }
 
 impl Goal {
-    /// A target may be too near a wall for the agent to fit, or in one. `None` if no waypoint has it in sight.
+    /// A target may be too near a wall for the agent to fit, or in one. If no waypoint has it in sight, the
+    /// nearest ones stand in for it.
     pub(super) fn at(bodies: &Bodies, terrain: &Terrain, target: Vector) -> Option<Self> {
         let (Terrain { agent, window, .. }, cell) = (terrain, terrain.window.cell_at(target));
         if terrain.ground(cell) == Some(Ground::Open) {
@@ -79,14 +82,22 @@ impl Goal {
         let sees_goal = |from: Vector| around.is_clear(from, from.highest(goal.min).lowest(goal.max) - from);
         let sources =
             Vec::from_iter(cells.iter().filter(|&cell| terrain.waypoint(cell).is_some_and(sees_goal)));
+        let sources = if sources.is_empty() { nearest_waypoints(terrain, cell) } else { sources };
         (!sources.is_empty()).then_some(Self { cell, sources })
     }
 
     pub(super) fn near_field(&self, terrain: &Terrain) -> NearField {
         let field = Field::new(terrain, self.cell, &self.sources, NEAR);
-        let middle = self.cell.map(|at| at / BLOCK * BLOCK + BLOCK / 2);
+        let middle = self.cell.map(|at| at / HUB_BLOCK * HUB_BLOCK + HUB_BLOCK / 2);
         let near = field.cells.iter().filter(|&cell| field.distance(cell) <= HUB);
         let hub = near.min_by_key(|cell| (cell[X] - middle[X]).abs() + (cell[Y] - middle[Y]).abs());
         NearField { hub: hub.unwrap_or(self.cell), field }
     }
+}
+
+fn nearest_waypoints(terrain: &Terrain, to: Cell) -> Vec<Cell> {
+    let distance = |cell: &Cell| (cell[X] - to[X]).abs().max((cell[Y] - to[Y]).abs());
+    let near = || CellRange::of(to).grown(STAND_IN).iter().filter(|&cell| terrain.waypoint(cell).is_some());
+    let least = near().map(|cell| distance(&cell)).min();
+    near().filter(|cell| Some(distance(cell)) == least).collect()
 }

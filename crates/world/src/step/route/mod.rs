@@ -11,12 +11,13 @@ mod goal;
 mod terrain;
 mod window;
 
-use jostle_math::{DVec2, Length, Vector};
+use jostle_math::{Length, Vector};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::agent::{Agent, SizeClass, Surroundings};
 use self::cache::{RouteCache, RouteKey};
+pub(super) use self::follow::Heading;
 use super::chunk::CHUNK;
 use crate::body::{Properties, Target};
 use crate::kind::Kind;
@@ -30,8 +31,8 @@ type Party = (PropertyKey, Vector);
 
 #[derive(Debug, Default)]
 pub(super) struct Routes {
-    /// By mover, for those that go around walls. With `None` it heads straight for its target.
-    pub(super) headings: Vec<Option<DVec2>>,
+    /// By mover, for those that go around walls.
+    pub(super) headings: Vec<Heading>,
     cache: RouteCache,
     chunks: Vec<(FxHashSet<Party>, Surroundings)>,
 }
@@ -61,7 +62,7 @@ pub(super) fn route(tasks: &Tasks, settings: &Settings, space: &mut SpaceMut, ro
     let routes = FxHashMap::from_iter(
         keys.iter().filter_map(|(&party, key)| Some((party, cache.route(key.as_ref()?, settings)))),
     );
-    headings.resize(space.movers.len(), None);
+    headings.resize(space.movers.len(), Heading::Straight);
     tasks.each(
         (chunks.par_iter_mut(), headings.par_chunks_mut(CHUNK), movers).into_par_iter(),
         |_, ((_, around), headings, records)| {
@@ -70,7 +71,8 @@ pub(super) fn route(tasks: &Tasks, settings: &Settings, space: &mut SpaceMut, ro
                 (routes.get(&party), speed / settings.tick_rate)
             };
             each_chaser(&space, records, find, |offset, record, (route, pace)| {
-                headings[offset] = route.and_then(|route| route.heading(&space, record, pace, around));
+                headings[offset] =
+                    route.map_or(Heading::Straight, |route| route.heading(&space, record, pace, around));
             });
         },
     );

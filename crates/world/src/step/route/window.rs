@@ -8,7 +8,7 @@ use super::agent::Agent;
 /// A window extends at least this many cells from its target, where there are walls that far.
 const RADIUS: i64 = 256;
 /// It stays as it is while the target stays in a block of this many cells.
-const BLOCK: i64 = 64;
+const WINDOW_BLOCK: i64 = 64;
 /// It has this many free cells outside the outermost walls.
 const BORDER: i64 = 6;
 
@@ -38,12 +38,12 @@ impl Window {
             let border = BORDER + agent.size[axis].steps() / agent.cell.steps();
             let (goal, mut min, mut end) =
                 (index(target, axis), -border, index(walls.max, axis) + 1 + border);
-            let block = goal.div_euclid(BLOCK) * BLOCK;
+            let block = goal.div_euclid(WINDOW_BLOCK) * WINDOW_BLOCK;
             if !(min..end).contains(&goal) {
-                (min, end) = (min.min(block), end.max(block + BLOCK));
+                (min, end) = (min.min(block), end.max(block + WINDOW_BLOCK));
             }
-            if end - min > 2 * RADIUS + BLOCK {
-                (min, end) = (min.max(block - RADIUS), end.min(block + BLOCK + RADIUS));
+            if end - min > 2 * RADIUS + WINDOW_BLOCK {
+                (min, end) = (min.max(block - RADIUS), end.min(block + WINDOW_BLOCK + RADIUS));
             }
             (min, end) = (min.max(index(bounds.min, axis)), end.min(index(bounds.max, axis) + 1));
             (min..end).contains(&goal).then_some((min, (end - min) as i32))

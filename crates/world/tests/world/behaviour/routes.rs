@@ -170,3 +170,25 @@ fn a_soft_crowd_gets_through_a_maze() {
     scene.run(3000);
     assert!(crowd.iter().all(|&id| scene.at(id).center().distance([22.5; 2].into()) < 3.0));
 }
+
+#[test]
+fn a_soft_crowd_needs_no_nudge_to_pass_a_narrow_door() {
+    for door in [0.9, 1.0, 1.2] {
+        let mut scene = space();
+        scene.add_each(2, |i| Body::fixed([0.0, i * (50.0 + door) - 50.0], [1, 50]));
+        let chaser = Body::dynamic([0, 0], [0.8; 2]).soft().chase(towards(20, 0.5));
+        let crowd = scene.add_each(60, |i| chaser.min([-2.0 - (i / 10.0).floor(), i % 10.0 - 4.4]));
+        scene.run(1800);
+        assert!(crowd.iter().all(|&id| scene.min(id)[0] > 1.0), "{door}");
+    }
+}
+
+#[test]
+fn it_comes_as_near_as_it_can_to_a_target_among_tiles() {
+    let mut scene = space();
+    scene.add(wall(5, 1));
+    scene.add_each(25, |i| Body::fixed([15.0 + i % 5.0, (i / 5.0).floor()], [1, 1]));
+    let chaser = scene.add(cube(0, 0).chase(towards(17.5, 2.5)));
+    scene.run(900);
+    assert!(scene.at(chaser).center().distance([17.5, 2.5].into()) < 4.0, "{:?}", scene.at(chaser));
+}
