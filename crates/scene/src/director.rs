@@ -103,7 +103,7 @@ impl Director {
         as_of.and_then(|tick| self.names.recall(world, body, tick)).or_else(|| self.names.find(world, body))
     }
 
-    /// Each body whose `chase` or `ignore` is held back, with that key and the body that it waits for.
+    /// Each body whose `chase`, `ignore` or `attach` is held back, with that key and the body that it waits for.
     pub(crate) fn awaited(&self) -> impl Iterator<Item = (BodyId, &'static str, &Reference)> {
         self.waiting.iter()
     }

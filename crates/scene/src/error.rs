@@ -64,7 +64,7 @@ pub enum CommandError {
     /// A body's keys do not make one box.
     #[error("{0}")]
     NoBox(&'static str),
-    /// The body arrived, but the world refused the `chase` or `ignore` of one that was waiting for it.
+    /// The body arrived, but the world refused the `chase`, `ignore` or `attach` of one that was waiting for it.
     #[error("body {waiter} refers to this one, but {cause}")]
     #[non_exhaustive]
     Link {

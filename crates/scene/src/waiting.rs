@@ -1,4 +1,4 @@
-//! A `chase` or `ignore` of a body that is not there yet.
+//! A `chase`, `ignore` or `attach` of a body that is not there yet.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -12,12 +12,15 @@ use crate::json::{Body, Chase, Form, Reference};
 struct Links {
     chase: Option<Chase>,
     ignore: Option<Reference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    attach: Option<Reference>,
 }
 
 impl Links {
     fn targets(&self) -> impl Iterator<Item = (&'static str, &Reference)> {
         let chased = self.chase.as_ref().and_then(Chase::body).map(|body| ("chase", body));
-        chased.into_iter().chain(self.ignore.as_ref().map(|body| ("ignore", body)))
+        let others = [("ignore", &self.ignore), ("attach", &self.attach)];
+        chased.into_iter().chain(others.into_iter().filter_map(|(key, body)| Some((key, body.as_ref()?))))
     }
 }
 
@@ -38,6 +41,9 @@ impl Waiting {
         if let Some(ignore) = &keys.ignore {
             links.ignore = ignore.clone().filter(&is_absent);
         }
+        if let Some(attach) = &keys.attach {
+            links.attach = attach.clone().filter(&is_absent);
+        }
         self.insert(id, links);
     }
 
@@ -48,8 +54,8 @@ impl Waiting {
 
     /// Ends a body's wait, and gives the keys that were held back.
     pub(crate) fn release(&mut self, id: BodyId) -> Body {
-        let Links { chase, ignore } = self.remove(id);
-        Body { chase: chase.map(Some), ignore: ignore.map(Some), ..Body::default() }
+        let Links { chase, ignore, attach } = self.remove(id);
+        Body { chase: chase.map(Some), ignore: ignore.map(Some), attach: attach.map(Some), ..Body::default() }
     }
 
     /// Each waiting body, with the key and the body that it waits for.

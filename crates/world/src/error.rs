@@ -35,7 +35,7 @@ pub enum Error {
         /// The body's kind.
         kind: Kind,
     },
-    /// A body was told to chase or ignore itself.
+    /// A body was told to chase, ignore or attach itself.
     #[error("a body cannot {name} itself")]
     #[non_exhaustive]
     Itself {

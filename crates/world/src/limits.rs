@@ -53,6 +53,11 @@ pub(crate) fn mass(value: f64) -> Result<f64, Error> {
     number("mass", value, 1e-6, 1e12)
 }
 
+/// It is rounded to 0.000001, so that a mass can be divided by any but zero.
+pub(crate) fn time_scale(value: f64) -> Result<f64, Error> {
+    Ok((number("time_scale", value, 0.0, 16.0)? * 1e6 + 0.5).floor() / 1e6)
+}
+
 pub(crate) fn size(value: DVec2) -> Result<Vector, Error> {
     // As an `f32`, or as a difference, the smallest size can fall a hair short of itself.
     let forgiven =

@@ -31,6 +31,7 @@ keys! {
         radius: f64,
         count: u32,
         sensors: bool,
+        one_ways: bool,
         as_of: Tick,
     }
 }
@@ -156,6 +157,7 @@ impl Arguments {
             mask: self.shared.mask.take(),
             ignore: self.shared.ignore.take().flatten(),
             sensors,
+            one_ways: self.own.one_ways.take(),
             as_of: self.own.as_of.take(),
         }
     }

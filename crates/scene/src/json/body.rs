@@ -30,7 +30,7 @@ keys! {
         user: u64,
         /// Its share in a push.
         mass: f64,
-        /// How much it bounces, from 0 to 1.
+        /// How much it bounces, from 0 to 1; to 4 unless it is dynamic.
         restitution: f64,
         /// Coulomb's coefficient.
         friction: f64,
@@ -68,6 +68,16 @@ keys! {
         events: bool,
         /// Whether it gives way to other soft bodies.
         soft: bool,
+        /// Whether it keeps its speed in the world when it leaves a carrier or lands on one.
+        inherit: bool,
+        /// Whether a dynamic body carries its riders.
+        rideable: bool,
+        /// A body that this kinematic one goes along with.
+        attach: Option<Reference>,
+        /// How fast its own time runs.
+        time_scale: f64,
+        /// The longest push that may free it from a body that it is inside.
+        max_eject: Option<f64>,
     }
 }
 
@@ -76,14 +86,14 @@ macro_rules! for_plain_keys {
     ($each:ident) => {
         $each!(
             kind velocity user mass restitution friction gravity_scale damping pushable layer mask sensor detect
-            one_way carry surface_velocity down nudge events soft
+            one_way carry surface_velocity down nudge events soft inherit rideable time_scale max_eject
         )
     };
 }
 
 impl Body {
     /// The keys that say all about `body`: its box, its velocity unless it is static, and whatever differs from
-    /// the default. `refer` says what to call the bodies that it chases and ignores.
+    /// the default. `refer` says what to call the bodies that it names.
     pub fn describing(body: &jostle::Body, refer: impl Fn(BodyId) -> Reference) -> Self {
         let mut default = jostle::Body::new(body.kind, body.min, body.size);
         (default.kind, default.events) = (Kind::default(), body.sensor);
@@ -95,6 +105,7 @@ impl Body {
             max_speed: body.max_speed.map(|speed| Some(speed.into())),
             chase: body.chase.map(|chase| Chase::describing(chase, &refer)),
             ignore: body.ignore.map(|id| Some(refer(id))),
+            attach: body.attach.map(|id| Some(refer(id))),
             ..Self::default()
         };
         macro_rules! keep_if_changed {
@@ -108,8 +119,7 @@ impl Body {
         keys
     }
 
-    /// A new body with these keys, and defaults for the rest. It neither chases nor ignores a body that `find`
-    /// does not find.
+    /// A new body with these keys, and defaults for the rest. It names no body that `find` does not find.
     ///
     /// # Errors
     /// Unless it has a `size`, and either `min` or `center`.
@@ -146,6 +156,9 @@ impl Body {
         if let Some(ignore) = &self.ignore {
             body.ignore = ignore.as_ref().and_then(&find);
         }
+        if let Some(attach) = &self.attach {
+            body.attach = attach.as_ref().and_then(&find);
+        }
         match (self.min, self.center) {
             (Some(_), Some(_)) => Err(CommandError::NoBox("give a `min` or a `center`, not both")),
             (_, Some(center)) => Ok(body.center(center)),
@@ -158,9 +171,9 @@ impl Body {
         self.name.as_ref()?.as_deref()
     }
 
-    /// The bodies that it chases and ignores.
+    /// The bodies that it chases, ignores and is attached to.
     pub(crate) fn references(&self) -> impl Iterator<Item = &Reference> {
         let chased = self.chase.iter().flatten().filter_map(Chase::body);
-        chased.chain(self.ignore.iter().flatten())
+        chased.chain(self.ignore.iter().chain(&self.attach).flatten())
     }
 }

@@ -162,6 +162,9 @@ pub struct Filter {
     /// Whether sensors count.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sensors: bool,
+    /// Whether one-way bodies count, as they do if it is absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_ways: Option<bool>,
     /// An earlier tick to look at, which must be in the world's history.
     #[serde(with = "Spell", skip_serializing_if = "Option::is_none")]
     pub as_of: Option<Tick>,
@@ -173,6 +176,7 @@ impl Filter {
         filter.mask = self.mask.unwrap_or(filter.mask);
         filter.ignore = self.ignore.as_ref().and_then(find);
         filter.sensors = self.sensors;
+        filter.one_ways = self.one_ways.unwrap_or(filter.one_ways);
         filter.as_of = self.as_of;
         filter
     }

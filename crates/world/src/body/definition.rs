@@ -32,7 +32,8 @@ pub struct Body {
     pub velocity: DVec2,
     /// From 1e-6 to 1e12. The default is 1.
     pub mass: f64,
-    /// From 0, the default, to 1. A pair uses the larger of the two.
+    /// From 0, the default, to 1; or to 4 for a bumper, which is static or kinematic. A pair uses the larger of
+    /// the two.
     pub restitution: f64,
     /// Coulomb's coefficient; a pair uses the geometric mean. The default is 0 if dynamic, else 1.
     pub friction: f64,
@@ -76,6 +77,20 @@ pub struct Body {
     /// apart by inverse mass, queue, and step round each other. To any other body it is the same exact box. Only on
     /// dynamic bodies.
     pub soft: bool,
+    /// It keeps its speed in the world when it leaves a carrier or lands on one, so its
+    /// [`velocity`](field@Self::velocity) changes then. Only on dynamic bodies.
+    pub inherit: bool,
+    /// It carries what stands on it, by what it really moves. Only on dynamic bodies.
+    pub rideable: bool,
+    /// A body that it goes along with, as a sword does with its bearer: it moves as far in the same tick, on top of
+    /// its own velocity. The two never block each other. It ends if that body is removed. Only on kinematic bodies.
+    pub attach: Option<BodyId>,
+    /// How fast its own time runs, from 0 to 16. The default is 1. At 0 it keeps its velocity, and nothing dynamic
+    /// moves it.
+    pub time_scale: f64,
+    /// The longest push that may free it from static or kinematic bodies that it is inside. If it needs more, it
+    /// stays and is [crushed](crate::EventKind::Crushed). Only on dynamic bodies.
+    pub max_eject: Option<f64>,
 }
 
 /// Writes a builder method for each field.
@@ -117,6 +132,11 @@ impl Body {
             nudge: DVec2::splat(0.001),
             events: false,
             soft: false,
+            inherit: false,
+            rideable: false,
+            attach: None,
+            time_scale: 1.0,
+            max_eject: None,
         }
     }
 
@@ -163,10 +183,21 @@ impl Body {
         Self { soft: true, ..self }
     }
 
-    /// The same, chasing and ignoring only a body that `exists`.
+    /// Has it [`inherit`](field@Self::inherit) the speed of its carriers.
+    pub fn inherit(self) -> Self {
+        Self { inherit: true, ..self }
+    }
+
+    /// Makes it [`rideable`](field@Self::rideable).
+    pub fn rideable(self) -> Self {
+        Self { rideable: true, ..self }
+    }
+
+    /// The same, naming only a body that `exists`.
     pub(crate) fn naming_only(self, exists: impl Fn(BodyId) -> bool) -> Self {
         let chase = self.chase.filter(|chase| chase.body_id().is_none_or(&exists));
-        Self { chase, ignore: self.ignore.filter(|&id| exists(id)), ..self }
+        let [ignore, attach] = [self.ignore, self.attach].map(|other| other.filter(|&id| exists(id)));
+        Self { chase, ignore, attach, ..self }
     }
 
     setters! {
@@ -190,5 +221,8 @@ impl Body {
         surface_velocity(velocity: impl Xy) = velocity.to_dvec2();
         down(side: Side) = Some(side);
         nudge(distance: impl Xy) = distance.to_dvec2();
+        attach(body: BodyId) = Some(body);
+        time_scale(scale: impl Into<f64>) = scale.into();
+        max_eject(distance: impl Into<f64>) = Some(distance.into());
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use jostle_broadphase::Tag;
-use jostle_math::{DVec2, Side, Vector};
+use jostle_math::{Axis, DVec2, Length, Side, Vector};
 
 use super::chase::{Chase, Target};
 use super::definition::Body;
@@ -45,7 +45,7 @@ macro_rules! properties {
 
 properties! { |body, settings|
     kind: Kind = body.kind;
-    restitution: f64 = limits::number("restitution", body.restitution, 0.0, 1.0)?;
+    restitution: f64 = limits::number("restitution", body.restitution, 0.0, most_restitution(body.kind))?;
     friction: f64 = limits::number("friction", body.friction, 0.0, HUGE)?;
     gravity_scale: f64 = limits::number("gravity_scale", body.gravity_scale, -HUGE, HUGE)?;
     damping: f64 = limits::number("damping", body.damping, 0.0, HUGE)?;
@@ -64,6 +64,11 @@ properties! { |body, settings|
     nudge: Vector = limits::vector("nudge", body.nudge, 0.0, MAX_MOVE.to_f64())? => to_dvec2;
     events: bool = body.events;
     soft: bool = body.soft;
+    inherit: bool = body.inherit;
+    rideable: bool = body.rideable;
+    attach: Option<BodyId> = body.attach;
+    time_scale: f64 = limits::time_scale(body.time_scale)?;
+    max_eject: Option<f64> = body.max_eject.map(|it| limits::number("max_eject", it, 0.0, HUGE)).transpose()?;
 }
 
 /// A property that came after the first format. Files and hashes leave it out while it is at its default, so a
@@ -78,7 +83,7 @@ pub(crate) struct Optional {
 }
 
 /// A property's index here is its tag in files, so this list only ever grows at its end.
-pub(crate) const OPTIONAL: [Optional; 2] = [
+pub(crate) const OPTIONAL: [Optional; 7] = [
     Optional {
         since: 2,
         get: |body| body.soft.then_some(1),
@@ -89,6 +94,31 @@ pub(crate) const OPTIONAL: [Optional; 2] = [
         get: |body| body.chase?.around.map(to_word),
         set: |body, word| body.chase.as_mut().map(|chase| chase.around = Some(from_word(word))),
     },
+    Optional {
+        since: 2,
+        get: |body| body.inherit.then_some(1),
+        set: |body, bits| (bits == 1).then(|| body.inherit = true),
+    },
+    Optional {
+        since: 2,
+        get: |body| body.rideable.then_some(1),
+        set: |body, bits| (bits == 1).then(|| body.rideable = true),
+    },
+    Optional {
+        since: 2,
+        get: |body| (body.time_scale != 1.0).then(|| to_word(body.time_scale)),
+        set: |body, word| (from_word(word) != 1.0).then(|| body.time_scale = from_word(word)),
+    },
+    Optional {
+        since: 2,
+        get: |body| body.max_eject.map(to_word),
+        set: |body, word| body.max_eject.replace(from_word(word)).is_none().then_some(()),
+    },
+    Optional {
+        since: 2,
+        get: |body| body.attach.map(BodyId::get),
+        set: |body, id| BodyId::new(id).map(|id| body.attach = Some(id)),
+    },
 ];
 
 impl Properties {
@@ -98,6 +128,10 @@ impl Properties {
             ("one_way", kind == Kind::Dynamic && body.one_way.is_some()),
             ("surface_velocity", kind == Kind::Dynamic && body.surface_velocity != DVec2::ZERO),
             ("soft", kind != Kind::Dynamic && body.soft),
+            ("inherit", kind != Kind::Dynamic && body.inherit),
+            ("rideable", kind != Kind::Dynamic && body.rideable),
+            ("max_eject", kind != Kind::Dynamic && body.max_eject.is_some()),
+            ("attach", kind != Kind::Kinematic && body.attach.is_some()),
         ];
         match misplaced.into_iter().find(|&(_, is_misplaced)| is_misplaced) {
             Some((name, _)) => Err(Error::WrongKind { name, kind }),
@@ -127,6 +161,34 @@ impl Properties {
         if self.slips() { self.nudge.highest(size / 4) } else { self.nudge }
     }
 
+    /// Whether its time runs at a rate of its own.
+    #[inline]
+    pub(crate) fn is_timed(&self) -> bool {
+        self.time_scale != 1.0
+    }
+
+    #[inline]
+    pub(crate) fn is_frozen(&self) -> bool {
+        self.time_scale == 0.0
+    }
+
+    /// Whether other dynamic bodies can move it.
+    #[inline]
+    pub(crate) fn yields(&self) -> bool {
+        self.pushable && !self.is_frozen()
+    }
+
+    /// How fast its face runs along `axis`, in the world's time.
+    #[inline]
+    pub(crate) fn surface_speed(&self, axis: Axis) -> f64 {
+        self.surface_velocity[axis] * self.time_scale
+    }
+
+    /// Whether a push this long may free it from a body that it is inside.
+    pub(crate) fn may_eject(&self, distance: Length) -> bool {
+        self.max_eject.is_none_or(|most| distance.to_f64() <= most)
+    }
+
     /// The point that it chases, or the origin.
     pub(super) fn aim(&self) -> DVec2 {
         match self.chase.map(|chase| chase.target) {
@@ -137,7 +199,7 @@ impl Properties {
 
     /// The bodies that it names, each with the property that does.
     pub(crate) fn others(&self) -> impl Iterator<Item = (&'static str, BodyId)> {
-        [("chase", self.chased()), ("ignore", self.ignore)]
+        [("chase", self.chased()), ("ignore", self.ignore), ("attach", self.attach)]
             .into_iter()
             .filter_map(|(name, id)| Some((name, id?)))
     }
@@ -183,9 +245,14 @@ impl Properties {
         match self.kind {
             Kind::Kinematic => self.carry,
             Kind::Static => self.surface_velocity != DVec2::ZERO,
-            Kind::Dynamic => false,
+            Kind::Dynamic => self.rideable,
         }
     }
+}
+
+/// Two dynamic bodies that each added speed to the other would never stop gaining it.
+fn most_restitution(kind: Kind) -> f64 {
+    if kind == Kind::Dynamic { 1.0 } else { 4.0 }
 }
 
 fn checked_chase(chase: Chase, settings: &Settings) -> Result<Chase, Error> {

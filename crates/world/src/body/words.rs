@@ -40,6 +40,11 @@ impl Words {
             nudge,
             events,
             soft: _,
+            inherit: _,
+            rideable: _,
+            attach: _,
+            time_scale: _,
+            max_eject: _,
         } = *properties;
         let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
         let length = |length: Length| length.steps() as u64;

@@ -6,6 +6,8 @@ use crate::error::Flaw;
 
 /// The last property by position is a flag. This is added to it if optional ones follow.
 const HAS_OPTIONAL: u64 = 2;
+/// A reader of an earlier version would call a restitution over 1 damage.
+const BUMPERS_SINCE: u32 = 2;
 
 impl Wire for Chase {
     fn put(&self, out: &mut Writer) {
@@ -40,6 +42,9 @@ wire_body! {
 }
 
 fn put_ending(body: &Body, optional: &[Optional], out: &mut Writer) {
+    if body.restitution > 1.0 {
+        out.raise_version(BUMPERS_SINCE);
+    }
     let mut given = Vec::new();
     for (tag, property) in (0_u64..).zip(optional) {
         if let Some(value) = (property.get)(body) {

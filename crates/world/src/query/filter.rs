@@ -14,13 +14,15 @@ pub struct Filter {
     pub ignore: Option<BodyId>,
     /// Sensors too.
     pub sensors: bool,
+    /// One-way bodies too, as it does by default.
+    pub one_ways: bool,
     /// The bodies as this step left them, and not as they are.
     pub as_of: Option<Tick>,
 }
 
 impl Default for Filter {
     fn default() -> Self {
-        Self { mask: u32::MAX, ignore: None, sensors: false, as_of: None }
+        Self { mask: u32::MAX, ignore: None, sensors: false, one_ways: true, as_of: None }
     }
 }
 
@@ -38,6 +40,11 @@ impl Filter {
     /// Sees sensors too.
     pub fn sensors(self) -> Self {
         Self { sensors: true, ..self }
+    }
+
+    /// Looks past one-way bodies, as a check for headroom or a line of sight mostly should.
+    pub fn skip_one_ways(self) -> Self {
+        Self { one_ways: false, ..self }
     }
 
     /// Sees the bodies as step `tick` left them, before any later edit, and so may name some that are gone.
@@ -60,7 +67,7 @@ impl Filter {
     }
 
     pub(super) fn sees(self, body: Collider) -> bool {
-        self.sees_layers(body.layer) && self.ignore != Some(body.id) && (self.sensors || !body.sensor)
+        self.sees_layers(body.layer) && self.ignore != Some(body.id) && (self.sensors || !body.sensor) && (self.one_ways || body.shape().is_solid())
     }
 
     /// A body on no layer at all is still found when no mask was asked for.

@@ -22,18 +22,27 @@ pub(crate) struct Features {
     pub(crate) soft: bool,
     /// A chase that goes around walls.
     pub(crate) routed: bool,
+    /// A `time_scale` other than 1.
+    pub(crate) timed: bool,
+    pub(crate) inherit: bool,
+    pub(crate) rideable: bool,
+    pub(crate) attach: bool,
 }
 
 /// What the table counts of its entries: the [`Features`], and then chasing a body.
-fn census(properties: &Properties) -> [bool; 7] {
+fn census(properties: &Properties) -> [bool; 11] {
     let dynamic = properties.kind == Kind::Dynamic;
     [
         dynamic && properties.friction > 0.0,
         properties.restitution > 0.0,
         properties.events,
-        dynamic && !properties.pushable,
+        dynamic && !properties.yields(),
         properties.soft,
         properties.is_routed(),
+        properties.is_timed(),
+        properties.inherit,
+        properties.rideable,
+        properties.attach.is_some(),
         properties.chased().is_some(),
     ]
 }
@@ -58,7 +67,7 @@ pub(crate) struct PropertyTable {
     derived: Vec<Derived>,
     keys: FxHashMap<Words, PropertyKey>,
     /// The sum of the entries' [`census`].
-    counts: [usize; 7],
+    counts: [usize; 11],
     stamp: Stamp,
 }
 
@@ -107,8 +116,8 @@ impl PropertyTable {
     }
 
     pub(crate) fn features(&self) -> Features {
-        let [friction, restitution, events, unpushable, soft, routed, _] = self.counts.map(|count| count > 0);
-        Features { friction, restitution, events, unpushable, soft, routed }
+        let [friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach, _] = self.counts.map(|count| count > 0);
+        Features { friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach }
     }
 
     /// The bodies that are being chased.

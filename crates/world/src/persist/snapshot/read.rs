@@ -59,7 +59,7 @@ fn admit(state: &mut State, id: BodyId, row: Row, properties: Properties) -> Res
     let is_another = |other: BodyId| other != id && other < state.next_id;
     Flaw::unless(
         properties.others().all(|(_, other)| is_another(other)),
-        "a body chases or ignores no other",
+        "a body names no other",
     )?;
     let velocity = state.settings.checked_velocity("velocity", velocity).map_err(Flaw::invalid)?;
     let mass = limits::mass(mass).map_err(Flaw::invalid)?;
