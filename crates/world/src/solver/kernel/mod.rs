@@ -7,6 +7,7 @@ mod block;
 mod constraint;
 mod constraint_list;
 mod contacts;
+mod flow;
 mod loads;
 mod merge_moves;
 mod merge_velocities;
@@ -16,6 +17,7 @@ mod moves;
 mod pool;
 mod release;
 pub(super) mod shrink;
+mod split;
 mod velocity_constraint;
 mod velocity_ranges;
 

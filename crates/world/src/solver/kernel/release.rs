@@ -2,10 +2,11 @@
 //!
 //! Nodes that a constraint can hold together *pool* into a block with their mean velocity. Pooling is greedy and
 //! can pull, so each block's constraints are then checked, and those past their limits are *released*. The two
-//! alternate until nothing is released; a large group stops sooner. Wherever it stops, momentum is kept and energy
-//! has not grown.
+//! alternate until nothing is released. That is quick, but it knows only one way through a block. So a group with
+//! friction that is not done in a few rounds goes on by [splitting](super::split), which knows them all.
 
-use super::velocity_constraint::{VelocityConstraint, WALL};
+use super::split::Splitter;
+use super::velocity_constraint::{ROUNDING, VelocityConstraint, WALL};
 use crate::util::float::{clamped, weighted_mean};
 use crate::util::forest::{Forest, Trees, Weighted};
 
@@ -13,10 +14,12 @@ use crate::util::forest::{Forest, Trees, Weighted};
 const SMALL_GROUP: usize = 24;
 const GROUP_RELEASES: usize = 48;
 const LARGE_GROUP_RELEASES: usize = 4;
+/// With more nodes than this, releasing seldom gets anywhere.
+const HUGE_GROUP: usize = 64;
+/// Parts that have split may run into others, and pool again. A split has the last word, so no limit is passed.
+const SPLITS: usize = 8;
 /// Friction may change its mind for this many passes. Pooling goes on to its end.
 const PASSES: usize = 64;
-/// An impulse is past its limit only by more than the rounding of the sum that gave it.
-const ROUNDING: f64 = 1e-13;
 
 /// A node's part in finding the impulses through a block, which is a tree: leaves hand theirs on, and drop off.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,6 +68,7 @@ pub(super) struct Releaser {
     forest: Forest<Mean>,
     leaves: Vec<Leaf>,
     open: Vec<u32>,
+    splitter: Splitter,
 }
 
 impl Releaser {
@@ -91,10 +95,10 @@ impl Releaser {
         [mass, before]: [&[f64]; 2],
         velocity: &mut [f64],
     ) {
-        let Self { forest, leaves, open } = self;
+        let Self { forest, leaves, open, splitter } = self;
         let mut group =
             ContactGroup { blocks: forest.trees(leaves.len()), leaves, constraints, nodes, mass, before };
-        group.solve(open);
+        group.solve(open, splitter);
         for &(_, node) in nodes {
             let root = group.blocks.root(node);
             velocity[node as usize] = group.blocks.weights[root].velocity;
@@ -115,26 +119,48 @@ struct ContactGroup<'a> {
 
 impl ContactGroup<'_> {
     /// `open` is a buffer.
-    fn solve(&mut self, open: &mut Vec<u32>) {
+    fn solve(&mut self, open: &mut Vec<u32>, splitter: &mut Splitter) {
         let contacts = self.constraints.partition_point(|(_, constraint)| !constraint.is_friction());
         let has_friction = contacts < self.constraints.len();
+        // Contacts go first, so that friction does not pin to the floor what a wall is pushing.
+        let mut settle = |group: &mut Self, round| {
+            group.settle(contacts, round, open)
+                | (has_friction && group.settle(group.constraints.len(), round, open))
+        };
         let releases = match self.nodes.len() {
-            _ if self.constraints.len() == 1 => 0,
             ..=SMALL_GROUP => GROUP_RELEASES,
-            _ => LARGE_GROUP_RELEASES,
+            nodes if nodes <= HUGE_GROUP => LARGE_GROUP_RELEASES,
+            _ => 0,
         };
         self.restart();
-        for round in 0.. {
-            // Contacts go first, so that friction does not pin to the floor what a wall is pushing.
-            self.settle(contacts, round, open);
-            if has_friction {
-                self.settle(self.constraints.len(), round, open);
-            }
-            if round == releases || !self.release() {
+        settle(self, 0);
+        for round in 1..=releases {
+            if self.constraints.len() == 1 || !self.release() {
                 return;
             }
             self.restart();
             self.resume();
+            settle(self, round);
+        }
+        if !has_friction {
+            return;
+        }
+
+        splitter.start(self.constraints, self.nodes, self.mass.len());
+        for round in 1..=SPLITS {
+            let blocks = &mut self.blocks;
+            let velocity = |node| {
+                let root = blocks.root(node);
+                blocks.weights[root].velocity
+            };
+            if !splitter.split(self.constraints, [self.mass, self.before], velocity) {
+                return;
+            }
+            self.restart();
+            self.resume();
+            if round == SPLITS || !settle(self, round) {
+                return;
+            }
         }
     }
 
@@ -149,7 +175,9 @@ impl ContactGroup<'_> {
     fn resume(&mut self) {
         for (_, constraint) in self.constraints.iter().filter(|(_, constraint)| constraint.pooled) {
             let (a, b) = (self.blocks.root(constraint.a), self.blocks.root(constraint.b));
-            self.blocks.pool(a, b);
+            if a != b && [a, b].iter().any(|&root| self.blocks.weights[root].mass.is_finite()) {
+                self.blocks.pool(a, b);
+            }
         }
         for (_, constraint) in self.constraints.iter().filter(|(_, constraint)| constraint.impulse != 0.0) {
             let (a, b) = (self.blocks.root(constraint.a), self.blocks.root(constraint.b));
@@ -160,19 +188,22 @@ impl ContactGroup<'_> {
     }
 
     /// Pools across the first `count` constraints until none of them is strained. Passes alternate in direction.
-    fn settle(&mut self, count: usize, round: usize, open: &mut Vec<u32>) {
+    /// Returns whether any was.
+    fn settle(&mut self, count: usize, round: usize, open: &mut Vec<u32>) -> bool {
         open.clear();
         open.extend((0..count as u32).filter(|&index| !self.constraints[index as usize].1.pooled));
         // Starting elsewhere each round keeps a ring of constraints from being pooled and released for ever.
         let start = round % open.len().max(1);
         open.rotate_left(start);
-        for pass in 0.. {
+        let mut pass = 0;
+        loop {
             let mut changed = false;
             open.retain(|&index| self.ease(index as usize, pass < PASSES, &mut changed));
             if !changed {
-                break;
+                return pass > 0;
             }
             open.reverse();
+            pass += 1;
         }
     }
 

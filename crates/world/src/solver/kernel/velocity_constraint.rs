@@ -4,6 +4,8 @@ use super::velocity_ranges::VelocityRanges;
 
 /// In place of a node, until the wall is given one.
 pub(crate) const WALL: u32 = u32::MAX;
+/// An impulse is past its limit only by more than the rounding of the sum that gave it.
+pub(super) const ROUNDING: f64 = 1e-13;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct VelocityConstraint {
