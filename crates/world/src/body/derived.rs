@@ -13,7 +13,7 @@ use crate::settings::Settings;
 pub(crate) struct Derived {
     /// `MAX_MOVE` unless it is dynamic, which forces the slow way to its reach.
     pub(crate) nudge: Extents,
-    /// Zero unless it is dynamic.
+    /// By its own time. Zero unless it is dynamic.
     pub(crate) gravity_scale: f64,
     /// Twice the point that it chases, if it chases one.
     pub(crate) aim: Vector,
@@ -21,8 +21,10 @@ pub(crate) struct Derived {
     pub(crate) margin_shift: u8,
     pub(crate) is_steered: bool,
     pub(crate) is_routed: bool,
-    pub(crate) pushable: bool,
-    pub(crate) events: bool,
+    pub(crate) is_timed: bool,
+    pub(crate) yields: bool,
+    /// Whether to lie against another body changes nothing for it.
+    pub(crate) may_lean: bool,
     /// Its own `down`, if set.
     down: SideMask,
     /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
@@ -37,17 +39,26 @@ impl Derived {
             } else {
                 Extents::MAX_MOVE
             },
-            gravity_scale: if properties.kind == Kind::Dynamic { properties.gravity_scale } else { 0.0 },
-            is_quiet: !properties.events && properties.restitution == 0.0 && !properties.is_carrier(),
+            gravity_scale: if properties.kind == Kind::Dynamic {
+                properties.gravity_scale * properties.time_scale
+            } else {
+                0.0
+            },
+            is_quiet: !properties.events
+                && properties.restitution == 0.0
+                && !properties.is_carrier()
+                && !properties.is_timed(),
             aim: Vector::new(properties.aim()).unwrap_or_default() * 2,
             margin_shift: 4 - u8::from(properties.soft) - u8::from(properties.slips()),
             is_routed: properties.is_routed(),
-            pushable: properties.pushable,
-            events: properties.events,
+            is_timed: properties.is_timed(),
+            yields: properties.yields(),
+            may_lean: !properties.events && !properties.is_timed(),
             down: properties.down.map_or(SideMask::NONE, SideMask::only),
             is_steered: properties.chase.is_some()
                 || properties.damping != 0.0
-                || properties.max_speed.is_some(),
+                || properties.max_speed.is_some()
+                || properties.is_timed(),
         }
     }
 

@@ -178,6 +178,29 @@ impl Properties {
         self.pushable && !self.is_frozen()
     }
 
+    /// No slower hit makes it bounce.
+    #[inline]
+    pub(crate) fn bounce_threshold(&self, settings: &Settings) -> f64 {
+        self.gravity_scale.abs() * (self.time_scale * self.time_scale) * settings.bounce_threshold
+    }
+
+    /// Its `own` speed, in the world's time.
+    #[inline]
+    pub(crate) fn scaled(&self, own: f64, settings: &Settings) -> f64 {
+        settings.limited(own * self.time_scale)
+    }
+
+    /// What becomes of its `own` speed, if in the world's time that is now `scaled`.
+    pub(crate) fn unscaled(&self, own: f64, scaled: f64, settings: &Settings) -> f64 {
+        let is_kept = self.is_frozen() || scaled == self.scaled(own, settings);
+        if is_kept { own } else { settings.limited(scaled / self.time_scale) }
+    }
+
+    /// Its `own` speed, after a gain of so much in the world's time.
+    pub(crate) fn sped_up(&self, own: f64, gain: f64, settings: &Settings) -> f64 {
+        if self.is_frozen() { own } else { settings.limited(own + gain / self.time_scale) }
+    }
+
     /// How fast its face runs along `axis`, in the world's time.
     #[inline]
     pub(crate) fn surface_speed(&self, axis: Axis) -> f64 {

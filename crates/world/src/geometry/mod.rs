@@ -16,4 +16,4 @@ pub(crate) use self::motion::{Motion, PackedMotion, Separation, Separations};
 pub(crate) use self::nudge::{Nudge, Obstacle};
 pub(crate) use self::path::Path;
 pub(crate) use self::shape::Shape;
-pub(crate) use self::slide::Slide;
+pub(crate) use self::slide::{Slide, SlideHit};

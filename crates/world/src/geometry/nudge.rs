@@ -36,10 +36,39 @@ pub(crate) struct Nudge<'a> {
 impl Nudge<'_> {
     /// The body's whole move if it gets past what stopped it, and the side that was stopped.
     pub(crate) fn find(&self) -> Option<(Vector, Side)> {
-        Axis::BOTH.into_iter().find_map(|axis| self.past(axis))
+        self.trace(|_| {})
     }
 
-    fn past(&self, axis: Axis) -> Option<(Vector, Side)> {
+    /// As [`find`](Self::find), and visits each straight leg of the way on from where it was stopped.
+    pub(crate) fn trace(&self, mut visit: impl FnMut(Vector)) -> Option<(Vector, Side)> {
+        Axis::BOTH.into_iter().find_map(|axis| self.past(axis, &mut visit))
+    }
+
+    /// The way that it can be shifted to clear all the `corners` at its `side`, if there is one.
+    pub(crate) fn escape(&self, side: Side, corners: impl Iterator<Item = Shape> + Clone) -> Option<Side> {
+        let at = self.path.end();
+        [false, true].map(|positive| Side::new(side.axis().other(), positive)).into_iter().find(|&way| {
+            let needed = corners.clone().map(|corner| -at.gap(way.opposite(), corner)).max();
+            needed.is_some_and(|needed| self.allows(needed, way.axis()) && needed <= self.free(at, way))
+        })
+    }
+
+    /// Whether it walks in at the end of a one-way ledge, whose face is low enough to be climbed. The ledge goes from
+    /// `start` to `end`.
+    pub(crate) fn steps_onto(&self, start: Shape, end: Shape) -> bool {
+        let (Some(down), from, to) = (self.down, self.path.start, self.path.end()) else { return false };
+        let enters = |positive| {
+            let side = Side::new(down.axis().other(), positive);
+            from.gap(side, start) >= Length::ZERO && to.gap(side, end) < Length::ZERO
+        };
+        let rise = -to.gap(down, end);
+        end.stops(down)
+            && rise > Length::ZERO
+            && self.allows(rise, down.axis())
+            && (enters(false) || enters(true))
+    }
+
+    fn past(&self, axis: Axis, visit: &mut impl FnMut(Vector)) -> Option<(Vector, Side)> {
         let side = self.path.blocked(axis).filter(|&side| Some(side) != self.down)?;
         let goal = self.path.pace.along(side);
         let mut moved = self.path.moved;
@@ -55,6 +84,7 @@ impl Nudge<'_> {
             if advance <= Length::ZERO || self.would_be_undone(side, shift, advance) {
                 break;
             }
+            [shift, Vector::towards(side, advance)].into_iter().for_each(&mut *visit);
             moved += shift + Vector::towards(side, advance);
             slid = Vector::ZERO;
         }

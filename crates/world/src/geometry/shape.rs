@@ -75,6 +75,12 @@ impl Shape {
         self.overlaps(other) && self.is_solid() && other.is_solid()
     }
 
+    /// Whether, by becoming `grown`, it gets into `other` by a face that blocks it.
+    pub(crate) fn grows_into(self, grown: Self, other: Self) -> bool {
+        let crosses = |side| self.gap(side, other) >= Length::ZERO && self.is_stopped_by(other, side);
+        grown.overlaps(other) && Side::ALL.into_iter().any(crosses)
+    }
+
     /// Whether a point is in it or on it.
     #[inline]
     pub(crate) fn holds(self, point: Vector) -> bool {

@@ -12,6 +12,8 @@ pub(crate) struct Slide {
     pub(crate) path: Path,
     /// In order: at most one on each axis.
     pub(crate) hits: Vec<SlideHit>,
+    /// The way that it really takes, if it is nudged: up to the corner, and then each shift and advance.
+    detour: Vec<Path>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +38,12 @@ impl Slide {
             hits.push(SlideHit::on(&path, impact, obstacle));
         }
 
-        if let Some((moved, side)) = (Nudge { path, ..nudge }).find() {
+        let mut detour = Vec::<Path>::new();
+        let follow = |by| {
+            detour.extend(detour.is_empty().then_some(path));
+            detour.push(Path::straight(detour[detour.len() - 1].end(), by));
+        };
+        if let Some((moved, side)) = (Nudge { path, ..nudge }).trace(follow) {
             path.moved = moved;
             hits.retain(|hit| hit.impact.side != side);
             let rest = Path::straight(path.end(), Vector::towards(side, (by - moved).along(side)));
@@ -48,7 +55,35 @@ impl Slide {
                 hits.push(hit);
             }
         }
-        Self { path, hits }
+        Self { path, hits, detour }
+    }
+
+    /// As [`along`](Self::along), but a walker also climbs the one-way ledges that are low enough.
+    pub(crate) fn walking(nudge: Nudge) -> Self {
+        let (mut slide, mut obstacles) = (Self::along(nudge), nudge.obstacles.to_vec());
+        let is_walking = nudge.down.is_some_and(|down| {
+            let is_floor = |obstacle: &Obstacle| nudge.path.start.contact(obstacle.shape) == Some(down);
+            nudge.path.moved.along(down) >= Length::ZERO && obstacles.iter().any(is_floor)
+        });
+        // Each in turn is taken for a solid step, until one would stop it.
+        while is_walking
+            && let Some(ledge) = obstacles.iter().position(|&Obstacle { shape, .. }| {
+                !shape.is_solid() && Nudge { path: slide.path, ..nudge }.steps_onto(shape, shape)
+            })
+        {
+            obstacles[ledge].shape = Shape::solid(obstacles[ledge].shape.bounds());
+            let next = Self::along(Nudge { obstacles: &obstacles, ..nudge });
+            if !next.hits.iter().all(|hit| nudge.obstacles[hit.obstacle].shape.stops(hit.impact.side)) {
+                break;
+            }
+            slide = next;
+        }
+        slide
+    }
+
+    /// The straight or bent parts of its way.
+    pub(crate) fn legs(&self) -> &[Path] {
+        if self.detour.is_empty() { std::slice::from_ref(&self.path) } else { &self.detour }
     }
 }
 

@@ -45,6 +45,7 @@ pub(crate) fn differences(states: [&State; 2]) -> Vec<Difference> {
         match body {
             [Some((a, a_properties)), Some((b, b_properties))] => {
                 found.in_records([a, b]);
+                found.compare("dropping", states.map(|state| state.dropping.contains(&id)));
                 found.in_properties([a_properties, b_properties]);
             }
             either => found.compare("exists", either.map(|body| body.is_some())),

@@ -67,7 +67,10 @@ impl Filter {
     }
 
     pub(super) fn sees(self, body: Collider) -> bool {
-        self.sees_layers(body.layer) && self.ignore != Some(body.id) && (self.sensors || !body.sensor) && (self.one_ways || body.shape().is_solid())
+        self.sees_layers(body.layer)
+            && self.ignore != Some(body.id)
+            && (self.sensors || !body.sensor)
+            && (self.one_ways || body.shape().is_solid())
     }
 
     /// A body on no layer at all is still found when no mask was asked for.

@@ -11,7 +11,9 @@
 mod kernel;
 
 pub(crate) use self::kernel::Constraint;
-pub(crate) use self::setup::{BATCH, Batch, CROWD, PairLists, Parting, View, Wall, Walls};
+pub(crate) use self::setup::{
+    Appeal, BATCH, Batch, CROWD, PairLists, Parting, Rebound, Slip, View, Wall, Walls,
+};
 pub(crate) use self::solvers::Solvers;
 
 mod setup;

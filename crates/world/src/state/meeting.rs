@@ -2,10 +2,12 @@
 
 use jostle_math::Side;
 
+use crate::body::Relation;
+use crate::geometry::{Disc, Path, side_towards};
 use crate::id::BodyId;
-use crate::store::{PropertyTable, Record};
+use crate::store::{PropertyTable, Record, Space};
 use crate::util::digest::digest;
-use crate::util::float::greater;
+use crate::util::float::{greater, unit};
 
 /// The pairs that events have been told of, or are yet to be.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +59,27 @@ impl Meeting {
             speed: 0.0,
             impulse: 0.0,
         })
+    }
+
+    /// That of two soft bodies, if their discs overlap.
+    pub(crate) fn of_discs(a: &Record, b: &Record, table: &PropertyTable) -> Option<Self> {
+        let (a, b) = if a.canonical_order(b, table).is_lt() { (a, b) } else { (b, a) };
+        let way = Disc::within(a.aabb).overlap(Disc::within(b.aabb))?;
+        let speed = greater(0.0, unit(way.to_dvec2()).dot(a.velocity - b.velocity));
+        Some(Self { soft: true, speed, ..Self::new(a, side_towards(way), b, table)? })
+    }
+
+    /// Visits the detections of a body that takes `path` while all others stand still.
+    pub(crate) fn crossings(space: Space, body: &Record, path: &Path, mut visit: impl FnMut(Self)) {
+        let table = &space.properties;
+        space.search(space.noticed_by(body), path.bounds(), |_, other| {
+            if body.relation(other, table) == Relation::Detecting
+                && let Some(impact) = path.sweep(&Path::still(other.shape(table)))
+                && let Some(meeting) = Self::new(body, impact.side, other, table)
+            {
+                visit(Self { fraction: impact.fraction, ..meeting });
+            }
+        });
     }
 
     /// Two sightings of one pair in one step, the earlier first.

@@ -4,7 +4,7 @@ mod meeting;
 mod walks;
 
 use jostle_math::Vector;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::meeting::{Meeting, Meetings};
 use self::walks::Walks;
@@ -23,6 +23,8 @@ pub(crate) struct State {
     /// How far the last step pushed bodies out of others, before it moved them.
     pub(crate) ejections: FxHashMap<BodyId, Vector>,
     pub(crate) walks: Walks,
+    /// The bodies that are on their way down through a sinking ledge.
+    pub(crate) dropping: FxHashSet<BodyId>,
 }
 
 impl State {
@@ -35,12 +37,13 @@ impl State {
             meetings: Meetings::default(),
             ejections: FxHashMap::default(),
             walks: Walks::default(),
+            dropping: FxHashSet::default(),
         }
     }
 
     /// Reuses its buffers, as a derived `clone_from` would not.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { settings, tick, next_id, bodies, meetings, ejections, walks } = source;
+        let Self { settings, tick, next_id, bodies, meetings, ejections, walks, dropping } = source;
         (self.settings, self.tick, self.next_id) = (*settings, *tick, *next_id);
         self.bodies.copy_from(bodies);
         let Meetings { contacts, insides, crossed } = meetings;
@@ -52,22 +55,26 @@ impl State {
             copy.clear();
             copy.extend(shifts);
         }
+        self.dropping.clear();
+        self.dropping.extend(dropping);
     }
 
-    /// A body that is put somewhere is not drawn on its way there.
+    /// A body that is put somewhere is not drawn on its way there, and drops through nothing.
     pub(crate) fn forget_way_of(&mut self, id: BodyId) {
         self.ejections.remove(&id);
         self.walks.forget(id);
+        self.dropping.remove(&id);
     }
 
     /// Bodies are summed, so that neither their order nor their sleep counts.
     pub(crate) fn hash(&self) -> u64 {
-        let Self { settings, bodies, meetings, .. } = self;
+        let Self { settings, bodies, meetings, dropping, .. } = self;
         let movers = bodies.movers.iter().map(|record| record.digest(&bodies.properties));
         let lists = (0..).zip([&meetings.contacts, &meetings.insides, &meetings.crossed]);
         let meetings =
             lists.flat_map(|(list, meetings)| meetings.iter().map(move |meeting| meeting.digest(list)));
-        let sum = movers.chain(meetings).fold(bodies.statics.digest, u64::wrapping_add);
+        let dropping = dropping.iter().map(|id| digest([id.get()]));
+        let sum = movers.chain(meetings).chain(dropping).fold(bodies.statics.digest, u64::wrapping_add);
         let bounds = settings.bounds.map_or([0.0; 4], |bounds| {
             let (min, max) = (bounds.min.to_dvec2(), bounds.max.to_dvec2());
             [min.x, min.y, max.x, max.y]

@@ -3,7 +3,6 @@
 use jostle_math::{Aabb, DVec2, Length, Side};
 use rayon::prelude::*;
 
-use super::carry;
 use super::chunk::CHUNK;
 use super::group::Batches;
 use super::intend::Intents;
@@ -66,7 +65,6 @@ pub(super) fn apply(
             record.velocity = DVec2::ZERO;
         }
     }
-    carry::release(settings, intents, bodies);
     departures.ids.extend(departures.chunks.iter_mut().flat_map(|chunk| chunk.drain(..)));
     departures.ids.sort_unstable();
     departures.bounds = bounds;
@@ -90,6 +88,15 @@ fn has_left(aabb: &Aabb, bounds: &Aabb) -> bool {
 }
 
 impl Departures {
+    /// Looks again at a body that has moved on since.
+    pub(super) fn review(&mut self, record: &Record) {
+        match (self.ids.binary_search(&record.id), has_left(&record.aabb, &self.bounds)) {
+            (Ok(at), false) => _ = self.ids.remove(at),
+            (Err(at), true) => self.ids.insert(at, record.id),
+            _ => {}
+        }
+    }
+
     /// The side by which a box that has left did so. Past a corner, that is the side on x.
     pub(super) fn way_out(&self, aabb: Aabb) -> Side {
         let [bounds, body] = [self.bounds, aabb].map(Shape::solid);

@@ -9,7 +9,9 @@ mod intend;
 mod narrow;
 mod pair;
 mod profile;
+mod rebound;
 mod report;
+mod revise;
 mod route;
 mod separate;
 mod shove;
@@ -21,7 +23,7 @@ mod tidy;
 use tracing::info_span;
 
 use self::apply::{Departures, apply};
-use self::carry::carry;
+use self::carry::{Loans, carry, hand_over};
 use self::group::{Batches, group};
 use self::intend::{Intents, intend};
 use self::narrow::{Near, narrow};
@@ -29,7 +31,9 @@ use self::pair::{Candidates, pair};
 use self::profile::Phase;
 pub use self::profile::Profile;
 pub(crate) use self::profile::stopwatch;
+use self::rebound::{Flights, rebound};
 use self::report::{Comparer, report};
+use self::revise::{Draft, Revisions, revise};
 use self::route::{Routes, route};
 use self::separate::separate;
 use self::sleep::{StillMovers, sleep};
@@ -51,11 +55,14 @@ pub(crate) struct Scratch {
     routes: Routes,
     intents: Intents,
     candidates: Candidates,
+    loans: Loans,
     crowd: SoftCrowd,
     near: Near,
     batches: Batches,
     solvers: Solvers,
+    revisions: Revisions,
     departures: Departures,
+    flights: Flights,
     comparer: Comparer,
     still: StillMovers,
 }
@@ -89,28 +96,49 @@ fn run_phases(
     mut phases: Phases,
 ) {
     use Phase::*;
-    let State { settings, tick, bodies, meetings, ejections, .. } = state;
+    let State { settings, tick, bodies, meetings, ejections, dropping, .. } = state;
     let space = &mut SpaceMut::new(bodies, index);
-    let Scratch { routes, intents, candidates, crowd, near, batches, solvers, departures, comparer, still } =
-        scratch;
+    let Scratch {
+        routes,
+        intents,
+        candidates,
+        loans,
+        crowd,
+        near,
+        batches,
+        solvers,
+        revisions,
+        departures,
+        flights,
+        comparer,
+        still,
+    } = scratch;
 
     phases.run(Tidy, |tasks| tidy(tasks, space, candidates));
-    still.watch(space, *tick, may_sleep);
+    still.watch(space.read(), *tick, may_sleep);
     phases.run(Separate, |tasks| separate(tasks, settings, space, solvers, ejections));
     phases.run(Route, |tasks| route(tasks, settings, space, routes));
     phases.run(Intend, |tasks| intend(tasks, settings, &routes.headings, space, intents));
     phases.run(Pair, |tasks| pair(tasks, settings, space, intents, candidates));
-    phases.run(Carry, |tasks| carry(tasks, settings, space, intents, candidates));
-    phases.run(Soften, |tasks| soften(tasks, settings, candidates, space, intents, crowd));
+    phases.run(Carry, |tasks| carry(tasks, settings, ejections, dropping, space, intents, candidates, loans));
+    phases.run(Soften, |tasks| soften(tasks, 0, settings, candidates, space, intents, crowd));
     let view = intents.view(settings, space);
     phases.run(Narrow, |tasks| narrow(tasks, view, candidates, near));
-    phases.run(Group, |tasks| group(tasks, view, near, batches));
+    phases.run(Group, |tasks| group(tasks, view, near, near.troubled(), batches));
     phases.run(Solve, |tasks| solve(tasks, view, candidates, near, solvers, batches));
+    let draft = Draft { intents, candidates, loans, crowd, near, solvers, batches };
+    phases.run(Revise, |tasks| revise(tasks, settings, space, draft, revisions));
     phases.run(Apply, |tasks| apply(tasks, settings, intents, crowd, near, batches, space, departures));
+    phases.run(Rebound, |tasks| {
+        rebound(tasks, settings, space, batches, departures, flights);
+        hand_over(settings, loans, space, dropping);
+    });
     phases.run(Report, |tasks| {
-        report(tasks, candidates, near, batches, departures, space, meetings, events, comparer)
+        report(tasks, candidates, near, batches, departures, flights, space, meetings, events, comparer)
     });
     phases.run(Sleep, |tasks| sleep(tasks, space, candidates, departures, still));
+    flights.wake_neighbours(space);
+    departures.ids.iter().for_each(|id| _ = dropping.remove(id));
     departures.remove_from(space);
 }
 

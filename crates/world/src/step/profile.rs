@@ -36,7 +36,9 @@ phases! {
     Narrow "narrow" [pairs, walled];
     Group "group" [bodies, batches, largest];
     Solve "solve" [batches, rounds];
+    Revise "revise" [passes, revised];
     Apply "apply" [bodies];
+    Rebound "rebound" [bodies];
     Report "report" [events];
     Sleep "sleep" [asleep];
 }

@@ -5,7 +5,7 @@ use super::apply::Departures;
 use super::pair::Candidates;
 use crate::geometry::Displacement;
 use crate::id::Tick;
-use crate::store::{Bodies, Record, SpaceMut};
+use crate::store::{Bodies, Record, Space, SpaceMut};
 use crate::util::forest::{Sets, Trees};
 use crate::util::tasks::Tasks;
 
@@ -22,15 +22,18 @@ pub(super) struct StillMovers {
 }
 
 impl StillMovers {
-    pub(super) fn watch(&mut self, bodies: &Bodies, tick: Tick, may_sleep: bool) {
+    pub(super) fn watch(&mut self, bodies: Space, tick: Tick, may_sleep: bool) {
         self.before.clear();
         if may_sleep && tick.0.is_multiple_of(INTERVAL) {
-            // What is carried, or chases a body or around walls, depends on things that would not wake it.
+            // What is carried, or chases a body or around walls, depends on things that would not wake it. What
+            // carries or leads others would wake too late for them.
             let restful = |record: &Record| {
+                let properties = &bodies.properties[record.property_key];
                 (record.moved, record.lent) == (Displacement::ZERO, Displacement::ZERO)
                     && !record.unsettled
-                    && bodies.properties[record.property_key].chased().is_none()
-                    && !bodies.properties.derived(record.property_key).is_routed
+                    && properties.chased().or(properties.attach).is_none()
+                    && !(properties.is_routed() || properties.rideable)
+                    && bodies.index.followers(record.id).is_empty()
             };
             self.before
                 .extend((0..).zip(bodies.movers.iter().copied()).filter(|(_, record)| restful(record)));

@@ -1,6 +1,7 @@
 //! Finds movers by id and by place, and keeps other notes on the bodies. All of it can be worked out again or done
 //! without, so no copy of a world takes it along.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use jostle_broadphase::Grid;
@@ -18,8 +19,10 @@ pub(crate) struct MoverIndex {
     pub(crate) fat_boxes: FatBoxes,
     pub(crate) spawn_order: SpawnOrder,
     pub(crate) static_edits: StaticEdits,
+    /// Each body that has another attached, and that one.
+    pub(super) attachments: BTreeSet<[BodyId; 2]>,
     pub(super) by_id: FxHashMap<BodyId, u32>,
-    /// The `numbering` that `by_id` was built for.
+    /// The `numbering` that those two were built for.
     pub(super) numbering: Stamp,
     /// Present until an edit or a step builds the fat boxes. Meanwhile queries make a grid of their own.
     stopgap: Option<OnceLock<Grid>>,
@@ -27,8 +30,9 @@ pub(crate) struct MoverIndex {
 
 impl MoverIndex {
     pub(crate) fn new(bodies: &Bodies) -> Self {
-        let (fat_boxes, spawn_order, static_edits, by_id, numbering) = Default::default();
-        let mut index = Self { fat_boxes, spawn_order, static_edits, by_id, numbering, stopgap: None };
+        let (fat_boxes, spawn_order, static_edits, attachments, by_id, numbering) = Default::default();
+        let mut index =
+            Self { fat_boxes, spawn_order, static_edits, attachments, by_id, numbering, stopgap: None };
         index.reset(bodies);
         index
     }
@@ -38,10 +42,34 @@ impl MoverIndex {
         if self.numbering != bodies.numbering {
             self.by_id.clear();
             self.by_id.extend(bodies.movers.iter().map(|record| record.id).zip(0..));
+            self.attachments.clear();
+            if bodies.properties.features().attach {
+                self.attachments
+                    .extend(bodies.movers.iter().filter_map(|it| it.attachment(&bodies.properties)));
+            }
             self.numbering = bodies.numbering;
         }
         (self.spawn_order, self.static_edits) = Default::default();
         self.stopgap = Some(OnceLock::new());
+    }
+
+    /// The bodies that have others attached, some of which may be gone.
+    pub(crate) fn leaders(&self) -> impl Iterator<Item = BodyId> {
+        let mut last = None;
+        self.attachments.iter().map(|&[leader, _]| leader).filter(move |&id| last.replace(id) != Some(id))
+    }
+
+    /// The movers that are attached to a body, directly or not. Each comes after its own leader.
+    pub(crate) fn followers(&self, leader: BodyId) -> Vec<u32> {
+        let of =
+            |id: BodyId| self.attachments.range([id, BodyId::FIRST]..).take_while(move |pair| pair[0] == id);
+        let (mut followers, mut next) = (Vec::from_iter(of(leader).map(|pair| pair[1])), 0);
+        while let Some(&id) = followers.get(next) {
+            // Attachments may go round in a ring.
+            followers.extend(of(id).map(|pair| pair[1]).filter(|&id| id != leader));
+            next += 1;
+        }
+        followers.iter().map(|id| self.by_id[id]).collect()
     }
 
     /// Builds them if they are missing. A mover's own box lies within any fat box that it had, so it is

@@ -4,13 +4,14 @@ use std::cmp::Ordering;
 
 use jostle_broadphase::Tag;
 use jostle_math::Axis::{X, Y};
-use jostle_math::{Aabb, DVec2, Side};
+use jostle_math::{Aabb, Axis, DVec2, Side};
 
 use super::table::{PropertyKey, PropertyTable};
 use crate::body::{Properties, Relation, Words};
 use crate::geometry::{Disc, Displacement, Obstacle, Shape, side_towards};
 use crate::id::BodyId;
 use crate::kind::Kind;
+use crate::settings::Settings;
 use crate::util::digest::digest;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +21,7 @@ pub(crate) struct Record {
     pub(crate) mass: f64,
     /// What its velocity asked for in the last step.
     pub(crate) wanted: Displacement,
-    /// What its carrier added.
+    /// What its carrier added, or the body that it is attached to.
     pub(crate) lent: Displacement,
     /// How far it went. The next step's reach covers as much again.
     pub(crate) moved: Displacement,
@@ -59,6 +60,14 @@ impl Record {
         }
     }
 
+    /// How fast a static or kinematic body goes through the world in this step.
+    #[inline]
+    pub(crate) fn wall_speed(&self, axis: Axis, table: &PropertyTable, settings: &Settings) -> f64 {
+        let (own, properties) = (self.velocity[axis], &table[self.property_key]);
+        settings.speed(self.lent.on(axis))
+            + if self.arriving { own } else { properties.scaled(own, settings) }
+    }
+
     /// Whether their layers and masks let them meet, and neither ignores the other.
     pub(crate) fn meets(&self, other: &Self, table: &PropertyTable) -> bool {
         let (a, b) = (&table[self.property_key], &table[other.property_key]);
@@ -73,7 +82,23 @@ impl Record {
     #[inline]
     pub(crate) fn relation(&self, other: &Self, table: &PropertyTable) -> Relation {
         let (a, b) = (&table[self.property_key], &table[other.property_key]);
-        if self.ignores(a, other, b) { Relation::Strangers } else { a.relation(b) }
+        match a.relation(b) {
+            _ if self.ignores(a, other, b) => Relation::Strangers,
+            Relation::Blocking if self.is_attached_with(other, table) => Relation::Strangers,
+            relation => relation,
+        }
+    }
+
+    /// The body that it is attached to, and itself.
+    #[inline]
+    pub(super) fn attachment(&self, table: &PropertyTable) -> Option<[BodyId; 2]> {
+        Some([table[self.property_key].attach?, self.id])
+    }
+
+    /// Whether either is attached to the other.
+    #[inline]
+    pub(crate) fn is_attached_with(&self, other: &Self, table: &PropertyTable) -> bool {
+        table[self.property_key].attach == Some(other.id) || table[other.property_key].attach == Some(self.id)
     }
 
     #[inline]
@@ -89,10 +114,19 @@ impl Record {
     /// Its side that lies against `other`, if that blocks it there, or that is towards a soft one which it overlaps.
     pub(crate) fn contact(&self, other: &Self, table: &PropertyTable) -> Option<Side> {
         match self.relation(other, table) {
-            Relation::Blocking => self.shape(table).contact(other.shape(table)),
+            Relation::Blocking => self.shape(table).contact(other.shape(table)).filter(|&side| {
+                !self.emerges(side, other, table) && !other.emerges(side.opposite(), self, table)
+            }),
             Relation::Soft => Disc::within(self.aabb).overlap(Disc::within(other.aabb)).map(side_towards),
             Relation::Detecting | Relation::Strangers => None,
         }
+    }
+
+    /// Whether it has just come out through the one-way body at its `side`, and is going on.
+    fn emerges(&self, side: Side, other: &Self, table: &PropertyTable) -> bool {
+        !other.shape(table).is_solid()
+            && self.velocity.dot(side.normal()) < 0.0
+            && self.moved.get().along(side) < other.moved.get().along(side)
     }
 
     /// Orders bodies by place, then by their other properties, and by id only if they are alike in all.

@@ -52,6 +52,9 @@ impl<'a> SpaceMut<'a> {
     pub(crate) fn insert(&mut self, mut record: Record) {
         record.unsettled = false;
         self.wake_around(&record, record.aabb);
+        if let Some(leader) = self.properties[record.property_key].attach {
+            self.wake_each(self.sleepers.key(leader));
+        }
         if record.kind == Kind::Static {
             Arc::make_mut(&mut self.bodies.statics).extend([(record, record.aabb)], &self.bodies.properties);
             self.bodies.shelf_log.put(&record);
@@ -159,7 +162,8 @@ impl<'a> SpaceMut<'a> {
         }
     }
 
-    fn wake_around(&mut self, record: &Record, area: Aabb) {
+    /// Wakes the sleepers that would notice `record` somewhere in `area`.
+    pub(crate) fn wake_around(&mut self, record: &Record, area: Aabb) {
         let mut found = Vec::new();
         self.sleepers_near(record, area, |key| found.push(key));
         self.wake_each(found);
@@ -207,6 +211,7 @@ impl<'a> SpaceMut<'a> {
 
     fn add_mover(&mut self, record: Record, fat_box: Aabb) {
         self.index.by_id.insert(record.id, self.bodies.movers.len() as u32);
+        self.index.attachments.extend(record.attachment(&self.bodies.properties));
         self.renumber();
         self.bodies.movers.push(record);
         self.index.fat_boxes.push(fat_box, record.tag(&self.bodies.properties));
@@ -216,6 +221,9 @@ impl<'a> SpaceMut<'a> {
     fn remove_mover(&mut self, mover: u32) -> (Record, Aabb) {
         let record = self.bodies.movers.swap_remove(mover as usize);
         self.index.by_id.remove(&record.id);
+        if let Some(attachment) = record.attachment(&self.bodies.properties) {
+            self.index.attachments.remove(&attachment);
+        }
         self.renumber();
         if let Some(last) = self.bodies.movers.get(mover as usize) {
             self.index.by_id.insert(last.id, mover);

@@ -116,7 +116,8 @@ impl PropertyTable {
     }
 
     pub(crate) fn features(&self) -> Features {
-        let [friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach, _] = self.counts.map(|count| count > 0);
+        let [friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach, _] =
+            self.counts.map(|count| count > 0);
         Features { friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach }
     }
 

@@ -12,7 +12,6 @@ use crate::kind::Kind;
 use crate::limits::{self, MAX_MOVE};
 use crate::settings::Settings;
 use crate::store::{Place, Record};
-use crate::util::float::greater;
 
 impl World {
     /// Adds a body. If it is inside another, the next step pushes it out.
@@ -36,6 +35,7 @@ impl World {
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         let place = self.place(id)?;
         self.space_mut().remove(place);
+        self.state.dropping.remove(&id);
         self.note(Command::Remove { body: id });
         Ok(())
     }
@@ -50,7 +50,7 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If it does not exist, or would chase or ignore itself, or as for [`spawn`](Self::spawn).
+    /// If it does not exist, or would chase, ignore or attach itself, or as for [`spawn`](Self::spawn).
     pub fn set(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
         let before = self.body(id)?.to_body();
         let mut body = before;
@@ -58,8 +58,11 @@ impl World {
         if body.kind == Kind::Static && body.velocity == before.velocity {
             body.velocity = DVec2::ZERO;
         }
+        let (place, aabb) = (self.place(id)?, limits::placed(body.min, limits::size(body.size)?)?);
+        let from = self.state.bodies[place].aabb;
+        let shift = if aabb.size() == from.size() { aabb.min - from.min } else { Vector::ZERO };
+        self.check_followers(id, shift)?;
         let mut record = self.admit(id, &body)?;
-        let place = self.place(id)?;
         let old = self.space_mut().remove(place);
         if (record.aabb, record.kind) == (old.aabb, old.kind) {
             let arriving = old.arriving && record.velocity == old.velocity;
@@ -68,6 +71,7 @@ impl World {
             self.state.forget_way_of(id);
         }
         self.space_mut().insert(record);
+        self.teleport_followers(id, shift);
         self.note(Command::Set { body: id, to: body });
         Ok(())
     }
@@ -117,27 +121,21 @@ impl World {
         Ok(())
     }
 
-    /// Puts a body of any kind at `min`. It meets nothing on the way, and carries nothing along.
+    /// Puts a body of any kind at `min`. It meets nothing on the way, and takes along only what is attached to it.
     ///
     /// # Errors
     /// If it does not exist, or the place is out of range.
     pub fn teleport(&mut self, id: BodyId, min: impl Xy) -> Result<(), Error> {
         let (place, min) = (self.place(id)?, min.to_dvec2());
-        let aabb = limits::placed(min, self.state.bodies[place].aabb.size())?;
-        self.note(Command::Teleport { body: id, min });
-        let mut space = self.space_mut();
-        let Some(mover) = space.wake_at(place) else {
-            self.reshape(place, aabb);
-            return Ok(());
-        };
-        let record = &mut space.movers[mover as usize];
-        (record.wanted, record.lent, record.moved) = Default::default();
-        if std::mem::take(&mut record.arriving) {
-            record.velocity = DVec2::ZERO;
+        let from = self.state.bodies[place].aabb;
+        let aabb = limits::placed(min, from.size())?;
+        self.check_followers(id, aabb.min - from.min)?;
+        match self.space_mut().wake_at(place) {
+            Some(mover) => self.put(mover, aabb),
+            None => self.reshape(place, aabb),
         }
-        space.relocate(mover, aabb);
-        space.unsettle_around(&space.movers[mover as usize].clone());
-        self.state.forget_way_of(id);
+        self.teleport_followers(id, aabb.min - from.min);
+        self.note(Command::Teleport { body: id, min });
         Ok(())
     }
 
@@ -158,7 +156,8 @@ impl World {
     /// Resizes a body. Its `anchor` side stays put, and it stays centred along that side.
     ///
     /// # Errors
-    /// [`Error::NoRoom`] if it would grow into a blocking body, as when standing up under a low roof. Also
+    /// [`Error::NoRoom`] if it would grow into a blocking body, as when standing up under a low roof, or through a
+    /// one-way face. Also
     /// if it does not exist, or the size is out of range.
     pub fn resize(&mut self, id: BodyId, size: impl Xy, anchor: Side) -> Result<(), Error> {
         let asked = size.to_dvec2();
@@ -173,7 +172,8 @@ impl World {
 
         let mut blockers = Vec::new();
         self.space().search(bodies.noticed_by(&new), new.aabb, |_, other| {
-            if new.is_inside(other, &bodies.properties) && !old.is_inside(other, &bodies.properties) {
+            let [before, after, its] = [&old, &new, other].map(|record| record.shape(&bodies.properties));
+            if before.grows_into(after, its) && new.blocks(other, &bodies.properties) {
                 blockers.push((other.aabb, other.id));
             }
         });
@@ -196,21 +196,30 @@ impl World {
         let record = bodies[place];
         let Some(down) = bodies.properties[record.property_key].down(&settings) else { return Ok(false) };
         let contacts = self.body(id)?.contacts().into_iter().filter(|contact| contact.side == down);
-        let floors: Vec<_> = contacts.filter_map(|contact| self.space().get(contact.other)).collect();
+        let mut floors: Vec<_> = contacts.filter_map(|contact| self.space().get(contact.other)).collect();
         if floors.is_empty() || floors.iter().any(|floor| floor.shape(&bodies.properties).is_solid()) {
             return Ok(false);
         }
 
-        // One step into them, it is no longer wholly beyond their faces. It also takes on the speed of a
-        // sinking floor, which would otherwise get out from under it and catch it again.
-        let sinking = floors.iter().map(|floor| floor.velocity.dot(down.normal())).fold(0.0, greater);
-        let velocity = (record.velocity + down.normal() * sinking).map(|speed| settings.limited(speed));
-        let aabb = limits::in_range(record.aabb.shifted(Vector::towards(down, Length::STEP)))?;
+        // One step into them, it is no longer wholly beyond their faces. The step sees to one that sinks.
+        let shift = Vector::towards(down, Length::STEP);
+        let aabb = limits::in_range(record.aabb.shifted(shift))?;
+        self.check_followers(id, shift)?;
+        let (table, along, mut velocity) = (&bodies.properties, down.axis().other(), record.velocity);
+        floors.sort_unstable_by(|a, b| a.canonical_order(b, table));
+        if let (own, its) = (&table[record.property_key], &table[floors[0].property_key])
+            && own.inherit
+            && its.is_carrier()
+        {
+            let lent = floors[0].wall_speed(along, table, &settings) + its.surface_speed(along);
+            velocity[along] = own.sped_up(velocity[along], lent, &settings);
+        }
         let mut space = self.space_mut();
         if let Some(mover) = space.wake_at(place) {
             space.movers[mover as usize].velocity = velocity;
             space.relocate(mover, aabb);
         }
+        self.teleport_followers(id, shift);
         self.note(Command::DropThrough { body: id });
         Ok(true)
     }
@@ -287,6 +296,34 @@ impl World {
             (record.velocity, record.arriving) = (velocity, arriving);
         }
         Ok(())
+    }
+
+    /// Refuses a `shift` of a body that would take what is attached to it out of range.
+    pub(super) fn check_followers(&self, id: BodyId, shift: Vector) -> Result<(), Error> {
+        let shifted = |mover: u32| self.state.bodies.movers[mover as usize].aabb.shifted(shift);
+        self.index.followers(id).into_iter().try_for_each(|mover| limits::in_range(shifted(mover)).map(drop))
+    }
+
+    fn teleport_followers(&mut self, id: BodyId, shift: Vector) {
+        if shift != Vector::ZERO {
+            for mover in self.index.followers(id) {
+                self.put(mover, self.state.bodies.movers[mover as usize].aabb.shifted(shift));
+            }
+        }
+    }
+
+    /// Has a mover start afresh in another place.
+    fn put(&mut self, mover: u32, aabb: Aabb) {
+        let mut space = self.space_mut();
+        let record = &mut space.movers[mover as usize];
+        (record.wanted, record.lent, record.moved) = Default::default();
+        if std::mem::take(&mut record.arriving) {
+            record.velocity = DVec2::ZERO;
+        }
+        space.relocate(mover, aabb);
+        let record = space.movers[mover as usize];
+        space.unsettle_around(&record);
+        self.state.forget_way_of(record.id);
     }
 
     fn reshape(&mut self, place: Place, aabb: Aabb) {

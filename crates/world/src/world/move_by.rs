@@ -1,12 +1,12 @@
 //! Moves one body at once, while all others stand still.
 
-use jostle_math::{DVec2, Xy};
+use jostle_math::{Aabb, DVec2, Length, Side, Vector, Xy};
+use rustc_hash::FxHashSet;
 
 use super::core::World;
-use crate::body::Relation;
 use crate::command::Command;
 use crate::error::Error;
-use crate::geometry::{Nudge, Path, Slide, nudge};
+use crate::geometry::{Nudge, Path, Shape, Slide, SlideHit, nudge};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits;
@@ -24,10 +24,20 @@ pub struct Move {
     pub hits: Vec<Hit>,
 }
 
+/// A move that is yet to be made.
+struct Plan {
+    slide: Slide,
+    moved: Move,
+    /// What stands on the body, and how far a step lifts that.
+    load: Vec<BodyId>,
+    lift: Vector,
+}
+
 impl World {
     /// Moves a body now, sliding along what it meets, by the rules of one-way bodies and the nudge.
     ///
-    /// It pushes nothing and keeps its velocity. Sensors that it crosses report in the next step.
+    /// It keeps its velocity, and pushes nothing, but a step that it climbs lifts what stands on it. Sensors that it
+    /// crosses report in the next step.
     ///
     /// ```
     /// use jostle::{Body, Side, World};
@@ -46,23 +56,13 @@ impl World {
     /// If it does not exist or is static, or would end out of range.
     #[doc(alias = "move", alias = "move_and_slide")]
     pub fn move_by(&mut self, id: BodyId, by: impl Xy) -> Result<Move, Error> {
-        let place = self.place(id)?;
         let by = by.to_dvec2();
-        let (path, moved) = self.plan_move(id, by)?;
-        let State { bodies, meetings, walks, .. } = &mut self.state;
-        let mut space = SpaceMut::new(bodies, &mut self.index);
-        let record = &space[place];
-        space.read().search(space.noticed_by(record), path.bounds(), |_, other| {
-            if record.relation(other, &space.properties) == Relation::Detecting
-                && let Some(impact) = path.sweep(&Path::still(other.shape(&space.properties)))
-            {
-                meetings.crossed.extend(Meeting::new(record, impact.side, other, &space.properties));
-            }
-        });
-        if let Some(mover) = space.wake_at(place) {
-            space.relocate(mover, path.end().bounds());
+        let Plan { slide, moved, load, lift } = self.plan_move(id, by)?;
+        for other in load {
+            let start = Shape::solid(self.record(other)?.aabb);
+            self.walk(other, &[Path::straight(start, lift)])?;
         }
-        walks.add(id, path.moved);
+        self.walk(id, slide.legs())?;
         self.note(Command::Move { body: id, by });
         Ok(moved)
     }
@@ -72,44 +72,128 @@ impl World {
     /// # Errors
     /// As for `move_by`.
     pub fn test_move(&self, id: BodyId, by: impl Xy) -> Result<Move, Error> {
-        self.plan_move(id, by.to_dvec2()).map(|(_, moved)| moved)
+        self.plan_move(id, by.to_dvec2()).map(|plan| plan.moved)
     }
 
-    fn plan_move(&self, id: BodyId, by: DVec2) -> Result<(Path, Move), Error> {
+    /// Takes a body along `legs`, and with it what is attached to it.
+    fn walk(&mut self, id: BodyId, legs: &[Path]) -> Result<(), Error> {
+        let place = self.place(id)?;
+        let State { bodies, meetings, walks, .. } = &mut self.state;
+        let mut space = SpaceMut::new(bodies, &mut self.index);
+        let (origin, by) =
+            (space[place].aabb.min, legs.iter().fold(Vector::ZERO, |sum, leg| sum + leg.moved));
+        for mover in space.wake_at(place).into_iter().chain(space.index.followers(id)) {
+            let record = space.movers[mover as usize];
+            for leg in legs {
+                let start = record.shape(&space.properties).shifted(leg.start.bounds().min - origin);
+                Meeting::crossings(space.read(), &record, &Path { start, ..*leg }, |meeting| {
+                    meetings.crossed.push(Meeting { fraction: 0.0, ..meeting });
+                });
+            }
+            space.relocate(mover, record.aabb.shifted(by));
+            if record.id != id {
+                space.unsettle_around(&space.movers[mover as usize].clone());
+            }
+            walks.add(record.id, by);
+        }
+        Ok(())
+    }
+
+    fn plan_move(&self, id: BodyId, by: DVec2) -> Result<Plan, Error> {
         let (record, by) = (self.record(id)?, limits::offset("by", by)?);
         if record.kind == Kind::Static {
             return Err(Error::WrongKind { name: "move", kind: record.kind });
         }
-        let State { bodies, settings, .. } = &self.state;
-        let properties = &bodies.properties[record.property_key];
-        let allowance = properties.allowance(record.aabb.size());
+        let (table, start) = (&self.state.bodies.properties, record.shape(&self.state.bodies.properties));
+        let (properties, path) = (&table[record.property_key], Path::straight(start, by));
+        let (allowance, down) =
+            (properties.allowance(record.aabb.size()), properties.down(&self.state.settings));
         let reach = record.aabb.swept(by).grown(nudge::range(allowance, by));
+        let slide_among = |near: &[&Record], reach| {
+            let obstacles = &Vec::from_iter(near.iter().map(|other| other.obstacle(table)));
+            Slide::walking(Nudge { path, allowance, down, reach, obstacles })
+        };
 
-        // A kinematic body that is moved this way is a character, so walls stop it too.
-        let mut near: Vec<&Record> = Vec::new();
+        let mut near = self.obstacles(record, reach);
+        let (mut slide, mut load, mut lift) = (slide_among(&near, reach), Vec::new(), Vector::ZERO);
+        if let Some(up) = down.map(Side::opposite)
+            && by.along(up) <= Length::ZERO
+            && near.iter().any(|other| self.is_load(record, other, up))
+        {
+            let (stack, headroom) = self.load_on(record, up, nudge::range(allowance, by)[up.axis()]);
+            let others = Vec::from_iter(near.iter().copied().filter(|other| !stack.contains(&other.id)));
+            let mut low = reach;
+            *(if up.is_positive() { &mut low.max } else { &mut low.min }) -=
+                Vector::towards(up, nudge::range(allowance, by)[up.axis()] - headroom);
+            let lifting = slide_among(&others, low);
+            if let rise = lifting.path.moved.along(up)
+                && rise > Length::ZERO
+            {
+                (slide, near, load, lift) = (lifting, others, stack, Vector::towards(up, rise));
+            }
+        }
+
+        for (id, shift) in load.iter().map(|&id| (id, lift)).chain([(id, slide.path.moved)]) {
+            limits::in_range(self.record(id)?.aabb.shifted(shift))?;
+            self.check_followers(id, shift)?;
+        }
+        let hit =
+            |hit: &SlideHit| Hit::new(Collider::of(near[hit.obstacle], table), hit.impact, hit.at.to_dvec2());
+        let moved = Move {
+            min: slide.path.end().bounds().min.to_dvec2(),
+            hits: slide.hits.iter().map(hit).collect(),
+        };
+        Ok(Plan { slide, moved, load, lift })
+    }
+
+    /// What would stop a body in `area`, in order of place, so that spawn order decides no tie. A kinematic body that is
+    /// moved this way is a character, so walls stop it too.
+    fn obstacles(&self, record: &Record, area: Aabb) -> Vec<&Record> {
+        let (table, mut near) = (&self.state.bodies.properties, Vec::<&Record>::new());
+        let own = &table[record.property_key];
         self.space().search(
-            |tag| tag.categories & properties.mask != 0,
-            reach,
+            |tag| tag.categories & own.mask != 0,
+            area,
             |_, other| {
-                let its = &bodies.properties[other.property_key];
-                let passes = properties.sensor || its.sensor || (properties.soft && its.soft);
-                near.extend((!passes && record.meets(other, &bodies.properties)).then_some(other));
+                let its = &table[other.property_key];
+                let passes = own.sensor
+                    || its.sensor
+                    || (own.soft && its.soft)
+                    || record.is_attached_with(other, table);
+                near.extend((!passes && record.meets(other, table)).then_some(other));
             },
         );
-        // Ties go by place, so that spawn order does not decide.
         near.sort_unstable_by_key(|other| (other.aabb, other.id));
-        let obstacles: Vec<_> = near.iter().map(|other| other.obstacle(&bodies.properties)).collect();
+        near
+    }
 
-        let Slide { path, hits } = Slide::along(Nudge {
-            path: Path::straight(record.shape(&bodies.properties), by),
-            allowance,
-            down: properties.down(settings),
-            reach,
-            obstacles: &obstacles,
-        });
-        let hits = hits.into_iter().map(|hit| {
-            Hit::new(Collider::of(near[hit.obstacle], &bodies.properties), hit.impact, hit.at.to_dvec2())
-        });
-        Ok((path, Move { min: limits::in_range(path.end().bounds())?.min.to_dvec2(), hits: hits.collect() }))
+    /// Whether `other`, which would stop `record`, stands on it and can be lifted.
+    fn is_load(&self, record: &Record, other: &Record, up: Side) -> bool {
+        let table = &self.state.bodies.properties;
+        other.kind == Kind::Dynamic
+            && table[other.property_key].yields()
+            && record.shape(table).contact(other.shape(table)) == Some(up)
+    }
+
+    /// The stack on a body, and how much of `rise` it has room for.
+    fn load_on(&self, record: &Record, up: Side, mut rise: Length) -> (Vec<BodyId>, Length) {
+        let table = &self.state.bodies.properties;
+        let (mut stack, mut listed, mut above, mut next) =
+            (vec![record], FxHashSet::default(), Vec::new(), 0);
+        while let Some(&lower) = stack.get(next) {
+            for upper in self.obstacles(lower, lower.aabb.swept(Vector::towards(up, rise))) {
+                stack.extend((self.is_load(lower, upper, up) && listed.insert(upper.id)).then_some(upper));
+                above.extend(
+                    lower
+                        .shape(table)
+                        .clearance(up, upper.shape(table))
+                        .filter(|_| next > 0)
+                        .map(|gap| (upper.id, gap)),
+                );
+            }
+            next += 1;
+        }
+        above.iter().filter(|(id, _)| !listed.contains(id)).for_each(|&(_, gap)| rise = rise.min(gap));
+        (stack[1..].iter().map(|other| other.id).collect(), rise)
     }
 }

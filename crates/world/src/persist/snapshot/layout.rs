@@ -6,6 +6,9 @@ use crate::geometry::Displacement;
 use crate::id::BodyId;
 use crate::persist::wire::wire_struct;
 
+/// The first version in which a dynamic body can be `under_way`.
+pub(super) const DROPS_SINCE: u32 = 2;
+
 /// What a snapshot begins with.
 pub(super) struct Head {
     pub(super) gravity: DVec2,
@@ -37,12 +40,13 @@ pub(super) struct Movement {
     pub(super) lent: Displacement,
     pub(super) moved: Displacement,
     pub(super) unsettled: bool,
-    pub(super) arriving: bool,
+    /// A kinematic body is arriving somewhere, or a dynamic one is dropping through a ledge.
+    pub(super) under_way: bool,
     pub(super) ejected: Option<Vector>,
     pub(super) walked: Option<Vector>,
     pub(super) walking: Option<Vector>,
 }
-wire_struct! { Movement { velocity, wanted, lent, moved, unsettled, arriving, ejected, walked, walking } }
+wire_struct! { Movement { velocity, wanted, lent, moved, unsettled, under_way, ejected, walked, walking } }
 
 /// What later steps read of a meeting.
 pub(super) struct Pair {

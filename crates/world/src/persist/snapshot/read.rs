@@ -1,6 +1,6 @@
 //! Reads a snapshot, and holds it to the limits that edits are held to.
 
-use super::layout::{Head, Movement, Pair, Row};
+use super::layout::{DROPS_SINCE, Head, Movement, Pair, Row};
 use crate::body::{Body, Properties};
 use crate::error::{FileKind, Flaw};
 use crate::event::Event;
@@ -43,27 +43,32 @@ fn read_bodies(reader: &mut Reader, state: &mut State) -> Result<(), Flaw> {
         let properties = properties
             .get(row.properties as usize)
             .ok_or_else(|| Flaw::invalid("a body has no properties"))?;
-        records.push(admit(state, id, row, *properties)?);
+        records.push(admit(state, id, row, *properties, reader.version())?);
     }
     state.bodies.fill(records);
     Ok(())
 }
 
-fn admit(state: &mut State, id: BodyId, row: Row, properties: Properties) -> Result<Record, Flaw> {
+fn admit(
+    state: &mut State,
+    id: BodyId,
+    row: Row,
+    properties: Properties,
+    version: u32,
+) -> Result<Record, Flaw> {
     let (Row { aabb, mass, user, movement, .. }, kind) = (row, properties.kind);
     Flaw::unless(kind != Kind::Static || movement.is_none(), "a static body is moving")?;
-    let Movement { velocity, wanted, lent, moved, unsettled, arriving, ejected, walked, walking } =
+    let Movement { velocity, wanted, lent, moved, unsettled, under_way, ejected, walked, walking } =
         movement.unwrap_or_default();
     Flaw::unless(!unsettled || kind == Kind::Dynamic, "a kinematic body is unsettled")?;
-    Flaw::unless(!arriving || kind == Kind::Kinematic, "a dynamic body was sent to a place")?;
+    let (arriving, is_dropping) = (under_way && kind == Kind::Kinematic, under_way && kind == Kind::Dynamic);
+    Flaw::unless(!is_dropping || version >= DROPS_SINCE, "a dynamic body was sent to a place")?;
     let is_another = |other: BodyId| other != id && other < state.next_id;
-    Flaw::unless(
-        properties.others().all(|(_, other)| is_another(other)),
-        "a body names no other",
-    )?;
+    Flaw::unless(properties.others().all(|(_, other)| is_another(other)), "a body names no other")?;
     let velocity = state.settings.checked_velocity("velocity", velocity).map_err(Flaw::invalid)?;
     let mass = limits::mass(mass).map_err(Flaw::invalid)?;
 
+    state.dropping.extend(is_dropping.then_some(id));
     state.ejections.extend(ejected.map(|by| (id, by)));
     state.walks.last.extend(walked.map(|by| (id, by)));
     state.walks.next.extend(walking.map(|by| (id, by)));

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::layout::{Head, Movement, Pair, Row};
+use super::layout::{DROPS_SINCE, Head, Movement, Pair, Row};
 use crate::error::FileKind;
 use crate::event::Event;
 use crate::persist::wire::{Wire, Writer};
@@ -20,6 +20,9 @@ pub(crate) fn write(state: &State, events: &[Event], attachment: &[u8]) -> Vec<u
 fn write_contents(state: &State, events: &[Event], out: &mut Writer) {
     let Settings { gravity, tick_rate, bounds, .. } = state.settings;
     Head { gravity, tick_rate, bounds, tick: state.tick.0, next_id: state.next_id }.put(out);
+    if !state.dropping.is_empty() {
+        out.raise_version(DROPS_SINCE);
+    }
     write_bodies(state, out);
     let Meetings { contacts, insides, crossed } = &state.meetings;
     for meetings in [contacts, insides, crossed] {
@@ -57,7 +60,8 @@ fn movement(state: &State, record: &Record) -> Movement {
     let Record { id, velocity, wanted, lent, moved, unsettled, arriving, .. } = *record;
     let [ejected, walked, walking] =
         [&state.ejections, &state.walks.last, &state.walks.next].map(|shifts| shifts.get(&id).copied());
-    Movement { velocity, wanted, lent, moved, unsettled, arriving, ejected, walked, walking }
+    let under_way = arriving || state.dropping.contains(&id);
+    Movement { velocity, wanted, lent, moved, unsettled, under_way, ejected, walked, walking }
 }
 
 fn pairs(meetings: &[Meeting]) -> Vec<Pair> {

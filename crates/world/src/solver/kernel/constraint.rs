@@ -40,6 +40,8 @@ pub(crate) struct WallConstraint {
     pub(crate) is_down: bool,
     /// Whether the member just arrives at a corner that it may be nudged past in the next tick.
     pub(crate) grazing: bool,
+    /// Whether it pushes the member past a corner.
+    pub(crate) is_slip: bool,
 }
 
 impl WallConstraint {

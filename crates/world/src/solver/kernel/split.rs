@@ -91,8 +91,9 @@ impl Splitter {
 
     /// Opens the pipes within blocks, with the flows that they last had, and works out what that leaves over.
     fn load(&mut self, constraints: &[(u32, VelocityConstraint)], [mass, before]: [&[f64]; 2]) {
-        let Self { network: Network { pipes, surplus, first_wall, .. }, nodes, ends, velocity, gross, .. } =
-            self;
+        let Self {
+            network: Network { pipes, surplus, first_wall, .. }, nodes, ends, velocity, gross, ..
+        } = self;
         gross.clear();
         gross.resize(nodes.len(), 0.0);
         for (number, &node) in nodes[..*first_wall as usize].iter().enumerate() {
@@ -100,8 +101,10 @@ impl Splitter {
             (surplus[number], gross[number]) = (mass * (before - now), mass * (before.abs() + now.abs()));
         }
         for ((pipe, &[a, b]), &(_, constraint)) in pipes.iter_mut().zip(&*ends).zip(constraints) {
-            let (a, b, VelocityConstraint { least, most, impulse, .. }) = (a as usize, b as usize, constraint);
-            *pipe = if velocity[a] == velocity[b] { Pipe { least, most, ..*pipe } } else { Pipe::shut(impulse) };
+            let (a, b, VelocityConstraint { least, most, impulse, .. }) =
+                (a as usize, b as usize, constraint);
+            *pipe =
+                if velocity[a] == velocity[b] { Pipe { least, most, ..*pipe } } else { Pipe::shut(impulse) };
             (surplus[a], surplus[b]) = (surplus[a] - pipe.flow, surplus[b] + pipe.flow);
             gross[a] += pipe.flow.abs();
         }
@@ -128,7 +131,8 @@ impl Splitter {
             waiting.extend(is_new(first).then_some(first));
             let mut next = start;
             while let Some(&node) = waiting.get(next) {
-                let open = network.links(node).iter().filter(|link| !network.pipes[link.pipe as usize].is_shut());
+                let open =
+                    network.links(node).iter().filter(|link| !network.pipes[link.pipe as usize].is_shut());
                 waiting.extend(open.map(|link| link.to).filter(|&to| is_new(to)));
                 next += 1;
             }

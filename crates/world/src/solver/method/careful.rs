@@ -3,7 +3,6 @@
 use super::stages::Stages;
 use crate::solver::kernel::MergeOrder;
 use crate::solver::setup::{Outcome, Problem};
-use crate::solver::velocity::Moment;
 
 /// How often an island may start over without its false hits.
 const RETRIES: usize = 2;
@@ -12,7 +11,6 @@ pub(crate) fn solve(problem: &Problem, stages: &mut Stages, outcome: &mut Outcom
     stages.gather(problem);
     stages.exchange_and_move(problem, MergeOrder::DeepestFirst);
     stages.finish_moves(problem, RETRIES, outcome);
-    stages.on_each_axis(problem, |axis| axis.exchange.at_end(problem, axis.lane, None));
-    stages.rub(problem, Moment::End);
+    stages.exchange_at_end(problem, [false; 2], outcome);
     stages.note(problem, outcome);
 }

@@ -13,7 +13,6 @@ use super::stages::{AxisStages, Stages};
 use crate::solver::kernel::MergeOrder;
 use crate::solver::position::solve_moves;
 use crate::solver::setup::{Lane, Outcome, Problem};
-use crate::solver::velocity::Moment;
 
 const ORDER: MergeOrder = MergeOrder::ByPlace;
 
@@ -23,23 +22,20 @@ pub(crate) fn solve(problem: &Problem, stages: &mut Stages, outcome: &mut Outcom
         stages.exchange_and_move(problem, ORDER);
         [false; 2]
     } else {
-        stages.on_each_axis(problem, |AxisStages { members, lane, blocks, exchange }| {
+        stages.on_each_axis(problem, |AxisStages { members, lane, blocks, exchange, mixed }| {
             lane.lay_out(problem, members);
             let skips = forks(lane);
             if skips {
                 exchange.skip_start();
             } else {
-                exchange.at_start(problem, lane);
+                exchange.at_start(problem, lane, mixed);
             }
             solve_moves(problem, lane, blocks, ORDER);
             skips
         })
     };
     stages.finish_moves(problem, 0, outcome);
-    stages.on_each_axis(problem, |AxisStages { lane, blocks, exchange, .. }| {
-        exchange.at_end(problem, lane, has_skipped[lane.axis].then_some(blocks));
-    });
-    stages.rub(problem, Moment::End);
+    stages.exchange_at_end(problem, has_skipped, outcome);
     stages.note(problem, outcome);
 }
 

@@ -1,6 +1,6 @@
 //! Reads the results out of the lanes.
 
-use jostle_math::Length;
+use jostle_math::{Length, Side};
 
 use crate::solver::kernel::{Contacts, Tally};
 use crate::solver::position::path_of;
@@ -14,7 +14,7 @@ pub(super) fn note_motions(
     [x, y]: &[Lane; 2],
     [x_motions, y_motions]: &mut [Vec<(i32, f64)>; 2],
 ) {
-    let note = |lane: &Lane, motions: &mut Vec<_>| {
+    let note = |lane: &Lane, motions: &mut Vec<(i32, f64)>| {
         motions.clear();
         motions.extend(lane.node.iter().map(|&node| {
             (
@@ -22,6 +22,12 @@ pub(super) fn note_motions(
                 problem.settings.limited(lane.velocity[node as usize]),
             )
         }));
+        if problem.any.timed {
+            for (member, (_, speed)) in (0..).zip(motions) {
+                let own = problem.record(member).velocity[lane.axis];
+                *speed = problem.properties(member).unscaled(own, *speed, problem.settings);
+            }
+        }
     };
     problem.both(|| note(x, x_motions), || note(y, y_motions));
 }
@@ -114,8 +120,14 @@ fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<
     let grazed = grazes.map(|constraint| (&problem.walls[constraint.wall as usize], true));
     for (wall, is_grazed) in problem.walls.iter().map(|wall| (wall, false)).chain(grazed) {
         let body = problem.record(wall.member);
+        let is_emerging = |side: Side| {
+            let lane = &lanes[side.axis()];
+            let speed = lane.velocity[lane.node[wall.member as usize] as usize];
+            !wall.shape.is_solid() && speed * side.normal()[lane.axis] < 0.0
+        };
         if let Some(side) = end(wall.member).contact(wall.end())
-            && (is_grazed || problem.shape(wall.member).gap(side, wall.shape) < Length::ZERO)
+            && (is_grazed
+                || (problem.shape(wall.member).gap(side, wall.shape) < Length::ZERO && !is_emerging(side)))
         {
             meetings.extend(Meeting::new(body, side, &problem.bodies[wall.place], table));
         }

@@ -1,12 +1,12 @@
 //! The buffers of every stage, and the runs of stages that methods have in common.
 
-use jostle_math::Axis;
+use jostle_math::{Axis, Length};
 
 use super::outcome::{note_contacts, note_crushes, note_motions};
 use crate::solver::kernel::{MergeOrder, MoveBlocks, VelocityConstraint};
-use crate::solver::position::{Corners, Nudger, solve_moves, spare_grazes};
+use crate::solver::position::{Corners, Nudger, Ploughs, Slips, solve_moves, spare_grazes};
 use crate::solver::setup::{Lane, Members, Outcome, Problem};
-use crate::solver::velocity::{Exchange, Moment, rub};
+use crate::solver::velocity::{Carriage, Exchange, Moment, Rebounds, rub};
 
 #[derive(Debug)]
 pub(crate) struct Stages {
@@ -17,6 +17,10 @@ pub(crate) struct Stages {
     frictions: [Vec<VelocityConstraint>; 2],
     pub(super) corners: Corners,
     nudger: Nudger,
+    slips: Slips,
+    ploughs: Ploughs,
+    carriage: Carriage,
+    rebounds: Rebounds,
 }
 
 /// What one axis can work on while the other does the same.
@@ -25,18 +29,35 @@ pub(super) struct AxisStages<'a> {
     pub(super) lane: &'a mut Lane,
     pub(super) blocks: &'a mut MoveBlocks,
     pub(super) exchange: &'a mut Exchange,
+    /// The members that meet at their speeds in the world, and what each is lent.
+    pub(super) mixed: &'a [(u32, Length)],
 }
 
 impl Default for Stages {
     fn default() -> Self {
-        let (members, blocks, exchanges, frictions, corners, nudger) = Default::default();
-        Self { members, lanes: Axis::BOTH.map(Lane::new), blocks, exchanges, frictions, corners, nudger }
+        let (members, blocks, exchanges, frictions, corners) = Default::default();
+        let (nudger, slips, ploughs, carriage, rebounds) = Default::default();
+        let lanes = Axis::BOTH.map(Lane::new);
+        Self {
+            members,
+            lanes,
+            blocks,
+            exchanges,
+            frictions,
+            corners,
+            nudger,
+            slips,
+            ploughs,
+            carriage,
+            rebounds,
+        }
     }
 }
 
 impl Stages {
     pub(super) fn gather(&mut self, problem: &Problem) {
         self.members.gather(problem);
+        self.carriage.at_start(problem);
     }
 
     pub(super) fn may_rub(&self) -> bool {
@@ -53,9 +74,12 @@ impl Stages {
             lanes: [x, y],
             blocks: [x_blocks, y_blocks],
             exchanges: [x_exchange, y_exchange],
+            carriage: Carriage { mixed, .. },
             ..
         } = self;
-        let work = |lane, blocks, exchange| work(AxisStages { members, lane, blocks, exchange });
+        let work = |lane: &mut Lane, blocks: &mut _, exchange: &mut _| {
+            work(AxisStages { members, mixed: &mixed[lane.axis], lane, blocks, exchange })
+        };
         let [mut on_x, mut on_y] = <[T; 2]>::default();
         problem.both(|| on_x = work(x, x_blocks, x_exchange), || on_y = work(y, y_blocks, y_exchange));
         [on_x, on_y]
@@ -64,9 +88,9 @@ impl Stages {
     /// Lays the lanes out, has what touches share momentum, and solves the moves as if there were no corners.
     pub(super) fn exchange_and_move(&mut self, problem: &Problem, order: MergeOrder) {
         // Only friction needs both lanes before the corners, so without it neither waits for the other.
-        self.on_each_axis(problem, |AxisStages { members, lane, blocks, exchange }| {
+        self.on_each_axis(problem, |AxisStages { members, lane, blocks, exchange, mixed }| {
             lane.lay_out(problem, members);
-            exchange.at_start(problem, lane);
+            exchange.at_start(problem, lane, mixed);
             if !members.may_rub {
                 solve_moves(problem, lane, blocks, order);
             }
@@ -79,14 +103,41 @@ impl Stages {
 
     /// Makes the moves final: stops what meets at a corner, nudges what barely does, and notes what is crushed.
     pub(super) fn finish_moves(&mut self, problem: &Problem, retries: usize, outcome: &mut Outcome) {
+        self.finish_exchanges();
         outcome.rounds = self.corners.resolve(problem, &mut self.lanes, retries);
         outcome.contacts.iter_mut().for_each(Vec::clear);
-        self.nudger.nudge(problem, &mut self.lanes, &mut outcome.contacts[0]);
+        outcome.appeals.clear();
+        self.ploughs.appeal(problem, &self.lanes, &mut outcome.appeals);
+        self.slips.watch(problem, &self.lanes, &mut outcome.appeals);
+        self.nudger.nudge(problem, &mut self.lanes, &mut outcome.contacts[0], &mut outcome.appeals);
         spare_grazes(problem, &mut self.lanes);
         note_crushes(problem, &self.lanes, &mut outcome.crushes);
+        self.slips.appeal(problem, &self.lanes, &outcome.crushes, &mut outcome.appeals);
     }
 
-    pub(super) fn rub(&mut self, problem: &Problem, moment: Moment) {
+    /// Has what the moves end against bounce, share momentum and rub. A lane that `has_skipped` the exchange at the
+    /// start begins from its blocks of moves.
+    pub(super) fn exchange_at_end(
+        &mut self,
+        problem: &Problem,
+        has_skipped: [bool; 2],
+        outcome: &mut Outcome,
+    ) {
+        self.rebounds.watch(problem, &self.lanes);
+        self.carriage.at_end(problem, &mut self.lanes);
+        self.on_each_axis(problem, |AxisStages { lane, blocks, exchange, mixed, .. }| {
+            exchange.at_end(problem, lane, mixed, has_skipped[lane.axis].then_some(blocks));
+        });
+        self.rub(problem, Moment::End);
+        self.finish_exchanges();
+        self.rebounds.confirm(problem, &self.lanes, &self.exchanges, &mut outcome.rebounds);
+    }
+
+    fn finish_exchanges(&mut self) {
+        self.exchanges.iter_mut().zip(&mut self.lanes).for_each(|(exchange, lane)| exchange.finish(lane));
+    }
+
+    fn rub(&mut self, problem: &Problem, moment: Moment) {
         if self.may_rub() {
             rub(problem, &mut self.lanes, &mut self.exchanges, &mut self.frictions, moment);
         }

@@ -24,14 +24,19 @@ pub(crate) fn solve_moves(problem: &Problem, lane: &mut Lane, blocks: &mut MoveB
 }
 
 /// Cuts the moves back to fit new constraints. If some were `retracted`, the anchor may be out of date.
+/// In a revision it starts over instead, so that what is hit at a corner is pushed too.
 pub(super) fn refit_moves(problem: &Problem, lane: &mut Lane, retracted: bool) {
-    let is_pushed = lane.wall_constraints.iter().any(WallConstraint::pushes);
-    let needs_anchor = retracted || is_pushed || problem.parting.is_some();
+    let (is_pushed, is_revised) =
+        (lane.wall_constraints.iter().any(WallConstraint::pushes), problem.view.revision.is_some());
+    let needs_anchor = retracted || is_pushed || is_revised || problem.parting.is_some();
     if needs_anchor {
         lane.constraints.tidy();
         for (member, &node) in (0..).zip(&lane.node) {
             [lane.moves.low[node as usize], lane.moves.high[node as usize]] =
                 problem.limits(member, lane.axis);
+        }
+        if is_revised {
+            return solve_moves(problem, lane, &mut MoveBlocks::default(), MergeOrder::DeepestFirst);
         }
         confine(problem, lane);
     }
@@ -77,7 +82,7 @@ fn hold_unpushable(problem: &Problem, lane: &mut Lane) {
     // Two that nothing can push would otherwise stay inside each other.
     let pairs = problem.parting.into_iter().flatten().map(|parting| parting.members);
     for member in
-        pairs.filter(|pair| pair.iter().all(|&member| !problem.properties(member).pushable)).flatten()
+        pairs.filter(|pair| pair.iter().all(|&member| !problem.properties(member).yields())).flatten()
     {
         allow(member, [-Length::MAX, Length::MAX]);
     }

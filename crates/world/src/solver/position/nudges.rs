@@ -1,38 +1,36 @@
 //! Nudges members past the corners that they caught. They go one at a time, as two may want the same room.
 
-use jostle_math::{Axis, Length, Side, Vector};
+use jostle_math::{Axis, Length, Side};
 
+use super::neighbours::{Neighbour, Neighbours, allowance, nudge_among, obstacles};
+use super::slips::lift_load;
 use super::sweep::path_of;
-use crate::geometry::{Nudge, Obstacle};
-use crate::kind::Kind;
 use crate::solver::kernel::WallConstraint;
-use crate::solver::setup::{Lane, Problem, RANKED};
+use crate::solver::setup::{Appeal, Lane, Problem};
 use crate::state::Meeting;
 
 #[derive(Debug, Default)]
 pub(crate) struct Nudger {
     /// The members that a nudge may help.
     caught: Vec<u32>,
-    /// What is around each of them.
-    neighbours: Vec<(u32, Neighbour)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Neighbour {
-    /// With whether each lane is sure to have the two in order, and so can take a constraint between them.
-    Member(u32, [bool; 2]),
-    Wall(u32),
+    neighbours: Neighbours,
 }
 
 impl Nudger {
     /// Notes the `contacts` that the nudges end in.
-    pub(crate) fn nudge(&mut self, problem: &Problem, lanes: &mut [Lane; 2], contacts: &mut Vec<Meeting>) {
+    pub(crate) fn nudge(
+        &mut self,
+        problem: &Problem,
+        lanes: &mut [Lane; 2],
+        contacts: &mut Vec<Meeting>,
+        appeals: &mut Vec<Appeal>,
+    ) {
         let Self { caught, neighbours } = self;
         caught.clear();
         for lane in lanes.iter() {
             let (moves, across) = (&lane.moves, &lanes[lane.axis.other()]);
             let stopped = |constraint: &&WallConstraint| {
-                !constraint.is_down
+                !(constraint.is_down || constraint.is_slip)
                     && constraint.slack(&moves.moved) == Length::ZERO
                     && constraint.slack(&moves.pace) < Length::ZERO
             };
@@ -43,33 +41,8 @@ impl Nudger {
                 caught.extend(barely_catches(problem, lane, constraint, slid).then_some(wall.member));
             }
         }
-        if caught.is_empty() {
-            return;
-        }
-        caught.sort_unstable();
-        caught.dedup();
-
-        let pairs = problem.pairs.lists().iter().zip(RANKED).flat_map(|(constraints, ranked)| {
-            let pairs = constraints
-                .iter()
-                .flat_map(|constraint| [[constraint.a, constraint.b], [constraint.b, constraint.a]]);
-            pairs.map(move |[member, other]| (member, Neighbour::Member(other, ranked)))
-        });
-        let walls =
-            (0..).zip(problem.walls.iter()).map(|(index, wall)| (wall.member, Neighbour::Wall(index)));
-        neighbours.clear();
-        neighbours.extend(pairs.chain(walls).filter(|(member, _)| caught.binary_search(member).is_ok()));
-        neighbours.sort_unstable_by(|a, b| {
-            problem.record(a.0).canonical_order(problem.record(b.0), &problem.bodies.properties)
-        });
-        for around in neighbours.chunk_by(|a, b| a.0 == b.0) {
-            nudge_member(
-                problem,
-                lanes,
-                around[0].0,
-                around.iter().map(|&(_, neighbour)| neighbour),
-                contacts,
-            );
+        for around in neighbours.of(problem, caught) {
+            nudge_member(problem, lanes, around, contacts, appeals);
         }
     }
 }
@@ -102,44 +75,23 @@ pub(crate) fn spare_grazes(problem: &Problem, lanes: &mut [Lane; 2]) {
                 let wall = &problem.walls[constraint.wall as usize];
                 let across = axis.other();
                 let depth = path_of(problem, lanes, wall.member).end().depth(wall.end(), across);
-                lanes[axis].wall_constraints[index].grazing =
+                lanes[axis].wall_constraints[index].grazing |=
                     depth <= allowance(problem, wall.member)[across];
             }
         }
     }
 }
 
-#[inline]
-fn allowance(problem: &Problem, member: u32) -> Vector {
-    problem.properties(member).allowance(problem.record(member).aabb.size())
-}
-
 fn nudge_member(
     problem: &Problem,
     lanes: &mut [Lane; 2],
-    member: u32,
-    neighbours: impl Iterator<Item = Neighbour> + Clone,
+    around: &[(u32, Neighbour)],
     contacts: &mut Vec<Meeting>,
+    appeals: &mut Vec<Appeal>,
 ) {
-    let obstacle = |neighbour| match neighbour {
-        Neighbour::Member(other, _) => {
-            Obstacle { shape: path_of(problem, lanes, other).end(), is_dynamic: true }
-        }
-        Neighbour::Wall(index) => {
-            let wall = &problem.walls[index as usize];
-            Obstacle { shape: wall.end(), is_dynamic: problem.wall_properties(wall).kind == Kind::Dynamic }
-        }
-    };
-    let obstacles: Vec<_> = neighbours.clone().map(obstacle).collect();
-    let (body, properties) = (problem.record(member), problem.properties(member));
-    let nudge = Nudge {
-        path: path_of(problem, lanes, member),
-        allowance: allowance(problem, member),
-        down: properties.down(problem.settings),
-        reach: problem.reach(member),
-        obstacles: &obstacles,
-    };
-    let Some((moved, freed)) = nudge.find() else { return };
+    let (member, obstacles) = (around[0].0, obstacles(problem, lanes, around));
+    let (body, nudge) = (problem.record(member), nudge_among(problem, lanes, member, &obstacles));
+    let Some((moved, freed)) = nudge.find() else { return lift_load(problem, nudge, around, appeals) };
     for lane in lanes.iter_mut() {
         lane.moves.moved[lane.node[member as usize] as usize] = moved[lane.axis];
     }
@@ -147,7 +99,7 @@ fn nudge_member(
     // What it runs into beyond the corner stops it as usual, and so does what it now stands on.
     // What it only lies against does not.
     let end = nudge.path.start.shifted(moved);
-    for (neighbour, obstacle) in neighbours.zip(&obstacles) {
+    for (&(_, neighbour), obstacle) in around.iter().zip(&obstacles) {
         let Some(side) = end.contact(obstacle.shape) else {
             continue;
         };

@@ -1,6 +1,6 @@
 //! What a solver is given, and what it gives back.
 
-use jostle_math::{Axis, DVec2, Side};
+use jostle_math::{Axis, DVec2, Length, Side, Vector};
 
 use super::pairs::PairLists;
 use crate::geometry::Displacement;
@@ -31,6 +31,8 @@ pub(crate) struct Outcome {
     /// In two lists, so that the lanes can fill them at once.
     pub(crate) contacts: [Vec<Meeting>; 2],
     pub(crate) crushes: Vec<Crush>,
+    pub(crate) rebounds: Vec<Rebound>,
+    pub(crate) appeals: Vec<Appeal>,
     pub(crate) rounds: usize,
 }
 
@@ -56,4 +58,43 @@ pub(crate) struct Crush {
     pub(crate) mover: u32,
     pub(crate) side: Side,
     pub(crate) by: Place,
+}
+
+/// A mover that has slid along a wall since it hit it, where it should have bounced off or stuck.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rebound {
+    pub(crate) mover: u32,
+    /// Its own face.
+    pub(crate) side: Side,
+    pub(crate) wall: Place,
+    /// Of the tick, at the hit.
+    pub(crate) fraction: f64,
+    /// Its move up to the hit, and what it then had left.
+    pub(crate) before: Vector,
+    pub(crate) rest: Vector,
+    /// As it hit, in the world's time.
+    pub(crate) velocity: DVec2,
+    pub(crate) bounces: bool,
+    /// Whether it had been stopped on the other axis by then.
+    pub(crate) is_held: bool,
+}
+
+/// A reason to solve an island again, on other terms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Appeal {
+    Slip(Slip),
+    /// A slip that this mover was granted had no room.
+    Stuck(u32),
+    /// A heavy mover is held back by light ones, which need the reach to go so far towards a side.
+    Plough(u32, Side, Length),
+}
+
+/// A nudge that takes more than its own body. The wall then pushes the mover past its corner, and does not stop it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Slip {
+    pub(crate) mover: u32,
+    pub(crate) wall: Place,
+    pub(crate) way: Side,
+    /// How far that way the mover ends from where it began.
+    pub(crate) distance: Length,
 }

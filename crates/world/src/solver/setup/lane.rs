@@ -18,6 +18,7 @@ pub(crate) struct Lane {
     pub(crate) member: Vec<u32>,
     /// By member.
     pub(crate) node: Vec<u32>,
+    /// These two are in the world's time. A slow body is as much heavier, so that its momentum is its own.
     pub(crate) mass: Vec<f64>,
     pub(crate) velocity: Vec<f64>,
     pub(crate) moves: Moves,
@@ -120,9 +121,16 @@ impl Lane {
         if problem.parting.is_some() {
             self.moves.pace.fill(Length::ZERO);
         }
+        if problem.any.timed {
+            for (node, &member) in self.member.iter().enumerate() {
+                let properties = problem.properties(member);
+                self.velocity[node] = properties.scaled(self.velocity[node], problem.settings);
+                self.mass[node] /= if properties.is_frozen() { 1.0 } else { properties.time_scale };
+            }
+        }
         self.unpushable.clear();
         if problem.any.unpushable {
-            let nodes = (0..).zip(&self.member).filter(|&(_, &member)| !problem.properties(member).pushable);
+            let nodes = (0..).zip(&self.member).filter(|&(_, &member)| !problem.properties(member).yields());
             self.unpushable.extend(nodes.map(|(node, _)| node));
         }
     }

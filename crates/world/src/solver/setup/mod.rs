@@ -9,7 +9,7 @@ mod rank;
 mod view;
 mod wall;
 
-pub(crate) use self::batch::{BATCH, Batch, CROWD, Parting};
+pub(crate) use self::batch::{Appeal, BATCH, Batch, CROWD, Parting, Rebound, Slip};
 pub(super) use self::batch::{Crush, Outcome};
 pub(super) use self::gather::Members;
 pub(super) use self::lane::Lane;

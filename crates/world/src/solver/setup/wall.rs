@@ -24,7 +24,7 @@ impl Wall {
         let record = &view.bodies[place];
         Self {
             shape: record.shape(&view.bodies.properties),
-            moved: record.wanted,
+            moved: record.free_move(),
             property_key: record.property_key,
             place,
             member,
@@ -65,13 +65,14 @@ pub(crate) struct Walls {
     constraints: [Vec<WallConstraint>; 4],
     /// Whether any is kinematic or a conveyor.
     pub(crate) any_moves: bool,
+    pub(crate) any_one_way: bool,
 }
 
 impl Walls {
     pub(crate) fn clear(&mut self) {
         self.all.clear();
         self.constraints.iter_mut().for_each(Vec::clear);
-        self.any_moves = false;
+        (self.any_moves, self.any_one_way) = (false, false);
     }
 
     /// Adds walls of the member that is `mover`.
@@ -80,10 +81,18 @@ impl Walls {
         let (motion, table) = (view.motion(mover), &view.bodies.properties);
         let own = Shape::solid(motion.aabb);
         let down = table[view.bodies.movers[mover as usize].property_key].down(view.settings);
+        let slips = view.slips(mover);
         for wall in walls {
             let (index, properties) = (self.all.len() as u32, &table[wall.property_key]);
             self.all.push(wall);
             self.any_moves |= wall.place.mover().is_some() | properties.is_carrier();
+            self.any_one_way |= !wall.shape.is_solid();
+            if let Some(slip) = slips.iter().find(|slip| slip.wall == wall.place) {
+                let constraint = wall.constraint(index, own, down, slip.way.opposite());
+                let slipping = WallConstraint { is_slip: true, grazing: !constraint.is_down, ..constraint };
+                self.constraints[slip.way.axis() as usize * 2].push(slipping);
+                continue;
+            }
             let Some(separation) = motion.separation(&Motion::moving(wall.shape.bounds(), wall.moved.get()))
             else {
                 if let Some(push) = own.shortest_push(wall.shape).filter(|_| wall.shape.is_solid()) {

@@ -106,15 +106,14 @@ fn contact_order(problem: &Problem, lane: &Lane, contacts: &Contacts, contact: u
 fn find_springs(problem: &Problem, lane: &Lane, contacts: &Contacts, springs: &mut Vec<Spring>) {
     let member = |node| {
         let properties = lane.properties(problem, node);
-        (properties.restitution, properties.gravity_scale.abs())
+        (properties.restitution, properties.bounce_threshold(problem.settings))
     };
     let wall = |constraint| (problem.wall_properties(lane.wall(problem, constraint)).restitution, 0.0);
     let pairs = contacts.pairs.iter().map(|&[a, b]| (member(a), member(b)));
     let all =
         pairs.chain(contacts.walls.iter().map(|contact| (member(contact.node), wall(contact.constraint))));
     springs.extend(all.enumerate().filter_map(|(contact, (a, b))| {
-        let (restitution, threshold) =
-            (greater(a.0, b.0), greater(a.1, b.1) * problem.settings.bounce_threshold);
+        let (restitution, threshold) = (greater(a.0, b.0), greater(a.1, b.1));
         (restitution > 0.0).then_some(Spring { contact, restitution, threshold, bounces: 0 })
     }));
 }
@@ -136,8 +135,8 @@ fn rebound(problem: &Problem, lane: &mut Lane, contacts: &Contacts, spring: &Spr
     let mut after = [before[0] - change * (mass[1] / total), before[1] + change * (mass[0] / total)];
     // An unpushable body can be slowed to a stop and no more. The other bounces off it as off a wall.
     let held = |end: usize, speed: f64| {
-        let pushable = lane.properties(problem, nodes[end]).pushable;
-        if pushable { speed } else { clamped(speed, lesser(before[end], 0.0), greater(before[end], 0.0)) }
+        let yields = lane.properties(problem, nodes[end]).yields();
+        if yields { speed } else { clamped(speed, lesser(before[end], 0.0), greater(before[end], 0.0)) }
     };
     let yielded = |end: usize| (held(end, after[end]) - before[end]).abs() * mass[end];
     let stubborn = (0..2).filter(|&end| problem.any.unpushable && held(end, after[end]) != after[end]);

@@ -1,64 +1,173 @@
-//! What moving walls mean to velocities, which are as the bodies store them: a rider's is relative to its carrier.
+//! What carriers mean to velocities, which are as the bodies store them: a rider's is relative to its carrier.
 
-use jostle_math::{Axis, Length};
+use jostle_math::{Axis, Length, Side, Vector};
 
-use crate::geometry::Displacement;
-use crate::solver::kernel::{Contacts, WallConstraint};
-use crate::solver::setup::{Lane, Problem};
+use crate::solver::kernel::WallConstraint;
+use crate::solver::setup::{Lane, Problem, Wall};
 use crate::util::float::{clamped, greater, lesser};
-
-/// A node that lands on a carrier, and the change in what it is lent: downwards, and along the lane.
-pub(super) type Landing = (u32, Length, Length);
+use crate::util::forest::Sets;
 
 /// The velocity of a wall's face along `axis`, as the member that it stops sees it.
 #[inline]
-pub(super) fn wall_velocity(problem: &Problem, lane: &Lane, constraint: &WallConstraint, axis: Axis) -> f64 {
+pub(crate) fn wall_velocity(problem: &Problem, lane: &Lane, constraint: &WallConstraint, axis: Axis) -> f64 {
     if !problem.walls.any_moves {
         return 0.0;
     }
     let wall = &problem.walls[constraint.wall as usize];
-    if constraint.is_down && problem.wall_properties(wall).is_carrier() {
-        return 0.0;
+    let (properties, lent) = (problem.wall_properties(wall), problem.record(wall.member).lent);
+    if constraint.is_down && properties.is_carrier() {
+        let keeps_its_speed =
+            axis != lane.axis && !constraint.touching && problem.properties(wall.member).inherit;
+        let offer = || offer(problem, wall, axis)[axis] - lent.on(axis);
+        return if keeps_its_speed { problem.settings.speed(offer()) } else { 0.0 };
     }
-    let surface = if axis == lane.axis { 0.0 } else { problem.wall_properties(wall).surface_velocity[axis] };
-    let own = problem.bodies[wall.place].velocity[axis] + surface;
-    let lent = problem.record(wall.member).lent.on(axis);
-    if lent != Length::ZERO && lent == wall.moved.on(axis) {
+    let surface = if axis == lane.axis { 0.0 } else { properties.surface_speed(axis) };
+    let own =
+        problem.bodies[wall.place].wall_speed(axis, &problem.bodies.properties, problem.settings) + surface;
+    if lent.on(axis) != Length::ZERO && lent.on(axis) == wall.moved.on(axis) {
         return surface;
     }
     // A wall that a rider is carried into holds it back, but does not send it walking the other way.
-    clamped(own - problem.settings.speed(lent), lesser(own, 0.0), greater(own, 0.0))
+    clamped(own - problem.settings.speed(lent.on(axis)), lesser(own, 0.0), greater(own, 0.0))
 }
 
-/// Makes the velocity of each body that has landed on a carrier, or on a rider, relative to that carrier.
-pub(super) fn board_carriers(
-    problem: &Problem,
-    lane: &mut Lane,
-    contacts: &Contacts,
-    landings: &mut Vec<Landing>,
-) {
-    for constraint in contacts.walls.iter().map(|contact| &lane.wall_constraints[contact.constraint as usize])
-    {
-        let wall = &problem.walls[constraint.wall as usize];
-        if constraint.is_down && wall.place.mover().is_some() && problem.wall_properties(wall).is_carrier() {
-            let change = wall.moved.get() - problem.record(wall.member).lent.get();
-            landings.push((constraint.node, change.along(lane.side(constraint.positive)), change[lane.axis]));
+/// What a carrier lends to a body that stands on a face which runs `along` an axis.
+fn offer(problem: &Problem, wall: &Wall, along: Axis) -> Vector {
+    let (settings, mut offer) = (problem.settings, wall.moved.get());
+    offer[along] += settings.distance(settings.limited(problem.wall_properties(wall).surface_speed(along)));
+    offer
+}
+
+/// Finds the members that touch others which are carried differently. Those must meet at their speeds in the world.
+#[derive(Debug, Default)]
+pub(crate) struct Carriage {
+    /// By member: the move that its velocity is relative to.
+    lent: Vec<Vector>,
+    /// By member: how it has changed carrier as the tick ends, if it has.
+    landings: Vec<Option<Landing>>,
+    touching: Vec<[u32; 2]>,
+    groups: Sets,
+    /// By a group's root.
+    is_mixed: Vec<bool>,
+    /// By axis: each member of a group that is not all carried alike, and what it is lent.
+    pub(crate) mixed: [Vec<(u32, Length)>; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Landing {
+    down: Side,
+    /// In what it is lent.
+    change: Vector,
+    /// Whether it has come down in this tick.
+    is_new: bool,
+}
+
+impl Carriage {
+    pub(crate) fn at_start(&mut self, problem: &Problem) {
+        self.mixed.iter_mut().for_each(Vec::clear);
+        if self.read_loans(problem) {
+            let pairs = Axis::BOTH.iter().flat_map(|&axis| problem.pairs.certain(axis));
+            self.touching.extend(pairs.filter(|pair| pair.gap == Length::ZERO).map(|pair| [pair.a, pair.b]));
+            self.find_mixed();
         }
     }
-    for (&[a, b], positive) in contacts.pairs.iter().flat_map(|contact| [(contact, true), (contact, false)]) {
-        let (rider, floor, down) = if positive { (a, b, lane.side(true)) } else { (b, a, lane.side(false)) };
-        let (own, lent) = (lane.record(problem, rider).lent, lane.record(problem, floor).lent);
-        if own == Displacement::ZERO
-            && lent != Displacement::ZERO
-            && lane.properties(problem, rider).down(problem.settings) == Some(down)
+
+    /// Also makes the velocity of each body that has landed on a carrier, or on a rider, relative to that carrier.
+    pub(crate) fn at_end(&mut self, problem: &Problem, lanes: &mut [Lane; 2]) {
+        self.mixed.iter_mut().for_each(Vec::clear);
+        if !self.read_loans(problem) {
+            return;
+        }
+        self.landings.clear();
+        self.landings.resize(self.lent.len(), None);
+        for lane in lanes.iter_mut() {
+            lane.constraints.tidy();
+            self.land(problem, lane);
+        }
+        for (member, landing) in self.landings.iter().enumerate() {
+            if let Some(Landing { down, change, .. }) = *landing {
+                let lane = &mut lanes[down.axis()];
+                lane.velocity[lane.node[member] as usize] -= problem.settings.speed(change[lane.axis]);
+                self.lent[member] += change;
+            }
+        }
+        self.find_mixed();
+    }
+
+    /// Returns whether anything in the batch may carry.
+    fn read_loans(&mut self, problem: &Problem) -> bool {
+        self.touching.clear();
+        self.lent.clear();
+        if problem.walls.any_moves || problem.any.rideable {
+            self.lent
+                .extend((0..problem.movers.len() as u32).map(|member| problem.record(member).lent.get()));
+        }
+        !self.lent.is_empty()
+    }
+
+    fn land(&mut self, problem: &Problem, lane: &Lane) {
+        let (moved, axis) = (lane.moves.moved.as_slice(), lane.axis);
+        let is_met =
+            |constraint: &&WallConstraint| constraint.is_down && constraint.slack(moved) == Length::ZERO;
+        for constraint in lane.wall_constraints.iter().filter(is_met) {
+            let wall = &problem.walls[constraint.wall as usize];
+            if problem.wall_properties(wall).is_carrier() {
+                let mut offer = offer(problem, wall, axis.other());
+                if wall.place.mover().is_none() {
+                    offer[axis] = self.lent[wall.member as usize][axis];
+                }
+                self.offer(problem, wall.member, lane.side(constraint.positive), offer, !constraint.touching);
+            }
+        }
+
+        // Each pass comes to a floor before what stands on it.
+        let pairs = lane.constraints.iter().filter(|constraint| constraint.slack(moved) == Length::ZERO);
+        let pairs = pairs.map(|pair| ([pair.a, pair.b].map(|node| lane.member[node as usize]), pair.gap));
+        self.touching.extend(pairs.clone().map(|(members, _)| members));
+        let upwards = pairs.clone().map(|([a, b], gap)| (b, a, lane.side(false), gap));
+        for (rider, floor, down, gap) in
+            upwards.chain(pairs.rev().map(|([a, b], gap)| (a, b, lane.side(true), gap)))
         {
-            landings.push((rider, lent.get().along(down), lent.on(lane.axis)));
+            let (own, landing) = (self.lent[rider as usize], self.landings[floor as usize]);
+            let offer = self.lent[floor as usize] + landing.map_or(Vector::ZERO, |landing| landing.change);
+            if offer != Vector::ZERO
+                && (own == Vector::ZERO || offer.along(down) < own.along(down))
+                && problem.properties(rider).down(problem.settings) == Some(down)
+            {
+                let is_new = gap > Length::ZERO || landing.is_some_and(|landing| landing.is_new);
+                self.offer(problem, rider, down, offer, is_new);
+            }
         }
     }
-    // Of several, the one that rises fastest counts.
-    landings.sort_unstable();
-    landings.dedup_by_key(|&mut (node, ..)| node);
-    for (node, _, change) in landings.drain(..) {
-        lane.velocity[node as usize] -= problem.settings.speed(change);
+
+    /// Of several carriers, the one that rises fastest counts.
+    fn offer(&mut self, problem: &Problem, member: u32, down: Side, offer: Vector, is_new: bool) {
+        let (along, mut change) = (down.axis().other(), offer - self.lent[member as usize]);
+        // Its velocity along the floor stays as it is, but from now on means something else.
+        if !is_new || problem.properties(member).inherit {
+            change[along] = Length::ZERO;
+        }
+        let rank = |it: &Landing| (it.change.along(down), it.change[along].abs(), it.change, it.is_new);
+        let landing = &mut self.landings[member as usize];
+        *landing = landing.iter().copied().chain([Landing { down, change, is_new }]).min_by_key(rank);
+    }
+
+    fn find_mixed(&mut self) {
+        let Self { lent, touching, groups, is_mixed, mixed, .. } = self;
+        if touching.iter().all(|&[a, b]| lent[a as usize] == lent[b as usize]) {
+            return;
+        }
+        let mut groups = groups.singletons(lent.len());
+        touching.iter().for_each(|&pair| groups.join(pair));
+        for (axis, mixed) in Axis::BOTH.into_iter().zip(mixed) {
+            is_mixed.clear();
+            is_mixed.resize(lent.len(), false);
+            for &[a, _] in touching.iter().filter(|&&[a, b]| lent[a as usize][axis] != lent[b as usize][axis])
+            {
+                is_mixed[groups.root(a)] = true;
+            }
+            let members = (0..).zip(lent.iter().map(|lent| lent[axis]));
+            mixed.extend(members.filter(|&(member, _)| is_mixed[groups.root(member)]));
+        }
     }
 }

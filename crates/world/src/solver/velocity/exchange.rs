@@ -1,9 +1,11 @@
 //! Changes a lane's velocities so that no contact closes. This runs for the contacts that hold at the start of a
 //! tick, and again for those that the moves end in.
 
+use jostle_math::Length;
+
 use super::bounce::Bouncer;
-use super::carriers::{Landing, board_carriers};
 use super::contacts::{Moment, find_at_end, find_at_start};
+use super::frames::Frames;
 use crate::solver::kernel::{Contacts, Loads, Momentum, MoveBlocks, Nodes, VelocityConstraint};
 use crate::solver::setup::{Lane, Problem};
 
@@ -20,7 +22,7 @@ pub(crate) struct Exchange {
     momentum: Momentum,
     loads: Loads,
     in_pair: Vec<bool>,
-    landings: Vec<Landing>,
+    pub(super) frames: Frames,
 }
 
 impl Exchange {
@@ -29,23 +31,34 @@ impl Exchange {
         self.now.clear();
     }
 
-    /// Doing this before the move is why what friction holds does not creep.
-    pub(crate) fn at_start(&mut self, problem: &Problem, lane: &mut Lane) {
+    /// Doing this before the move is why what friction holds does not creep. The `mixed` members keep their speeds in
+    /// the world until the exchange is [finished](Self::finish).
+    pub(crate) fn at_start(&mut self, problem: &Problem, lane: &mut Lane, mixed: &[(u32, Length)]) {
         find_at_start(problem, lane, &mut self.now, &mut self.in_pair);
+        self.frames.enter(problem, lane, &mut self.now, mixed);
         if self.solve(problem, lane, Moment::Start, None) {
-            follow_velocities(problem, lane, |node, velocity| velocity != self.before[node]);
+            follow_velocities(problem, lane, &self.frames, |node, velocity| velocity != self.before[node]);
         }
     }
 
     /// With `move_blocks`, each large block of them is taken to share a velocity too, unless something bounces.
-    pub(crate) fn at_end(&mut self, problem: &Problem, lane: &mut Lane, move_blocks: Option<&MoveBlocks>) {
+    pub(crate) fn at_end(
+        &mut self,
+        problem: &Problem,
+        lane: &mut Lane,
+        mixed: &[(u32, Length)],
+        move_blocks: Option<&MoveBlocks>,
+    ) {
         std::mem::swap(&mut self.earlier, &mut self.now);
         lane.constraints.tidy();
         find_at_end(problem, lane, &mut self.now);
-        if problem.walls.any_moves {
-            board_carriers(problem, lane, &self.now, &mut self.landings);
-        }
+        self.frames.enter(problem, lane, &mut self.now, mixed);
         self.solve(problem, lane, Moment::End, move_blocks);
+    }
+
+    /// Makes each velocity relative to its carrier again, once friction has acted.
+    pub(crate) fn finish(&mut self, lane: &mut Lane) {
+        self.frames.leave(lane);
     }
 
     /// Solves the contacts again from the velocities before, now with friction.
@@ -59,7 +72,7 @@ impl Exchange {
         let nodes = Nodes { mass: &lane.mass, before: &self.before, unpushable: &lane.unpushable };
         self.momentum.rub(self.bouncer.not_waiting(&self.now), frictions, nodes, &mut lane.velocity);
         if moment == Moment::Start {
-            follow_velocities(problem, lane, |_, _| true);
+            follow_velocities(problem, lane, &self.frames, |_, _| true);
         }
     }
 
@@ -111,15 +124,21 @@ impl Exchange {
 }
 
 /// Derives the pace again from each velocity that `has_changed`.
-fn follow_velocities(problem: &Problem, lane: &mut Lane, has_changed: impl Fn(usize, f64) -> bool) {
+fn follow_velocities(
+    problem: &Problem,
+    lane: &mut Lane,
+    frames: &Frames,
+    has_changed: impl Fn(usize, f64) -> bool,
+) {
     for (node, &velocity) in lane.velocity.iter().enumerate() {
         if has_changed(node, velocity) {
             let (record, settings) = (problem.record(lane.member[node]), problem.settings);
             // The move of a soft body that gives way does not follow from its velocity.
-            let gives_way = || record.wanted.on(lane.axis) != settings.distance(record.velocity[lane.axis]);
+            let asked = || lane.properties(problem, node as u32).scaled(record.velocity[lane.axis], settings);
+            let gives_way = || record.wanted.on(lane.axis) != settings.distance(asked());
             if !(problem.any.soft && gives_way()) {
-                lane.moves.pace[node] =
-                    settings.distance(settings.limited(velocity)) + record.lent.on(lane.axis);
+                lane.moves.pace[node] = settings.distance(settings.limited(frames.relative(node, velocity)))
+                    + record.lent.on(lane.axis);
             }
         }
     }

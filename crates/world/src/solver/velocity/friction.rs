@@ -3,6 +3,8 @@
 use super::carriers::wall_velocity;
 use super::contacts::Moment;
 use super::exchange::Exchange;
+use super::frames::Frames;
+use crate::geometry::Displacement;
 use crate::solver::kernel::{Contacts, VelocityConstraint};
 use crate::solver::setup::{Lane, Problem};
 
@@ -17,8 +19,8 @@ pub(crate) fn rub(
     let ([x, y], [x_exchange, y_exchange]) = (lanes, exchanges);
     problem.both(|| x_exchange.find_loads(problem, x), || y_exchange.find_loads(problem, y));
     problem.both(
-        || find_frictions(problem, y, &y_exchange.now, x, x_frictions),
-        || find_frictions(problem, x, &x_exchange.now, y, y_frictions),
+        || find_frictions(problem, y, &y_exchange.now, (x, &x_exchange.frames), x_frictions),
+        || find_frictions(problem, x, &x_exchange.now, (y, &y_exchange.frames), y_frictions),
     );
     problem.on_both(
         &mut [(x, x_exchange, x_frictions), (y, y_exchange, y_frictions)],
@@ -35,7 +37,7 @@ fn find_frictions(
     problem: &Problem,
     lane: &Lane,
     contacts: &Contacts,
-    along: &Lane,
+    (along, frames): (&Lane, &Frames),
     frictions: &mut Vec<VelocityConstraint>,
 ) {
     let friction = |node| lane.properties(problem, node).friction;
@@ -46,8 +48,20 @@ fn find_frictions(
         frictions.extend(match contacts.wall(contact) {
             None => {
                 let [a, b] = contacts.pairs[contact];
-                most(friction(a), friction(b))
-                    .map(|most| VelocityConstraint::friction(node_along(a), node_along(b), most))
+                most(friction(a), friction(b)).map(|most| match riding(problem, lane, [a, b]) {
+                    None => VelocityConstraint::friction(node_along(a), node_along(b), most),
+                    Some([rider, floor]) => {
+                        let keeps_its_speed = lane.properties(problem, rider).inherit
+                            && lane.record(problem, rider).lent == Displacement::ZERO;
+                        let (rider, floor) = (node_along(rider), node_along(floor));
+                        let velocity = if keeps_its_speed {
+                            along.velocity[floor as usize]
+                        } else {
+                            frames.speed(rider)
+                        };
+                        VelocityConstraint::wall_friction(rider, velocity, most)
+                    }
+                })
             }
             Some(wall) => {
                 let wall_friction = problem.wall_properties(lane.wall(problem, wall.constraint)).friction;
@@ -57,9 +71,21 @@ fn find_frictions(
                     &lane.wall_constraints[wall.constraint as usize],
                     along.axis,
                 );
+                let node = node_along(wall.node);
                 most(friction(wall.node), wall_friction)
-                    .map(|most| VelocityConstraint::wall_friction(node_along(wall.node), velocity, most))
+                    .map(|most| VelocityConstraint::wall_friction(node, velocity + frames.speed(node), most))
             }
         });
     }
+}
+
+/// If one of two nodes that touch rides on the other, that one and then its carrier, which to it is a wall.
+#[inline]
+fn riding(problem: &Problem, lane: &Lane, [a, b]: [u32; 2]) -> Option<[u32; 2]> {
+    let rides = |&([rider, floor], positive): &([u32; 2], bool)| {
+        let stands =
+            |node| lane.properties(problem, node).down(problem.settings) == Some(lane.side(positive));
+        problem.any.rideable && lane.properties(problem, floor).rideable && stands(rider) && stands(floor)
+    };
+    [([a, b], true), ([b, a], false)].into_iter().find(rides).map(|(nodes, _)| nodes)
 }

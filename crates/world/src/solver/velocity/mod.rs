@@ -4,8 +4,12 @@ mod bounce;
 mod carriers;
 mod contacts;
 mod exchange;
+mod frames;
 mod friction;
+mod rebounds;
 
+pub(super) use self::carriers::Carriage;
 pub(super) use self::contacts::Moment;
 pub(super) use self::exchange::Exchange;
 pub(super) use self::friction::rub;
+pub(super) use self::rebounds::Rebounds;

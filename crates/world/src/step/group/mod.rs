@@ -3,13 +3,16 @@
 
 mod chunk_work;
 
+use jostle_math::DVec2;
 use rayon::prelude::*;
 
 pub(super) use self::chunk_work::ChunkWork;
 use self::chunk_work::{Run, Slot};
 use super::chunk::{CHUNK, movers_in};
 use super::narrow::Near;
+use crate::geometry::Displacement;
 use crate::solver::{BATCH, Batch, CROWD, View};
+use crate::store::{Place, Space};
 use crate::util::tasks::Tasks;
 
 /// With little to solve, it is still cut into so many batches, so that threads can share it.
@@ -41,9 +44,16 @@ pub(super) struct Jobs {
     used: usize,
 }
 
-pub(super) fn group(tasks: &Tasks, view: View, near: &Near, batches: &mut Batches) {
+/// Takes the islands of the `troubled` movers.
+pub(super) fn group(
+    tasks: &Tasks,
+    view: View,
+    near: &Near,
+    troubled: impl Iterator<Item = u32>,
+    batches: &mut Batches,
+) {
     let Batches { jobs, slots, chunks } = batches;
-    near.chunks.iter().flat_map(|chunk| &chunk.troubled).for_each(|&mover| near.islands.mark(mover));
+    troubled.for_each(|mover| near.islands.mark(mover));
     chunks.resize_with(near.chunks.len(), ChunkWork::default);
     slots.resize(chunks.len() * CHUNK, Slot::NONE);
     tasks.each(chunks.par_iter_mut().zip(slots.par_chunks_mut(CHUNK)), |chunk, (work, slots)| {
@@ -63,6 +73,46 @@ pub(super) fn group(tasks: &Tasks, view: View, near: &Near, batches: &mut Batche
     tasks.count("bodies", bodies);
     tasks.count("batches", jobs.used);
     tasks.count("largest", jobs.all().iter().map(|job| job.batch.movers.len()).max().unwrap_or(0));
+}
+
+impl Batches {
+    /// The move and velocity of a mover that is in a batch.
+    #[inline]
+    pub(super) fn motion(&self, mover: u32) -> Option<(Displacement, DVec2)> {
+        let slot = self.slots[mover as usize];
+        slot.is_taken().then(|| self.jobs.list[slot.batch as usize].batch.outcome.motion(slot.member))
+    }
+
+    /// Takes over the jobs of `later`, whose outcomes replace what is known of their movers.
+    pub(super) fn adopt(&mut self, later: &mut Self, space: Space) {
+        let (Self { jobs, slots, chunks }, mut outdated) = (self, Vec::new());
+        chunks.resize_with(later.chunks.len(), ChunkWork::default);
+        slots.resize(later.slots.len(), Slot::NONE);
+        let first = jobs.used as u32;
+        for job in later.jobs.all_mut() {
+            let batch = jobs.open(None);
+            for (member, &mover) in (0..).zip(&job.batch.movers) {
+                match std::mem::replace(&mut slots[mover as usize], Slot { batch, member }) {
+                    old if old.is_taken() => outdated.push(old.batch),
+                    _ => chunks[mover as usize / CHUNK].troubled.items.push(mover),
+                }
+            }
+            std::mem::swap(job, &mut jobs.list[batch as usize]);
+        }
+        outdated.sort_unstable();
+        outdated.dedup();
+        let stands = |mover: u32| !slots[mover as usize].is_taken() || slots[mover as usize].batch < first;
+        let stands_by_id = |id| space.place(id).and_then(Place::mover).is_none_or(stands);
+        for batch in outdated {
+            let outcome = &mut jobs.list[batch as usize].batch.outcome;
+            outcome
+                .contacts
+                .iter_mut()
+                .for_each(|list| list.retain(|it| it.ids.into_iter().all(stands_by_id)));
+            outcome.crushes.retain(|crush| stands(crush.mover));
+            outcome.rebounds.retain(|rebound| stands(rebound.mover));
+        }
+    }
 }
 
 impl Job {

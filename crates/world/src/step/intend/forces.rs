@@ -28,26 +28,52 @@ impl Forces<'_> {
         let mut velocity = record.velocity + settings.gravity_per_tick * derived.gravity_scale;
         let mut coasting = Displacement::ZERO;
         if derived.is_steered && !record.arriving {
+            if derived.is_timed {
+                return self.act_in_own_time(record, velocity, mover);
+            }
             coasting = settings.displacement(record.velocity);
-            let properties = &self.table[record.property_key];
-            if let Some(chase) = &properties.chase {
-                let heading = if derived.is_routed { self.headings[mover] } else { Heading::Straight };
-                velocity = self.chasing(velocity, record.aabb, chase, derived.aim, heading);
-            }
-            if properties.damping != 0.0 || properties.max_speed.is_some() {
-                velocity = self.restrained(velocity, properties);
-            }
+            velocity = self.steered(velocity, record, mover, settings.tick_rate);
         }
         record.velocity = DVec2::new(settings.limited(velocity.x), settings.limited(velocity.y));
         (record.wanted, record.lent) = (settings.displacement(record.velocity), Displacement::ZERO);
         coasting
     }
 
+    /// The rest of [`act_on`](Self::act_on), for a body with a `time_scale`.
+    #[cold]
+    fn act_in_own_time(&self, record: &mut Record, velocity: DVec2, mover: usize) -> Displacement {
+        let (settings, properties) = (&self.settings, &self.table[record.property_key]);
+        let travel =
+            |velocity: DVec2| settings.displacement(velocity.map(|it| properties.scaled(it, settings)));
+        let coasting = travel(record.velocity);
+        if !properties.is_frozen() {
+            let velocity = self.steered(velocity, record, mover, settings.tick_rate / properties.time_scale);
+            record.velocity = velocity.map(|speed| settings.limited(speed));
+        }
+        (record.wanted, record.lent) = (travel(record.velocity), Displacement::ZERO);
+        coasting
+    }
+
+    /// `rate` is how many ticks make one of its own seconds.
+    #[inline(always)]
+    fn steered(&self, mut velocity: DVec2, record: &Record, mover: usize, rate: f64) -> DVec2 {
+        let (properties, derived) =
+            (&self.table[record.property_key], self.table.derived(record.property_key));
+        if let Some(chase) = &properties.chase {
+            let heading = if derived.is_routed { self.headings[mover] } else { Heading::Straight };
+            velocity = self.chasing(velocity, record.aabb, chase, derived.aim, heading, rate);
+        }
+        if properties.damping != 0.0 || properties.max_speed.is_some() {
+            velocity = Self::restrained(velocity, properties, rate);
+        }
+        velocity
+    }
+
     /// Out of line, or every chaser would pay for the division.
     #[inline(never)]
-    fn restrained(&self, mut velocity: DVec2, properties: &Properties) -> DVec2 {
+    fn restrained(mut velocity: DVec2, properties: &Properties, rate: f64) -> DVec2 {
         if properties.damping != 0.0 {
-            velocity /= 1.0 + properties.damping / self.settings.tick_rate;
+            velocity /= 1.0 + properties.damping / rate;
         }
         if let Some(cap) = properties.max_speed {
             velocity = Axis::BOTH.map(|axis| clamped(velocity[axis], -cap[axis], cap[axis])).into();
@@ -56,7 +82,15 @@ impl Forces<'_> {
     }
 
     #[inline(always)]
-    fn chasing(&self, velocity: DVec2, aabb: Aabb, chase: &Chase, aim: Vector, heading: Heading) -> DVec2 {
+    fn chasing(
+        &self,
+        velocity: DVec2,
+        aabb: Aabb,
+        chase: &Chase,
+        aim: Vector,
+        heading: Heading,
+        rate: f64,
+    ) -> DVec2 {
         let doubled_target = match chase.target {
             Target::Point(_) => aim,
             Target::Body(id) => match self.targets.get(&id) {
@@ -72,7 +106,7 @@ impl Forces<'_> {
             Heading::Along(direction) => direction,
         } * chase.speed;
         let Some(acceleration) = chase.acceleration else { return desired };
-        let (turn, most) = (desired - velocity, acceleration / self.settings.tick_rate);
+        let (turn, most) = (desired - velocity, acceleration / rate);
         if length(turn) <= most { desired } else { velocity + turn / length(turn) * most }
     }
 }

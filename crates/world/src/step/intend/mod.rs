@@ -3,7 +3,7 @@
 mod forces;
 mod reach;
 
-use jostle_math::{Aabb, Side};
+use jostle_math::Aabb;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,7 @@ pub(super) use self::reach::margin;
 use self::reach::{any_reach, plain_reach};
 use super::chunk::CHUNK;
 use super::route::Heading;
+use super::shove::Reaches;
 use crate::geometry::{Displacement, Extents, PackedMotion};
 use crate::id::BodyId;
 use crate::kind::Kind;
@@ -30,8 +31,6 @@ pub(super) struct Intents {
     /// each other.
     pub(super) reaches: Vec<Extents>,
     pub(super) motions: Vec<PackedMotion>,
-    /// The riders that may be bouncing off their carrier, and their `down` sides.
-    pub(super) rebounds: Vec<(u32, Side)>,
     /// The kinematic movers.
     pub(super) kinematics: Vec<u32>,
     /// Where each body that is being chased is.
@@ -53,9 +52,7 @@ pub(super) fn intend(
     space: &mut SpaceMut,
     intents: &mut Intents,
 ) {
-    let Intents { reaches, motions, rebounds, kinematics, targets, notes } = intents;
-    rebounds.clear();
-
+    let Intents { reaches, motions, kinematics, targets, notes } = intents;
     targets.clear();
     targets.extend(space.properties.targets().filter_map(|id| Some((id, space.read().get(id)?.aabb))));
     reaches.resize(space.movers.len(), Extents::ZERO);
@@ -134,13 +131,19 @@ fn intend_block(
 
 impl Intents {
     pub(super) fn view<'a>(&'a self, settings: &'a Settings, bodies: &'a Bodies) -> View<'a> {
-        View { settings, bodies, reaches: &self.reaches, motions: &self.motions }
+        View { settings, bodies, reaches: &self.reaches, motions: &self.motions, revision: None }
     }
 
     /// The reach of the mover that has this record.
     #[inline]
     pub(super) fn reach(&self, record: &Record, mover: u32) -> Aabb {
         (self.reaches[mover as usize] - self.motions[mover as usize].aabb).around(record.aabb)
+    }
+
+    /// Notes that a mover is being shoved, and may end anywhere in its reach.
+    pub(super) fn unfix(&mut self, mover: u32) {
+        let motion = &mut self.motions[mover as usize];
+        *motion = PackedMotion::anywhere_in(motion.aabb, self.reaches[mover as usize]);
     }
 
     /// Does what [`intend`] does, for the movers that have woken since. None of them goes around walls.
@@ -154,5 +157,25 @@ impl Intents {
             self.motions.push(PackedMotion::moving(Extents::of(record.aabb), record.wanted));
             self.kinematics.extend((record.kind == Kind::Kinematic).then_some(mover));
         }
+    }
+}
+
+/// Widens the reaches of a step that is under way.
+pub(super) struct Widening<'a> {
+    pub(super) settings: &'a Settings,
+    pub(super) intents: &'a mut Intents,
+}
+
+impl Reaches for Widening<'_> {
+    fn get(&self, bodies: &Bodies, mover: u32) -> Aabb {
+        self.intents.reach(&bodies.movers[mover as usize], mover)
+    }
+
+    fn widen(&mut self, space: &mut SpaceMut, mover: u32, area: Aabb) {
+        let aabb = space.movers[mover as usize].aabb;
+        let leeway = Extents::between(aabb, self.get(space, mover).hull(area));
+        self.intents.reaches[mover as usize] = Extents::of(aabb) + leeway;
+        space.fit(mover, leeway.around(aabb));
+        self.intents.catch_up(self.settings, space);
     }
 }

@@ -98,7 +98,7 @@ pub(crate) fn lie_together(view: View, pair: [u32; 2], supports: &[Support]) -> 
     // Across that axis, the ground changes neither velocity.
     let may_lean = |record: &Record| {
         let derived = view.bodies.properties.derived(record.property_key);
-        (!derived.down(view.settings).with_opposites()).when(!derived.events)
+        (!derived.down(view.settings).with_opposites()).when(derived.may_lean)
     };
     let touching = (!depths.positive()).when(!depths.negative().any());
     let parting = !(closing.positive() | SideMask::leading(velocity));
@@ -128,6 +128,7 @@ mod tests {
                 (2, 1) => body.gravity_scale = rng.choice([-1.0, 0.0, 0.5]).unwrap(),
                 (3, 1) => body.down = rng.choice(Side::ALL),
                 (4, 1) => body.pushable = false,
+                (18, 1) => body.time_scale = rng.choice([0.0, 0.5, 3.0]).unwrap(),
                 (5..9, 1) => body.friction = 0.3,
                 (9, 1) => body.kind = Kind::Kinematic,
                 (10..18, 1) => body.soft = true,

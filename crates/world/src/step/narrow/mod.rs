@@ -62,6 +62,11 @@ pub(super) fn narrow(tasks: &Tasks, view: View, candidates: &Candidates, near: &
 }
 
 impl Near {
+    /// At least one mover of each island that needs solving.
+    pub(super) fn troubled(&self) -> impl Iterator<Item = u32> {
+        self.chunks.iter().flat_map(|chunk| &chunk.troubled).copied()
+    }
+
     fn trusts_calm(&self) -> bool {
         #[cfg(test)]
         return !self.doubts_calm;

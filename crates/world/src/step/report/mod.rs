@@ -9,11 +9,11 @@ use super::apply::Departures;
 use super::group::Batches;
 use super::narrow::Near;
 use super::pair::{Candidates, Found};
+use super::rebound::Flights;
 use crate::event::Event;
-use crate::geometry::{Disc, Path, side_towards};
+use crate::geometry::Path;
 use crate::state::{Meeting, Meetings};
 use crate::store::{Bodies, Place, Record, SpaceMut};
-use crate::util::float::{greater, unit};
 use crate::util::tasks::Tasks;
 
 #[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
@@ -23,6 +23,7 @@ pub(super) fn report(
     near: &Near,
     batches: &Batches,
     departures: &Departures,
+    flights: &mut Flights,
     space: &mut SpaceMut,
     meetings: &mut Meetings,
     events: &mut Vec<Event>,
@@ -31,6 +32,7 @@ pub(super) fn report(
     for contacts in batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.contacts) {
         comparer.found.extend_from_slice(contacts);
     }
+    comparer.found.append(&mut flights.contacts);
     let any = space.properties.features();
     if any.soft && any.events {
         find_soft_contacts(tasks, candidates, space, &mut comparer.found);
@@ -39,7 +41,10 @@ pub(super) fn report(
 
     comparer.found.append(&mut meetings.crossed);
     let detections = near.chunks.iter().flat_map(|chunk| &chunk.detections);
-    comparer.found.extend(detections.filter_map(|&(mover, other)| detect(space, Place::Awake(mover), other)));
+    comparer
+        .found
+        .extend(detections.filter_map(|&(mover, other)| detect(space, flights, Place::Awake(mover), other)));
+    comparer.found.append(&mut flights.detections);
     comparer.compare(tasks, space.read(), &mut meetings.insides, tell_of_detection, events);
     meetings.insides.retain(|meeting| meeting.inside);
 
@@ -61,33 +66,26 @@ fn find_soft_contacts(tasks: &Tasks, candidates: &Candidates, bodies: &Bodies, c
     let found = tasks.map(&candidates.chunks, |Found { neighbours, .. }| {
         let pairs = neighbours.soft_pairs.iter().chain(&neighbours.vast_soft_pairs);
         let heard = pairs.filter(|pair| pair.iter().any(|&mover| listens[mover as usize]));
-        Vec::from_iter(heard.filter_map(|&pair| soft_contact(bodies, pair)))
+        let heard = heard.map(|pair| pair.map(|mover| &bodies.movers[mover as usize]));
+        Vec::from_iter(heard.filter_map(|[a, b]| Meeting::of_discs(a, b, &bodies.properties)))
     });
     contacts.extend(found.into_iter().flatten());
 }
 
-fn soft_contact(bodies: &Bodies, pair: [u32; 2]) -> Option<Meeting> {
-    let (table, [a, b]) = (&bodies.properties, pair.map(|mover| &bodies.movers[mover as usize]));
-    let (a, b) = if a.canonical_order(b, table).is_lt() { (a, b) } else { (b, a) };
-    let way = Disc::within(a.aabb).overlap(Disc::within(b.aabb))?;
-    let speed = greater(0.0, unit(way.to_dvec2()).dot(a.velocity - b.velocity));
-    Some(Meeting { soft: true, speed, ..Meeting::new(a, side_towards(way), b, table)? })
-}
-
-fn detect(bodies: &Bodies, a: Place, b: Place) -> Option<Meeting> {
+fn detect(bodies: &Bodies, flights: &Flights, a: Place, b: Place) -> Option<Meeting> {
     let path = |record: &Record| {
         let moved = record.moved.get();
         Path {
             start: record.shape(&bodies.properties).shifted(-moved),
             pace: record.free_move().get(),
-            moved,
+            moved: flights.first_legs.get(&record.id).copied().unwrap_or(moved),
         }
     };
     // Between two bodies with the same centre, the side depends on which is asked about.
     let (a, b) = (&bodies[a], &bodies[b]);
     let (a, b) = if a.canonical_order(b, &bodies.properties).is_lt() { (a, b) } else { (b, a) };
-    let paths = [path(a), path(b)];
-    let impact = paths[0].sweep(&paths[1])?;
+    let impact = path(a).sweep(&path(b))?;
     let meeting = Meeting::new(a, impact.side, b, &bodies.properties)?;
-    Some(Meeting { inside: paths[0].end().overlaps(paths[1].end()), fraction: impact.fraction, ..meeting })
+    let inside = a.shape(&bodies.properties).overlaps(b.shape(&bodies.properties));
+    Some(Meeting { inside, fraction: impact.fraction, ..meeting })
 }

@@ -48,7 +48,8 @@ pub(super) fn tell_of_crushes(batches: &Batches, bodies: &mut Bodies, events: &m
     crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
     for crush in crushes {
         let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);
-        if bodies.properties[body.property_key].events && other.kind == Kind::Kinematic {
+        let properties = &bodies.properties[body.property_key];
+        if properties.events && (other.kind == Kind::Kinematic || properties.max_eject.is_some()) {
             events.push(between(EventKind::Crushed, body, other, crush.side));
         }
         bodies.unsettle(crush.mover);

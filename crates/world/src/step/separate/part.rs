@@ -1,7 +1,7 @@
 //! Pushes overlapping movers apart, through the solver.
 
 use jostle_broadphase::Grid;
-use jostle_math::{Aabb, Axis, Length, Side, Vector};
+use jostle_math::{Aabb, Axis, Length, Push, Side, Vector};
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{Displacement, Extents, PackedMotion};
@@ -48,7 +48,11 @@ pub(super) fn overlaps(space: Space, stuck: &[u32]) -> Vec<Overlap> {
             let found_by_other = other.unsettled && index < mover;
             if !found_by_other && record.is_inside(other, &space.properties) {
                 let push = record.shape(&space.properties).shortest_push(other.shape(&space.properties));
-                overlaps.extend(push.map(|push| Overlap {
+                let may_eject = |push: &Push| {
+                    other.kind == Kind::Dynamic
+                        || space.properties[record.property_key].may_eject(push.distance)
+                };
+                overlaps.extend(push.filter(may_eject).map(|push| Overlap {
                     mover,
                     other: place,
                     axis: push.towards.axis(),
@@ -92,7 +96,7 @@ pub(super) fn part(
         (reach, PackedMotion::anywhere_in(aabb, reach))
     };
     let (reaches, motions): (Vec<_>, Vec<_>) = (0..).zip(&space.movers).map(intent).unzip();
-    let view = View { settings, bodies: space, reaches: &reaches, motions: &motions };
+    let view = View { settings, bodies: space, reaches: &reaches, motions: &motions, revision: None };
     let mut batch = Batch { movers: shoves.keys().copied().collect(), ..Batch::default() };
     let members: FxHashMap<_, _> = batch.movers.iter().copied().zip(0..).collect();
     let parting = |overlap: &Overlap| {

@@ -35,8 +35,10 @@ pub(super) struct SoftCrowd {
     shares: Vec<Share>,
 }
 
+/// The movers before `first` have given way in this step already.
 pub(super) fn soften(
     tasks: &Tasks,
+    first: usize,
     settings: &Settings,
     candidates: &Candidates,
     bodies: &mut Bodies,
@@ -46,7 +48,9 @@ pub(super) fn soften(
     if !candidates.all().any(Neighbours::any_soft) {
         return crowd.asked.clear();
     }
+    let asked = crowd.asked[..first.min(crowd.asked.len())].to_vec();
     crowd.read_movers(tasks, bodies);
+    crowd.asked[..asked.len()].copy_from_slice(&asked);
     let (SoftCrowd { discs, gaits, strides, shares, .. }, stiffness) = (&mut *crowd, stiffness(settings));
 
     let walkers = Walkers { bodies, discs, gaits, stiffness };
@@ -56,24 +60,27 @@ pub(super) fn soften(
     tasks.each(shares.par_iter_mut().zip(runs), |_, (share, run)| share.gather(walkers, run));
 
     let (Bodies { movers, properties, .. }, down) = (bodies, unit(settings.gravity));
+    let any_timed = properties.features().timed;
     let chunks = (
         movers.par_chunks_mut(CHUNK),
         intents.motions.par_chunks_mut(CHUNK),
         intents.reaches.par_chunks(CHUNK),
     );
     tasks.each(chunks.into_par_iter(), |chunk, (records, motions, reaches)| {
-        let (first, mut pressures) = (chunk * CHUNK, [Pressure::default(); CHUNK]);
-        shares.iter().for_each(|share| share.add_to(first, &mut pressures));
+        let (start, mut pressures) = (chunk * CHUNK, [Pressure::default(); CHUNK]);
+        shares.iter().for_each(|share| share.add_to(start, &mut pressures));
+        pressures[..first.saturating_sub(start).min(CHUNK)].fill(Pressure::default());
 
         let mut moves = [[Displacement::ZERO; 4]; CHUNK / 4];
         let fours =
-            zip(gaits[first..].as_chunks().0, strides[first..].as_chunks().0).zip(pressures.as_chunks().0);
+            zip(gaits[start..].as_chunks().0, strides[start..].as_chunks().0).zip(pressures.as_chunks().0);
         for (moves, ((&gaits, &strides), &pressures)) in zip(&mut moves, fours) {
             *moves = give_way(gaits, strides, pressures, stiffness);
         }
         let movers = zip(records, zip(motions, reaches)).zip(zip(moves.as_flattened(), &pressures));
         for ((record, (motion, &reach)), (&wanted, &pressure)) in movers {
-            if pressure != Pressure::default() {
+            if pressure != Pressure::default() && !(any_timed && properties[record.property_key].is_frozen())
+            {
                 redirect(record, motion, reach, wanted);
                 if down != DVec2::ZERO {
                     break_fall(record, properties, pressure, down);
@@ -129,8 +136,8 @@ impl SoftCrowd {
             for ((((record, disc), gait), stride), asked) in
                 records.iter().zip(discs).zip(gaits).zip(strides).zip(asked)
             {
-                let is_pushable = bodies.properties.derived(record.property_key).pushable;
-                let mass = if is_pushable { record.mass as f32 } else { UNPUSHABLE_MASS };
+                let yields = bodies.properties.derived(record.property_key).yields;
+                let mass = if yields { record.mass as f32 } else { UNPUSHABLE_MASS };
                 (*disc, *stride) = (Disc::within(record.aabb).packed(), Stride::of(record));
                 (*gait, *asked) = (Gait::new(record.wanted, mass), record.wanted);
             }

@@ -1,0 +1,212 @@
+//! Who stands on what, and what each is lent for it.
+
+use jostle_math::{DVec2, Length, Side, Vector};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Solved;
+use crate::geometry::{Displacement, Shape};
+use crate::id::BodyId;
+use crate::kind::Kind;
+use crate::settings::Settings;
+use crate::step::chunk::CHUNK;
+use crate::step::intend::Intents;
+use crate::step::pair::Candidates;
+use crate::store::{Bodies, Place, Record, Space, SpaceMut};
+
+/// A mover that stands on a carrier, or on another rider.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rider {
+    pub(super) down: Side,
+    /// Whatever it stands on sorts before it.
+    height: Length,
+    pub(super) mover: u32,
+}
+
+impl Rider {
+    pub(super) fn new(mover: u32, record: &Record, down: Side) -> Self {
+        Self { down, height: (record.aabb.min + record.aabb.max).along(down.opposite()), mover }
+    }
+
+    /// Visits what it stands on.
+    pub(super) fn floors<'a>(
+        self,
+        settings: &Settings,
+        space: Space<'a>,
+        mut visit: impl FnMut(Place, &'a Record),
+    ) {
+        let record = &space.movers[self.mover as usize];
+        space.search(space.noticed_by(record), record.aabb, |place, floor| {
+            if stands_on(settings, &space, record, floor).is_some() {
+                visit(place, floor);
+            }
+        });
+    }
+
+    /// The move that its floors lend it, of those that each `offers`; `None` if it has none. The one that rises fastest
+    /// counts, then the longest contact, and then one that stands still.
+    pub(super) fn best_offer(
+        self,
+        settings: &Settings,
+        space: Space,
+        mut offers: impl FnMut(Place, &Record) -> Vector,
+    ) -> Option<Vector> {
+        let (down, along) = (self.down, self.down.axis().other());
+        let (own, mut found) = (Shape::solid(space.movers[self.mover as usize].aabb), Vec::new());
+        self.floors(settings, space, |place, floor| {
+            let offer = offers(place, floor);
+            let travel = if floor.kind == Kind::Dynamic { floor.moved } else { floor.free_move() };
+            // One that falls away, and takes nothing with it, is no support.
+            if offer != Vector::ZERO || travel.get().along(down) <= Length::ZERO {
+                let length = own.shared(floor.shape(&space.properties), along);
+                found.push((offer, length, floor.kind == Kind::Static));
+            }
+        });
+        // Floors that move alike are one floor.
+        found.sort_unstable();
+        let ranked = found.chunk_by(|a, b| a.0 == b.0).map(|alike| {
+            let length =
+                alike.iter().fold(Length::ZERO, |sum, floor| sum + floor.1).min(own.bounds().size()[along]);
+            let (offer, is_static) = (alike[0].0, alike.iter().any(|floor| floor.2));
+            (-offer.along(down), length, offer == Vector::ZERO, is_static, offer[along].abs(), offer)
+        });
+        ranked.max().map(|(.., offer)| offer)
+    }
+}
+
+/// The side of `rider` that stands on `floor`, if it does.
+fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Record) -> Option<Side> {
+    let (table, floor_properties) = (&bodies.properties, &bodies.properties[floor.property_key]);
+    let down = table[rider.property_key].down(settings)?;
+    let stands = rider.kind == Kind::Dynamic
+        && Shape::solid(rider.aabb).touching(floor.shape(table)) == Some(down)
+        && rider.blocks(floor, table)
+        && rider.contact(floor, table).is_some()
+        && (floor.kind != Kind::Dynamic || floor_properties.down(settings) == Some(down));
+    stands.then_some(down)
+}
+
+/// Everything that may be carried somewhere, lowest first.
+pub(super) fn of_carriers(
+    settings: &Settings,
+    space: Space,
+    rideables: &[u32],
+    intents: &Intents,
+    candidates: &Candidates,
+) -> Vec<Rider> {
+    let goes = |record: &&Record| {
+        let properties = &space.properties[record.property_key];
+        let is_driven = record.wanted != Displacement::ZERO || properties.surface_velocity != DVec2::ZERO;
+        properties.is_carrier() && (is_driven || properties.attach.is_some())
+    };
+    let mut floors: Vec<_> =
+        intents.kinematics.iter().map(|&mover| &space.bodies.movers[mover as usize]).filter(goes).collect();
+    if space.statics.carriers > 0 {
+        let chunks = candidates.chunks.iter().map(|found| &found.walls);
+        let walls = chunks
+            .filter(|walls| walls.count() > 0)
+            .flat_map(|walls| (0..CHUNK).flat_map(|place| walls.of(place)));
+        let mut keys: Vec<_> = walls.filter(|wall| !wall.flags.is_quiet).map(|wall| wall.key).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        floors.extend(keys.into_iter().map(|key| &space.bodies[Place::Static(key)]).filter(goes));
+    }
+    floors.extend(rideables.iter().map(|&mover| &space.bodies.movers[mover as usize]));
+    on(settings, space, floors)
+}
+
+pub(super) fn rideables(bodies: &Bodies) -> impl Iterator<Item = u32> {
+    let movers = if bodies.properties.features().rideable { bodies.movers.as_slice() } else { &[] };
+    (0..)
+        .zip(movers)
+        .filter(|(_, record)| bodies.properties[record.property_key].rideable)
+        .map(|(mover, _)| mover)
+}
+
+/// All the movers that stand on `floors`, directly or in a stack, lowest first.
+pub(super) fn on<'a>(settings: &Settings, space: Space<'a>, mut floors: Vec<&'a Record>) -> Vec<Rider> {
+    let mut found = FxHashMap::default();
+    while let Some(floor) = floors.pop() {
+        space.index.fat_boxes.grid.search_among(space.noticed_by(floor), floor.aabb, |mover, _| {
+            let record = &space.bodies.movers[mover as usize];
+            if let Some(down) = stands_on(settings, &space, record, floor) {
+                floors
+                    .extend(found.insert(mover, Rider::new(mover, record, down)).is_none().then_some(record));
+            }
+        });
+    }
+    let mut riders: Vec<_> = found.into_values().collect();
+    riders.sort_unstable();
+    riders
+}
+
+/// Lends each rider a move, before anything is solved. Lists those whose loans are `unsure`, and those `bouncing`.
+pub(super) fn lend_first(
+    settings: &Settings,
+    space: &mut SpaceMut,
+    riders: &[Rider],
+    unsure: &mut Vec<Rider>,
+    bouncing: &mut Vec<Rider>,
+) {
+    let mut guessed = FxHashSet::<BodyId>::default();
+    for &rider in riders {
+        let (record, mut is_unsure, mut is_bouncing) = (&space.movers[rider.mover as usize], false, false);
+        let best = rider.best_offer(settings, space.read(), |_, floor| {
+            let [own, its] = [record, floor].map(|record| &space.properties[record.property_key]);
+            is_unsure |= its.rideable || its.attach.is_some() || guessed.contains(&floor.id);
+            is_bouncing |= (its.is_carrier() || floor.lent != Displacement::ZERO)
+                && record.moved.get().along(rider.down) > floor.moved.get().along(rider.down)
+                && own.restitution + its.restitution > 0.0;
+            offer(settings, space, rider, floor, None)
+        });
+        guessed.extend(is_unsure.then_some(record.id));
+        unsure.extend(is_unsure.then_some(rider));
+        bouncing.extend(is_bouncing.then_some(rider));
+        space.movers[rider.mover as usize].lent = Displacement::new(best.unwrap_or_default());
+    }
+}
+
+/// Returns whether the loan changed.
+pub(super) fn lend_again(settings: &Settings, space: &mut SpaceMut, rider: Rider, solved: Solved) -> bool {
+    let best = rider.best_offer(settings, space.read(), |place, floor| {
+        offer(settings, space, rider, floor, place.mover().and_then(|floor| solved.get(&floor).copied()))
+    });
+    let lent = Displacement::new(best.unwrap_or_default());
+    std::mem::replace(&mut space.movers[rider.mover as usize].lent, lent) != lent
+}
+
+/// What `floor` would lend a rider. `moved` is how far a dynamic one gets, if that is known.
+pub(super) fn offer(
+    settings: &Settings,
+    bodies: &Bodies,
+    Rider { mover, down, .. }: Rider,
+    floor: &Record,
+    moved: Option<Vector>,
+) -> Vector {
+    let (rider, properties) = (&bodies.movers[mover as usize], &bodies.properties[floor.property_key]);
+    let (axis, along, mut offer) = (down.axis(), down.axis().other(), floor.free_move().get());
+    if floor.kind != Kind::Dynamic {
+        offer[along] += settings.distance(settings.limited(properties.surface_speed(along)));
+        return if properties.is_carrier() { offer } else { Vector::ZERO };
+    }
+    if !properties.rideable || bodies.properties[rider.property_key].is_frozen() {
+        return floor.lent.get();
+    }
+    // The rider falls by itself, and its weight bears on the floor. It is lent more only to keep up.
+    offer[axis] -= fall(settings, bodies, floor)[axis];
+    if let Some(moved) = moved {
+        let needed = moved - rider.wanted.get();
+        offer[along] = moved[along];
+        if rider.wanted.get().along(down) >= Length::ZERO && needed.along(down) > offer.along(down) {
+            offer[axis] = needed[axis];
+        }
+    }
+    offer
+}
+
+/// What this tick's gravity adds to a body's move.
+pub(super) fn fall(settings: &Settings, bodies: &Bodies, record: &Record) -> Vector {
+    let (properties, derived) =
+        (&bodies.properties[record.property_key], bodies.properties.derived(record.property_key));
+    let gain = settings.gravity_per_tick * derived.gravity_scale;
+    settings.displacement(gain.map(|speed| properties.scaled(speed, settings))).get()
+}

@@ -1,0 +1,204 @@
+//! The rest of one body's tick, from its first hit: straight legs from wall to wall, while all others stand still.
+
+use jostle_math::{Aabb, DVec2, Length, Side, Vector};
+
+use crate::body::Properties;
+use crate::geometry::{Displacement, Nudge, Obstacle, Path, Shape, Slide, nudge};
+use crate::kind::Kind;
+use crate::limits::MAX_MOVE;
+use crate::settings::Settings;
+use crate::solver::Rebound;
+use crate::state::Meeting;
+use crate::store::{Record, Space};
+use crate::util::float::{clamped, greater};
+
+/// After so many in one tick, it waits at the next wall.
+const MOST_BOUNCES: usize = 8;
+
+/// A straight part of a flight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    /// From where the tick began.
+    pub(super) from: Vector,
+    pub(super) by: Vector,
+    /// The fractions of the tick at which it starts and ends.
+    pub(super) time: [f64; 2],
+}
+
+pub(super) struct Flight<'a> {
+    settings: &'a Settings,
+    space: Space<'a>,
+    record: &'a Record,
+    own: &'a Properties,
+    /// Where the tick began.
+    start: Shape,
+    /// How far it has come, and what is left of its move and of the tick.
+    pub(super) moved: Vector,
+    rest: Vector,
+    time: f64,
+    /// In the world's time.
+    pub(super) velocity: DVec2,
+    bounces: usize,
+    /// What blocks it within `area`, in order of place.
+    near: Vec<&'a Record>,
+    obstacles: Vec<Obstacle>,
+    area: Aabb,
+}
+
+impl<'a> Flight<'a> {
+    /// Takes a body that has moved back to its hit; `None` if another has since come there.
+    pub(super) fn new(settings: &'a Settings, space: Space<'a>, rebound: &Rebound) -> Option<Self> {
+        let record = &space.bodies.movers[rebound.mover as usize];
+        let start = Shape::solid(record.aabb.shifted(-record.moved.get()));
+        let Rebound { before: moved, rest, fraction: time, velocity, .. } = *rebound;
+        let (own, area) = (&space.bodies.properties[record.property_key], Aabb::at(start.bounds().min));
+        let (near, obstacles) = Default::default();
+        let mut flight = Self {
+            settings,
+            space,
+            record,
+            own,
+            start,
+            moved,
+            rest,
+            time,
+            velocity,
+            bounces: 0,
+            near,
+            obstacles,
+            area,
+        };
+        flight.look_round();
+        flight.obstacles.iter().all(|obstacle| !flight.at().penetrates(obstacle.shape)).then_some(flight)
+    }
+
+    /// Flies on from a hit of `wall` with `side`, and lists its `legs` and `contacts`.
+    pub(super) fn fly(
+        &mut self,
+        mut side: Side,
+        mut wall: &'a Record,
+        legs: &mut Vec<Leg>,
+        contacts: &mut Vec<Meeting>,
+    ) {
+        loop {
+            self.meet(side, wall, contacts);
+            let reach = self.look_round();
+            let (allowance, down) =
+                (self.own.allowance(self.record.aabb.size()), self.own.down(self.settings));
+            let path = Path::straight(self.at(), self.rest);
+            let slide = Slide::along(Nudge { path, allowance, down, reach, obstacles: &self.obstacles });
+            let Some(hit) = slide.hits.first() else { return self.advance(slide.path.moved, 1.0, legs) };
+
+            let (by, fraction) = (hit.at - path.start.bounds().min, hit.impact.fraction);
+            (side, wall) = (hit.impact.side, self.near[hit.obstacle]);
+            self.advance(by, fraction, legs);
+            self.rest = self.rest - path.progress(fraction);
+        }
+    }
+
+    fn at(&self) -> Shape {
+        self.start.shifted(self.moved)
+    }
+
+    fn advance(&mut self, by: Vector, share: f64, legs: &mut Vec<Leg>) {
+        let time = [self.time, self.time + (1.0 - self.time) * share];
+        legs.push(Leg { from: self.moved, by, time });
+        (self.moved, self.time) = (self.moved + by, time[1]);
+    }
+
+    /// Sees to it that all is known which the rest of its move may meet, and returns the box that that stays in.
+    fn look_round(&mut self) -> Aabb {
+        let (at, table, most) = (self.at().bounds(), &self.space.bodies.properties, Vector::splat(MAX_MOVE));
+        self.rest = Displacement::new(self.moved + self.rest).get() - self.moved;
+        let nudges = nudge::range(self.own.allowance(at.size()), self.rest);
+        let (reach, limit) = (at.swept(self.rest).grown(nudges), self.start.bounds().grown(most));
+        if !self.area.contains(reach) {
+            // One look mostly serves for the way back too.
+            self.area = reach.swept(-self.rest);
+            self.near.clear();
+            self.space.search(self.space.noticed_by(self.record), self.area, |_, other| {
+                self.near.extend(self.record.blocks(other, table).then_some(other));
+            });
+            self.near.sort_unstable_by(|a, b| a.canonical_order(b, table));
+            self.obstacles.clear();
+            self.obstacles.extend(self.near.iter().map(|other| other.obstacle(table)));
+        }
+        Aabb { min: reach.min.highest(limit.min), max: reach.max.lowest(limit.max) }
+    }
+
+    /// Bounces and rubs on `wall`, and on all that make one surface with it. At anything that moves to meet it, it only
+    /// waits: the next step solves that.
+    fn meet(&mut self, side: Side, wall: &'a Record, contacts: &mut Vec<Meeting>) {
+        let (at, table, axis) = (self.at(), &self.space.bodies.properties, side.axis());
+        let is_still = |other: &&Record| other.kind != Kind::Dynamic && other.moved.on(axis) == Length::ZERO;
+        let touched = self.near.iter().copied().filter(|other| at.contact(other.shape(table)) == Some(side));
+        let mut walls = Vec::from_iter(touched.filter(is_still));
+        if walls.is_empty() || wall.moved != Displacement::ZERO {
+            walls = Vec::from_iter(Some(wall).filter(is_still));
+        }
+        let (closing, rest) = (self.velocity.dot(side.normal()), std::mem::take(&mut self.rest[axis]));
+        if walls.is_empty() || closing <= 0.0 {
+            return;
+        }
+
+        let restitution =
+            walls.iter().map(|wall| table[wall.property_key].restitution).fold(self.own.restitution, greater);
+        let restitution = if closing > self.own.bounce_threshold(self.settings) { restitution } else { 0.0 };
+        self.velocity[axis] = 0.0;
+        if restitution > 0.0 {
+            self.bounce(side, restitution, closing, rest);
+        }
+        let length = |wall: &Record| at.shared(wall.shape(table), axis.other()).max(Length::STEP);
+        let total = walls.iter().fold(Length::ZERO, |sum, wall| sum + length(wall));
+        for wall in walls {
+            let change = (1.0 + restitution) * closing * length(wall).ratio(total);
+            self.rub(side, wall, change);
+            let (speed, impulse) = (closing, change * self.record.mass / self.own.time_scale);
+            contacts.extend(Meeting::new(self.record, side, wall, table).map(|it| Meeting {
+                speed,
+                impulse,
+                ..it
+            }));
+        }
+    }
+
+    /// Turns the `rest` of its move round. Under gravity it is given the speed that its new height is worth.
+    fn bounce(&mut self, side: Side, restitution: f64, closing: f64, rest: Length) {
+        let (settings, axis, outwards) = (self.settings, side.axis(), -side.normal()[side.axis()]);
+        self.bounces += 1;
+        let mut back = if self.bounces > MOST_BOUNCES { 0.0 } else { restitution * rest.abs().to_f64() };
+        let mut speed = restitution * closing;
+        // What a tick adds to its speed towards the wall. A stored speed is half a tick behind the true one.
+        let gain = -outwards
+            * settings.gravity_per_tick[axis]
+            * self.own.gravity_scale
+            * self.own.time_scale
+            * self.own.time_scale;
+        if gain != 0.0 {
+            let (unhindered, twice_gravity) = (closing + gain / 2.0, 2.0 * gain * settings.tick_rate);
+            let at_wall = greater(0.0, unhindered * unhindered - twice_gravity * rest.abs().to_f64());
+            let leaving = restitution * restitution * at_wall;
+            if leaving < twice_gravity * back {
+                back = leaving / twice_gravity;
+            }
+            speed = greater(0.0, leaving - twice_gravity * back).sqrt() + gain / 2.0;
+        }
+        self.rest[axis] = Length::nearest(outwards * back * Length::UNIT.steps() as f64);
+        self.velocity[axis] = settings.limited(outwards * speed);
+    }
+
+    /// Coulomb's friction, for a hit that changed its speed by `load`.
+    fn rub(&mut self, side: Side, wall: &Record, load: f64) {
+        let (settings, table, along) = (self.settings, &self.space.bodies.properties, side.axis().other());
+        let its = &table[wall.property_key];
+        let most = (self.own.friction * its.friction).sqrt() * load;
+        if most > 0.0 {
+            let is_carried = its.is_carrier() && self.own.down(settings) == Some(side) && !self.own.inherit;
+            let face = settings.speed(wall.moved.on(along)) + its.surface_speed(along);
+            let (speed, face) = (self.velocity[along], if is_carried { 0.0 } else { face });
+            self.velocity[along] = settings.limited(clamped(face, speed - most, speed + most));
+            let pace = settings.distance(self.velocity[along]) + self.record.lent.on(along);
+            self.rest[along] = Length::nearest(pace.steps() as f64 * (1.0 - self.time));
+        }
+    }
+}
