@@ -12,7 +12,7 @@ mod kernel;
 
 pub(crate) use self::kernel::Constraint;
 pub(crate) use self::setup::{
-    Appeal, BATCH, Batch, CROWD, PairLists, Parting, Rebound, Slip, View, Wall, Walls,
+    Appeal, BATCH, Batch, CROWD, Grants, PairLists, Parting, Plough, Rebound, Slip, View, Wall, Walls,
 };
 pub(crate) use self::solvers::Solvers;
 

@@ -1,7 +1,6 @@
 //! Solves a few islands again, where the first answer shows that they were given the wrong terms: a rider was lent
 //! what its carrier did not move, a heavy body was held back by crumbs, or a nudge takes more than one body.
 
-use jostle_math::{Length, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carry::Loans;
@@ -14,7 +13,7 @@ use super::soften::{SoftCrowd, soften};
 use super::solve::solve;
 use crate::kind::Kind;
 use crate::settings::Settings;
-use crate::solver::{Appeal, Slip, Solvers, View};
+use crate::solver::{Appeal, Grants, Plough, Slip, Solvers, View};
 use crate::store::SpaceMut;
 use crate::util::tasks::Tasks;
 
@@ -25,10 +24,9 @@ const ROUNDS: usize = 6;
 pub(super) struct Revisions {
     /// Those that were granted, in order of movers.
     slips: Vec<Slip>,
-    /// The movers that get no more of them.
+    ploughs: Vec<Plough>,
+    /// The movers that get no more slips.
     stuck: FxHashSet<u32>,
-    /// How far each heavy mover has had the way cleared.
-    ploughs: FxHashMap<(u32, Side), Length>,
     /// The movers whose terms are new.
     changed: Vec<u32>,
     batches: Batches,
@@ -82,34 +80,31 @@ impl Revisions {
     /// Takes the appeals out of the outcomes. It grants none unless it `is_open`.
     fn hear(&mut self, batches: &mut Batches, is_open: bool, shoves: &mut Shoves) {
         let Self { slips, stuck, ploughs, changed, .. } = self;
-        let mut shove = |mover: u32, side: Side, distance: Length| {
-            let known = &mut shoves.entry(mover).or_default()[side as usize];
-            *known = distance.max(*known);
-        };
-        let granted = slips.len();
+        let granted = (slips.len(), ploughs.len());
         for appeal in batches.jobs.all_mut().iter_mut().flat_map(|job| job.batch.outcome.appeals.drain(..)) {
             match appeal {
-                Appeal::Stuck(mover) => {
-                    stuck.insert(mover);
-                    changed.push(mover);
+                Appeal::Stuck(mover) => changed.extend(stuck.insert(mover).then_some(mover)),
+                Appeal::Slip(slip) => slips.extend(is_open.then_some(slip)),
+                Appeal::Plough(plough) => {
+                    let known = Grants { slips, ploughs: &ploughs[..granted.1] }.ploughs_of(plough.mover);
+                    let is_new = known.iter().all(|known| known.side != plough.side);
+                    ploughs.extend((is_open && is_new).then_some(plough));
                 }
-                Appeal::Slip(slip) if is_open && !stuck.contains(&slip.mover) => slips.push(slip),
-                Appeal::Plough(mover, side, distance)
-                    if is_open && ploughs.get(&(mover, side)).is_none_or(|&known| known < distance) =>
-                {
-                    ploughs.insert((mover, side), distance);
-                    shove(mover, side, distance);
-                    changed.push(mover);
-                }
-                Appeal::Slip(_) | Appeal::Plough(..) => {}
             }
         }
-        for slip in slips[granted..].iter().filter(|slip| !stuck.contains(&slip.mover)) {
-            shove(slip.mover, slip.way, slip.distance);
-            changed.push(slip.mover);
+        let new_slips = slips[granted.0..].iter().filter(|slip| !stuck.contains(&slip.mover));
+        let new_ploughs =
+            ploughs[granted.1..].iter().map(|plough| (plough.mover, plough.side, plough.distance));
+        for (mover, side, distance) in
+            new_slips.map(|slip| (slip.mover, slip.way, slip.distance)).chain(new_ploughs)
+        {
+            let shove = &mut shoves.entry(mover).or_default()[side as usize];
+            *shove = distance.max(*shove);
+            changed.push(mover);
         }
         slips.retain(|slip| !stuck.contains(&slip.mover));
         slips.sort_by_key(|slip| slip.mover);
+        ploughs.sort_by_key(|plough| plough.mover);
     }
 }
 
@@ -159,8 +154,8 @@ impl Draft<'_> {
         space: &SpaceMut,
         revisions: &mut Revisions,
     ) -> usize {
-        let Revisions { slips, changed, batches, .. } = revisions;
-        let view = View { revision: Some(slips), ..self.intents.view(settings, space) };
+        let Revisions { slips, ploughs, changed, batches, .. } = revisions;
+        let view = View { grants: Grants { slips, ploughs }, ..self.intents.view(settings, space) };
         narrow(tasks, view, self.candidates, self.near);
         changed.sort_unstable();
         let pairs = self.near.chunks.iter().flat_map(|chunk| &chunk.kinematics);

@@ -1,6 +1,6 @@
 //! The rules of who blocks and detects whom, written the slow and obvious way.
 
-use jostle::{Aabb, Axis, Body, BodyId, Kind, Side, World};
+use jostle::{Aabb, Axis, Body, BodyId, BodyRef, DVec2, Kind, Side, World};
 
 /// A body as it was at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -8,11 +8,17 @@ pub(crate) struct Seen {
     pub(crate) id: BodyId,
     pub(crate) aabb: Aabb,
     pub(crate) body: Body,
+    /// In the last step.
+    moved: DVec2,
 }
 
 /// Every body, in spawn order.
 pub(crate) fn survey(world: &World) -> Vec<Seen> {
-    world.bodies().map(|body| Seen { id: body.id(), aabb: body.aabb(), body: body.to_body() }).collect()
+    let moved = |body: BodyRef| body.min() - body.previous_min();
+    world
+        .bodies()
+        .map(|body| Seen { id: body.id(), aabb: body.aabb(), body: body.to_body(), moved: moved(body) })
+        .collect()
 }
 
 pub(crate) fn find(bodies: &[Seen], id: BodyId) -> Option<&Seen> {
@@ -68,7 +74,8 @@ impl Seen {
 
     fn collides(&self, other: &Self) -> bool {
         let either_is_dynamic = self.is(Kind::Dynamic) || other.is(Kind::Dynamic);
-        either_is_dynamic && self.meets(other) && !self.body.sensor && !other.body.sensor
+        let is_attached = self.body.attach == Some(other.id) || other.body.attach == Some(self.id);
+        either_is_dynamic && !is_attached && self.meets(other) && !self.body.sensor && !other.body.sensor
     }
 
     /// Whether `other` would stop this body's `side`.
@@ -83,7 +90,16 @@ impl Seen {
     }
 
     pub(crate) fn contact(&self, other: &Self) -> Option<Side> {
-        self.aabb.touching(other.aabb).filter(|&side| self.is_stopped_by(other, side))
+        let holds = |side: Side| !self.emerges(other, side) && !other.emerges(self, side.opposite());
+        self.aabb.touching(other.aabb).filter(|&side| self.is_stopped_by(other, side) && holds(side))
+    }
+
+    /// Whether it is on its way out through a one-way body at its `side`.
+    fn emerges(&self, other: &Self, side: Side) -> bool {
+        let is_outwards = |vector: DVec2| vector.dot(side.normal()) < -1e-7;
+        other.body.one_way.is_some()
+            && is_outwards(self.body.velocity)
+            && is_outwards(self.moved - other.moved)
     }
 
     /// Whether either detects the other.

@@ -60,7 +60,7 @@ fn propagate(constraints: &[Constraint], low: &mut [Length], high: &mut [Length]
 }
 
 /// Lets walls push, as far as there is room. A wall that finds none is left overlapping what it touches.
-fn make_way(moves: &mut Moves, walls: &[WallConstraint], constraints: &[Constraint]) {
+pub(crate) fn make_way(moves: &mut Moves, walls: &[WallConstraint], constraints: &[Constraint]) {
     let Moves { low, high, anchor, pending, .. } = moves;
     pending.clear();
     pending.extend(

@@ -6,7 +6,7 @@
 use jostle_math::Length;
 
 use crate::solver::kernel::{MergeOrder, MoveBlocks, Moves, WallConstraint, move_ranges, shrink};
-use crate::solver::setup::{Lane, Problem};
+use crate::solver::setup::{Lane, Plough, Problem};
 
 const ZERO: Length = Length::ZERO;
 
@@ -24,19 +24,15 @@ pub(crate) fn solve_moves(problem: &Problem, lane: &mut Lane, blocks: &mut MoveB
 }
 
 /// Cuts the moves back to fit new constraints. If some were `retracted`, the anchor may be out of date.
-/// In a revision it starts over instead, so that what is hit at a corner is pushed too.
 pub(super) fn refit_moves(problem: &Problem, lane: &mut Lane, retracted: bool) {
-    let (is_pushed, is_revised) =
-        (lane.wall_constraints.iter().any(WallConstraint::pushes), problem.view.revision.is_some());
-    let needs_anchor = retracted || is_pushed || is_revised || problem.parting.is_some();
+    let is_pushed =
+        lane.wall_constraints.iter().any(WallConstraint::pushes) || !problem.view.grants.ploughs.is_empty();
+    let needs_anchor = retracted || is_pushed || problem.parting.is_some();
     if needs_anchor {
         lane.constraints.tidy();
         for (member, &node) in (0..).zip(&lane.node) {
             [lane.moves.low[node as usize], lane.moves.high[node as usize]] =
                 problem.limits(member, lane.axis);
-        }
-        if is_revised {
-            return solve_moves(problem, lane, &mut MoveBlocks::default(), MergeOrder::DeepestFirst);
         }
         confine(problem, lane);
     }
@@ -61,9 +57,33 @@ fn confine(problem: &Problem, lane: &mut Lane) {
         hold_unpushable(problem, lane);
     }
     move_ranges::confine(&mut lane.moves, &lane.wall_constraints, &lane.constraints);
+    if !problem.view.grants.ploughs.is_empty() {
+        plough(problem, lane);
+    }
     if problem.parting.is_some() {
         move_ranges::anchor_apart(&mut lane.moves, &mut lane.constraints);
     }
+}
+
+/// A heavy body makes its way through light ones as if a wall were behind it, but takes no room from a real one.
+fn plough(problem: &Problem, lane: &mut Lane) {
+    let mut pushes = Vec::new();
+    for (&mover, &node) in problem.movers.iter().zip(&lane.node) {
+        for &Plough { side, distance, .. } in
+            problem.view.grants.ploughs_of(mover).iter().filter(|it| it.side.axis() == lane.axis)
+        {
+            let limit = lane.moves.pace[node as usize].clamp(-distance, distance);
+            if limit != ZERO && (limit > ZERO) == side.is_positive() {
+                pushes.push(WallConstraint {
+                    node,
+                    limit,
+                    positive: !side.is_positive(),
+                    ..WallConstraint::default()
+                });
+            }
+        }
+    }
+    move_ranges::make_way(&mut lane.moves, &pushes, &lane.constraints);
 }
 
 /// An unpushable body goes no further than its own move, or than a kinematic body makes it.

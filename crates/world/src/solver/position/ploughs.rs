@@ -3,7 +3,7 @@
 
 use jostle_math::Length;
 
-use crate::solver::setup::{Appeal, Lane, Problem};
+use crate::solver::setup::{Appeal, Lane, Plough, Problem};
 use crate::util::float::{greater, lesser};
 
 /// A body is heavy to those that it outweighs so many times.
@@ -75,7 +75,11 @@ impl Ploughs {
         }
         for node in held.filter(|&node| ahead[node] > 0.0 && lane.mass[node] >= HEAVY * ahead[node]) {
             let mover = problem.movers[lane.member[node] as usize];
-            appeals.push(Appeal::Plough(mover, lane.side(positive), moves.pace[node].abs()));
+            appeals.push(Appeal::Plough(Plough {
+                mover,
+                side: lane.side(positive),
+                distance: moves.pace[node].abs(),
+            }));
         }
     }
 }

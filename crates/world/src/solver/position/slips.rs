@@ -28,7 +28,7 @@ impl Slips {
         self.escapes.clear();
         self.corners.clear();
         self.overrun.clear();
-        if !problem.walls.any_moves && problem.view.revision.is_none() {
+        if !problem.walls.any_moves && problem.view.grants.slips.is_empty() {
             return;
         }
         for lane in lanes {
@@ -123,7 +123,8 @@ impl Slips {
                 && nudge_among(problem, lanes, wall.member, &[]).steps_onto(wall.shape, wall.end())
                 && problem
                     .view
-                    .slips(problem.movers[wall.member as usize])
+                    .grants
+                    .slips_of(problem.movers[wall.member as usize])
                     .iter()
                     .all(|slip| slip.wall != wall.place)
         };

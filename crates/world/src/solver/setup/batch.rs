@@ -1,7 +1,8 @@
 //! What a solver is given, and what it gives back.
 
-use jostle_math::{Axis, DVec2, Length, Side, Vector};
+use jostle_math::{Axis, DVec2, Side, Vector};
 
+use super::appeal::Appeal;
 use super::pairs::PairLists;
 use crate::geometry::Displacement;
 use crate::state::Meeting;
@@ -77,24 +78,4 @@ pub(crate) struct Rebound {
     pub(crate) bounces: bool,
     /// Whether it had been stopped on the other axis by then.
     pub(crate) is_held: bool,
-}
-
-/// A reason to solve an island again, on other terms.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Appeal {
-    Slip(Slip),
-    /// A slip that this mover was granted had no room.
-    Stuck(u32),
-    /// A heavy mover is held back by light ones, which need the reach to go so far towards a side.
-    Plough(u32, Side, Length),
-}
-
-/// A nudge that takes more than its own body. The wall then pushes the mover past its corner, and does not stop it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slip {
-    pub(crate) mover: u32,
-    pub(crate) wall: Place,
-    pub(crate) way: Side,
-    /// How far that way the mover ends from where it began.
-    pub(crate) distance: Length,
 }

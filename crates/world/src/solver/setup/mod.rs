@@ -1,5 +1,6 @@
 //! What a solver is given, and how that is laid out as a lane for each axis.
 
+mod appeal;
 mod batch;
 mod gather;
 mod lane;
@@ -9,7 +10,8 @@ mod rank;
 mod view;
 mod wall;
 
-pub(crate) use self::batch::{Appeal, BATCH, Batch, CROWD, Parting, Rebound, Slip};
+pub(crate) use self::appeal::{Appeal, Grants, Plough, Slip};
+pub(crate) use self::batch::{BATCH, Batch, CROWD, Parting, Rebound};
 pub(super) use self::batch::{Crush, Outcome};
 pub(super) use self::gather::Members;
 pub(super) use self::lane::Lane;

@@ -2,7 +2,7 @@
 
 use jostle_math::Aabb;
 
-use super::batch::Slip;
+use super::appeal::Grants;
 use crate::geometry::{Extents, Motion, PackedMotion};
 use crate::settings::Settings;
 use crate::store::Bodies;
@@ -13,18 +13,11 @@ pub(crate) struct View<'a> {
     pub(crate) bodies: &'a Bodies,
     pub(crate) reaches: &'a [Extents],
     pub(crate) motions: &'a [PackedMotion],
-    /// Present if islands are being solved again: the slips that were granted, in order of movers.
-    pub(crate) revision: Option<&'a [Slip]>,
+    /// None, unless islands are being solved again.
+    pub(crate) grants: Grants<'a>,
 }
 
 impl View<'_> {
-    #[inline]
-    pub(crate) fn slips(&self, mover: u32) -> &[Slip] {
-        let Some(slips) = self.revision else { return &[] };
-        &slips[slips.partition_point(|slip| slip.mover < mover)
-            ..slips.partition_point(|slip| slip.mover <= mover)]
-    }
-
     #[inline]
     pub(crate) fn motion(&self, mover: u32) -> Motion {
         self.motions[mover as usize].placed(self.bodies.movers[mover as usize].aabb)

@@ -81,7 +81,7 @@ impl Walls {
         let (motion, table) = (view.motion(mover), &view.bodies.properties);
         let own = Shape::solid(motion.aabb);
         let down = table[view.bodies.movers[mover as usize].property_key].down(view.settings);
-        let slips = view.slips(mover);
+        let slips = view.grants.slips_of(mover);
         for wall in walls {
             let (index, properties) = (self.all.len() as u32, &table[wall.property_key]);
             self.all.push(wall);

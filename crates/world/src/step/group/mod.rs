@@ -182,11 +182,12 @@ impl Jobs {
         for run in chunks.iter_mut().flat_map(|work| work.runs.drain(..)) {
             self.list[run.batch as usize].runs.push(run);
         }
-        for &pair in near.chunks.iter().flat_map(|chunk| &chunk.vast_pairs) {
+        let is_taken = |pair: &&[u32; 2]| slot(pair[0]).is_taken();
+        for &pair in near.chunks.iter().flat_map(|chunk| &chunk.vast_pairs).filter(is_taken) {
             let lists = &mut self.list[slot(pair[0]).batch as usize].batch.pairs;
             lists.add(pair.map(|mover| slot(mover).member), view, pair);
         }
-        for &[mover, kinematic] in near.chunks.iter().flat_map(|chunk| &chunk.kinematics) {
+        for &[mover, kinematic] in near.chunks.iter().flat_map(|chunk| &chunk.kinematics).filter(is_taken) {
             self.list[slot(mover).batch as usize].kinematics.push([slot(mover).member, kinematic]);
         }
     }

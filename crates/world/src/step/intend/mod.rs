@@ -17,7 +17,7 @@ use crate::geometry::{Displacement, Extents, PackedMotion};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::settings::Settings;
-use crate::solver::View;
+use crate::solver::{Grants, View};
 use crate::store::{Bodies, Record, SpaceMut};
 use crate::util::bits::ones;
 use crate::util::tasks::Tasks;
@@ -131,7 +131,7 @@ fn intend_block(
 
 impl Intents {
     pub(super) fn view<'a>(&'a self, settings: &'a Settings, bodies: &'a Bodies) -> View<'a> {
-        View { settings, bodies, reaches: &self.reaches, motions: &self.motions, revision: None }
+        View { settings, bodies, reaches: &self.reaches, motions: &self.motions, grants: Grants::default() }
     }
 
     /// The reach of the mover that has this record.

@@ -3,11 +3,15 @@
 mod eject;
 mod heap;
 mod part;
+mod spill;
+mod tangles;
 
 use jostle_math::{Axis, Vector};
 use rustc_hash::FxHashMap;
 
-use self::part::{overlaps, part};
+use self::part::{Overlap, overlaps, part};
+use self::spill::{feeds_a_pile, spill};
+use self::tangles::Tangles;
 use super::chunk::CHUNK;
 use crate::id::BodyId;
 use crate::kind::Kind;
@@ -52,16 +56,25 @@ pub(super) fn separate(
         shift(space, mover, push);
     }
     heap::spread(space, &stuck, &mut shift);
+    let feeding =
+        stuck.iter().copied().filter(|&mover| feeds_a_pile(space.read(), &space.movers[mover as usize]));
+    let feeding = feeding.collect();
+    spill(space, feeding, &mut shift);
 
     // Each pair parts along its shortest push. One that has no room there tries the other axis.
     let mut overlaps = overlaps(space.read(), &stuck);
+    let mut tangles = Tangles::of(&overlaps, space);
     for _ in Axis::BOTH {
         for (mover, by) in part(tasks, settings, space, solvers, &overlaps) {
             shift(space, mover, by);
+            tangles.note(mover, by);
         }
         overlaps.retain(|overlap| space[overlap.other].kind == Kind::Dynamic && overlap.is_no_better(space));
         overlaps.iter_mut().for_each(|overlap| *overlap = overlap.along(overlap.axis.other(), space));
     }
+    let jammed =
+        overlaps.iter().filter_map(Overlap::movers).flatten().filter(|&mover| tangles.is_jammed(mover));
+    spill(space, jammed.collect(), &mut shift);
     still_stuck(tasks, space, |_, _| false);
 }
 

@@ -8,7 +8,7 @@ use crate::geometry::{Displacement, Extents, PackedMotion};
 use crate::kind::Kind;
 use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
-use crate::solver::{Batch, Parting, Solvers, View, Wall, Walls};
+use crate::solver::{Batch, Grants, Parting, Solvers, View, Wall, Walls};
 use crate::step::shove::{self, Reaches, Shoves};
 use crate::store::{Bodies, Place, Record, Space, SpaceMut};
 use crate::util::tasks::Tasks;
@@ -23,6 +23,10 @@ pub(super) struct Overlap {
 }
 
 impl Overlap {
+    pub(super) fn movers(&self) -> Option<[u32; 2]> {
+        Some([self.mover, self.other.mover()?])
+    }
+
     fn depth_along(&self, axis: Axis, bodies: &Bodies) -> Length {
         let [own, other] =
             [Place::Awake(self.mover), self.other].map(|place| bodies[place].shape(&bodies.properties));
@@ -96,7 +100,8 @@ pub(super) fn part(
         (reach, PackedMotion::anywhere_in(aabb, reach))
     };
     let (reaches, motions): (Vec<_>, Vec<_>) = (0..).zip(&space.movers).map(intent).unzip();
-    let view = View { settings, bodies: space, reaches: &reaches, motions: &motions, revision: None };
+    let view =
+        View { settings, bodies: space, reaches: &reaches, motions: &motions, grants: Grants::default() };
     let mut batch = Batch { movers: shoves.keys().copied().collect(), ..Batch::default() };
     let members: FxHashMap<_, _> = batch.movers.iter().copied().zip(0..).collect();
     let parting = |overlap: &Overlap| {

@@ -1,5 +1,6 @@
 //! Worlds built by hand, each with its right answer.
 
+mod attachments;
 mod awkward;
 mod bounce_and_friction;
 mod bulk;
@@ -13,8 +14,12 @@ mod motion;
 mod one_way;
 mod pushing;
 mod queries;
+mod rebounds;
+mod riding;
 mod routes;
 mod sleep;
+mod slips;
 mod soft;
 mod spans;
 mod starting_inside;
+mod time_scale;

@@ -104,3 +104,50 @@ fn a_lift_carries_a_stack_up_through_a_ledge_and_leaves_it_there() {
     scene.run(40);
     assert_eq!((scene.min(stack[0]), scene.min(stack[2])), ([0.0, 3.0], [0.0, 5.0]));
 }
+
+#[test]
+fn a_body_that_rises_through_a_ledge_does_not_touch_it() {
+    let mut scene = Scene::new(World::builder().gravity([0, -1]).tick_rate(1));
+    let ledge = scene.add(Body::fixed([-3, 1], [6, 1]).one_way(PosY).surface_velocity([5, 0]));
+    let hero = scene.add(cube(0, 0).velocity([0, 4]).events().min([0, -1]));
+    scene.run(1);
+    assert_eq!((scene.min(hero), scene.touching(hero), scene.touching(ledge)), ([0.0, 2.0], vec![], vec![]));
+    scene.run(1);
+    assert_eq!((scene.min(hero), scene.story(hero, ledge)), ([0.0, 4.0], vec![]));
+}
+
+#[test]
+fn a_body_grows_through_a_ledge_only_from_behind() {
+    let mut scene = space();
+    scene.add(Body::fixed([-9.0, -0.2], [20.0, 0.2]).one_way(PosY));
+    let [above, below] = [cube(0, 0), cube(5, -1.5)].map(|body| scene.add(body));
+    assert!(scene.resize(above, [1, 2], PosY).is_err());
+    assert!(scene.resize(below, [1, 3], NegY).is_ok());
+}
+
+#[test]
+fn no_new_velocity_undoes_a_drop_through_a_sinking_ledge() {
+    for ticks in [1, 2, 10] {
+        let mut scene = sky();
+        let lift = scene.add(Body::kinematic([-3.0, -0.5], [6.0, 0.5]).one_way(PosY));
+        let hero = scene.add(cube(0, 0));
+        scene.drop_through(hero).unwrap();
+        scene.set_velocity(lift, [0, -12]).unwrap();
+        for _ in 0..ticks {
+            scene.set_velocity(hero, [0, 0]).unwrap();
+            scene.run(1);
+        }
+        scene.run(50);
+        assert!(scene.at(hero).max().y < scene.min(lift)[1] - 3.0);
+        assert!(scene.velocity(hero)[1] < -24.0);
+    }
+}
+
+#[test]
+fn a_query_can_look_past_ledges() {
+    let mut scene = space();
+    let [ledge, wall] = [wall(2, 1).one_way(PosY), wall(5, 1)].map(|body| scene.add(body));
+    let seen = [Filter::default(), Filter::default().skip_one_ways()];
+    assert_eq!(seen.map(|filter| scene.ray([0, 0], [9, 0], filter).unwrap().unwrap().body), [ledge, wall]);
+    assert_eq!(scene.overlap([0, 0], [9, 1], seen[1]).unwrap(), [wall]);
+}

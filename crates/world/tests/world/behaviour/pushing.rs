@@ -121,3 +121,18 @@ fn a_plough_that_closes_on_two_bodies_drags_neither_back_whichever_way_it_goes()
         assert_near(scene.velocity(plough), [0.02 * way, 0.0]);
     }
 }
+
+#[test]
+fn crumbs_do_not_hold_back_a_truck() {
+    // Those that drift across its way are hit at corners.
+    for (count, drift) in [(20, 0.0), (200, 0.0), (200, 3.0)] {
+        let mut scene = space();
+        let truck = scene.add(Body::dynamic([-4, 0], [4, 4]).mass(1e9).velocity([60, 0]));
+        scene.add_each(count, |i| {
+            let min = [0.1 + i * 60.0 / f64::from(count), (i * 1.37) % 3.9];
+            Body::dynamic(min, [0.1, 0.1]).mass(0.001).velocity([0.0, drift * (i % 3.0 - 1.0)])
+        });
+        scene.run(60);
+        assert_between(55.7, scene.min(truck)[0], 56.0);
+    }
+}

@@ -12,8 +12,8 @@ use tracing_subscriber::registry::{LookupSpan, Registry};
 
 use crate::support::*;
 
-const PHASES: [&str; 13] = [
-    "tidy", "separate", "route", "intend", "pair", "carry", "soften", "narrow", "group", "solve", "apply",
+const PHASES: [&str; 15] = [
+    "tidy", "separate", "route", "intend", "pair", "carry", "soften", "narrow", "group", "solve", "revise", "apply", "rebound",
     "report", "sleep",
 ];
 

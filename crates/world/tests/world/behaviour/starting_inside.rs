@@ -77,3 +77,66 @@ fn a_heap_with_no_room_stays_overlapped_within_its_walls() {
         assert_eq!(scene.velocity(id), [0.0, 0.0]);
     }
 }
+
+#[test]
+fn a_push_longer_than_max_eject_is_a_crush() {
+    for kind in [Kind::Static, Kind::Kinematic] {
+        for (most, x, told) in
+            [(2.5, 5.0, vec![(1, Begin), (2, Ongoing)]), (2.4, 2.5, vec![(1, Crushed), (2, Crushed)])]
+        {
+            let mut scene = space();
+            let block = scene.add(Body::new(kind, [-5, -5], [10, 10]));
+            let hero = scene.add(cube(2.5, 0).max_eject(most).events());
+            scene.run(2);
+            assert_eq!((scene.min(hero), scene.story(hero, block)), ([x, 0.0], told));
+        }
+    }
+}
+
+/// Its inside is from 0 to `side` on each axis.
+fn add_room(scene: &mut Scene, side: i32) {
+    for at in [-1, side] {
+        scene.add(Body::fixed([at, -1], [1, side + 2]));
+        scene.add(Body::fixed([0, at], [side, 1]));
+    }
+}
+
+#[test]
+fn bodies_that_are_fed_in_at_one_spot_fill_a_room() {
+    for (mut scene, each_tick) in [(sky(), 1), (sky(), 3), (space(), 5)] {
+        add_room(&mut scene, 14);
+        for _ in 0..150 / each_tick {
+            scene.add_each(each_tick, |_| cube(6, 2));
+            scene.run_loosely(1);
+        }
+        scene.run_loosely(20);
+        scene.run(1);
+        assert!(
+            scene
+                .bodies()
+                .skip(4)
+                .all(|body| body.min().min_element() >= 0.0 && body.max().max_element() <= 14.0)
+        );
+    }
+}
+
+#[test]
+fn a_fountain_makes_a_mound_and_no_tower() {
+    let mut scene = sky();
+    add_room(&mut scene, 60);
+    for _ in 0..100 {
+        scene.add_each(3, |_| cube(30, 2));
+        scene.run_loosely(1);
+    }
+    scene.run(120);
+    assert!(scene.bodies().skip(4).all(|body| body.max().y < 25.0));
+}
+
+#[test]
+fn what_has_no_room_stays_in_its_cell() {
+    let mut scene = sky();
+    add_room(&mut scene, 3);
+    let ids = scene.add_each(20, |_| cube(1, 1));
+    scene.run_loosely(20);
+    assert!(ids.iter().all(|&id| scene.min(id).iter().all(|at| (0.0..=2.0).contains(at))));
+}

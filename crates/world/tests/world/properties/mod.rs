@@ -4,6 +4,7 @@ mod caches;
 mod conservation;
 mod determinism;
 mod events;
+mod friction;
 mod momentum;
 mod queries;
 mod solidity;

@@ -18,10 +18,10 @@ fn mover(rng: &mut Rng, axis: Axis, min: [f64; 2], size: [f64; 2], spread: f64) 
     Body::dynamic(along(axis, min), along(axis, size)).velocity(velocity).mass(mass)
 }
 
-/// Up to 8 bodies and 2 walls, in columns that lie against each other.
-fn group(rng: &mut Rng, axis: Axis) -> Scene {
+/// Up to `most` bodies and 2 walls, in columns that lie against each other.
+fn group(rng: &mut Rng, axis: Axis, most: u32) -> Scene {
     let (mut scene, spread) = (space(), pick(rng, &[0.0, 1.0, 5.0]));
-    let (mut movers, mut walls, mut x, mut y) = (rng.u32(2..=8), rng.u32(..=2), 0.0, 0.0);
+    let (mut movers, mut walls, mut x, mut y) = (rng.u32(most / 2..=most), rng.u32(..=2), 0.0, 0.0);
     while movers + walls > 0 {
         let height = f64::from(rng.u32(1..=4));
         if rng.u32(..movers + walls) < walls {
@@ -87,11 +87,13 @@ fn assert_exact(mut scene: Scene, axis: Axis, exact: fn(&[Seen], Axis) -> Vec<f6
 }
 
 #[test]
-fn groups_of_up_to_eight_share_momentum_exactly() {
-    for_seeds(2000, |rng| {
-        let axis = pick(rng, &Axis::BOTH);
-        assert_exact(group(rng, axis), axis, exact_speeds);
-    });
+fn groups_of_up_to_twelve_share_momentum_exactly() {
+    for (seeds, most) in [(500, 4), (1500, 8), (400, 12)] {
+        for_seeds(seeds, |rng| {
+            let axis = pick(rng, &Axis::BOTH);
+            assert_exact(group(rng, axis, most), axis, exact_speeds);
+        });
+    }
 }
 
 #[test]

@@ -38,7 +38,9 @@ fn assert_no_new_overlap(before: &[Seen], world: &World) {
     let tangled: Vec<_> = overlaps(before).into_iter().flat_map(|(a, b)| [a.id, b.id]).collect();
     for (a, b) in overlaps(&survey(world)) {
         let excused = if a.is(Kind::Static) || b.is(Kind::Static) {
-            false
+            a.body.max_eject.or(b.body.max_eject).is_some()
+                && tangled.contains(&a.id)
+                && is_crushed(world, a.id, b.id)
         } else if a.is(Kind::Kinematic) || b.is(Kind::Kinematic) {
             is_crushed(world, a.id, b.id)
         } else {
@@ -100,6 +102,17 @@ fn soft_bodies_are_as_solid_to_all_others() {
     let crowd = Recipe { bodies: 700, ticks: 40, ..Recipe::ALL };
     for (seeds, recipe) in [(100, Recipe::ALL), (40, Recipe::VAST), (2, crowd)] {
         after_each_step(seeds, recipe.softened(), |before, world| {
+            assert_no_new_overlap(before, world);
+            assert_nothing_passed_through(before, world);
+        });
+    }
+}
+
+#[test]
+fn no_property_of_a_controller_makes_a_body_less_solid() {
+    let crowd = Recipe { bodies: 700, ticks: 40, ..Recipe::ALL };
+    for (seeds, recipe) in [(150, Recipe::ALL), (40, Recipe::VAST), (2, crowd)] {
+        after_each_step(seeds, recipe.playful(), |before, world| {
             assert_no_new_overlap(before, world);
             assert_nothing_passed_through(before, world);
         });

@@ -28,6 +28,8 @@ pub(crate) struct Recipe {
     pub(crate) scale: f64,
     /// The share of dynamic bodies that are soft, and of chases that go around walls.
     pub(crate) soft: f64,
+    /// The share of bodies that have each of a controller's properties, from `inherit` to a bumper's restitution.
+    pub(crate) feel: f64,
 }
 
 impl Recipe {
@@ -41,6 +43,7 @@ impl Recipe {
         liveliness: 1.0,
         scale: 1.0,
         soft: 0.0,
+        feel: 0.0,
     };
     /// Some bodies are too large for 32 bits of steps, and some are not.
     pub(crate) const VAST: Self = Self { scale: 700.0, ..Self::ALL };
@@ -50,6 +53,11 @@ impl Recipe {
     /// The same, with soft bodies among the solid ones.
     pub(crate) const fn softened(self) -> Self {
         Self { soft: 0.7, ..self }
+    }
+
+    /// The same, with a controller's properties, and a few soft bodies.
+    pub(crate) const fn playful(self) -> Self {
+        Self { soft: 0.15, feel: 0.2, ..self }
     }
 }
 
@@ -72,6 +80,8 @@ pub(crate) enum Edit {
     /// Takes on all of another description but its place and size.
     Become(Body),
     Ignore(u64),
+    Attach(u64),
+    TimeScale(f64),
     Hunt(u64, f64, Option<f64>),
     SetVelocity(DVec2),
     Impulse(DVec2),
@@ -125,6 +135,14 @@ impl Maker<'_> {
 
     fn soft(&mut self) -> bool {
         self.recipe.soft > 0.0 && self.chance(self.recipe.soft)
+    }
+
+    fn playful(&mut self) -> bool {
+        self.recipe.feel > 0.0 && self.chance(self.recipe.feel)
+    }
+
+    fn time_scale(&mut self) -> f64 {
+        pick(self.rng, &[0.0, 0.0, 0.1, 0.5, 1.0, 3.0])
     }
 
     /// The cells of a chase, if it goes around walls. Each target costs a field, so a large world has few.
@@ -191,6 +209,7 @@ impl Maker<'_> {
         self.give_filters(&mut body);
         if self.recipe.engines {
             self.give_engines(&mut body);
+            self.give_feel(&mut body);
         }
         body
     }
@@ -246,6 +265,18 @@ impl Maker<'_> {
         body.carry = !self.odd();
     }
 
+    fn give_feel(&mut self, body: &mut Body) {
+        if self.playful() {
+            body.time_scale = self.time_scale();
+        }
+        if body.kind == Kind::Dynamic {
+            (body.inherit, body.rideable) = (self.playful(), self.playful());
+            body.max_eject = self.playful().then(|| self.pair(0.0, 2.0).x);
+        } else if self.playful() {
+            body.restitution = pick(self.rng, &[1.5, 4.0]);
+        }
+    }
+
     fn edits(&mut self, tick: usize, bodies: usize) -> Vec<(u64, Edit)> {
         let is_due = self.recipe.edits && (tick == 0 || self.chance(0.1 + 0.3 * self.recipe.liveliness));
         let count = if is_due { self.rng.usize(1..=1 + bodies / 20) } else { 0 };
@@ -255,6 +286,8 @@ impl Maker<'_> {
     fn edit(&mut self) -> (u64, Edit) {
         let [body, other] = [(); 2].map(|()| self.rng.u64(4..self.spawned));
         let edit = match self.rng.u32(..13) {
+            _ if self.playful() => Edit::TimeScale(self.time_scale()),
+            _ if self.playful() => Edit::Attach(other),
             0 => {
                 let body = self.body();
                 let body = self.named(body);

@@ -22,9 +22,9 @@ pub(crate) fn for_seeds(count: u64, mut test: impl FnMut(&mut Rng)) {
     assert!(failed.is_empty(), "failed with JOSTLE_SEED set to each of {failed:?}");
 }
 
-/// As [`for_seeds`], on plans of a recipe and then of that recipe softened.
+/// As [`for_seeds`], on plans of a recipe, then softened, and then playful.
 pub(crate) fn for_plans(count: u64, recipe: Recipe, mut test: impl FnMut(&mut Rng, Plan)) {
-    for recipe in [recipe, recipe.softened()] {
+    for recipe in [recipe, recipe.softened(), recipe.playful()] {
         for_seeds(count, |rng| {
             let plan = Plan::new(rng, recipe);
             test(rng, plan);

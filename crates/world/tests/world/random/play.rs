@@ -87,6 +87,11 @@ impl<'a> Play<'a> {
                 *body = like;
             }),
             Edit::Ignore(other) => world.set(id, |body| body.ignore = Some(ids[&other])),
+            Edit::Attach(other) => world.set(id, |body| {
+                *body = Body::kinematic(body.min, body.size).user(user).attach(ids[&other]).events();
+                body.sensor = other % 2 == 0;
+            }),
+            Edit::TimeScale(scale) => world.set(id, |body| body.time_scale = scale),
             Edit::Hunt(other, speed, around) => {
                 world.set(id, |body| body.chase.insert(Chase::body(ids[&other], speed)).around = around)
             }

@@ -1,0 +1,115 @@
+//! What a body does with the rest of the tick, after it has hit a wall.
+
+use jostle::Error;
+
+use crate::support::*;
+
+fn ball(velocity: [i32; 2]) -> Body {
+    cube(0, 0).velocity(velocity).restitution(1).events()
+}
+
+#[test]
+fn the_rest_of_the_move_is_mirrored_and_scaled() {
+    for (restitution, x) in [(0.5, 1.0), (1.0, -2.0), (3.0, -14.0)] {
+        for kind in [Kind::Static, Kind::Kinematic] {
+            let mut scene = turns();
+            scene.add(Body::new(kind, [5, -50], [1, 100]).restitution(restitution));
+            let puck = scene.add(cube(0, 0).velocity([10, 10]));
+            scene.run(1);
+            assert_eq!((scene.min(puck), scene.velocity(puck)), ([x, 10.0], [-10.0 * restitution, 10.0]));
+        }
+    }
+}
+
+#[test]
+fn a_ball_in_a_box_keeps_to_its_line() {
+    let mut scene = turns();
+    for at in [-1, 11] {
+        scene.add(Body::fixed([at, -1], [1, 13]));
+        scene.add(Body::fixed([0, at], [11, 1]));
+    }
+    let ball = scene.add(ball([37, 13]));
+    let folded = |way: i32| f64::from(10 - (way % 20 - 10).abs());
+    for tick in 1..=50 {
+        scene.run(1);
+        assert_near(scene.min(ball), [folded(37 * tick), folded(13 * tick)]);
+    }
+}
+
+#[test]
+fn it_bounces_eight_times_in_a_tick_and_then_waits() {
+    let mut scene = turns();
+    scene.add(wall(-1, 1));
+    scene.add(wall(2, 1));
+    let ball = scene.add(ball([100, 3]));
+    scene.run(1);
+    assert_eq!((scene.min(ball), scene.velocity(ball)), ([1.0, 3.0], [-100.0, 3.0]));
+}
+
+#[test]
+fn it_meets_only_what_is_on_its_true_way() {
+    let mut scene = turns();
+    let bricks = scene.add_each(12, |i| Body::fixed([5.0, i], [1, 1]));
+    let [missed, crossed] =
+        [[4.2, 9.0], [1.0, 7.5]].map(|min| scene.add(Body::fixed(min, [0.5, 0.5]).sensor()));
+    let ball = scene.add(ball([10, 10]));
+    scene.run(1);
+    let hit = Vec::from_iter(bricks.iter().filter(|&&brick| !scene.story(ball, brick).is_empty()));
+    assert_eq!(hit, [&bricks[4]]);
+    assert_eq!(
+        (scene.story(ball, missed), scene.story(ball, crossed)),
+        (vec![], vec![(1, Enter), (1, Exit)])
+    );
+    assert_near(
+        [scene.first(Enter, ball, crossed).fraction, scene.first(Begin, ball, bricks[4]).speed],
+        [0.65, 10.0],
+    );
+}
+
+#[test]
+fn on_its_way_back_it_stops_at_a_sleeper_and_then_hits_it() {
+    let mut scene = turns();
+    scene.add(wall(5, 1));
+    let sleeper = scene.add(cube(-9, 0));
+    scene.run(40);
+    let ball = scene.add(ball([30, 0]));
+    scene.run(1);
+    assert_eq!((scene.min(ball), scene.first(Begin, ball, sleeper).speed), ([-8.0, 0.0], 30.0));
+    scene.run(1);
+    assert_eq!(scene.velocity(sleeper), [-30.0, 0.0]);
+}
+
+#[test]
+fn each_bounce_keeps_its_share_of_the_height() {
+    for (restitution, bounces) in [(1.0, 30), (0.8, 4)] {
+        let mut scene = ground();
+        let ball = scene.add(cube(0, 5).restitution(restitution));
+        let (mut peaks, mut rose) = (vec![5.0], false);
+        while peaks.len() <= bounces {
+            let height = scene.min(ball)[1];
+            scene.run(1);
+            let rises = scene.velocity(ball)[1] > 0.0;
+            peaks.extend((std::mem::replace(&mut rose, rises) && !rises).then_some(height));
+        }
+        for (bounce, peak) in (0..).zip(peaks) {
+            let wanted = 5.0 * f64::powi(restitution, 2 * bounce);
+            assert_between(wanted - 0.002, peak, wanted + 0.002);
+        }
+    }
+}
+
+#[test]
+fn an_arrow_sticks_where_it_hits() {
+    let mut scene = turns();
+    scene.add(floor());
+    let arrow = scene.add(Body::dynamic([0.0, 0.1], [0.1, 0.1]).velocity([2, -10]).friction(100));
+    scene.run(2);
+    assert_eq!(scene.min(arrow), [0.02, 0.0]);
+}
+
+#[test]
+fn only_a_wall_can_be_a_bumper() {
+    let mut scene = space();
+    assert!(matches!(scene.spawn(cube(0, 0).restitution(1.5)), Err(Error::OutOfRange { most: 1.0, .. })));
+    assert!(matches!(scene.spawn(floor().restitution(4.5)), Err(Error::OutOfRange { most: 4.0, .. })));
+}
