@@ -9,7 +9,7 @@ pub(crate) struct Seen {
     pub(crate) aabb: Aabb,
     pub(crate) body: Body,
     /// In the last step.
-    moved: DVec2,
+    pub(crate) moved: DVec2,
 }
 
 /// Every body, in spawn order.

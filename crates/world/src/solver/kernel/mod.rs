@@ -7,7 +7,6 @@ mod block;
 mod constraint;
 mod constraint_list;
 mod contacts;
-mod flow;
 mod loads;
 mod merge_moves;
 mod merge_velocities;
@@ -15,9 +14,7 @@ mod momentum;
 pub(super) mod move_ranges;
 mod moves;
 mod pool;
-mod release;
 pub(super) mod shrink;
-mod split;
 mod velocity_constraint;
 mod velocity_ranges;
 

@@ -92,7 +92,7 @@ impl<'a> Flight<'a> {
             let (by, fraction) = (hit.at - path.start.bounds().min, hit.impact.fraction);
             (side, wall) = (hit.impact.side, self.near[hit.obstacle]);
             self.advance(by, fraction, legs);
-            self.rest = self.rest - path.progress(fraction);
+            self.rest -= path.progress(fraction);
         }
     }
 

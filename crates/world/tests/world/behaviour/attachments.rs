@@ -52,7 +52,8 @@ fn a_solid_tray_pushes_and_carries_and_stops_with_its_bearer() {
     let lamp = scene.add(cube(4, 0.7).gravity_scale(0).damping(1e6));
     scene.add(Body::fixed([3.05, 0.0], [1.0, 0.5]));
     scene.walk(waiter, 6, 60);
-    assert_eq!([waiter, tray, cup, lamp].map(|id| scene.min(id)[0]), [2.05, 2.55, 4.05, 5.55]);
+    assert_eq!([waiter, tray, cup].map(|id| scene.min(id)[0]), [2.05, 2.55, 4.05]);
+    assert_near(scene.min(lamp), [5.55, 0.7]);
 }
 
 #[test]

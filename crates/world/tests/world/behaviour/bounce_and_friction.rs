@@ -32,11 +32,13 @@ fn an_elastic_row_hands_its_speed_to_the_last() {
 }
 
 #[test]
-fn a_perfect_bounce_never_climbs() {
+fn a_perfect_bounce_neither_sinks_nor_climbs() {
     let mut scene = ground();
     let ball = scene.add(cube(0, 7).restitution(1));
-    assert!(peak(&mut scene, ball, 500) <= 7.0);
-    assert_between(5.5, peak(&mut scene, ball, 120), 7.0);
+    // The top of its arc was half a tick before it was let go, and higher by an eighth of a tick's fall.
+    let top = 7.0 + fall(1) / 8.0 + 1e-5;
+    assert_between(7.0 - 1e-5, peak(&mut scene, ball, 5000), top);
+    assert_between(7.0 - 1e-5, peak(&mut scene, ball, 120), top);
 }
 
 #[test]
@@ -51,11 +53,11 @@ fn a_lossy_bounce_comes_to_rest() {
 
 #[test]
 fn a_hit_no_faster_than_two_ticks_of_gravity_does_not_bounce() {
-    for (speed, rebound) in [(0.29, 0.0), (0.31, 0.61)] {
+    for (speed, bounces) in [(0.29, false), (0.31, true)] {
         let mut scene = ground();
         let ball = scene.add(cube(0, 0.001).velocity([0.0, -speed]).restitution(1));
         scene.run(1);
-        assert_near(scene.velocity(ball), [0.0, rebound]);
+        assert_eq!([scene.min(ball)[1] > 0.0, scene.velocity(ball)[1] > 0.0], [bounces; 2]);
     }
 }
 

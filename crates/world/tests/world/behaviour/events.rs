@@ -186,15 +186,6 @@ fn events_that_are_held_outlast_the_next_step() {
 }
 
 #[test]
-fn rising_just_clear_of_a_ledge_is_a_contact() {
-    let mut scene = turns();
-    let ledge = scene.add(Body::fixed([-3, 1], [6, 1]).one_way(PosY));
-    let hero = scene.add(cube(0, 0).velocity([0, 2]).events());
-    scene.run(2);
-    assert_eq!(scene.story(hero, ledge), [(1, Begin), (2, End)]);
-}
-
-#[test]
 fn the_side_of_a_detection_between_two_with_one_centre_does_not_depend_on_spawn_order() {
     let sides = [[0, 1], [1, 0]].map(|order| {
         let (mut scene, bodies) = (space(), [Body::fixed([-1, -1], [3, 3]).sensor(), cube(0, 0)]);

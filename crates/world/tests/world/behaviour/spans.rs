@@ -13,8 +13,8 @@ use tracing_subscriber::registry::{LookupSpan, Registry};
 use crate::support::*;
 
 const PHASES: [&str; 15] = [
-    "tidy", "separate", "route", "intend", "pair", "carry", "soften", "narrow", "group", "solve", "revise", "apply", "rebound",
-    "report", "sleep",
+    "tidy", "separate", "route", "intend", "pair", "carry", "soften", "narrow", "group", "solve", "revise",
+    "apply", "rebound", "report", "sleep",
 ];
 
 #[derive(Debug)]

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jostle::EventKind::{Begin, End, Enter, Exit, Inside, Left, Ongoing};
-use jostle::{Body, BodyId, Chase, Side, World};
+use jostle::{Body, BodyId, Chase, Kind, Side, Vector, World};
 
-use crate::geometry::{find, neighbours, overlaps, survey};
+use crate::geometry::{Seen, find, neighbours, overlaps, survey};
 use crate::random::{Plan, Play, Recipe, for_plans, for_seeds};
 
 /// What a game would know from events alone.
@@ -108,7 +108,16 @@ fn a_contact_is_only_between_bodies_whose_paths_met() {
             play.world.step();
             // A body that is first pushed out of another goes where its two ends do not show.
             let began_solid = overlaps(&before).is_empty();
-            let path = |id| find(&before, id).unwrap().aabb.hull(play.world.body(id).unwrap().aabb());
+            let path = |id| {
+                let (start, end) = (find(&before, id).unwrap(), play.world.body(id).unwrap());
+                // One that bounces off a wall turns back, and gets no further than it wanted to go.
+                let wanted =
+                    end.min() - start.body.min - end.push() + end.carrier_velocity() / plan.tick_rate;
+                let range = start.aabb.grown(Vector::new(wanted.abs() + 1e-5).unwrap());
+                let bounces = |wall: &Seen| start.body.restitution + wall.body.restitution > 0.0;
+                let mut walls = before.iter().filter(|it| !it.is(Kind::Dynamic) && it.aabb.meets(range));
+                end.aabb().hull(if walls.any(bounces) { range } else { start.aabb })
+            };
             for event in play.world.events().filter(|event| began_solid && event.kind == Begin) {
                 assert!(path(event.body).meets(path(event.other)), "{event:?}");
             }

@@ -1,7 +1,11 @@
 //! The nearest velocities, in energy, that contacts and friction allow. This sorts the constraints into
 //! groups that touch, and solves the selected ones.
 
-use super::release::Releaser;
+mod flow;
+mod release;
+mod split;
+
+use self::release::Releaser;
 use super::velocity_constraint::{VelocityConstraint, WALL};
 use super::velocity_ranges::VelocityRanges;
 use crate::util::forest::Sets;

@@ -6,7 +6,7 @@
 //! friction that is not done in a few rounds goes on by [splitting](super::split), which knows them all.
 
 use super::split::Splitter;
-use super::velocity_constraint::{ROUNDING, VelocityConstraint, WALL};
+use crate::solver::kernel::velocity_constraint::{ROUNDING, VelocityConstraint, WALL};
 use crate::util::float::{clamped, weighted_mean};
 use crate::util::forest::{Forest, Trees, Weighted};
 

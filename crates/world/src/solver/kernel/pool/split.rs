@@ -5,7 +5,7 @@
 //! again at its own mean.
 
 use super::flow::{Network, Pipe};
-use super::velocity_constraint::{ROUNDING, VelocityConstraint};
+use crate::solver::kernel::velocity_constraint::{ROUNDING, VelocityConstraint};
 
 /// Its nodes are a group's, numbered from 0, and then that group's walls.
 #[derive(Debug, Default)]
