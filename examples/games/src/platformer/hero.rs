@@ -2,6 +2,7 @@
 
 use jostle::{Body, BodyId, DVec2, Error, Side, World};
 
+use super::hands::Hands;
 use super::{Input, Thing};
 
 const STANDING: [f64; 2] = [12.0, 24.0];
@@ -13,8 +14,8 @@ const MAX_SPEED: [f64; 2] = [600.0, 600.0];
 const RUN_SPEED: f64 = 130.0;
 const CRAWL_SPEED: f64 = 60.0;
 const JUMP_SPEED: f64 = 380.0;
-/// Letting go of the button slows a rise to this.
-const HOP_SPEED: f64 = 150.0;
+/// Letting go of the button leaves this share of a rise.
+const HOP: f64 = 0.4;
 const GROUND_ACCELERATION: f64 = 1400.0;
 const AIR_ACCELERATION: f64 = 700.0;
 
@@ -23,55 +24,69 @@ pub(super) struct Hero {
     pub(super) id: BodyId,
     pub(super) facing: f64,
     start: DVec2,
-    jump_was_held: bool,
-    /// What its carrier gave to the jump that it is in.
-    momentum: DVec2,
+    hands: Hands,
+    /// The buttons of the tick before.
+    last: Input,
+    /// Whether it is rising by a jump of its own, which it can cut short.
+    is_jumping: bool,
 }
 
 impl Hero {
     pub(super) fn spawn(world: &mut World, start: DVec2) -> Result<Self, Error> {
-        let body = Body::dynamic(start, STANDING).nudge(NUDGE).max_speed(MAX_SPEED);
+        let body = Body::dynamic(start, STANDING).nudge(NUDGE).max_speed(MAX_SPEED).inherit();
         let id = world.spawn(body.events().user(Thing::Hero.user()))?;
-        Ok(Self { id, facing: 1.0, start, jump_was_held: false, momentum: DVec2::ZERO })
+        Ok(Self {
+            id,
+            facing: 1.0,
+            start,
+            hands: Hands::default(),
+            last: Input::default(),
+            is_jumping: false,
+        })
     }
 
-    pub(super) fn respawn(&mut self, world: &mut World) -> Result<(), Error> {
-        self.momentum = DVec2::ZERO;
+    pub(super) fn respawn(&self, world: &mut World) -> Result<(), Error> {
         world.teleport(self.id, self.start)?;
         world.set_velocity(self.id, DVec2::ZERO)
     }
 
     pub(super) fn control(&mut self, world: &mut World, input: Input) -> Result<(), Error> {
-        let crouching = self.crouch(world, input.crouch)?;
-        let body = world.body(self.id)?;
-        let (grounded, lent) = (body.is_grounded(), body.carrier_velocity());
-        let jumps = grounded && input.jump && !self.jump_was_held;
-        self.jump_was_held = input.jump;
         if input.run != 0.0 {
             self.facing = input.run.signum();
         }
-
-        // The buttons steer what is left without the momentum. On landing, the next carrier takes over.
-        let mut own = body.velocity() - self.momentum;
-        if grounded {
-            own.y = body.velocity().y;
-            self.momentum = DVec2::ZERO;
+        let crouching = self.crouch(world, input.crouch && !self.hands.are_full())?;
+        self.run(world, input.run * if crouching { CRAWL_SPEED } else { RUN_SPEED })?;
+        self.jump(world, input)?;
+        if input.grab && !self.last.grab && !crouching {
+            self.hands.act(world, self.id, self.facing)?;
         }
-        let goal = input.run * if crouching { CRAWL_SPEED } else { RUN_SPEED };
+        self.last = input;
+        Ok(())
+    }
+
+    fn run(&self, world: &mut World, goal: f64) -> Result<(), Error> {
+        let body = world.body(self.id)?;
+        let (speed, grounded) = (body.velocity().x, body.is_grounded());
+        // In the air the buttons only push, so it keeps what a lift or a bumper gave it.
+        if !grounded && (goal - speed) * goal <= 0.0 {
+            return Ok(());
+        }
         let most = if grounded { GROUND_ACCELERATION } else { AIR_ACCELERATION } / world.tick_rate();
-        own.x += (goal - own.x).clamp(-most, most);
+        world.set_velocity_x(self.id, speed + (goal - speed).clamp(-most, most))
+    }
 
-        if jumps && !input.crouch {
-            own.y = -JUMP_SPEED;
-            // A sinking lift would spoil the jump.
-            self.momentum = lent.with_y(lent.y.min(0.0));
-        } else if !input.jump {
-            own.y = own.y.max(-HOP_SPEED);
-        }
-        world.set_velocity(self.id, own + self.momentum)?;
-
-        if jumps && input.crouch {
+    fn jump(&mut self, world: &mut World, input: Input) -> Result<(), Error> {
+        let body = world.body(self.id)?;
+        let (fall, presses) = (body.velocity().y, body.is_grounded() && input.jump && !self.last.jump);
+        self.is_jumping &= fall < 0.0;
+        if presses && input.crouch {
             world.drop_through(self.id)?;
+        } else if presses {
+            self.is_jumping = true;
+            world.set_velocity_y(self.id, -JUMP_SPEED)?;
+        } else if self.is_jumping && !input.jump {
+            self.is_jumping = false;
+            world.set_velocity_y(self.id, fall * HOP)?;
         }
         Ok(())
     }

@@ -5,11 +5,20 @@ use std::path::Path;
 use jostle::{Body, DVec2, Side, World};
 use jostle_level::{Import, Piece, Selector, Source, Value};
 
-use super::{Hero, LoadError, Machine, Thing};
+use super::hands::loose_crate;
+use super::{Beetle, Hero, LoadError, Machine, Thing};
 
 const COIN_SIZE: [f64; 2] = [10.0, 10.0];
 
-pub(super) fn spawn(path: &Path, world: &mut World) -> Result<(Hero, Vec<Machine>), LoadError> {
+/// The bodies that the game steers.
+#[derive(Clone, Debug)]
+pub(super) struct Actors {
+    pub(super) hero: Hero,
+    pub(super) machines: Vec<Machine>,
+    pub(super) beetles: Vec<Beetle>,
+}
+
+pub(super) fn spawn(path: &Path, world: &mut World) -> Result<Actors, LoadError> {
     let level = Import::new()
         .solid(Selector::layer("Ground"))
         .solid(Selector::layer("Steps"))
@@ -21,14 +30,18 @@ pub(super) fn spawn(path: &Path, world: &mut World) -> Result<(Hero, Vec<Machine
         .read(path)?;
     level.spawn_with(world, scenery)?;
 
-    let (mut hero, mut machines) = (None, Vec::new());
+    let (mut hero, mut machines, mut beetles) = (None, Vec::new(), Vec::new());
     for point in level.spawn_points() {
         let thing = Thing::of_class(point.source.class());
         match thing {
             Thing::Hero => hero = Some(Hero::spawn(world, point.min)?),
+            Thing::Beetle => beetles.push(Beetle::spawn(world, point.min, point.size)?),
             Thing::Crate => {
-                let body = Body::dynamic(point.min, point.size).mass(0.5).friction(0.3);
-                world.spawn(body.events().user(thing.user()))?;
+                world.spawn(loose_crate(point.min, point.size))?;
+            }
+            Thing::Bumper => {
+                let body = Body::fixed(point.min, point.size).restitution(number(&point.source, "bounce"));
+                world.spawn(body.user(thing.user()))?;
             }
             Thing::Lift | Thing::Crusher => {
                 let mut body = Body::kinematic(point.min, point.size).user(thing.user());
@@ -40,7 +53,7 @@ pub(super) fn spawn(path: &Path, world: &mut World) -> Result<(Hero, Vec<Machine
             _ => {}
         }
     }
-    Ok((hero.ok_or(LoadError::NoHero)?, machines))
+    Ok(Actors { hero: hero.ok_or(LoadError::NoHero)?, machines, beetles })
 }
 
 fn scenery(piece: &Piece) -> Body {

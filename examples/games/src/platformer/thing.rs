@@ -15,25 +15,31 @@ pub enum Thing {
     Lift,
     /// A solid block that moves.
     Crusher,
+    /// Throws back what hits it, faster than it came.
+    Bumper,
     /// There to be collected.
     Coin,
-    /// Can be pushed, stacked and stood on.
+    /// Can be pushed, stacked, stood on and thrown.
     Crate,
+    /// Bites from the side, and carries what is on its back.
+    Beetle,
     /// The player.
     Hero,
 }
 
 impl Thing {
     /// Each thing at its own index, with its class in the map.
-    const CLASSES: [(Self, &str); 9] = [
+    const CLASSES: [(Self, &str); 11] = [
         (Self::Rock, "rock"),
         (Self::Ledge, "ledge"),
         (Self::Brick, "brick"),
         (Self::Conveyor, "conveyor"),
         (Self::Lift, "lift"),
         (Self::Crusher, "crusher"),
+        (Self::Bumper, "bumper"),
         (Self::Coin, "coin"),
         (Self::Crate, "crate"),
+        (Self::Beetle, "beetle"),
         (Self::Hero, "hero"),
     ];
 

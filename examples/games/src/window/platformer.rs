@@ -2,7 +2,7 @@
 
 use jostle::{BodyRef, Filter, World};
 use jostle_games::platformer::{Input, Platformer, Thing};
-use macroquad::prelude::KeyCode::{A, D, Down, Left, Right, S, Space, Up, W};
+use macroquad::prelude::KeyCode::{A, D, Down, E, Left, Right, S, Space, Up, W, X};
 use macroquad::prelude::*;
 
 use super::{Game, axis, fill, held, inset, place};
@@ -18,11 +18,15 @@ const STEEL: Color = Color::from_hex(0x8f9bbd);
 const POWER: Color = Color::from_hex(0x5fd0e0);
 const COIN: Color = Color::from_hex(0xffd45e);
 const HERO: Color = Color::from_hex(0xff7d9c);
+const SHELL: Color = Color::from_hex(0xa47be8);
+const BUMPER: Color = Color::from_hex(0xff9a4d);
+const FLASH: Color = Color::new(1.0, 1.0, 1.0, 0.6);
 const INK: Color = Color::from_hex(0x141929);
 
 impl Game for Platformer {
     const TITLE: &str = "platformer";
-    const CONTROLS: &str = "Arrows or WASD run   Space jump   Down crouch   Down+Space drop through a ledge";
+    const CONTROLS: &str =
+        "Arrows or WASD run   Space jump   Down crouch   Down+Space drop through   X or E pick up, throw";
     const VIEW: Vec2 = vec2(768.0, 432.0);
 
     fn world(&self) -> &World {
@@ -31,7 +35,7 @@ impl Game for Platformer {
 
     fn play(&mut self, _: Vec2) -> Result<(), jostle::Error> {
         let run = axis(&[A, Left], &[D, Right]);
-        self.tick(Input { run, jump: held(&[Space, W, Up]), crouch: held(&[S, Down]) })
+        self.tick(Input { run, jump: held(&[Space, W, Up]), crouch: held(&[S, Down]), grab: held(&[X, E]) })
     }
 
     fn draw(&self, blend: f32) {
@@ -59,9 +63,14 @@ impl Game for Platformer {
                 Thing::Brick => draw_brick(rect),
                 Thing::Conveyor => draw_conveyor(rect, body.to_body().surface_velocity.x as f32 * seconds),
                 Thing::Crusher => draw_crusher(rect),
+                Thing::Bumper => draw_bumper(rect),
                 Thing::Coin => draw_coin(rect, seconds),
                 Thing::Crate => draw_crate(rect),
+                Thing::Beetle => draw_beetle(rect, body.velocity().x.signum() as f32),
                 Thing::Hero => draw_hero(rect, self.facing() as f32),
+            }
+            if body.to_body().time_scale == 0.0 {
+                fill(inset(rect, -1.0), FLASH);
             }
         }
     }
@@ -133,6 +142,14 @@ fn draw_crusher(rect: Rect) {
     }
 }
 
+fn draw_bumper(rect: Rect) {
+    fill(rect, BUMPER);
+    fill(inset(rect, 2.0), INK);
+    for share in [0.25, 0.5, 0.75] {
+        draw_circle(rect.x + rect.w * share, rect.center().y, 1.5, WHITE);
+    }
+}
+
 fn draw_coin(rect: Rect, seconds: f32) {
     let (center, radius) = (rect.center(), rect.h / 2.0);
     let width = radius * (0.7 + 0.3 * (seconds * 5.0 + center.x * 0.05).cos());
@@ -146,6 +163,20 @@ fn draw_crate(rect: Rect) {
     fill(inset(rect, 0.7), WOOD);
     fill(panel, DARK_WOOD);
     draw_line(panel.left(), panel.bottom(), panel.right(), panel.top(), 2.0, WOOD);
+}
+
+fn draw_beetle(rect: Rect, facing: f32) {
+    const LEG: f32 = 3.0;
+    for index in 0..4 {
+        let x = rect.x + rect.w * (index as f32 + 0.5) / 4.0;
+        let stride = (rect.x * 0.5 + index as f32 * 3.0).sin() * 2.0;
+        draw_line(x, rect.bottom() - LEG, x + stride, rect.bottom(), 1.5, STEEL);
+    }
+    fill(Rect { h: rect.h - LEG, ..rect }, SHELL);
+    let (neck, eye) = (rect.center().x + facing * rect.w * 0.2, rect.center().x + facing * rect.w * 0.36);
+    draw_line(neck, rect.y, neck, rect.bottom() - LEG, 1.0, INK);
+    draw_rectangle(eye - 2.0, rect.y + 3.0, 4.0, 4.0, WHITE);
+    draw_rectangle(eye - 1.0 + facing, rect.y + 4.0, 2.0, 2.0, INK);
 }
 
 fn draw_hero(rect: Rect, facing: f32) {
