@@ -30,6 +30,22 @@ fn a_bad_value_is_placed_by_line_column_and_key() {
 }
 
 #[test]
+fn a_dynamic_body_may_not_attach_to_one_that_comes_later() {
+    let bodies =
+        r#"{"min": [0, 0], "size": [1, 1], "attach": "b"}, {"name": "b", "min": [2, 0], "size": [1, 1]}"#;
+    assert_refused(&format!(r#"{{"format": 1, "bodies": [{bodies}]}}"#), &["attach", "dynamic"]);
+}
+
+#[test]
+fn one_ways_is_a_flag_of_queries_only() {
+    assert_refused(&with_cue(r#""tick": 1, "do": "point", "at": [0, 0], "one_ways": 0"#), &["one_ways"]);
+    assert_refused(
+        &with_cue(r#""tick": 1, "do": "move", "body": "a", "by": [1, 0], "one_ways": false"#),
+        &["one_ways"],
+    );
+}
+
+#[test]
 fn bad_body_keys_are_named() {
     for (keys, naming) in [
         (r#""veloctiy": [1, 0]"#, "unknown key \"veloctiy\""),
@@ -51,6 +67,20 @@ fn bad_body_keys_are_named() {
         (r#""chase": {"target": "a", "speed": 1, "around": 0}"#, "around"),
         (r#""chase": {"target": "a", "speed": 1, "around": true}"#, "around"),
         (r#""kind": "static", "soft": true"#, "soft"),
+        (r#""kind": "kinematic", "inherit": true"#, "inherit"),
+        (r#""kind": "kinematic", "rideable": true"#, "rideable"),
+        (r#""kind": "static", "max_eject": 1"#, "max_eject"),
+        (r#""kind": "static", "attach": "a""#, "attach"),
+        (r#""attach": "a""#, "attach"),
+        (r#""attach": "b", "name": "b", "kind": "kinematic""#, "itself"),
+        (r#""attach": "nobody", "kind": "kinematic""#, "bodies[1].attach"),
+        (r#""inherit": null"#, "bodies[1].inherit"),
+        (r#""rideable": 1"#, "bodies[1].rideable"),
+        (r#""time_scale": null"#, "bodies[1].time_scale"),
+        (r#""time_scale": 16.5"#, "bodies[1].time_scale"),
+        (r#""max_eject": -1"#, "bodies[1].max_eject"),
+        (r#""restitution": 1.5"#, "bodies[1].restitution"),
+        (r#""kind": "static", "restitution": 4.5"#, "bodies[1].restitution"),
     ] {
         assert_refused(&with_keys(&format!(r#""min": [0, 0], "size": [1, 1], {keys}"#)), &["line 3", naming]);
     }

@@ -1,5 +1,6 @@
 //! Scenes from their text to their last tick.
 
+mod action;
 mod bad_input;
 mod manual;
 mod reading;

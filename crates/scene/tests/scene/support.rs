@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 /// Between them these use every key and every command. Files like them must load for as long as format 1 is read.
 pub(crate) const FORMAT_1: &str = include_str!("../fixtures/format-1.json");
 pub(crate) const CROWDS: &str = include_str!("../fixtures/crowds.json");
+pub(crate) const ACTION: &str = include_str!("../fixtures/action.json");
 
 pub(crate) fn scene(bodies: Value, script: Value) -> Scene {
     Scene::parse(&json!({"format": 1, "bodies": bodies, "script": script}).to_string()).unwrap()
