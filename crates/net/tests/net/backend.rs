@@ -52,6 +52,30 @@ async fn a_stepping_backend_owns_the_rules() {
 }
 
 #[tokio::test]
+async fn a_backend_attaches_slows_and_looks_past_ledges() {
+    let server = Served::new(|_| ()).await;
+    let mut backend = server.enter("main/backend", json!({"type": "own", "stepping": true})).await;
+    let commands = json!([
+        {"do": "set", "body": "crate", "velocity": [60, 0], "time_scale": 0.5, "rideable": true},
+        {"do": "spawn", "body": {"min": [10, 1], "size": [1, 1], "inherit": true, "max_eject": 1}},
+        {"do": "spawn", "body": {"kind": "kinematic", "min": [10, 5], "size": [1, 1], "attach": "crate",
+            "one_way": "+y", "restitution": 2}},
+        {"do": "point", "at": [10.5, 5.5]},
+        {"do": "point", "at": [10.5, 5.5], "one_ways": false},
+    ]);
+    backend.say(json!({"type": "batch", "commands": commands, "step": true})).await;
+    let answers = backend.text("done").await["answers"].take();
+    assert_eq!(json!([answers[3], answers[4]]), json!([[5], []]));
+    let tick = backend.text("tick").await;
+    let places: Vec<_> = tick["moved"].as_array().unwrap().iter().map(|body| &body["min"]).collect();
+    assert_eq!(json!(places), json!([[10.5, 0.0], [10.5, 1.0], [10.5, 5.0]]));
+
+    let misplaced = json!({"do": "set", "body": "far", "attach": "crate"});
+    backend.say(json!({"type": "batch", "commands": [misplaced]})).await;
+    assert!(backend.text("refused").await.to_string().contains("attach"));
+}
+
+#[tokio::test]
 async fn a_bad_batch_is_refused_and_rubbish_closes() {
     let server = Served::new(|_| ()).await;
     let mut backend = server.enter("main/backend", json!({"type": "own"})).await;
