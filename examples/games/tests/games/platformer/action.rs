@@ -163,3 +163,20 @@ fn a_thrown_crate_stops_with_the_beetle_and_then_knocks_it_away() {
     player.until(IDLE, |player| player.beetle().is_grounded());
     assert!(player.beetle().min().x < from - 30.0);
 }
+
+#[test]
+fn random_buttons_never_stop_the_game_or_leave_the_map() {
+    for seed in 0..4 {
+        let (mut player, mut rng) = (Player::new(), fastrand::Rng::with_seed(seed));
+        if seed % 2 == 0 {
+            player.pass_the_tunnel()
+        } else {
+            player.reach_the_beetle()
+        }
+        for _ in 0..200 {
+            let (run, crouch) = (f64::from(rng.i8(-1..=1)), rng.u8(..5) == 0);
+            player.hold(Input { run, crouch, jump: rng.bool(), grab: rng.bool() }, rng.u32(1..25));
+            assert!((16.0..752.0).contains(&player.x()) && (32.0..=400.0).contains(&player.feet()));
+        }
+    }
+}
