@@ -17,7 +17,7 @@ fn assert_remembers(world: &mut World, then: &World, rng: &mut Rng) {
         then.overlap([-99, -99], [199, 199], all)
     );
 
-    let filter = random::pick(rng, &[all, Filter::default(), all.mask(2)]);
+    let filter = random::pick(rng, &[all, Filter::default(), all.mask(2), all.skip_one_ways()]);
     let (from, to, size) = (pair(rng, -1.0, 8.0), pair(rng, -2.0, SIDE), pair(rng, 0.0, 3.0));
     assert_eq!(world.ray(from, to, filter.as_of(tick)), then.ray(from, to, filter));
     assert_eq!(world.ray_all(from, to, filter.as_of(tick)), then.ray_all(from, to, filter));

@@ -30,7 +30,21 @@ pub(crate) fn world(seed: u64, builder: WorldBuilder) -> World {
     for _ in 0..rng.usize(10..40) {
         world.spawn(body(rng, is_calm(seed))).unwrap();
     }
+    if !is_calm(seed) {
+        start_a_drop(rng, &mut world);
+    }
     world
+}
+
+/// Chance would seldom drop a body through a sinking ledge. This one is slow about it, so that it is caught midway.
+fn start_a_drop(rng: &mut Rng, world: &mut World) {
+    let min = DVec2::new(SIDE + 2.0, 30.0);
+    let ledge = Body::kinematic(min, [4, 1]).one_way(Side::PosY).velocity(pair(rng, -3.0, -0.5));
+    world.spawn(ledge).unwrap();
+    let mut diver = Body::dynamic(min + 1.0, [1, 2]).gravity_scale(pick(rng, &[0.01, 0.1, 1.0]));
+    diver.inherit = rng.bool();
+    let diver = world.spawn(diver).unwrap();
+    assert_eq!(world.drop_through(diver), Ok(true));
 }
 
 /// Makes some edits, of which a few are refused. Another `seed` makes others.
@@ -111,7 +125,18 @@ fn body(rng: &mut Rng, is_calm: bool) -> Body {
             _ => body,
         };
     }
-    body
+    match rng.u8(..16) {
+        0 | 1 if kind == Kind::Dynamic => body.inherit(),
+        2 if kind == Kind::Dynamic && !is_calm => body.rideable(),
+        3 if kind == Kind::Dynamic => body.max_eject(rng.f64()),
+        0..=3 if kind != Kind::Dynamic && !is_calm => body.restitution(rng.f64() * 4.0),
+        4 => body.time_scale(time_scale(rng)),
+        _ => body,
+    }
+}
+
+fn time_scale(rng: &mut Rng) -> f64 {
+    pick(rng, &[0.0, 1e-6, 0.3, 1.0, 2.0, 16.0])
 }
 
 fn command(rng: &mut Rng, world: &World, is_calm: bool) -> Command {
@@ -120,7 +145,7 @@ fn command(rng: &mut Rng, world: &World, is_calm: bool) -> Command {
     let (id, other, fresh) = (pick(rng, &ids), pick(rng, &ids), body(rng, is_calm));
     let now = world.body(id).map_or(fresh, |body| body.to_body());
     let (body, by) = (id, pair(rng, -3.0, 3.0));
-    match rng.u8(..16) {
+    match rng.u8(..19) {
         0 | 1 => Command::Spawn { body: fresh },
         2 => Command::Remove { body },
         3 => Command::Set { body, to: fresh.center(now.min) },
@@ -134,6 +159,13 @@ fn command(rng: &mut Rng, world: &World, is_calm: bool) -> Command {
         10..=12 => Command::Move { body, by },
         13 => Command::Resize { body, size: fresh.size, anchor: pick(rng, &Side::ALL) },
         14 => Command::DropThrough { body },
+        15 => Command::Set { body, to: now.time_scale(time_scale(rng)) },
+        16 => Command::Set { body, to: now.attach(other) },
+        17 => {
+            let mut follower = Body::kinematic(now.min + by, fresh.size).attach(id);
+            (follower.sensor, follower.events) = (rng.bool(), true);
+            Command::Spawn { body: follower }
+        }
         _ => Command::SetGravity { gravity: DVec2::new(0.0, by.y - 40.0) },
     }
 }

@@ -16,6 +16,24 @@ fn a_loaded_world_has_the_same_future() {
 }
 
 #[test]
+fn a_drop_through_a_sinking_ledge_goes_on_after_a_load_or_a_restore() {
+    let mut world = World::builder().gravity([0, -30]).build().unwrap();
+    let ledge = Body::kinematic([0, -1], [4, 1]).one_way(Side::PosY).velocity([0, -20]);
+    let [ledge, hero] = [ledge, Body::dynamic([1, 0], [1, 1])].map(|body| world.spawn(body).unwrap());
+    assert_eq!(world.drop_through(hero), Ok(true));
+    (0..3).for_each(|_| world.step());
+
+    let (loaded, mut restored) = (World::from_snapshot(&world.snapshot()).unwrap(), World::default());
+    restored.restore(&world.checkpoint());
+    let mut worlds = [world, loaded, restored];
+    for world in &mut worlds {
+        (0..30).for_each(|_| world.step());
+        assert!(world.body(hero).unwrap().max().y < world.body(ledge).unwrap().min().y);
+    }
+    assert!(worlds.iter().all(|world| world.hash() == worlds[0].hash()));
+}
+
+#[test]
 fn equal_worlds_give_equal_bytes() {
     let mut slept = 0;
     for_seeds(30, |seed, _| {
