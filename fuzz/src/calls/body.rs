@@ -18,10 +18,10 @@ pub fn any(dice: &mut Dice, world: &World) -> Body {
 
 /// Changes one property.
 pub fn alter(dice: &mut Dice, world: &World, body: &mut Body) {
-    match dice.below(26) {
+    match dice.below(32) {
         0 => body.events = !body.events,
         1 => body.mass = dice.pick([2.0, 0.1, 80.0, 1e-6, 1e12, 1e6, 0.0]),
-        2 => body.restitution = dice.pick([1.0, 0.5, 0.999, 1e-300, 0.0, 1.5]),
+        2 => body.restitution = dice.pick([1.0, 0.5, 0.999, 1e-300, 0.0, 1.5, 4.0, 4.5]),
         3 => body.friction = dice.pick([0.5, 1.0, 0.0, 30.0, 1e18, 1e-300, -1.0]),
         4 => body.gravity_scale = dice.distance(),
         5 => body.damping = dice.length(),
@@ -43,6 +43,12 @@ pub fn alter(dice: &mut Dice, world: &World, body: &mut Body) {
         21 => body.size = dice.size(),
         22 => body.min = dice.place(world, body.size),
         23 | 24 => body.soft = !body.soft,
+        25 => body.inherit = !body.inherit,
+        26 => body.rideable = !body.rideable,
+        27 => body.attach = Some(dice.id(world)),
+        28 => body.time_scale = dice.pick([0.0, 0.5, 1.0, 2.0, 16.0, 1e-6, 1e-300, 0.3, 17.0, f64::NAN]),
+        29 => body.max_eject = Some(dice.distance()),
+        30 => (body.attach, body.max_eject) = (None, None),
         _ => (body.chase, body.ignore, body.one_way, body.max_speed) = (None, None, None, None),
     }
 }

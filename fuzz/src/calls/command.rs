@@ -33,6 +33,7 @@ fn query(dice: &mut Dice, world: &World) -> Command {
     let (size, by, mut filter) = (dice.size(), dice.offset(), Filter::default());
     let (min, at) = (dice.place(world, size), dice.place(world, DVec2::ZERO));
     filter.sensors = dice.one_in(2);
+    filter.one_ways = !dice.one_in(3);
     filter.as_of = dice.one_in(3).then(|| Tick(world.tick().0.saturating_sub(dice.below(4) as u64)));
     let (radius, count) = (dice.length(), dice.pick([1, 0, 3, usize::MAX]));
     dice.pick([
