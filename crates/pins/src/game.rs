@@ -1,4 +1,4 @@
-//! A level with every kind of body, and with each property and command that the siege lacks.
+//! A level with every kind of body, and with each property and command that the siege and the fair lack.
 
 use jostle::{Answer, Body, BodyId, Chase, Command, DVec2, Error, Filter, Side, Tick, World};
 

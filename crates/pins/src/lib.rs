@@ -1,9 +1,10 @@
-//! Scenes whose hashes are pinned in `pins.txt`: the stress scenes, a platformer and a siege.
+//! Scenes whose hashes are pinned in `pins.txt`: the stress scenes, a platformer, a siege and a fair.
 //!
 //! A test holds this machine to the pins, and `scripts/other-cpus` holds other builds and CPUs to them. A
 //! change to the step that moves a pin must also raise [`STEP_VERSION`]. `scripts/pins` rewrites them.
 
 mod digest;
+mod fair;
 mod game;
 mod siege;
 
@@ -11,6 +12,7 @@ use jostle::{STEP_VERSION, World};
 use jostle_scene::stress::{self, Recipe};
 
 use crate::digest::Digest;
+use crate::fair::Fair;
 pub use crate::game::Game;
 use crate::siege::Siege;
 
@@ -26,7 +28,7 @@ const STRESS_TICKS: u32 = 180;
 pub fn report() -> String {
     let mut lines = vec![format!("STEP_VERSION {STEP_VERSION}\n")];
     lines.extend(stress::all().map(|(name, recipe)| stress_line(name, recipe)));
-    lines.extend([game_line(), siege_line()]);
+    lines.extend([game_line(), siege_line(), fair_line()]);
     lines.concat()
 }
 
@@ -57,6 +59,15 @@ fn siege_line() -> String {
         digest.step(&siege.world);
     }
     line("siege", &siege.world, digest)
+}
+
+fn fair_line() -> String {
+    let (mut fair, mut digest) = (Fair::new().expect("the fair's level is valid"), Digest::new());
+    for _ in 0..Fair::TICKS {
+        fair.tick().expect("the fair's script is valid").iter().for_each(|answer| digest.answer(answer));
+        digest.step(&fair.world);
+    }
+    line("fair", &fair.world, digest)
 }
 
 fn line(name: &str, world: &World, mut digest: Digest) -> String {
