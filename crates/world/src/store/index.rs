@@ -1,7 +1,6 @@
 //! Finds movers by id and by place, and keeps other notes on the bodies. All of it can be worked out again or done
 //! without, so no copy of a world takes it along.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use jostle_broadphase::Grid;
@@ -19,8 +18,8 @@ pub(crate) struct MoverIndex {
     pub(crate) fat_boxes: FatBoxes,
     pub(crate) spawn_order: SpawnOrder,
     pub(crate) static_edits: StaticEdits,
-    /// Each body that has another attached, and that one.
-    pub(super) attachments: BTreeSet<[BodyId; 2]>,
+    /// Each body that has another attached, and that one, in order.
+    pub(super) attachments: Vec<[BodyId; 2]>,
     pub(super) by_id: FxHashMap<BodyId, u32>,
     /// The `numbering` that those two were built for.
     pub(super) numbering: Stamp,
@@ -46,6 +45,7 @@ impl MoverIndex {
             if bodies.properties.features().attach {
                 self.attachments
                     .extend(bodies.movers.iter().filter_map(|it| it.attachment(&bodies.properties)));
+                self.attachments.sort_unstable();
             }
             self.numbering = bodies.numbering;
         }
@@ -55,14 +55,15 @@ impl MoverIndex {
 
     /// The bodies that have others attached, some of which may be gone.
     pub(crate) fn leaders(&self) -> impl Iterator<Item = BodyId> {
-        let mut last = None;
-        self.attachments.iter().map(|&[leader, _]| leader).filter(move |&id| last.replace(id) != Some(id))
+        self.attachments.chunk_by(|a, b| a[0] == b[0]).map(|run| run[0][0])
     }
 
     /// The movers that are attached to a body, directly or not. Each comes after its own leader.
     pub(crate) fn followers(&self, leader: BodyId) -> Vec<u32> {
-        let of =
-            |id: BodyId| self.attachments.range([id, BodyId::FIRST]..).take_while(move |pair| pair[0] == id);
+        let of = |id: BodyId| {
+            let from = self.attachments.partition_point(|pair| pair[0] < id);
+            self.attachments[from..].iter().take_while(move |pair| pair[0] == id)
+        };
         let (mut followers, mut next) = (Vec::from_iter(of(leader).map(|pair| pair[1])), 0);
         while let Some(&id) = followers.get(next) {
             // Attachments may go round in a ring.

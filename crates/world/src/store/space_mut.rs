@@ -211,7 +211,11 @@ impl<'a> SpaceMut<'a> {
 
     fn add_mover(&mut self, record: Record, fat_box: Aabb) {
         self.index.by_id.insert(record.id, self.bodies.movers.len() as u32);
-        self.index.attachments.extend(record.attachment(&self.bodies.properties));
+        if let Some(attachment) = record.attachment(&self.bodies.properties)
+            && let Err(at) = self.index.attachments.binary_search(&attachment)
+        {
+            self.index.attachments.insert(at, attachment);
+        }
         self.renumber();
         self.bodies.movers.push(record);
         self.index.fat_boxes.push(fat_box, record.tag(&self.bodies.properties));
@@ -221,8 +225,10 @@ impl<'a> SpaceMut<'a> {
     fn remove_mover(&mut self, mover: u32) -> (Record, Aabb) {
         let record = self.bodies.movers.swap_remove(mover as usize);
         self.index.by_id.remove(&record.id);
-        if let Some(attachment) = record.attachment(&self.bodies.properties) {
-            self.index.attachments.remove(&attachment);
+        if let Some(attachment) = record.attachment(&self.bodies.properties)
+            && let Ok(at) = self.index.attachments.binary_search(&attachment)
+        {
+            self.index.attachments.remove(at);
         }
         self.renumber();
         if let Some(last) = self.bodies.movers.get(mover as usize) {
