@@ -87,6 +87,13 @@ impl Network {
         &self.links[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 
+    /// How much of a node's surplus, or lack, has no room in its own pipes.
+    pub(super) fn excess(&self, node: u32) -> f64 {
+        let surplus = self.surplus[node as usize];
+        let room = |link: &Link| self.pipes[link.pipe as usize].room(link.forward == (surplus > 0.0));
+        surplus.abs() - self.links(node).iter().map(room).sum::<f64>()
+    }
+
     /// Evens out the surpluses of `block`. If more than `tolerance` is stuck, it shuts the full pipes that hold that
     /// back, and returns true.
     pub(super) fn balance(&mut self, block: &[u32], tolerance: f64) -> bool {

@@ -1,6 +1,7 @@
 //! The nearest velocities, in energy, that contacts and friction allow. This sorts the constraints into
 //! groups that touch, and solves the selected ones.
 
+mod blocks;
 mod flow;
 mod release;
 mod split;
@@ -121,6 +122,22 @@ mod tests {
         assert_eq!(rubbed(100.0, 4.0), [1.0, 1.0]);
         assert_eq!(rubbed(3.0, 100.0), [5.0, 0.0]);
         assert_eq!(rubbed(4.0, 1.0), [4.0, 1.0]);
+    }
+
+    #[test]
+    fn a_churning_group_keeps_its_momentum_and_no_friction_passes_its_limit() {
+        const NODES: u32 = 2000;
+        let before = Vec::from_iter((0..NODES).map(|node| f64::from(node * 7919 % 101) / 25.0));
+        let links = (0..NODES).flat_map(|node| [1, 45].map(|on| (node, (node + on) % NODES)));
+        let mut frictions = Vec::from_iter(links.map(|(a, b)| VelocityConstraint::friction(a, b, 0.4)));
+        let (mut pool, mut velocity) = (Pool::default(), before.clone());
+        pool.select([0].into_iter());
+        pool.solve(&[], &mut frictions, None, &[1.0; NODES as usize], &before, &mut velocity);
+
+        let sum = |speeds: &[f64], power| speeds.iter().map(|speed| speed.powi(power)).sum::<f64>();
+        assert!((sum(&velocity, 1) - sum(&before, 1)).abs() < 1e-9);
+        assert!(sum(&velocity, 2) < 0.85 * sum(&before, 2));
+        assert!(velocity.iter().zip(&before).all(|(now, before)| (now - before).abs() <= 4.0 * 0.4 + 1e-9));
     }
 
     #[test]

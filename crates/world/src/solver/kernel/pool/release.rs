@@ -4,11 +4,15 @@
 //! can pull, so each block's constraints are then checked, and those past their limits are *released*. The two
 //! alternate until nothing is released. That is quick, but it knows only one way through a block. So a group with
 //! friction that is not done in a few rounds goes on by [splitting](super::split), which knows them all.
+//!
+//! Splitting is dear where a vast group shears all over, as a horde does. Nothing there is at rest, so nothing can
+//! creep, and its friction is only *relaxed*, which may hold less than the limit but never more.
 
+use super::blocks::Mean;
 use super::split::Splitter;
 use crate::solver::kernel::velocity_constraint::{ROUNDING, VelocityConstraint, WALL};
-use crate::util::float::{clamped, weighted_mean};
-use crate::util::forest::{Forest, Trees, Weighted};
+use crate::util::float::clamped;
+use crate::util::forest::{Forest, Trees};
 
 /// A group with more nodes than this is large.
 const SMALL_GROUP: usize = 24;
@@ -18,6 +22,9 @@ const LARGE_GROUP_RELEASES: usize = 4;
 const HUGE_GROUP: usize = 64;
 /// Parts that have split may run into others, and pool again. A split has the last word, so no limit is passed.
 const SPLITS: usize = 8;
+/// A group may churn if it has more nodes than this, and more than one in so many is overloaded.
+const CHURNING_GROUP: usize = 512;
+const RELAXATIONS: usize = 4;
 /// Friction may change its mind for this many passes. Pooling goes on to its end.
 const PASSES: usize = 64;
 
@@ -29,38 +36,6 @@ struct Leaf {
     degree: u32,
     /// Its constraints' indices, xored, which is the index once one is left.
     xored: u32,
-}
-
-/// A block's velocity is kept in place of its momentum, as a wall's mass is infinite.
-#[derive(Clone, Copy, Debug, Default)]
-struct Mean {
-    velocity: f64,
-    mass: f64,
-}
-
-impl Weighted for Mean {
-    #[inline]
-    fn outweighs(&self, other: &Self) -> bool {
-        self.mass >= other.mass
-    }
-}
-
-impl Trees<'_, Mean> {
-    /// The heavier stays the root, so a wall is the root of its block.
-    #[inline]
-    fn pool(&mut self, a: usize, b: usize) {
-        let (root, child) = self.by_weight(a, b);
-        let (first, second) = (self.weights[root], self.weights[child]);
-        let velocity = weighted_mean((first.velocity, first.mass), (second.velocity, second.mass));
-        self.weights[root] = Mean { velocity, mass: first.mass + second.mass };
-        self.attach(child, root, ());
-    }
-
-    #[inline]
-    fn transfer(&mut self, from: usize, to: usize, momentum: f64) {
-        self.weights[from].velocity -= momentum / self.weights[from].mass;
-        self.weights[to].velocity += momentum / self.weights[to].mass;
-    }
 }
 
 #[derive(Debug, Default)]
@@ -153,7 +128,11 @@ impl ContactGroup<'_> {
                 let root = blocks.root(node);
                 blocks.weights[root].velocity
             };
-            if !splitter.split(self.constraints, [self.mass, self.before], velocity) {
+            splitter.load(self.constraints, [self.mass, self.before], velocity);
+            if round == 1 && self.churns(contacts, splitter) {
+                return self.relax(contacts, open);
+            }
+            if !splitter.split(self.constraints, self.mass) {
                 return;
             }
             self.restart();
@@ -162,6 +141,44 @@ impl ContactGroup<'_> {
                 return;
             }
         }
+    }
+
+    /// Whether over a quarter of its friction slid to begin with, and pooling is far from having stopped that.
+    fn churns(&self, contacts: usize, splitter: &Splitter) -> bool {
+        let (nodes, frictions) = (self.nodes.len(), &self.constraints[contacts..]);
+        let before = |node: u32| {
+            self.before.get(node as usize).copied().unwrap_or(self.blocks.weights[node as usize].velocity)
+        };
+        let sliding = frictions.iter().filter(|(_, friction)| before(friction.a) != before(friction.b));
+        nodes > CHURNING_GROUP
+            && 4 * sliding.count() > frictions.len()
+            && CHURNING_GROUP * splitter.overloaded() > nodes
+    }
+
+    /// Pools across contacts alone, and has friction pass what it can between those blocks, by Gauss-Seidel.
+    fn relax(&mut self, contacts: usize, open: &mut Vec<u32>) {
+        self.restart();
+        for (_, constraint) in self.constraints.iter_mut() {
+            (constraint.impulse, constraint.pooled) = (0.0, false);
+        }
+        self.settle(contacts, 0, open);
+        open.clear();
+        open.extend(contacts as u32..self.constraints.len() as u32);
+        for _ in 0..RELAXATIONS {
+            for &index in open.iter() {
+                let friction = &mut self.constraints[index as usize].1;
+                let (a, b) = (self.blocks.root(friction.a), self.blocks.root(friction.b));
+                let (first, second) = (self.blocks.weights[a], self.blocks.weights[b]);
+                if first.velocity != second.velocity {
+                    let needed = friction.impulse + first.impulse_to_match(second);
+                    let impulse = clamped(needed, friction.least, friction.most);
+                    self.blocks.transfer(a, b, impulse - friction.impulse);
+                    friction.impulse = impulse;
+                }
+            }
+            open.reverse();
+        }
+        self.settle(contacts, 0, open);
     }
 
     fn restart(&mut self) {
@@ -221,7 +238,7 @@ impl ContactGroup<'_> {
             return a != b;
         }
         if constraint.is_friction() {
-            let needed = constraint.impulse + closing / (1.0 / first.mass + 1.0 / second.mass);
+            let needed = constraint.impulse + first.impulse_to_match(second);
             let impulse = clamped(needed, constraint.least, constraint.most);
             if impulse != needed && (may_slide || needed.is_infinite()) {
                 self.blocks.transfer(a, b, impulse - constraint.impulse);

@@ -53,17 +53,44 @@ impl Splitter {
         network.pipes.extend(constraints.iter().map(|(_, constraint)| Pipe::shut(constraint.impulse)));
     }
 
-    /// If any block at these velocities holds more than it can, rewrites the constraints for blocks that all hold,
-    /// and returns true.
-    pub(super) fn split(
+    /// Opens the pipes within the blocks of these velocities, with the flows that they last had, and works out what that leaves over.
+    pub(super) fn load(
         &mut self,
-        constraints: &mut [(u32, VelocityConstraint)],
+        constraints: &[(u32, VelocityConstraint)],
         [mass, before]: [&[f64]; 2],
-        velocity: impl FnMut(u32) -> f64,
-    ) -> bool {
-        self.velocity.clear();
-        self.velocity.extend(self.nodes.iter().copied().map(velocity));
-        self.load(constraints, [mass, before]);
+        velocity_of: impl FnMut(u32) -> f64,
+    ) {
+        let Self {
+            network: Network { pipes, surplus, first_wall, .. }, nodes, ends, velocity, gross, ..
+        } = self;
+        velocity.clear();
+        velocity.extend(nodes.iter().copied().map(velocity_of));
+        gross.clear();
+        gross.resize(nodes.len(), 0.0);
+        for (number, &node) in nodes[..*first_wall as usize].iter().enumerate() {
+            let (mass, before, now) = (mass[node as usize], before[node as usize], velocity[number]);
+            (surplus[number], gross[number]) = (mass * (before - now), mass * (before.abs() + now.abs()));
+        }
+        for ((pipe, &[a, b]), &(_, constraint)) in pipes.iter_mut().zip(&*ends).zip(constraints) {
+            let (a, b, VelocityConstraint { least, most, impulse, .. }) =
+                (a as usize, b as usize, constraint);
+            *pipe =
+                if velocity[a] == velocity[b] { Pipe { least, most, ..*pipe } } else { Pipe::shut(impulse) };
+            (surplus[a], surplus[b]) = (surplus[a] - pipe.flow, surplus[b] + pipe.flow);
+            gross[a] += pipe.flow.abs();
+        }
+    }
+
+    /// How many nodes have more left over than all their own pipes could pass.
+    pub(super) fn overloaded(&self) -> usize {
+        (0..self.network.first_wall)
+            .filter(|&node| self.network.excess(node) > ROUNDING * self.gross[node as usize])
+            .count()
+    }
+
+    /// If any block that was loaded holds more than it can, rewrites the constraints for blocks that all hold, and
+    /// returns true.
+    pub(super) fn split(&mut self, constraints: &mut [(u32, VelocityConstraint)], mass: &[f64]) -> bool {
         self.block.clear();
         self.block.extend(0..self.nodes.len() as u32);
         self.is_listed.resize(self.nodes.len(), false);
@@ -87,27 +114,6 @@ impl Splitter {
             }
         }
         has_split
-    }
-
-    /// Opens the pipes within blocks, with the flows that they last had, and works out what that leaves over.
-    fn load(&mut self, constraints: &[(u32, VelocityConstraint)], [mass, before]: [&[f64]; 2]) {
-        let Self {
-            network: Network { pipes, surplus, first_wall, .. }, nodes, ends, velocity, gross, ..
-        } = self;
-        gross.clear();
-        gross.resize(nodes.len(), 0.0);
-        for (number, &node) in nodes[..*first_wall as usize].iter().enumerate() {
-            let (mass, before, now) = (mass[node as usize], before[node as usize], velocity[number]);
-            (surplus[number], gross[number]) = (mass * (before - now), mass * (before.abs() + now.abs()));
-        }
-        for ((pipe, &[a, b]), &(_, constraint)) in pipes.iter_mut().zip(&*ends).zip(constraints) {
-            let (a, b, VelocityConstraint { least, most, impulse, .. }) =
-                (a as usize, b as usize, constraint);
-            *pipe =
-                if velocity[a] == velocity[b] { Pipe { least, most, ..*pipe } } else { Pipe::shut(impulse) };
-            (surplus[a], surplus[b]) = (surplus[a] - pipe.flow, surplus[b] + pipe.flow);
-            gross[a] += pipe.flow.abs();
-        }
     }
 
     /// Brings the block to its mean, unless a wall sets its velocity.
