@@ -75,6 +75,11 @@ impl Path {
         (pace != moved).then_some(Side::new(axis, pace > moved))
     }
 
+    /// The fraction of the tick at which it has gone as far as it gets along `axis`.
+    pub(crate) fn stop(&self, axis: Axis) -> f64 {
+        self.leg(axis).stop()
+    }
+
     fn leg(&self, axis: Axis) -> Leg {
         let (pace, moved) = (self.pace[axis], self.moved[axis]);
         let cut_short = (pace.min(Length::ZERO)..=pace.max(Length::ZERO)).contains(&moved);

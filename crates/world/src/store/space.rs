@@ -80,6 +80,19 @@ impl<'a> Space<'a> {
         });
     }
 
+    /// As [`search`](Self::search), in a step that has moved the bodies, for all that may have passed through `area`.
+    pub(crate) fn search_passing(
+        self,
+        wanted: impl Fn(Tag) -> bool + Copy,
+        area: Aabb,
+        mut visit: impl FnMut(&'a Record),
+    ) {
+        let [statics, sleepers, _] = self.grids();
+        for (grid, place) in [statics, sleepers, (&self.index.fat_boxes.grid, Place::Awake)] {
+            grid.search_among(wanted, area, |key, _| visit(&self.bodies[place(key)]));
+        }
+    }
+
     /// Whether a dynamic body is inside another that `counts`.
     pub(crate) fn is_inside_any(self, record: &Record, counts: impl Fn(&Record) -> bool) -> bool {
         let look = |_, other: &Record| {

@@ -2,8 +2,10 @@
 
 use jostle_math::{Aabb, DVec2, Length, Side, Vector};
 
+use super::track::Waypoint;
 use crate::body::Properties;
 use crate::geometry::{Displacement, Nudge, Obstacle, Path, Shape, Slide, nudge};
+use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
@@ -14,16 +16,6 @@ use crate::util::float::{clamped, greater};
 
 /// After so many in one tick, it waits at the next wall.
 const MOST_BOUNCES: usize = 8;
-
-/// A straight part of a flight.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Leg {
-    /// From where the tick began.
-    pub(super) from: Vector,
-    pub(super) by: Vector,
-    /// The fractions of the tick at which it starts and ends.
-    pub(super) time: [f64; 2],
-}
 
 pub(super) struct Flight<'a> {
     settings: &'a Settings,
@@ -39,6 +31,8 @@ pub(super) struct Flight<'a> {
     /// In the world's time.
     pub(super) velocity: DVec2,
     bounces: usize,
+    /// What has stopped it, and on which of its sides.
+    pub(super) hits: Vec<(BodyId, Side)>,
     /// What blocks it within `area`, in order of place.
     near: Vec<&'a Record>,
     obstacles: Vec<Obstacle>,
@@ -52,7 +46,7 @@ impl<'a> Flight<'a> {
         let start = Shape::solid(record.aabb.shifted(-record.moved.get()));
         let Rebound { before: moved, rest, fraction: time, velocity, .. } = *rebound;
         let (own, area) = (&space.bodies.properties[record.property_key], Aabb::at(start.bounds().min));
-        let (near, obstacles) = Default::default();
+        let (hits, near, obstacles) = Default::default();
         let mut flight = Self {
             settings,
             space,
@@ -64,6 +58,7 @@ impl<'a> Flight<'a> {
             time,
             velocity,
             bounces: 0,
+            hits,
             near,
             obstacles,
             area,
@@ -72,26 +67,28 @@ impl<'a> Flight<'a> {
         flight.obstacles.iter().all(|obstacle| !flight.at().penetrates(obstacle.shape)).then_some(flight)
     }
 
-    /// Flies on from a hit of `wall` with `side`, and lists its `legs` and `contacts`.
+    /// Flies on from a hit of `wall` with `side`, and lists its `waypoints` and `contacts`.
     pub(super) fn fly(
         &mut self,
         mut side: Side,
         mut wall: &'a Record,
-        legs: &mut Vec<Leg>,
+        waypoints: &mut Vec<Waypoint>,
         contacts: &mut Vec<Meeting>,
     ) {
+        self.advance(Vector::ZERO, 0.0, waypoints);
         loop {
+            self.hits.push((wall.id, side));
             self.meet(side, wall, contacts);
             let reach = self.look_round();
             let (allowance, down) =
                 (self.own.allowance(self.record.aabb.size()), self.own.down(self.settings));
             let path = Path::straight(self.at(), self.rest);
             let slide = Slide::along(Nudge { path, allowance, down, reach, obstacles: &self.obstacles });
-            let Some(hit) = slide.hits.first() else { return self.advance(slide.path.moved, 1.0, legs) };
+            let Some(hit) = slide.hits.first() else { return self.advance(slide.path.moved, 1.0, waypoints) };
 
             let (by, fraction) = (hit.at - path.start.bounds().min, hit.impact.fraction);
             (side, wall) = (hit.impact.side, self.near[hit.obstacle]);
-            self.advance(by, fraction, legs);
+            self.advance(by, fraction, waypoints);
             self.rest -= path.progress(fraction);
         }
     }
@@ -100,10 +97,9 @@ impl<'a> Flight<'a> {
         self.start.shifted(self.moved)
     }
 
-    fn advance(&mut self, by: Vector, share: f64, legs: &mut Vec<Leg>) {
-        let time = [self.time, self.time + (1.0 - self.time) * share];
-        legs.push(Leg { from: self.moved, by, time });
-        (self.moved, self.time) = (self.moved + by, time[1]);
+    fn advance(&mut self, by: Vector, share: f64, waypoints: &mut Vec<Waypoint>) {
+        (self.moved, self.time) = (self.moved + by, self.time + (1.0 - self.time) * share);
+        waypoints.push(Waypoint { time: self.time, moved: self.moved });
     }
 
     /// Sees to it that all is known which the rest of its move may meet, and returns the box that that stays in.

@@ -1,16 +1,21 @@
 //! A body that bounces off a wall goes on with the rest of its move. The solver has had it slide along that wall, so
-//! it is taken back to the hit, and flown from there among the others as they end the tick.
+//! it is taken back to the hit, and flown from there among the others as they end the tick. If one of those
+//! would have crossed its way, the slide stands, since the solver has checked that against them all.
 
 mod flight;
+mod track;
+
+use std::borrow::Cow;
 
 use jostle_math::{Axis, Side, Vector};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::flight::{Flight, Leg};
+use self::flight::Flight;
+use self::track::{Track, Waypoint};
 use super::apply::Departures;
 use super::group::Batches;
 use crate::body::Relation;
-use crate::geometry::{Displacement, Path, Shape};
+use crate::geometry::{Displacement, Path};
 use crate::id::BodyId;
 use crate::settings::Settings;
 use crate::solver::Rebound;
@@ -21,15 +26,16 @@ use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
 pub(super) struct Flights {
-    /// Each body that flew, or followed one that did, and its move up to the first hit.
-    pub(super) first_legs: FxHashMap<BodyId, Vector>,
-    /// What they met from there on.
+    /// Each body that flew, or followed one that did.
+    tracks: FxHashMap<BodyId, Track>,
+    /// What they met from the first hit on.
     pub(super) contacts: Vec<Meeting>,
+    /// All of theirs in this tick.
     pub(super) detections: Vec<Meeting>,
     /// The faces whose contacts the solver had wrong.
     void: FxHashSet<(BodyId, Side)>,
     rebounds: Vec<Rebound>,
-    legs: Vec<Leg>,
+    waypoints: Vec<Waypoint>,
     flown: Vec<u32>,
 }
 
@@ -46,19 +52,24 @@ pub(super) fn rebound(
     let record = |rebound: &Rebound| &space.movers[rebound.mover as usize];
     rebounds.sort_unstable_by(|a, b| record(a).canonical_order(record(b), &space.properties));
     tasks.count("bodies", rebounds.len());
-    flights.first_legs.clear();
+    flights.tracks.clear();
     flights.flown.clear();
     rebounds.drain(..).for_each(|rebound| flights.fly(settings, space, &rebound));
     flights.rebounds = rebounds;
 
     flights.flown.iter().for_each(|&mover| departures.review(&space.movers[mover as usize]));
     if space.properties.features().events {
-        flights.correct_meetings(space.read(), batches);
+        flights.correct_contacts(space.read(), batches);
+        flights.detect(space.read());
     }
     flights.void.clear();
 }
 
 impl Flights {
+    pub(super) fn has_flown(&self, id: BodyId) -> bool {
+        self.tracks.contains_key(&id)
+    }
+
     fn fly(&mut self, settings: &Settings, space: &mut SpaceMut, rebound: &Rebound) {
         let Record { id, moved: slid, velocity, property_key, .. } = space.movers[rebound.mover as usize];
         // What follows it and is solid has pushed others, and cannot be taken back.
@@ -68,8 +79,12 @@ impl Flights {
             return;
         }
         let Some(mut flight) = Flight::new(settings, space.read(), rebound) else { return };
-        self.legs.clear();
-        flight.fly(rebound.side, &space[rebound.wall], &mut self.legs, &mut self.contacts);
+        let known = self.contacts.len();
+        self.waypoints.clear();
+        flight.fly(rebound.side, &space[rebound.wall], &mut self.waypoints, &mut self.contacts);
+        if self.is_crossed(space.read(), rebound, &flight) {
+            return self.contacts.truncate(known);
+        }
         let (moved, scaled, properties) = (flight.moved, flight.velocity, &space.properties[property_key]);
         let velocity = Axis::BOTH.map(|axis| properties.unscaled(velocity[axis], scaled[axis], settings));
         space.movers[rebound.mover as usize].velocity = velocity.into();
@@ -78,35 +93,73 @@ impl Flights {
         let ahead = Side::new(across, rebound.velocity[across] > 0.0);
         self.void.extend([(id, rebound.side)].into_iter().chain((!rebound.is_held).then_some((id, ahead))));
         for mover in [rebound.mover].into_iter().chain(followers) {
-            let record = &mut space.movers[mover as usize];
-            let (origin, own) = (record.aabb.shifted(-slid.get()), record.moved.get() - slid.get());
-            let moved = Displacement::new(own + moved);
-            (record.aabb, record.moved) = (origin.shifted(moved.get() - own), moved);
-            self.first_legs.insert(record.id, own + rebound.before);
-            self.flown.push(mover);
+            let own = space.movers[mover as usize].moved.get() - slid.get();
+            let track = self.diverted(space.read(), mover, own);
+            let (record, moved) = (&mut space.movers[mover as usize], Displacement::new(own + moved));
+            (record.aabb, record.moved) = (record.aabb.shifted(moved.get() - record.moved.get()), moved);
 
             // The sleepers that it has come near are woken once the step has told of them.
-            let aabb = record.aabb;
-            if !space.index.fat_boxes.boxes[mover as usize].contains(aabb) {
-                space.index.fat_boxes.set(mover, aabb);
+            let (id, bounds) = (record.id, track.bounds());
+            if !space.index.fat_boxes.boxes[mover as usize].contains(bounds) {
+                space.index.fat_boxes.set(mover, bounds);
             }
-            if space.properties.features().events {
-                self.detect(space.read(), &space.movers[mover as usize], Shape::solid(origin));
-            }
+            self.tracks.insert(id, track);
+            self.flown.push(mover);
         }
     }
 
-    fn detect(&mut self, space: Space, record: &Record, origin: Shape) {
-        for &Leg { from, by, time: [start, end] } in &self.legs {
-            Meeting::crossings(space, record, &Path::straight(origin.shifted(from), by), |meeting| {
-                self.detections
-                    .push(Meeting { fraction: start + (end - start) * meeting.fraction, ..meeting });
+    /// The track of a mover that goes by the latest waypoints, and by a move of its `own`.
+    fn diverted(&self, space: Space, mover: u32, own: Vector) -> Track {
+        let mut track = Track::solved(&space.movers[mover as usize], &space.properties);
+        track.divert(
+            self.waypoints.iter().map(|&waypoint| Waypoint { moved: own + waypoint.moved, ..waypoint }),
+        );
+        track
+    }
+
+    fn track(&self, space: Space, record: &Record) -> Cow<'_, Track> {
+        let solved = || Cow::Owned(Track::solved(record, &space.properties));
+        self.tracks.get(&record.id).map_or_else(solved, Cow::Borrowed)
+    }
+
+    /// Whether the latest flight runs into something that moves, other than where it was stopped by that.
+    fn is_crossed(&self, space: Space, rebound: &Rebound, flight: &Flight) -> bool {
+        let (record, mut is_crossed) = (&space.movers[rebound.mover as usize], false);
+        let track = self.diverted(space, rebound.mover, Vector::ZERO);
+        space.search_passing(space.noticed_by(record), track.bounds(), |other| {
+            let moves = other.moved != Displacement::ZERO || self.has_flown(other.id);
+            is_crossed |= moves
+                && record.blocks(other, &space.properties)
+                && track
+                    .first(&self.track(space, other), rebound.fraction, Path::collide)
+                    .is_some_and(|impact| !flight.hits.contains(&(other.id, impact.side)));
+        });
+        is_crossed
+    }
+
+    /// Once all have flown, lists what they detect or are detected by.
+    fn detect(&mut self, space: Space) {
+        let (table, mut detections) = (&space.properties, std::mem::take(&mut self.detections));
+        for record in self.flown.iter().map(|&mover| &space.movers[mover as usize]) {
+            space.search_passing(space.noticed_by(record), self.tracks[&record.id].bounds(), |other| {
+                // Between two bodies with the same centre, the side depends on which is asked about.
+                let is_first = record.canonical_order(other, table).is_lt();
+                let (a, b) = if is_first { (record, other) } else { (other, record) };
+                if a.relation(b, table) == Relation::Detecting
+                    && (is_first || !self.has_flown(other.id))
+                    && let Some(impact) = self.track(space, a).first(&self.track(space, b), 0.0, Path::sweep)
+                    && let Some(meeting) = Meeting::new(a, impact.side, b, table)
+                {
+                    let inside = a.shape(table).overlaps(b.shape(table));
+                    detections.push(Meeting { inside, fraction: impact.fraction, ..meeting });
+                }
             });
         }
+        self.detections = detections;
     }
 
     /// Once all have flown, drops the contacts of the slides that never were, and adds what each ends against.
-    fn correct_meetings(&mut self, space: Space, batches: &mut Batches) {
+    fn correct_contacts(&mut self, space: Space, batches: &mut Batches) {
         let is_true = |&Meeting { ids: [a, b], side, .. }: &Meeting| {
             !self.void.contains(&(a, side)) && !self.void.contains(&(b, side.opposite()))
         };
@@ -127,17 +180,13 @@ impl Flights {
                 }
             });
         }
-        for meeting in &mut self.detections {
-            let [a, b] = meeting.ids.map(|id| space.get(id).map(|record| record.shape(table)));
-            meeting.inside = a.zip(b).is_some_and(|(a, b)| a.overlaps(b));
-        }
     }
 
     pub(super) fn wake_neighbours(&self, space: &mut SpaceMut) {
         if space.sleepers.records.is_empty() {
             return;
         }
-        for &id in self.first_legs.keys() {
+        for &id in self.tracks.keys() {
             if let Some(mover) = space.read().place(id).and_then(|place| place.mover()) {
                 let (record, fat_box) =
                     (space.movers[mover as usize], space.index.fat_boxes.boxes[mover as usize]);

@@ -73,16 +73,19 @@ fn find_soft_contacts(tasks: &Tasks, candidates: &Candidates, bodies: &Bodies, c
 }
 
 fn detect(bodies: &Bodies, flights: &Flights, a: Place, b: Place) -> Option<Meeting> {
+    let (a, b) = (&bodies[a], &bodies[b]);
+    if flights.has_flown(a.id) || flights.has_flown(b.id) {
+        return None;
+    }
     let path = |record: &Record| {
         let moved = record.moved.get();
         Path {
             start: record.shape(&bodies.properties).shifted(-moved),
             pace: record.free_move().get(),
-            moved: flights.first_legs.get(&record.id).copied().unwrap_or(moved),
+            moved,
         }
     };
     // Between two bodies with the same centre, the side depends on which is asked about.
-    let (a, b) = (&bodies[a], &bodies[b]);
     let (a, b) = if a.canonical_order(b, &bodies.properties).is_lt() { (a, b) } else { (b, a) };
     let impact = path(a).sweep(&path(b))?;
     let meeting = Meeting::new(a, impact.side, b, &bodies.properties)?;

@@ -36,9 +36,11 @@ fn a_perfect_bounce_neither_sinks_nor_climbs() {
     let mut scene = ground();
     let ball = scene.add(cube(0, 7).restitution(1));
     // The top of its arc was half a tick before it was let go, and higher by an eighth of a tick's fall.
-    let top = 7.0 + fall(1) / 8.0 + 1e-5;
-    assert_between(7.0 - 1e-5, peak(&mut scene, ball, 5000), top);
-    assert_between(7.0 - 1e-5, peak(&mut scene, ball, 120), top);
+    let top = 7.0 + fall(1) / 8.0;
+    // Each of 5,000 moves is rounded to a millionth, either way.
+    let rounding = 5e-4;
+    assert_between(7.0 - rounding, peak(&mut scene, ball, 5000), top + rounding);
+    assert_between(7.0 - rounding, peak(&mut scene, ball, 120), top + rounding);
 }
 
 #[test]

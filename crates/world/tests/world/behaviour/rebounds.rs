@@ -79,6 +79,48 @@ fn on_its_way_back_it_stops_at_a_sleeper_and_then_hits_it() {
     assert_eq!(scene.velocity(sleeper), [-30.0, 0.0]);
 }
 
+/// The ball is at x = -4 when three fifths of the tick have gone, and that is when this crosses y = 0 there.
+fn crosser(kind: Kind) -> Body {
+    Body::new(kind, [-4, -12], [1, 1]).velocity([0, 20])
+}
+
+#[test]
+fn it_waits_at_the_wall_rather_than_pass_through_what_crosses_its_way_back() {
+    for kind in [Kind::Dynamic, Kind::Kinematic] {
+        for (late, x) in [(0, 4.0), (5, -12.0)] {
+            let mut scene = turns();
+            scene.add(wall(5, 1));
+            scene.add(crosser(kind).min([-4, -12 - late]));
+            let ball = scene.add(ball([20, 0]));
+            scene.run(1);
+            assert_eq!((scene.min(ball), scene.velocity(ball)), ([x, 0.0], [-20.0, 0.0]));
+        }
+    }
+}
+
+#[test]
+fn a_sensor_that_moves_detects_it_where_both_really_are() {
+    for (min, story) in [([-4, -12], vec![(1, Enter), (1, Exit)]), ([-4, -20], vec![]), ([4, -12], vec![])] {
+        let mut scene = turns();
+        scene.add(wall(5, 1));
+        let sensor = scene.add(crosser(Kind::Kinematic).min(min).sensor());
+        let ball = scene.add(ball([20, 0]));
+        scene.run(1);
+        assert_eq!((scene.min(ball), scene.story(ball, sensor)), ([-12.0, 0.0], story));
+    }
+}
+
+#[test]
+fn two_balls_on_their_way_back_do_not_pass_through_each_other() {
+    let mut scene = turns();
+    scene.add(wall(5, 1));
+    scene.add(Body::fixed([-20, 5], [25, 1]));
+    let balls = [ball([20, 0]).min([0, -4]), ball([0, 20]).min([-4, 0])].map(|ball| scene.add(ball));
+    scene.run(1);
+    let have_flown = [scene.min(balls[0]) == [-12.0, -4.0], scene.min(balls[1]) == [-4.0, -12.0]];
+    assert_ne!(have_flown[0], have_flown[1]);
+}
+
 #[test]
 fn each_bounce_keeps_its_share_of_the_height() {
     for (restitution, bounces) in [(1.0, 30), (0.8, 4)] {
