@@ -1,12 +1,12 @@
 //! The buffers of every stage, and the runs of stages that methods have in common.
 
-use jostle_math::{Axis, Length};
+use jostle_math::Axis;
 
 use super::outcome::{note_contacts, note_crushes, note_motions};
 use crate::solver::kernel::{MergeOrder, MoveBlocks, VelocityConstraint};
 use crate::solver::position::{Corners, Nudger, Ploughs, Slips, solve_moves, spare_grazes};
 use crate::solver::setup::{Lane, Members, Outcome, Problem};
-use crate::solver::velocity::{Carriage, Exchange, Moment, Rebounds, rub};
+use crate::solver::velocity::{Carriage, Exchange, Mixed, Moment, Rebounds, rub};
 
 #[derive(Debug)]
 pub(crate) struct Stages {
@@ -29,8 +29,8 @@ pub(super) struct AxisStages<'a> {
     pub(super) lane: &'a mut Lane,
     pub(super) blocks: &'a mut MoveBlocks,
     pub(super) exchange: &'a mut Exchange,
-    /// The members that meet at their speeds in the world, and what each is lent.
-    pub(super) mixed: &'a [(u32, Length)],
+    /// The members that meet at their speeds in the world.
+    pub(super) mixed: &'a [Mixed],
 }
 
 impl Default for Stages {

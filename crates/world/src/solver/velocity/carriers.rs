@@ -49,8 +49,21 @@ pub(crate) struct Carriage {
     groups: Sets,
     /// By a group's root.
     is_mixed: Vec<bool>,
-    /// By axis: each member of a group that is not all carried alike, and what it is lent.
-    pub(crate) mixed: [Vec<(u32, Length)>; 2],
+    is_on_conveyor: Vec<bool>,
+    /// By member: whether it began the tick on something.
+    stands: Vec<bool>,
+    /// By axis.
+    pub(crate) mixed: [Vec<Mixed>; 2],
+}
+
+/// A member of a group that is not all carried alike.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mixed {
+    pub(super) member: u32,
+    pub(super) lent: Length,
+    /// Whether it stands on or beside a conveyor. A belt keeps pushing its load into such a body, which is no hit:
+    /// else a line of crates would stall at the belt's end.
+    pub(super) is_queuing: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +81,7 @@ impl Carriage {
         if self.read_loans(problem) {
             let pairs = Axis::BOTH.iter().flat_map(|&axis| problem.pairs.certain(axis));
             self.touching.extend(pairs.filter(|pair| pair.gap == Length::ZERO).map(|pair| [pair.a, pair.b]));
-            self.find_mixed();
+            self.find_mixed(problem);
         }
     }
 
@@ -91,7 +104,7 @@ impl Carriage {
                 self.lent[member] += change;
             }
         }
-        self.find_mixed();
+        self.find_mixed(problem);
     }
 
     /// Returns whether anything in the batch may carry.
@@ -152,22 +165,53 @@ impl Carriage {
         *landing = landing.iter().copied().chain([Landing { down, change, is_new }]).min_by_key(rank);
     }
 
-    fn find_mixed(&mut self) {
-        let Self { lent, touching, groups, is_mixed, mixed, .. } = self;
-        if touching.iter().all(|&[a, b]| lent[a as usize] == lent[b as usize]) {
+    fn find_mixed(&mut self, problem: &Problem) {
+        if self.touching.iter().all(|&[a, b]| self.lent[a as usize] == self.lent[b as usize]) {
             return;
         }
+        self.find_standing(problem);
+        let Self { lent, touching, groups, is_mixed, is_on_conveyor, stands, mixed, .. } = self;
         let mut groups = groups.singletons(lent.len());
         touching.iter().for_each(|&pair| groups.join(pair));
         for (axis, mixed) in Axis::BOTH.into_iter().zip(mixed) {
-            is_mixed.clear();
-            is_mixed.resize(lent.len(), false);
+            for flags in [&mut *is_mixed, is_on_conveyor] {
+                flags.clear();
+                flags.resize(lent.len(), false);
+            }
             for &[a, _] in touching.iter().filter(|&&[a, b]| lent[a as usize][axis] != lent[b as usize][axis])
             {
                 is_mixed[groups.root(a)] = true;
             }
-            let members = (0..).zip(lent.iter().map(|lent| lent[axis]));
-            mixed.extend(members.filter(|&(member, _)| is_mixed[groups.root(member)]));
+            for wall in floors(problem, axis.other()) {
+                is_on_conveyor[groups.root(wall.member)] |=
+                    problem.wall_properties(wall).surface_speed(axis) != 0.0;
+            }
+            for (member, (lent, &stands)) in (0..).zip(lent.iter().zip(&*stands)) {
+                let root = groups.root(member);
+                let is_queuing = stands && is_on_conveyor[root];
+                mixed.extend(is_mixed[root].then_some(Mixed { member, lent: lent[axis], is_queuing }));
+            }
         }
     }
+
+    fn find_standing(&mut self, problem: &Problem) {
+        self.stands.clear();
+        self.stands.resize(self.lent.len(), false);
+        for axis in Axis::BOTH {
+            floors(problem, axis).for_each(|wall| self.stands[wall.member as usize] = true);
+            for pair in problem.pairs.certain(axis).iter().filter(|pair| pair.gap == Length::ZERO) {
+                for (upper, lower) in [(pair.a, pair.b), (pair.b, pair.a)] {
+                    let side = problem.shape(upper).touching(problem.shape(lower));
+                    self.stands[upper as usize] |=
+                        side.is_some() && side == problem.properties(upper).down(problem.settings);
+                }
+            }
+        }
+    }
+}
+
+/// The walls that members begin the tick on, of those whose `down` is on `axis`.
+fn floors<'a>(problem: &'a Problem, axis: Axis) -> impl Iterator<Item = &'a Wall> {
+    let constraints = problem.walls.certain(axis).iter().filter(|wall| wall.is_down && wall.touching);
+    constraints.map(|constraint| &problem.walls[constraint.wall as usize])
 }

@@ -1,9 +1,8 @@
 //! Changes a lane's velocities so that no contact closes. This runs for the contacts that hold at the start of a
 //! tick, and again for those that the moves end in.
 
-use jostle_math::Length;
-
 use super::bounce::Bouncer;
+use super::carriers::Mixed;
 use super::contacts::{Moment, find_at_end, find_at_start};
 use super::frames::Frames;
 use crate::solver::kernel::{Contacts, Loads, Momentum, MoveBlocks, Nodes, VelocityConstraint};
@@ -33,7 +32,7 @@ impl Exchange {
 
     /// Doing this before the move is why what friction holds does not creep. The `mixed` members keep their speeds in
     /// the world until the exchange is [finished](Self::finish).
-    pub(crate) fn at_start(&mut self, problem: &Problem, lane: &mut Lane, mixed: &[(u32, Length)]) {
+    pub(crate) fn at_start(&mut self, problem: &Problem, lane: &mut Lane, mixed: &[Mixed]) {
         find_at_start(problem, lane, &mut self.now, &mut self.in_pair);
         self.frames.enter(problem, lane, &mut self.now, mixed);
         if self.solve(problem, lane, Moment::Start, None) {
@@ -46,7 +45,7 @@ impl Exchange {
         &mut self,
         problem: &Problem,
         lane: &mut Lane,
-        mixed: &[(u32, Length)],
+        mixed: &[Mixed],
         move_blocks: Option<&MoveBlocks>,
     ) {
         std::mem::swap(&mut self.earlier, &mut self.now);

@@ -1,7 +1,6 @@
 //! While riders exchange momentum with bodies that are carried differently, their velocities are those in the world.
 
-use jostle_math::Length;
-
+use super::carriers::Mixed;
 use crate::solver::kernel::Contacts;
 use crate::solver::setup::{Lane, Problem};
 use crate::util::float::{clamped, greater, lesser};
@@ -19,6 +18,7 @@ struct Frame {
     /// Its velocity as it came.
     own: f64,
     yields: bool,
+    is_queuing: bool,
 }
 
 impl Frames {
@@ -28,17 +28,21 @@ impl Frames {
         problem: &Problem,
         lane: &mut Lane,
         contacts: &mut Contacts,
-        mixed: &[(u32, Length)],
+        mixed: &[Mixed],
     ) {
         self.nodes.clear();
         if mixed.is_empty() {
             return;
         }
         self.nodes.resize(lane.member.len(), None);
-        for &(member, lent) in mixed {
+        for &Mixed { member, lent, is_queuing } in mixed {
             let (node, yields) = (lane.node[member as usize] as usize, problem.properties(member).yields());
-            self.nodes[node] =
-                Some(Frame { speed: problem.settings.speed(lent), own: lane.velocity[node], yields });
+            self.nodes[node] = Some(Frame {
+                speed: problem.settings.speed(lent),
+                own: lane.velocity[node],
+                yields,
+                is_queuing,
+            });
         }
         // The speed of a wall that does not carry its node.
         let wall_speed = |constraint: u32| {
@@ -58,7 +62,7 @@ impl Frames {
             }
         }
         for (velocity, frame) in lane.velocity.iter_mut().zip(&self.nodes) {
-            *velocity += frame.map_or(0.0, |frame| frame.speed);
+            *velocity = frame.map_or(*velocity, |frame| frame.own + frame.speed);
         }
     }
 
@@ -68,7 +72,7 @@ impl Frames {
         let (sign, mut most) = (if positive { 1.0 } else { -1.0 }, vec![f64::INFINITY; self.nodes.len()]);
         walls.for_each(|(node, speed)| most[node as usize] = lesser(most[node as usize], sign * speed));
         let mut pass_back = |behind: u32, ahead: u32| {
-            let stubborn = self.nodes[ahead as usize].filter(|frame| !frame.yields);
+            let stubborn = self.nodes[ahead as usize].filter(|frame| !frame.yields || frame.is_queuing);
             let own = stubborn.map_or(f64::INFINITY, |frame| sign * (frame.own + frame.speed));
             most[behind as usize] = lesser(most[behind as usize], lesser(most[ahead as usize], own));
         };
@@ -78,8 +82,13 @@ impl Frames {
             pairs.iter().for_each(|&[a, b]| pass_back(b, a));
         }
         for (frame, most) in self.nodes.iter_mut().zip(most) {
-            if let Some(Frame { speed, .. }) = frame {
-                *speed = sign * lesser(sign * *speed, greater(most, 0.0));
+            if let Some(Frame { speed, own, is_queuing, .. }) = frame {
+                let most = greater(most, 0.0);
+                // Nor does it keep what an earlier hit took off its carried speed.
+                if !*is_queuing && sign * *own < 0.0 && sign * (*own + *speed) > most {
+                    *own = 0.0;
+                }
+                *speed = sign * lesser(sign * *speed, most);
             }
         }
     }

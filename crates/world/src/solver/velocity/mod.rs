@@ -8,7 +8,7 @@ mod frames;
 mod friction;
 mod rebounds;
 
-pub(super) use self::carriers::Carriage;
+pub(super) use self::carriers::{Carriage, Mixed};
 pub(super) use self::contacts::Moment;
 pub(super) use self::exchange::Exchange;
 pub(super) use self::friction::rub;

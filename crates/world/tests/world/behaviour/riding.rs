@@ -50,6 +50,44 @@ fn a_rider_that_a_row_at_a_wall_held_back_is_not_thrown_later() {
 }
 
 #[test]
+fn a_rider_that_has_pushed_a_crate_to_a_wall_is_not_thrown_later() {
+    let mut scene = sky();
+    let raft = scene.add(raft(6.0));
+    let rider = scene.add(Body::dynamic([0, 0], [1, 3]));
+    scene.add(cube(2, 1).gravity_scale(0));
+    scene.add(Body::fixed([5, 1], [1, 5]));
+    scene.run(90);
+    scene.set_velocity(raft, [0, 0]).unwrap();
+    scene.run(20);
+    assert_eq!((scene.min(rider), scene.velocity(rider)), ([3.0, 0.0], [0.0, 0.0]));
+}
+
+#[test]
+fn a_conveyor_feeds_its_crates_onto_a_floor_or_a_slower_belt() {
+    for (friction, next_speed) in [(0.0, 0), (0.5, 0), (0.0, 1)] {
+        let mut scene = sky();
+        scene.add(Body::fixed([-20, -1], [20, 1]).surface_velocity([3, 0]));
+        scene.add(Body::fixed([0, -1], [90, 1]).surface_velocity([next_speed, 0]).friction(friction));
+        let crates = scene.add_each(6, |i| cube(-2.0 - 2.0 * i, 0).friction(friction));
+        scene.run(900);
+        for id in crates {
+            assert!(scene.min(id)[0] > -0.6, "{:?}", scene.at(id));
+            assert_eq!(scene.velocity(id), [0.0; 2]);
+        }
+    }
+}
+
+#[test]
+fn a_crate_on_a_conveyor_is_hit_at_its_speed_in_the_world() {
+    let mut scene = sky();
+    scene.add(Body::fixed([-20, -1], [20, 1]));
+    scene.add(Body::fixed([0, -1], [90, 1]).surface_velocity([1, 0]));
+    let [slider, load] = [cube(-1.02, 0).velocity([5, 0]), cube(0, 0)].map(|body| scene.add(body));
+    scene.run(1);
+    assert_near([scene.velocity(slider)[0], scene.velocity(load)[0]], [3, 2]);
+}
+
+#[test]
 fn a_rough_crate_that_lands_on_a_rider_is_carried_once() {
     let mut scene = sky();
     scene.add(raft(6.0));
