@@ -116,6 +116,7 @@ impl World {
 
         let mut near = self.obstacles(record, reach);
         let (mut slide, mut load, mut lift) = (slide_among(&near, reach), Vec::new(), Vector::ZERO);
+        // What stands on it would bar a step. Try again without that, rising no further than that has room to.
         if let Some(up) = down.map(Side::opposite)
             && by.along(up) <= Length::ZERO
             && near.iter().any(|other| self.is_load(record, other, up))

@@ -36,6 +36,8 @@ pub(crate) struct WallConstraint {
     pub(crate) touching: bool,
     /// Whether the member begins inside the wall.
     pub(crate) inside: bool,
+    /// Whether it only keeps the member where it is, inside a wall that another constraint stands for.
+    pub(crate) is_pin: bool,
     /// Whether the member stands on it.
     pub(crate) is_down: bool,
     /// Whether the member just arrives at a corner that it may be nudged past in the next tick.

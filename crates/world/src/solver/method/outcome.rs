@@ -40,6 +40,7 @@ pub(super) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], crushes: &mut V
             .wall_constraints
             .iter()
             .filter(|constraint| constraint.inside || constraint.slack(&lane.moves.moved) < Length::ZERO)
+            .filter(|constraint| !constraint.is_pin)
         {
             let wall = &problem.walls[constraint.wall as usize];
             let (own, overrun) = (

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use jostle_math::{Axis, Length, Side};
+use jostle_math::{Axis, Length, Push, Side};
 
 use super::view::View;
 use crate::geometry::{Displacement, Motion, Shape};
@@ -96,9 +96,7 @@ impl Walls {
             let Some(separation) = motion.separation(&Motion::moving(wall.shape.bounds(), wall.moved.get()))
             else {
                 if let Some(push) = own.shortest_push(wall.shape).filter(|_| wall.shape.is_solid()) {
-                    let constraint = wall.constraint(index, own, down, push.towards.opposite());
-                    self.constraints[push.towards.axis() as usize * 2]
-                        .push(WallConstraint { inside: true, ..constraint });
+                    self.bury(view, mover, push);
                 }
                 continue;
             };
@@ -108,6 +106,32 @@ impl Walls {
             if !separation.certain || wall.shape.stops(side) {
                 self.constraints[separation.list()].push(wall.constraint(index, own, down, side));
             }
+        }
+    }
+
+    /// Keeps a member that begins inside the last wall from going deeper. If its `max_eject` has kept it there, it goes
+    /// nowhere at all, or it would sink through the level.
+    #[cold]
+    fn bury(&mut self, view: View, mover: u32, push: Push) {
+        let (index, record) = (self.all.len() - 1, &view.bodies.movers[mover as usize]);
+        let (wall, own) = (self.all[index], &view.bodies.properties[record.property_key]);
+        // One tile's push says nothing of the way out of them all, which has been tried.
+        let stays = match wall.place {
+            Place::Static(_) => own.max_eject.is_some(),
+            _ => wall.moved == Displacement::ZERO && !own.may_eject(push.distance),
+        };
+        for side in Side::ALL {
+            let is_pin = side != push.towards.opposite();
+            let mut constraint =
+                wall.constraint(index as u32, Shape::solid(record.aabb), own.down(view.settings), side);
+            if stays {
+                (constraint.limit, constraint.touching) = (Length::ZERO, true);
+            }
+            self.constraints[side.axis() as usize * 2].extend((stays || !is_pin).then_some(WallConstraint {
+                inside: true,
+                is_pin,
+                ..constraint
+            }));
         }
     }
 

@@ -73,7 +73,8 @@ fn board_rideables(settings: &Settings, rideables: &[u32], space: &mut SpaceMut)
     }
 }
 
-/// Sets what each heir was lent beside what the same moves would lend it where it is now, and gives it the difference.
+/// Compares what each *heir*, a body that has `inherit`, was lent with what the same moves would lend it where it is
+/// now, and gives it the difference.
 fn inherit(settings: &Settings, loans: &Loans, space: &mut SpaceMut) {
     let mut offers = FxHashMap::<u32, Option<Vector>>::default();
     let riders = heirs_and_floors(settings, space.read());

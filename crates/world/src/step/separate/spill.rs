@@ -1,7 +1,7 @@
 //! Takes bodies that parting cannot free to the nearest places that are. Parting moves rows and columns, and those
 //! through one spot can both be full in a room that is nearly empty.
 //!
-//! A box of the largest one's size floods out from it, through dynamic bodies but through no wall. It picks up the
+//! A box of the largest one's size floods out from it, through bodies that yield but through no wall. It picks up the
 //! others that it meets, and sets one down wherever there is room.
 
 use std::cmp::Reverse;
@@ -151,7 +151,9 @@ impl Flood {
                 boarding.extend(
                     Place::mover(place).filter(|mover| fits && at.overlaps(shape) && waiting.remove(mover)),
                 );
-            } else if own.relation(its) == Relation::Blocking {
+            }
+            let is_wall = other.kind != Kind::Dynamic || !(its.yields() || at.penetrates(shape));
+            if is_wall && own.relation(its) == Relation::Blocking {
                 for (step, side) in steps.iter_mut().zip(Side::ALL) {
                     let gap =
                         if at.penetrates(shape) { Some(Length::ZERO) } else { at.clearance(side, shape) };

@@ -93,6 +93,34 @@ fn a_push_longer_than_max_eject_is_a_crush() {
     }
 }
 
+#[test]
+fn a_body_that_max_eject_keeps_inside_neither_sinks_nor_walks() {
+    for tiles in [1, 8] {
+        let (mut scene, size) = (sky(), 8 / tiles);
+        for tile in 0..tiles * tiles {
+            scene.add(Body::fixed([tile % tiles * size, tile / tiles * size], [size, size]));
+        }
+        let hero = scene.add(cube(2.5, 4.5).max_eject(1).events());
+        scene.walk(hero, -6, 90);
+        assert_eq!((scene.min(hero), scene.velocity(hero)), ([2.5, 4.5], [0.0; 2]));
+        let crushes = scene.events().filter(|event| event.kind == Crushed);
+        assert_eq!(crushes.count(), if tiles == 1 { 1 } else { 4 });
+    }
+}
+
+#[test]
+fn a_heap_does_not_spill_through_a_gate_that_nothing_can_push() {
+    for gate in [cube(0, 0).pushable(false), cube(0, 0).time_scale(0)] {
+        let mut scene = space();
+        add_room(&mut scene, 12);
+        scene.add(Body::fixed([4, 3], [1, 9]));
+        scene.add(gate.min([4, 0]).size([1, 3]));
+        let heap = scene.add_each(70, |_| cube(1, 5));
+        scene.run_loosely(5);
+        assert!(heap.iter().all(|&id| scene.min(id)[0] <= 3.0));
+    }
+}
+
 /// Its inside is from 0 to `side` on each axis.
 fn add_room(scene: &mut Scene, side: i32) {
     for at in [-1, side] {
