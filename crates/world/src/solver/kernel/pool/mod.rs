@@ -134,9 +134,9 @@ mod tests {
         pool.select([0].into_iter());
         pool.solve(&[], &mut frictions, None, &[1.0; NODES as usize], &before, &mut velocity);
 
-        let sum = |speeds: &[f64], power| speeds.iter().map(|speed| speed.powi(power)).sum::<f64>();
-        assert!((sum(&velocity, 1) - sum(&before, 1)).abs() < 1e-9);
-        assert!(sum(&velocity, 2) < 0.85 * sum(&before, 2));
+        let energy = |speeds: &[f64]| speeds.iter().map(|speed| speed * speed).sum::<f64>();
+        assert!((velocity.iter().sum::<f64>() - before.iter().sum::<f64>()).abs() < 1e-9);
+        assert!(energy(&velocity) < 0.85 * energy(&before));
         assert!(velocity.iter().zip(&before).all(|(now, before)| (now - before).abs() <= 4.0 * 0.4 + 1e-9));
     }
 
