@@ -109,17 +109,15 @@ impl Walls {
         }
     }
 
-    /// Keeps a member that begins inside the last wall from going deeper. If its `max_eject` has kept it there, it goes
+    /// Keeps a member that begins inside the last wall from going deeper. If its `max_eject` has kept it in a static one, it goes
     /// nowhere at all, or it would sink through the level.
     #[cold]
     fn bury(&mut self, view: View, mover: u32, push: Push) {
         let (index, record) = (self.all.len() - 1, &view.bodies.movers[mover as usize]);
         let (wall, own) = (self.all[index], &view.bodies.properties[record.property_key]);
-        // One tile's push says nothing of the way out of them all, which has been tried.
-        let stays = match wall.place {
-            Place::Static(_) => own.max_eject.is_some(),
-            _ => wall.moved == Displacement::ZERO && !own.may_eject(push.distance),
-        };
+        // An overlap that a nudge would forgive, as in a corner, can be walked out of.
+        let is_deep = push.distance > own.allowance(record.aabb.size())[push.towards.axis()];
+        let stays = own.max_eject.is_some() && matches!(wall.place, Place::Static(_)) && is_deep;
         for side in Side::ALL {
             let is_pin = side != push.towards.opposite();
             let mut constraint =

@@ -61,8 +61,8 @@ pub(crate) struct Carriage {
 pub(crate) struct Mixed {
     pub(super) member: u32,
     pub(super) lent: Length,
-    /// Whether it stands on or beside a conveyor. A belt keeps pushing its load into such a body, which is no hit:
-    /// else a line of crates would stall at the belt's end.
+    /// Whether it stands on or beside a conveyor, or drops off its end. A belt keeps pushing its load into such a body,
+    /// which is no hit: else a line of crates would stall at the belt's end.
     pub(super) is_queuing: bool,
 }
 
@@ -188,7 +188,9 @@ impl Carriage {
             }
             for (member, (lent, &stands)) in (0..).zip(lent.iter().zip(&*stands)) {
                 let root = groups.root(member);
-                let is_queuing = stands && is_on_conveyor[root];
+                let velocity = problem.record(member).velocity;
+                let drops = velocity[axis] == 0.0 && velocity[axis.other()] != 0.0;
+                let is_queuing = (stands || drops) && is_on_conveyor[root];
                 mixed.extend(is_mixed[root].then_some(Mixed { member, lent: lent[axis], is_queuing }));
             }
         }

@@ -33,6 +33,8 @@ pub(super) struct Flight<'a> {
     bounces: usize,
     /// What has stopped it, and on which of its sides.
     pub(super) hits: Vec<(BodyId, Side)>,
+    /// Whether one of those came into its way only in this tick, and so perhaps after it had passed.
+    pub(super) is_doubtful: bool,
     /// What blocks it within `area`, in order of place.
     near: Vec<&'a Record>,
     obstacles: Vec<Obstacle>,
@@ -59,6 +61,7 @@ impl<'a> Flight<'a> {
             velocity,
             bounces: 0,
             hits,
+            is_doubtful: false,
             near,
             obstacles,
             area,
@@ -90,6 +93,10 @@ impl<'a> Flight<'a> {
             (side, wall) = (hit.impact.side, self.near[hit.obstacle]);
             self.advance(by, fraction, waypoints);
             self.rest -= path.progress(fraction);
+            if wall.moved != Displacement::ZERO {
+                let was = wall.shape(&self.space.bodies.properties).shifted(-wall.moved.get());
+                self.is_doubtful |= self.at().shared(was, side.axis().other()) <= Length::ZERO;
+            }
         }
     }
 

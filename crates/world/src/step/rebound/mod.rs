@@ -15,7 +15,7 @@ use self::track::{Track, Waypoint};
 use super::apply::Departures;
 use super::group::Batches;
 use crate::body::Relation;
-use crate::geometry::{Displacement, Path};
+use crate::geometry::{Displacement, Path, Shape};
 use crate::id::BodyId;
 use crate::settings::Settings;
 use crate::solver::Rebound;
@@ -82,7 +82,7 @@ impl Flights {
         let known = self.contacts.len();
         self.waypoints.clear();
         flight.fly(rebound.side, &space[rebound.wall], &mut self.waypoints, &mut self.contacts);
-        if self.is_crossed(space.read(), rebound, &flight) {
+        if flight.is_doubtful || self.is_crossed(space.read(), rebound, &flight) {
             return self.contacts.truncate(known);
         }
         let (moved, scaled, properties) = (flight.moved, flight.velocity, &space.properties[property_key]);
@@ -111,9 +111,9 @@ impl Flights {
     /// The track of a mover that goes by the latest waypoints, and by a move of its `own`.
     fn diverted(&self, space: Space, mover: u32, own: Vector) -> Track {
         let mut track = Track::solved(&space.movers[mover as usize], &space.properties);
-        track.divert(
-            self.waypoints.iter().map(|&waypoint| Waypoint { moved: own + waypoint.moved, ..waypoint }),
-        );
+        let own = Path::straight(Shape::solid(space.movers[mover as usize].aabb), own);
+        let joined = |&Waypoint { time, moved }| Waypoint { time, moved: moved + own.progress(time) };
+        track.divert(self.waypoints.iter().map(joined));
         track
     }
 

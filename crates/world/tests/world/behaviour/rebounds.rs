@@ -99,6 +99,27 @@ fn it_waits_at_the_wall_rather_than_pass_through_what_crosses_its_way_back() {
 }
 
 #[test]
+fn it_does_not_bounce_off_a_gate_that_closes_behind_it() {
+    let mut scene = turns();
+    scene.add(wall(5, 1));
+    let gate = scene.add(Body::kinematic([-4, 20], [1, 5]).velocity([0, -20]));
+    let ball = scene.add(ball([20, 0]));
+    scene.run(1);
+    assert_eq!((scene.velocity(ball), scene.story(ball, gate)), ([-20.0, 0.0], vec![]));
+}
+
+#[test]
+fn a_follower_adds_its_own_move_evenly() {
+    let mut scene = turns();
+    scene.add(wall(5, 1));
+    let ball = scene.add(ball([20, 0]));
+    let net = scene.add(Body::kinematic([0, 0], [1, 1]).sensor().attach(ball).velocity([0, 10]));
+    let [met, missed] = [6, 10].map(|y| scene.add(Body::fixed([-4, y], [1, 1]).sensor()));
+    scene.run(1);
+    assert_eq!((scene.story(net, met), scene.story(net, missed)), (vec![(1, Enter), (1, Exit)], vec![]));
+}
+
+#[test]
 fn a_sensor_that_moves_detects_it_where_both_really_are() {
     for (min, story) in [([-4, -12], vec![(1, Enter), (1, Exit)]), ([-4, -20], vec![]), ([4, -12], vec![])] {
         let mut scene = turns();

@@ -64,10 +64,14 @@ fn a_rider_that_has_pushed_a_crate_to_a_wall_is_not_thrown_later() {
 
 #[test]
 fn a_conveyor_feeds_its_crates_onto_a_floor_or_a_slower_belt() {
-    for (friction, next_speed) in [(0.0, 0), (0.5, 0), (0.0, 1)] {
+    for (friction, next_speed, drop) in
+        [(0.0, 0, 0.0), (0.5, 0, 0.0), (0.0, 1, 0.0), (0.0, 0, 0.2), (0.0, 1, 3.0)]
+    {
         let mut scene = sky();
         scene.add(Body::fixed([-20, -1], [20, 1]).surface_velocity([3, 0]));
-        scene.add(Body::fixed([0, -1], [90, 1]).surface_velocity([next_speed, 0]).friction(friction));
+        scene.add(
+            Body::fixed([0.0, -1.0 - drop], [90, 1]).surface_velocity([next_speed, 0]).friction(friction),
+        );
         let crates = scene.add_each(6, |i| cube(-2.0 - 2.0 * i, 0).friction(friction));
         scene.run(900);
         for id in crates {

@@ -109,6 +109,18 @@ fn a_body_that_max_eject_keeps_inside_neither_sinks_nor_walks() {
 }
 
 #[test]
+fn max_eject_does_not_keep_a_body_under_a_press_or_in_a_rounding_error() {
+    // The press pushes it out of the last 0.3.
+    for (other, x) in [(Body::kinematic([-1.0, 0.5], [3, 3]), 3.3), (wall(-0.99999, 1), 3.0)] {
+        let mut scene = ground();
+        scene.add(other);
+        let hero = scene.add(cube(0, -0.00001).max_eject(0.3).velocity([6, 0]));
+        scene.run_loosely(30);
+        assert_eq!(scene.min(hero), [x, 0.0]);
+    }
+}
+
+#[test]
 fn a_heap_does_not_spill_through_a_gate_that_nothing_can_push() {
     for gate in [cube(0, 0).pushable(false), cube(0, 0).time_scale(0)] {
         let mut scene = space();
