@@ -1,6 +1,7 @@
 //! Moves one shape among others that stand still. Its hits and nudges are those that the solver uses.
 
 use jostle_math::{Impact, Length, Vector};
+use smallvec::SmallVec;
 
 use super::nudge::{Nudge, Obstacle};
 use super::path::Path;
@@ -11,7 +12,7 @@ use super::shape::Shape;
 pub(crate) struct Slide {
     pub(crate) path: Path,
     /// In order: at most one on each axis.
-    pub(crate) hits: Vec<SlideHit>,
+    pub(crate) hits: SmallVec<[SlideHit; 2]>,
     /// The way that it really takes, if it is nudged: up to the corner, and then each shift and advance.
     detour: Vec<Path>,
 }
@@ -30,7 +31,7 @@ impl Slide {
     pub(crate) fn along(nudge: Nudge) -> Self {
         let (start, by) = (nudge.path.start, nudge.path.moved);
         let first_hit = |path: &Path| first_hit(start, path, nudge.obstacles);
-        let (mut path, mut hits) = (nudge.path, Vec::<SlideHit>::new());
+        let (mut path, mut hits) = (nudge.path, SmallVec::<[SlideHit; 2]>::new());
         while let Some((impact, obstacle)) = first_hit(&path) {
             let (axis, gap) = (impact.side.axis(), start.gap(impact.side, nudge.obstacles[obstacle].shape));
             path.moved[axis] = Vector::towards(impact.side, gap.max(Length::ZERO))[axis];

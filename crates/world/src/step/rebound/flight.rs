@@ -1,6 +1,7 @@
 //! The rest of one body's tick, from its first hit: straight legs from wall to wall, while all others stand still.
 
 use jostle_math::{Aabb, DVec2, Length, Side, Vector};
+use smallvec::SmallVec;
 
 use super::track::Waypoint;
 use crate::body::Properties;
@@ -17,6 +18,9 @@ use crate::util::float::{clamped, greater};
 /// After so many in one tick, it waits at the next wall.
 const MOST_BOUNCES: usize = 8;
 
+/// Most flights meet little, and so allocate nothing.
+type Few<T> = SmallVec<[T; 8]>;
+
 pub(super) struct Flight<'a> {
     settings: &'a Settings,
     space: Space<'a>,
@@ -32,12 +36,12 @@ pub(super) struct Flight<'a> {
     pub(super) velocity: DVec2,
     bounces: usize,
     /// What has stopped it, and on which of its sides.
-    pub(super) hits: Vec<(BodyId, Side)>,
+    pub(super) hits: Few<(BodyId, Side)>,
     /// Whether one of those came into its way only in this tick, and so perhaps after it had passed.
     pub(super) is_doubtful: bool,
     /// What blocks it within `area`, in order of place.
-    near: Vec<&'a Record>,
-    obstacles: Vec<Obstacle>,
+    near: Few<&'a Record>,
+    obstacles: Few<Obstacle>,
     area: Aabb,
 }
 
@@ -135,9 +139,9 @@ impl<'a> Flight<'a> {
         let (at, table, axis) = (self.at(), &self.space.bodies.properties, side.axis());
         let is_still = |other: &&Record| other.kind != Kind::Dynamic && other.moved.on(axis) == Length::ZERO;
         let touched = self.near.iter().copied().filter(|other| at.contact(other.shape(table)) == Some(side));
-        let mut walls = Vec::from_iter(touched.filter(is_still));
+        let mut walls = Few::from_iter(touched.filter(is_still));
         if walls.is_empty() || wall.moved != Displacement::ZERO {
-            walls = Vec::from_iter(Some(wall).filter(is_still));
+            walls = Few::from_iter(Some(wall).filter(is_still));
         }
         let (closing, rest) = (self.velocity.dot(side.normal()), std::mem::take(&mut self.rest[axis]));
         if walls.is_empty() || closing <= 0.0 {

@@ -86,6 +86,7 @@ impl Flights {
             return self.contacts.truncate(known);
         }
         let (moved, scaled, properties) = (flight.moved, flight.velocity, &space.properties[property_key]);
+        drop(flight);
         let velocity = Axis::BOTH.map(|axis| properties.unscaled(velocity[axis], scaled[axis], settings));
         space.movers[rebound.mover as usize].velocity = velocity.into();
 

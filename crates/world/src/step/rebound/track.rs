@@ -1,6 +1,7 @@
 //! Where a body is at each moment of a tick in which it may have turned several times.
 
 use jostle_math::{Aabb, Axis, Impact, Length, Vector};
+use smallvec::SmallVec;
 
 use crate::geometry::{Path, Shape};
 use crate::store::{PropertyTable, Record};
@@ -18,7 +19,7 @@ pub(super) struct Waypoint {
 pub(super) struct Track {
     start: Shape,
     /// In order of time, the last at 1.
-    waypoints: Vec<Waypoint>,
+    waypoints: SmallVec<[Waypoint; 8]>,
 }
 
 impl Track {
@@ -30,7 +31,7 @@ impl Track {
         times.sort_unstable_by(f64::total_cmp);
         Self {
             start: path.start,
-            waypoints: times.map(|time| Waypoint { time, moved: path.progress(time) }).into(),
+            waypoints: times.into_iter().map(|time| Waypoint { time, moved: path.progress(time) }).collect(),
         }
     }
 
