@@ -187,8 +187,9 @@ impl<'a> SpaceMut<'a> {
         let (movers, MoverIndex { fat_boxes, by_id, .. }) = (&mut self.bodies.movers, &mut *self.index);
         tasks.rebuild(&mut fat_boxes.grid, &fat_boxes.boxes);
         let order: Vec<_> = fat_boxes.grid.keys().collect();
-        // They keep their room, or a restore would have to allocate.
-        let room = movers.capacity() - movers.len();
+        // They keep room for those that a restore is likely to bring back, or it would have to allocate.
+        const REMOVED: usize = 256;
+        let room = (movers.capacity() - movers.len()).min(self.bodies.sleepers.records.len() + REMOVED);
         *movers = tasks.map(&order, |&mover| movers[mover as usize]);
         movers.reserve_exact(room);
         fat_boxes.boxes = tasks.map(&order, |&mover| fat_boxes.boxes[mover as usize]);
