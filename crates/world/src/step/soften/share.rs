@@ -8,6 +8,7 @@ use super::pressure::{Gait, Overlaps, Pressure};
 use crate::geometry::{Disc, DiscPairs, PackedDisc};
 use crate::step::pair::Found;
 use crate::store::{Bodies, Record};
+use crate::util::bits::ones;
 use crate::util::digest::digest;
 use crate::util::float::unit;
 
@@ -67,24 +68,24 @@ impl Share {
 
     #[inline(never)]
     fn take(&mut self, walkers: Walkers, pairs: &[[u32; 2]], discs: impl Fn(&[[u32; 2]; 4]) -> DiscPairs) {
-        // No predictor could guess which overlap, so each is written, and the next goes over it if it does not.
-        self.overlapping.resize(self.overlapping.len().max(pairs.len() + 1), [0; 2]);
-        let (overlapping, mut count) = (self.overlapping.as_mut_slice(), 0);
-        in_fours(
-            pairs,
-            #[inline(always)]
-            |four, real| {
-                let bits = discs(four).overlapping();
-                for (lane, &pair) in four[..real].iter().enumerate() {
-                    overlapping[count] = pair;
-                    count += (bits >> lane) as usize & 1;
-                }
-            },
-        );
-        self.count += count;
+        // No predictor could guess which overlap, so they are first noted as bits.
+        self.overlapping.clear();
+        for pairs in pairs.chunks(64) {
+            let (mut bits, mut tested) = (0, 0);
+            in_fours(
+                pairs,
+                #[inline(always)]
+                |four, real| {
+                    bits |= (u64::from(discs(four).overlapping()) & ((1 << real) - 1)) << tested;
+                    tested += real;
+                },
+            );
+            self.overlapping.extend(ones(bits).map(|index| pairs[index]));
+        }
+        self.count += self.overlapping.len();
 
         // One loop would be a chain too long for the CPU to overlap with its next turn.
-        let (overlapping, overlaps) = (&overlapping[..count], &mut self.overlaps);
+        let (overlapping, overlaps) = (self.overlapping.as_slice(), &mut self.overlaps);
         overlaps.clear();
         in_fours(
             overlapping,
