@@ -249,12 +249,20 @@ impl Properties {
     #[inline]
     pub(crate) fn relation(&self, other: &Self) -> Relation {
         let (a, b) = (self, other);
-        let meet = a.masks_admit(b);
-        let sensing = a.sensor || b.sensor;
-        if meet && !sensing && (a.kind == Kind::Dynamic || b.kind == Kind::Dynamic) {
+        if a.masks_admit(b) && !(a.sensor || b.sensor) && (a.kind == Kind::Dynamic || b.kind == Kind::Dynamic)
+        {
             return if a.soft && b.soft { Relation::Soft } else { Relation::Blocking };
         }
-        let detected = (meet && sensing) || a.detect & b.layer != 0 || b.detect & a.layer != 0;
+        a.relation_in_passing(b)
+    }
+
+    /// The same, for two that pass through each other.
+    #[inline]
+    pub(crate) fn relation_in_passing(&self, other: &Self) -> Relation {
+        let (a, b) = (self, other);
+        let detected = (a.masks_admit(b) && (a.sensor || b.sensor))
+            || a.detect & b.layer != 0
+            || b.detect & a.layer != 0;
         if detected && (a.events || b.events) && (a.kind != Kind::Static || b.kind != Kind::Static) {
             Relation::Detecting
         } else {

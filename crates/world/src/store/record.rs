@@ -84,7 +84,7 @@ impl Record {
         let (a, b) = (&table[self.property_key], &table[other.property_key]);
         match a.relation(b) {
             _ if self.ignores(a, other, b) => Relation::Strangers,
-            Relation::Blocking if self.is_attached_with(other, table) => Relation::Strangers,
+            Relation::Blocking if self.is_attached_with(other, table) => a.relation_in_passing(b),
             relation => relation,
         }
     }

@@ -100,3 +100,12 @@ fn an_edit_that_would_take_it_out_of_range_changes_nothing() {
     assert!(matches!(scene.spawn(cube(5, 5).attach(hero)), Err(Error::WrongKind { name: "attach", .. })));
     assert_eq!(scene.hash(), before);
 }
+
+#[test]
+fn a_leader_can_detect_its_solid_follower() {
+    let mut scene = space();
+    let hero = scene.add(cube(0, 0).detect(1).events());
+    let shield = scene.add(Body::kinematic([0.5, 0.0], [1, 1]).attach(hero));
+    scene.run(2);
+    assert_eq!(scene.story(hero, shield), [(1, Enter), (2, Inside)]);
+}

@@ -110,10 +110,12 @@ fn a_contact_is_only_between_bodies_whose_paths_met() {
             let began_solid = overlaps(&before).is_empty();
             let path = |id| {
                 let (start, end) = (find(&before, id).unwrap(), play.world.body(id).unwrap());
-                // One that bounces off a wall turns back, and gets no further than it wanted to go.
+                // One that bounces off a wall turns back, and gets no further than it wanted to go or,
+                // if it was knocked on first, than it can come back from.
                 let wanted =
                     end.min() - start.body.min - end.push() + end.carrier_velocity() / plan.tick_rate;
-                let range = start.aabb.grown(Vector::new(wanted.abs() + 1e-5).unwrap());
+                let back = end.aabb().swept(Vector::new(-end.velocity() / plan.tick_rate).unwrap());
+                let range = start.aabb.grown(Vector::new(wanted.abs() + 1e-5).unwrap()).hull(back);
                 let bounces = |wall: &Seen| start.body.restitution + wall.body.restitution > 0.0;
                 let mut walls = before.iter().filter(|it| !it.is(Kind::Dynamic) && it.aabb.meets(range));
                 end.aabb().hull(if walls.any(bounces) { range } else { start.aabb })

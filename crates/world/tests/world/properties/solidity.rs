@@ -73,7 +73,12 @@ fn assert_nothing_passed_through(before: &[Seen], world: &World) {
                 continue;
             };
             let untangling = !b[0].is(Kind::Static) && (is_tangled(a_id) || is_tangled(b_id));
-            let excused = untangling || is_crushed(world, a_id, b_id);
+            // One that has bounced, and is fast enough to get clear and back, may have gone round.
+            let (across, [was, is]) = (side.axis().other(), a.map(|a| a.body.velocity));
+            let in_line = a.map(|a| a.aabb.shared(b[0].aabb, across).to_f64());
+            let went_round = was[across] * is[across] < 0.0
+                && was[across].abs() / world.tick_rate() > in_line[0] + in_line[1];
+            let excused = untangling || went_round || is_crushed(world, a_id, b_id);
             assert!(excused, "tick {}: the {side} of {a:?} passed through {b:?}", world.tick());
         }
     }
