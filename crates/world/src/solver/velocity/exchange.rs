@@ -34,7 +34,7 @@ impl Exchange {
     /// the world until the exchange is [finished](Self::finish).
     pub(crate) fn at_start(&mut self, problem: &Problem, lane: &mut Lane, mixed: &[Mixed]) {
         find_at_start(problem, lane, &mut self.now, &mut self.in_pair);
-        self.frames.enter(problem, lane, &mut self.now, mixed);
+        self.frames.enter(problem, lane, &mut self.now, mixed, Moment::Start);
         if self.solve(problem, lane, Moment::Start, None) {
             follow_velocities(problem, lane, &self.frames, |node, velocity| velocity != self.before[node]);
         }
@@ -51,7 +51,7 @@ impl Exchange {
         std::mem::swap(&mut self.earlier, &mut self.now);
         lane.constraints.tidy();
         find_at_end(problem, lane, &mut self.now);
-        self.frames.enter(problem, lane, &mut self.now, mixed);
+        self.frames.enter(problem, lane, &mut self.now, mixed, Moment::End);
         self.solve(problem, lane, Moment::End, move_blocks);
     }
 

@@ -1,6 +1,7 @@
 //! While riders exchange momentum with bodies that are carried differently, their velocities are those in the world.
 
 use super::carriers::Mixed;
+use super::contacts::Moment;
 use crate::solver::kernel::Contacts;
 use crate::solver::setup::{Lane, Problem};
 use crate::util::float::{clamped, greater, lesser};
@@ -29,6 +30,7 @@ impl Frames {
         lane: &mut Lane,
         contacts: &mut Contacts,
         mixed: &[Mixed],
+        moment: Moment,
     ) {
         self.nodes.clear();
         if mixed.is_empty() {
@@ -54,7 +56,7 @@ impl Frames {
         for positive in [false, true] {
             let walls = contacts.walls.iter().filter(|wall| wall.positive == positive);
             let walls = walls.filter_map(|wall| Some((wall.node, wall_speed(wall.constraint)?)));
-            self.hold_back(positive, walls, &contacts.pairs);
+            self.hold_back(positive, walls, &contacts.pairs, moment);
         }
         for wall in &mut contacts.walls {
             if let Some(frame) = self.nodes[wall.node as usize] {
@@ -68,7 +70,13 @@ impl Frames {
 
     /// A rider that is carried into a wall, or into a row that ends at one, is going nowhere. If that counted as a hit,
     /// it would walk off backwards once its carrier stopped.
-    fn hold_back(&mut self, positive: bool, walls: impl Iterator<Item = (u32, f64)>, pairs: &[[u32; 2]]) {
+    fn hold_back(
+        &mut self,
+        positive: bool,
+        walls: impl Iterator<Item = (u32, f64)>,
+        pairs: &[[u32; 2]],
+        moment: Moment,
+    ) {
         let (sign, mut most) = (if positive { 1.0 } else { -1.0 }, vec![f64::INFINITY; self.nodes.len()]);
         walls.for_each(|(node, speed)| most[node as usize] = lesser(most[node as usize], sign * speed));
         let mut pass_back = |behind: u32, ahead: u32| {
@@ -84,8 +92,10 @@ impl Frames {
         for (frame, most) in self.nodes.iter_mut().zip(most) {
             if let Some(Frame { speed, own, is_queuing, .. }) = frame {
                 let most = greater(most, 0.0);
-                // Nor does it keep what an earlier hit took off its carried speed.
-                if !*is_queuing && sign * *own < 0.0 && sign * (*own + *speed) > most {
+                // Nor does it keep what an earlier hit took off its carried speed. That waits for the end of the
+                // tick, as a pace follows only what the exchange itself changes.
+                if moment == Moment::End && !*is_queuing && sign * *own < 0.0 && sign * (*own + *speed) > most
+                {
                     *own = 0.0;
                 }
                 *speed = sign * lesser(sign * *speed, most);

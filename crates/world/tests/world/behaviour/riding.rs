@@ -63,6 +63,22 @@ fn a_rider_that_has_pushed_a_crate_to_a_wall_is_not_thrown_later() {
 }
 
 #[test]
+fn a_rider_that_is_held_back_does_not_feel_friction_far_away() {
+    let [alone, not_alone] = [0, 1].map(|sledges| {
+        let mut scene = sky();
+        scene.add(raft(6.0));
+        let rider = scene.add(Body::dynamic([0, 0], [1, 3]).velocity([-3, 0]));
+        scene.add(cube(1, 1).gravity_scale(0).pushable(false).velocity([1, 0]));
+        scene.add(cube(-1, 1).gravity_scale(0));
+        scene.add(Body::fixed([100, -1], [9, 1]).friction(1));
+        scene.add_each(sledges, |_| cube(101, 0).friction(1).velocity([3, 0]));
+        scene.run(1);
+        (scene.min(rider), scene.velocity(rider))
+    });
+    assert_eq!(alone, not_alone);
+}
+
+#[test]
 fn a_conveyor_feeds_its_crates_onto_a_floor_or_a_slower_belt() {
     for (friction, next_speed, drop) in
         [(0.0, 0, 0.0), (0.5, 0, 0.0), (0.0, 1, 0.0), (0.0, 0, 0.2), (0.0, 1, 3.0)]
