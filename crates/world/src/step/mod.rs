@@ -136,7 +136,7 @@ fn run_phases(
     phases.run(Report, |tasks| {
         report(tasks, candidates, near, batches, departures, flights, space, meetings, events, comparer)
     });
-    phases.run(Sleep, |tasks| sleep(tasks, space, candidates, departures, still));
+    phases.run(Sleep, |tasks| sleep(tasks, space, candidates, departures, flights, still));
     flights.wake_neighbours(space);
     departures.ids.iter().for_each(|id| _ = dropping.remove(id));
     departures.remove_from(space);

@@ -3,6 +3,7 @@
 
 use super::apply::Departures;
 use super::pair::Candidates;
+use super::rebound::Flights;
 use crate::geometry::Displacement;
 use crate::id::Tick;
 use crate::store::{Bodies, Record, Space, SpaceMut};
@@ -46,11 +47,15 @@ pub(super) fn sleep(
     space: &mut SpaceMut,
     candidates: &Candidates,
     departures: &Departures,
+    flights: &Flights,
     still: &mut StillMovers,
 ) {
     let StillMovers { before, islands, unchanged } = still;
+    // One that has bounced right back to where it was has still been elsewhere.
     before.retain(|(mover, record)| {
-        space.movers[*mover as usize] == *record && departures.ids.binary_search(&record.id).is_err()
+        space.movers[*mover as usize] == *record
+            && departures.ids.binary_search(&record.id).is_err()
+            && !flights.has_flown(record.id)
     });
     if !before.is_empty() {
         let mut islands = find_islands(space, candidates, islands);

@@ -17,6 +17,8 @@ use crate::util::float::{clamped, greater};
 
 /// After so many in one tick, it waits at the next wall.
 const MOST_BOUNCES: usize = 8;
+/// Two rough walls that move along themselves can drive a body from one to the other for ever.
+const MOST_HITS: usize = 4 * MOST_BOUNCES;
 
 /// Most flights meet little, and so allocate nothing.
 type Few<T> = SmallVec<[T; 8]>;
@@ -86,6 +88,9 @@ impl<'a> Flight<'a> {
         loop {
             self.hits.push((wall.id, side));
             self.meet(side, wall, contacts);
+            if self.hits.len() == MOST_HITS {
+                return self.advance(Vector::ZERO, 1.0, waypoints);
+            }
             let reach = self.look_round();
             let (allowance, down) =
                 (self.own.allowance(self.record.aabb.size()), self.own.down(self.settings));

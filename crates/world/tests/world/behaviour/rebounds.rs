@@ -176,3 +176,24 @@ fn only_a_wall_can_be_a_bumper() {
     assert!(matches!(scene.spawn(cube(0, 0).restitution(1.5)), Err(Error::OutOfRange { most: 1.0, .. })));
     assert!(matches!(scene.spawn(floor().restitution(4.5)), Err(Error::OutOfRange { most: 4.0, .. })));
 }
+
+#[test]
+fn one_that_ends_each_tick_where_it_began_does_not_sleep() {
+    let mut scene = turns();
+    scene.add(wall(-1, 1));
+    scene.add(wall(6, 1));
+    let ball = scene.add(ball([10, 0]));
+    let gate = scene.add(Body::fixed([3, 0], [1, 1]).sensor());
+    scene.run(40);
+    assert_eq!((scene.min(ball), scene.story(ball, gate).len()), ([0.0, 0.0], 80));
+}
+
+#[test]
+fn two_belts_that_drive_it_into_their_corner_let_the_tick_end() {
+    let mut scene = turns();
+    scene.add(floor().friction(9).surface_velocity([5, 0]));
+    scene.add(wall(5, 1).friction(9).surface_velocity([0, -5]));
+    let ball = scene.add(ball([10, 0]).min([2, 0]).friction(9).restitution(0.8));
+    scene.run(1);
+    assert_eq!(scene.min(ball), [4.0, 0.0]);
+}

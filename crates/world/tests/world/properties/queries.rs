@@ -92,8 +92,12 @@ fn a_move_never_ends_inside_what_it_began_outside() {
             let by = pair(rng, -4.0, 4.0);
             let moved = world.test_move(start.id, by).unwrap();
             let end = Seen { aabb: Aabb::from_min(moved.min, start.body.size).unwrap(), ..*start };
-            for other in bodies.iter().filter(|other| end.is_inside(other)) {
-                assert!(start.is_inside(other), "{start:?} moved by {by} into {other:?}");
+            for other in bodies.iter().filter(|other| end.is_inside(other) && !start.is_inside(other)) {
+                // A step lifts what stands on it.
+                let mut after = world.clone();
+                after.move_by(start.id, by).unwrap();
+                let lifted = Seen { aabb: after.body(other.id).unwrap().aabb(), ..*other };
+                assert!(!end.is_inside(&lifted), "{start:?} moved by {by} into {other:?}");
             }
         }
     });
