@@ -207,10 +207,8 @@ impl World {
         self.check_followers(id, shift)?;
         let (table, along, mut velocity) = (&bodies.properties, down.axis().other(), record.velocity);
         floors.sort_unstable_by(|a, b| a.canonical_order(b, table));
-        if let (own, its) = (&table[record.property_key], &table[floors[0].property_key])
-            && own.inherit
-            && its.is_carrier()
-        {
+        let (own, its) = (&table[record.property_key], &table[floors[0].property_key]);
+        if own.inherit && its.is_carrier() {
             let lent = floors[0].wall_speed(along, table, &settings) + its.surface_speed(along);
             velocity[along] = own.sped_up(velocity[along], lent, &settings);
         }

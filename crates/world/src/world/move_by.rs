@@ -127,9 +127,8 @@ impl World {
             *(if up.is_positive() { &mut low.max } else { &mut low.min }) -=
                 Vector::towards(up, nudge::range(allowance, by)[up.axis()] - headroom);
             let lifting = slide_among(&others, low);
-            if let rise = lifting.path.moved.along(up)
-                && rise > Length::ZERO
-            {
+            let rise = lifting.path.moved.along(up);
+            if rise > Length::ZERO {
                 (slide, near, load, lift) = (lifting, others, stack, Vector::towards(up, rise));
             }
         }
