@@ -8,7 +8,7 @@ mod fair;
 mod game;
 mod siege;
 
-use jostle::{STEP_VERSION, World};
+use jostle::{Answer, Error, STEP_VERSION, World};
 use jostle_scene::stress::{self, Recipe};
 
 use crate::digest::Digest;
@@ -28,7 +28,11 @@ const STRESS_TICKS: u32 = 180;
 pub fn report() -> String {
     let mut lines = vec![format!("STEP_VERSION {STEP_VERSION}\n")];
     lines.extend(stress::all().map(|(name, recipe)| stress_line(name, recipe)));
-    lines.extend([game_line(), siege_line(), fair_line()]);
+    lines.extend([
+        scripted_line("game", Game::new(), Game::TICKS, Game::tick, Game::world),
+        scripted_line("siege", Siege::new(), Siege::TICKS, Siege::tick, |siege| &siege.world),
+        scripted_line("fair", Fair::new(), Fair::TICKS, Fair::tick, |fair| &fair.world),
+    ]);
     lines.concat()
 }
 
@@ -42,32 +46,19 @@ fn stress_line(name: &str, recipe: Recipe) -> String {
     line(name, &world, digest)
 }
 
-fn game_line() -> String {
-    let mut game = Game::new().expect("the game's level is valid");
-    let mut digest = Digest::new();
-    for _ in 0..Game::TICKS {
-        game.tick().expect("the game's script is valid").iter().for_each(|answer| digest.answer(answer));
-        digest.step(game.world());
+fn scripted_line<S>(
+    name: &str,
+    scene: Result<S, Error>,
+    ticks: u32,
+    tick: fn(&mut S) -> Result<Vec<Answer>, Error>,
+    world: fn(&S) -> &World,
+) -> String {
+    let (mut scene, mut digest) = (scene.expect("a pinned level is valid"), Digest::new());
+    for _ in 0..ticks {
+        tick(&mut scene).expect("a pinned script is valid").iter().for_each(|answer| digest.answer(answer));
+        digest.step(world(&scene));
     }
-    line("game", game.world(), digest)
-}
-
-fn siege_line() -> String {
-    let (mut siege, mut digest) = (Siege::new().expect("the siege's level is valid"), Digest::new());
-    for _ in 0..Siege::TICKS {
-        siege.tick().expect("the siege's script is valid").iter().for_each(|answer| digest.answer(answer));
-        digest.step(&siege.world);
-    }
-    line("siege", &siege.world, digest)
-}
-
-fn fair_line() -> String {
-    let (mut fair, mut digest) = (Fair::new().expect("the fair's level is valid"), Digest::new());
-    for _ in 0..Fair::TICKS {
-        fair.tick().expect("the fair's script is valid").iter().for_each(|answer| digest.answer(answer));
-        digest.step(&fair.world);
-    }
-    line("fair", &fair.world, digest)
+    line(name, world(&scene), digest)
 }
 
 fn line(name: &str, world: &World, mut digest: Digest) -> String {

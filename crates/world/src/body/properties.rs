@@ -207,6 +207,11 @@ impl Properties {
         self.surface_velocity[axis] * self.time_scale
     }
 
+    /// How far that is in a tick.
+    pub(crate) fn surface_move(&self, axis: Axis, settings: &Settings) -> Length {
+        settings.distance(settings.limited(self.surface_speed(axis)))
+    }
+
     /// Whether a push this long may free it from a body that it is inside.
     pub(crate) fn may_eject(&self, distance: Length) -> bool {
         self.max_eject.is_none_or(|most| distance.to_f64() <= most)

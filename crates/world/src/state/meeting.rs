@@ -1,11 +1,10 @@
 //! The pairs of bodies that events tell of.
 
-use jostle_math::Side;
+use jostle_math::{Impact, Side};
 
-use crate::body::Relation;
-use crate::geometry::{Disc, Path, side_towards};
+use crate::geometry::{Disc, side_towards};
 use crate::id::BodyId;
-use crate::store::{PropertyTable, Record, Space};
+use crate::store::{PropertyTable, Record};
 use crate::util::digest::digest;
 use crate::util::float::{greater, unit};
 
@@ -69,17 +68,18 @@ impl Meeting {
         Some(Self { soft: true, speed, ..Self::new(a, side_towards(way), b, table)? })
     }
 
-    /// Visits the detections of a body that takes `path` while all others stand still.
-    pub(crate) fn crossings(space: Space, body: &Record, path: &Path, mut visit: impl FnMut(Self)) {
-        let table = &space.properties;
-        space.search(space.noticed_by(body), path.bounds(), |_, other| {
-            if body.relation(other, table) == Relation::Detecting
-                && let Some(impact) = path.sweep(&Path::still(other.shape(table)))
-                && let Some(meeting) = Self::new(body, impact.side, other, table)
-            {
-                visit(Self { fraction: impact.fraction, ..meeting });
-            }
-        });
+    /// That of two bodies that have moved, one detecting the other, if `sweep` finds that they met.
+    pub(crate) fn of_detection(
+        a: &Record,
+        b: &Record,
+        table: &PropertyTable,
+        sweep: impl FnOnce(&Record, &Record) -> Option<Impact>,
+    ) -> Option<Self> {
+        // Between two bodies with the same centre, the side depends on which is asked about.
+        let (a, b) = if a.canonical_order(b, table).is_lt() { (a, b) } else { (b, a) };
+        let impact = sweep(a, b)?;
+        let inside = a.shape(table).overlaps(b.shape(table));
+        Some(Self { inside, fraction: impact.fraction, ..Self::new(a, impact.side, b, table)? })
     }
 
     /// Two sightings of one pair in one step, the earlier first.

@@ -8,7 +8,7 @@ use jostle_math::{Aabb, Axis, DVec2, Side};
 
 use super::table::{PropertyKey, PropertyTable};
 use crate::body::{Properties, Relation, Words};
-use crate::geometry::{Disc, Displacement, Obstacle, Shape, side_towards};
+use crate::geometry::{Disc, Displacement, Obstacle, Path, Shape, side_towards};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::settings::Settings;
@@ -58,6 +58,12 @@ impl Record {
         } else {
             Displacement::new(self.wanted.get() + self.lent.get())
         }
+    }
+
+    /// The way that it has come in this step, unless it bounced.
+    pub(crate) fn path(&self, table: &PropertyTable) -> Path {
+        let moved = self.moved.get();
+        Path { start: self.shape(table).shifted(-moved), pace: self.free_move().get(), moved }
     }
 
     /// How fast a static or kinematic body goes through the world in this step.

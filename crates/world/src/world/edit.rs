@@ -157,8 +157,7 @@ impl World {
     ///
     /// # Errors
     /// [`Error::NoRoom`] if it would grow into a blocking body, as when standing up under a low roof, or through a
-    /// one-way face. Also
-    /// if it does not exist, or the size is out of range.
+    /// one-way face. Also if it does not exist, or the size is out of range.
     pub fn resize(&mut self, id: BodyId, size: impl Xy, anchor: Side) -> Result<(), Error> {
         let asked = size.to_dvec2();
         let (place, size) = (self.place(id)?, limits::size(asked)?);

@@ -4,6 +4,7 @@ use jostle_math::{Aabb, DVec2, Length, Side, Vector, Xy};
 use rustc_hash::FxHashSet;
 
 use super::core::World;
+use crate::body::Relation;
 use crate::command::Command;
 use crate::error::Error;
 use crate::geometry::{Nudge, Path, Shape, Slide, SlideHit, nudge};
@@ -12,7 +13,7 @@ use crate::kind::Kind;
 use crate::limits;
 use crate::query::Hit;
 use crate::state::{Meeting, State};
-use crate::store::{Collider, Record, SpaceMut};
+use crate::store::{Collider, Record, Space, SpaceMut};
 
 /// Where a [move](World::move_by) ends, and what it ran into.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,9 +87,7 @@ impl World {
             let record = space.movers[mover as usize];
             for leg in legs {
                 let start = record.shape(&space.properties).shifted(leg.start.bounds().min - origin);
-                Meeting::crossings(space.read(), &record, &Path { start, ..*leg }, |meeting| {
-                    meetings.crossed.push(Meeting { fraction: 0.0, ..meeting });
-                });
+                note_crossings(space.read(), &record, &Path { start, ..*leg }, &mut meetings.crossed);
             }
             space.relocate(mover, record.aabb.shifted(by));
             if record.id != id {
@@ -108,7 +107,8 @@ impl World {
         let (properties, path) = (&table[record.property_key], Path::straight(start, by));
         let (allowance, down) =
             (properties.allowance(record.aabb.size()), properties.down(&self.state.settings));
-        let reach = record.aabb.swept(by).grown(nudge::range(allowance, by));
+        let nudges = nudge::range(allowance, by);
+        let reach = record.aabb.swept(by).grown(nudges);
         let slide_among = |near: &[&Record], reach| {
             let obstacles = &Vec::from_iter(near.iter().map(|other| other.obstacle(table)));
             Slide::walking(Nudge { path, allowance, down, reach, obstacles })
@@ -121,11 +121,11 @@ impl World {
             && by.along(up) <= Length::ZERO
             && near.iter().any(|other| self.is_load(record, other, up))
         {
-            let (stack, headroom) = self.load_on(record, up, nudge::range(allowance, by)[up.axis()]);
+            let (stack, headroom) = self.load_on(record, up, nudges[up.axis()]);
             let others = Vec::from_iter(near.iter().copied().filter(|other| !stack.contains(&other.id)));
             let mut low = reach;
             *(if up.is_positive() { &mut low.max } else { &mut low.min }) -=
-                Vector::towards(up, nudge::range(allowance, by)[up.axis()] - headroom);
+                Vector::towards(up, nudges[up.axis()] - headroom);
             let lifting = slide_among(&others, low);
             let rise = lifting.path.moved.along(up);
             if rise > Length::ZERO {
@@ -196,4 +196,16 @@ impl World {
         above.iter().filter(|(id, _)| !listed.contains(id)).for_each(|&(_, gap)| rise = rise.min(gap));
         (stack[1..].iter().map(|other| other.id).collect(), rise)
     }
+}
+
+/// Lists the detections of a body that takes `path` while all others stand still.
+fn note_crossings(space: Space, body: &Record, path: &Path, crossed: &mut Vec<Meeting>) {
+    let table = &space.properties;
+    space.search(space.noticed_by(body), path.bounds(), |_, other| {
+        if body.relation(other, table) == Relation::Detecting
+            && let Some(impact) = path.sweep(&Path::still(other.shape(table)))
+        {
+            crossed.extend(Meeting::new(body, impact.side, other, table));
+        }
+    });
 }

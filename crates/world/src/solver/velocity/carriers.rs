@@ -9,7 +9,7 @@ use crate::util::forest::Sets;
 
 /// The velocity of a wall's face along `axis`, as the member that it stops sees it.
 #[inline]
-pub(crate) fn wall_velocity(problem: &Problem, lane: &Lane, constraint: &WallConstraint, axis: Axis) -> f64 {
+pub(super) fn wall_velocity(problem: &Problem, lane: &Lane, constraint: &WallConstraint, axis: Axis) -> f64 {
     if !problem.walls.any_moves {
         return 0.0;
     }
@@ -33,8 +33,8 @@ pub(crate) fn wall_velocity(problem: &Problem, lane: &Lane, constraint: &WallCon
 
 /// What a carrier lends to a body that stands on a face which runs `along` an axis.
 fn offer(problem: &Problem, wall: &Wall, along: Axis) -> Vector {
-    let (settings, mut offer) = (problem.settings, wall.moved.get());
-    offer[along] += settings.distance(settings.limited(problem.wall_properties(wall).surface_speed(along)));
+    let mut offer = wall.moved.get();
+    offer[along] += problem.wall_properties(wall).surface_move(along, problem.settings);
     offer
 }
 

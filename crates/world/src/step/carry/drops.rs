@@ -4,6 +4,7 @@
 use jostle_math::{Length, Side, Vector};
 use rustc_hash::FxHashSet;
 
+use super::riders::speed_up;
 use crate::geometry::{Displacement, Shape};
 use crate::id::BodyId;
 use crate::settings::Settings;
@@ -63,13 +64,12 @@ pub(super) fn finish(
     for ledges in drops.chunk_by(|a, b| a.mover == b.mover) {
         let shape = |mover: u32| Shape::solid(bodies.movers[mover as usize].aabb);
         let is_in = ledges.iter().any(|drop| shape(drop.mover).overlaps(shape(drop.ledge)));
-        let (record, axis) = (&mut bodies.movers[ledges[0].mover as usize], ledges[0].down.axis());
+        let (mover, axis) = (ledges[0].mover, ledges[0].down.axis());
+        let record = bodies.movers[mover as usize];
         if is_in {
             dropping.insert(record.id);
         } else if record.moved.on(axis) == record.free_move().on(axis) {
-            let (properties, gain) =
-                (&bodies.properties[record.property_key], settings.speed(record.lent.on(axis)));
-            record.velocity[axis] = properties.sped_up(record.velocity[axis], gain, settings);
+            speed_up(settings, bodies, mover, axis, record.lent.on(axis));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! A rider's velocity is relative to its carrier. Once all have moved, this converts those of the bodies that came
 //! or went, where the solver has not.
 
-use jostle_math::{Axis, Length, Vector};
+use jostle_math::Vector;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::riders::{self, Rider};
+use super::riders::{self, Rider, speed_up};
 use super::{Loans, drops};
 use crate::id::BodyId;
 use crate::kind::Kind;
@@ -24,12 +24,6 @@ pub(crate) fn hand_over(
     if space.properties.features().inherit && loans.has_carriers {
         inherit(settings, loans, space);
     }
-}
-
-fn speed_up(settings: &Settings, bodies: &mut Bodies, mover: u32, axis: Axis, gain: Length) {
-    let record = &mut bodies.movers[mover as usize];
-    let properties = &bodies.properties[record.property_key];
-    record.velocity[axis] = properties.sped_up(record.velocity[axis], settings.speed(gain), settings);
 }
 
 /// A bounce is relative to the carrier. A body that has now left takes the carrier's rise or fall with it,

@@ -1,7 +1,8 @@
 //! Who stands on what, and what each is lent for it.
 
-use jostle_math::{DVec2, Length, Side, Vector};
+use jostle_math::{Axis, DVec2, Length, Side, Vector};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Solved;
 use crate::geometry::{Displacement, Shape};
@@ -51,7 +52,8 @@ impl Rider {
         mut offers: impl FnMut(Place, &Record) -> Vector,
     ) -> Option<Vector> {
         let (down, along) = (self.down, self.down.axis().other());
-        let (own, mut found) = (Shape::solid(space.movers[self.mover as usize].aabb), Vec::new());
+        let own = Shape::solid(space.movers[self.mover as usize].aabb);
+        let mut found = SmallVec::<[_; 4]>::new();
         self.floors(settings, space, |place, floor| {
             let offer = offers(place, floor);
             let travel = if floor.kind == Kind::Dynamic { floor.moved } else { floor.free_move() };
@@ -185,7 +187,7 @@ pub(super) fn offer(
     let (rider, properties) = (&bodies.movers[mover as usize], &bodies.properties[floor.property_key]);
     let (axis, along, mut offer) = (down.axis(), down.axis().other(), floor.free_move().get());
     if floor.kind != Kind::Dynamic {
-        offer[along] += settings.distance(settings.limited(properties.surface_speed(along)));
+        offer[along] += properties.surface_move(along, settings);
         return if properties.is_carrier() { offer } else { Vector::ZERO };
     }
     if !properties.rideable || bodies.properties[rider.property_key].is_frozen() {
@@ -209,4 +211,11 @@ pub(super) fn fall(settings: &Settings, bodies: &Bodies, record: &Record) -> Vec
         (&bodies.properties[record.property_key], bodies.properties.derived(record.property_key));
     let gain = settings.gravity_per_tick * derived.gravity_scale;
     settings.displacement(gain.map(|speed| properties.scaled(speed, settings))).get()
+}
+
+/// Adds to a mover's velocity what covers `gain` in a tick.
+pub(super) fn speed_up(settings: &Settings, bodies: &mut Bodies, mover: u32, axis: Axis, gain: Length) {
+    let record = &mut bodies.movers[mover as usize];
+    let properties = &bodies.properties[record.property_key];
+    record.velocity[axis] = properties.sped_up(record.velocity[axis], settings.speed(gain), settings);
 }

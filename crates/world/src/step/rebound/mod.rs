@@ -143,16 +143,13 @@ impl Flights {
         let (table, mut detections) = (&space.properties, std::mem::take(&mut self.detections));
         for record in self.flown.iter().map(|&mover| &space.movers[mover as usize]) {
             space.search_passing(space.noticed_by(record), self.tracks[&record.id].bounds(), |other| {
-                // Between two bodies with the same centre, the side depends on which is asked about.
-                let is_first = record.canonical_order(other, table).is_lt();
-                let (a, b) = if is_first { (record, other) } else { (other, record) };
-                if a.relation(b, table) == Relation::Detecting
-                    && (is_first || !self.has_flown(other.id))
-                    && let Some(impact) = self.track(space, a).first(&self.track(space, b), 0.0, Path::sweep)
-                    && let Some(meeting) = Meeting::new(a, impact.side, b, table)
+                // Of two that have flown, the first tells of both.
+                if record.relation(other, table) == Relation::Detecting
+                    && (!self.has_flown(other.id) || record.canonical_order(other, table).is_lt())
                 {
-                    let inside = a.shape(table).overlaps(b.shape(table));
-                    detections.push(Meeting { inside, fraction: impact.fraction, ..meeting });
+                    detections.extend(Meeting::of_detection(record, other, table, |a, b| {
+                        self.track(space, a).first(&self.track(space, b), 0.0, Path::sweep)
+                    }));
                 }
             });
         }

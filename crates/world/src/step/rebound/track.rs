@@ -1,6 +1,6 @@
 //! Where a body is at each moment of a tick in which it may have turned several times.
 
-use jostle_math::{Aabb, Axis, Impact, Length, Vector};
+use jostle_math::{Aabb, Axis, Impact, Vector};
 use smallvec::SmallVec;
 
 use crate::geometry::{Path, Shape};
@@ -25,8 +25,7 @@ pub(super) struct Track {
 impl Track {
     /// That of a body that has moved as the solver said.
     pub(super) fn solved(record: &Record, table: &PropertyTable) -> Self {
-        let moved = record.moved.get();
-        let path = Path { start: record.shape(table).shifted(-moved), pace: record.free_move().get(), moved };
+        let path = record.path(table);
         let mut times = [0.0, path.stop(Axis::X), path.stop(Axis::Y), 1.0];
         times.sort_unstable_by(f64::total_cmp);
         Self {
@@ -78,7 +77,7 @@ impl Track {
         let last = self.waypoints[passed - 1];
         self.waypoints.get(passed).map_or(last.moved, |next| {
             let (by, share) = (next.moved - last.moved, (time - last.time) / (next.time - last.time));
-            last.moved + Vector::from_fn(|axis| Length::nearest(by[axis].steps() as f64 * share))
+            last.moved + Path::straight(self.start, by).progress(share)
         })
     }
 }

@@ -11,9 +11,8 @@ use super::narrow::Near;
 use super::pair::{Candidates, Found};
 use super::rebound::Flights;
 use crate::event::Event;
-use crate::geometry::Path;
 use crate::state::{Meeting, Meetings};
-use crate::store::{Bodies, Place, Record, SpaceMut};
+use crate::store::{Bodies, Place, SpaceMut};
 use crate::util::tasks::Tasks;
 
 #[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
@@ -77,18 +76,6 @@ fn detect(bodies: &Bodies, flights: &Flights, a: Place, b: Place) -> Option<Meet
     if flights.has_flown(a.id) || flights.has_flown(b.id) {
         return None;
     }
-    let path = |record: &Record| {
-        let moved = record.moved.get();
-        Path {
-            start: record.shape(&bodies.properties).shifted(-moved),
-            pace: record.free_move().get(),
-            moved,
-        }
-    };
-    // Between two bodies with the same centre, the side depends on which is asked about.
-    let (a, b) = if a.canonical_order(b, &bodies.properties).is_lt() { (a, b) } else { (b, a) };
-    let impact = path(a).sweep(&path(b))?;
-    let meeting = Meeting::new(a, impact.side, b, &bodies.properties)?;
-    let inside = a.shape(&bodies.properties).overlaps(b.shape(&bodies.properties));
-    Some(Meeting { inside, fraction: impact.fraction, ..meeting })
+    let table = &bodies.properties;
+    Meeting::of_detection(a, b, table, |a, b| a.path(table).sweep(&b.path(table)))
 }

@@ -7,7 +7,6 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::FxHashSet;
 
@@ -175,7 +174,7 @@ impl Flood {
         let size = self.probe.aabb.size();
         let cell = Axis::BOTH.map(|axis| 2 * offset[axis].steps() / size[axis].steps());
         if EVERYWHERE.contains(self.probe.aabb.shifted(offset)) && self.tried.insert(cell) {
-            let [x, y] = [X, Y].map(|axis| i128::from(offset[axis].steps()));
+            let [x, y] = Axis::BOTH.map(|axis| i128::from(offset[axis].steps()));
             self.frontier.push(Reverse((x * x + y * y, offset)));
         }
     }
