@@ -20,6 +20,7 @@ mod aabb;
 mod collide;
 mod lattice;
 mod side;
+mod slope;
 mod xy;
 
 pub use aabb::Aabb;
@@ -29,4 +30,5 @@ pub use collide::{Impact, Push};
 pub use glam::{DVec2, Vec2};
 pub use lattice::{Length, RangeError, Vector};
 pub use side::{Axis, ParseSideError, Side, Sides};
+pub use slope::Slope;
 pub use xy::Xy;

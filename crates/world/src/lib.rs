@@ -59,7 +59,7 @@ pub use command::{Answer, Command};
 pub use error::{Error, FileKind, Flaw};
 pub use event::{Event, EventKind, Events};
 pub use id::{BodyId, STEP_VERSION, Tick};
-pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Vector, Xy};
+pub use jostle_math::{self as math, Aabb, Axis, DVec2, Length, Side, Sides, Slope, Vector, Xy};
 pub use kind::Kind;
 pub use persist::Difference;
 pub use query::{Filter, Hit, Nearby};

@@ -34,6 +34,11 @@ pub(crate) fn vector(name: &'static str, value: DVec2, least: f64, most: f64) ->
     Ok(Vector::from_fn(|axis| Length::nearest(steps[axis])))
 }
 
+/// A length from zero to the longest move.
+pub(crate) fn distance(name: &'static str, value: f64) -> Result<Length, Error> {
+    Ok(Length::nearest(number(name, value, 0.0, MAX_MOVE.to_f64())? * Length::UNIT.steps() as f64))
+}
+
 pub(crate) fn point(name: &'static str, value: DVec2) -> Result<Vector, Error> {
     vector(name, value, -RANGE.to_f64(), RANGE.to_f64())
 }

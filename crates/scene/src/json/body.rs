@@ -1,6 +1,6 @@
 //! The keys of a body.
 
-use jostle::{BodyId, DVec2, Kind, Side};
+use jostle::{BodyId, DVec2, Kind, Side, Slope};
 
 use super::keys::keys;
 use super::{Chase, Reference};
@@ -78,6 +78,14 @@ keys! {
         time_scale: f64,
         /// The longest push that may free it from a body that it is inside.
         max_eject: Option<f64>,
+        /// The two sides towards which its slanted face looks, which make it a right triangle.
+        slope: Option<Slope>,
+        /// The steepest slope that is ground to it, as rise over run.
+        max_slope: f64,
+        /// Whether it slides down slopes.
+        slides: bool,
+        /// The longest drop that it follows.
+        snap: f64,
     }
 }
 
@@ -87,6 +95,7 @@ macro_rules! for_plain_keys {
         $each!(
             kind velocity user mass restitution friction gravity_scale damping pushable layer mask sensor detect
             one_way carry surface_velocity down nudge events soft inherit rideable time_scale max_eject
+            slope max_slope slides snap
         )
     };
 }

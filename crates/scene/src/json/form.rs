@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use jostle::{BodyId, EventKind, Kind, Side, Tick};
+use jostle::{BodyId, EventKind, Kind, Side, Slope, Tick};
 use serde::de::{self, IgnoredAny, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -172,17 +172,31 @@ impl<T: Spell + Copy> Spell for [T; 2] {
     }
 
     fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Pair(PhantomData))
+        deserializer.deserialize_seq(Pair("two numbers, [x, y]", PhantomData))
     }
 }
 
-struct Pair<T>(PhantomData<T>);
+impl Spell for Slope {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Spell::serialize(&self.sides(), serializer)
+    }
+
+    fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const WANTED: &str = r#"a side of x and a side of y, such as ["-x", "+y"]"#;
+        let [a, b] = deserializer.deserialize_seq(Pair(WANTED, PhantomData))?;
+        Self::facing(a, b)
+            .ok_or_else(|| de::Error::custom(format_args!("a slope needs {WANTED}, not {a} and {b}")))
+    }
+}
+
+/// Reads a list of two, given what to call it.
+struct Pair<T>(&'static str, PhantomData<T>);
 
 impl<'de, T: Spell> Visitor<'de> for Pair<T> {
     type Value = [T; 2];
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("two numbers, [x, y]")
+        f.write_str(self.0)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<[T; 2], A::Error> {

@@ -1,6 +1,6 @@
 //! The description of a body.
 
-use jostle_math::{DVec2, Side, Vector, Xy};
+use jostle_math::{DVec2, Side, Slope, Vector, Xy};
 
 use super::chase::Chase;
 use crate::id::BodyId;
@@ -91,6 +91,17 @@ pub struct Body {
     /// The longest push that may free it from static or kinematic bodies that it is inside. If it needs more, it
     /// stays and is [crushed](crate::EventKind::Crushed). Only on dynamic bodies.
     pub max_eject: Option<f64>,
+    /// Makes it a right triangle: the half of its box behind a slanted face. If it is
+    /// [`one_way`](field@Self::one_way) on a side towards which that face looks, only that face blocks. Not on dynamic
+    /// bodies.
+    pub slope: Option<Slope>,
+    /// The steepest slope that is ground to it, as rise over run. The default is 1. A steeper one is a cliff, which
+    /// stops it as a wall does. Only on dynamic bodies.
+    pub max_slope: f64,
+    /// No slope is ground or cliff to it: it slides down, unless friction holds it. Only on dynamic bodies.
+    pub slides: bool,
+    /// If it stood on the ground and is not moving up, it follows a drop of up to this. Only on dynamic bodies.
+    pub snap: f64,
 }
 
 /// Writes a builder method for each field.
@@ -137,6 +148,10 @@ impl Body {
             attach: None,
             time_scale: 1.0,
             max_eject: None,
+            slope: None,
+            max_slope: 1.0,
+            slides: false,
+            snap: 0.0,
         }
     }
 
@@ -193,6 +208,11 @@ impl Body {
         Self { rideable: true, ..self }
     }
 
+    /// Has it [slide](field@Self::slides) down slopes.
+    pub fn slides(self) -> Self {
+        Self { slides: true, ..self }
+    }
+
     /// The same, naming only a body that `exists`.
     pub(crate) fn naming_only(self, exists: impl Fn(BodyId) -> bool) -> Self {
         let chase = self.chase.filter(|chase| chase.body_id().is_none_or(&exists));
@@ -224,5 +244,8 @@ impl Body {
         attach(body: BodyId) = Some(body);
         time_scale(scale: impl Into<f64>) = scale.into();
         max_eject(distance: impl Into<f64>) = Some(distance.into());
+        slope(slope: Slope) = Some(slope);
+        max_slope(steepness: impl Into<f64>) = steepness.into();
+        snap(distance: impl Into<f64>) = distance.into();
     }
 }

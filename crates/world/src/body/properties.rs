@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use jostle_broadphase::Tag;
-use jostle_math::{Axis, DVec2, Length, Side, Vector};
+use jostle_math::{Axis, DVec2, Length, Side, Slope, Vector};
 
 use super::chase::{Chase, Target};
 use super::definition::Body;
@@ -69,6 +69,10 @@ properties! { |body, settings|
     attach: Option<BodyId> = body.attach;
     time_scale: f64 = limits::time_scale(body.time_scale)?;
     max_eject: Option<f64> = body.max_eject.map(|it| limits::number("max_eject", it, 0.0, HUGE)).transpose()?;
+    slope: Option<Slope> = body.slope;
+    max_slope: f64 = limits::number("max_slope", body.max_slope, 0.0, HUGE)?;
+    slides: bool = body.slides;
+    snap: Length = limits::distance("snap", body.snap)? => to_f64;
 }
 
 /// A property that came after the first format. Files and hashes leave it out while it is at its default, so a
@@ -83,7 +87,7 @@ pub(crate) struct Optional {
 }
 
 /// A property's index here is its tag in files, so this list only ever grows at its end.
-pub(crate) const OPTIONAL: [Optional; 7] = [
+pub(crate) const OPTIONAL: [Optional; 11] = [
     Optional {
         since: 2,
         get: |body| body.soft.then_some(1),
@@ -119,6 +123,26 @@ pub(crate) const OPTIONAL: [Optional; 7] = [
         get: |body| body.attach.map(BodyId::get),
         set: |body, id| BodyId::new(id).map(|id| body.attach = Some(id)),
     },
+    Optional {
+        since: 2,
+        get: |body| body.slope.map(|slope| slope as u64),
+        set: |body, index| Slope::ALL.get(usize::try_from(index).ok()?).map(|&it| body.slope = Some(it)),
+    },
+    Optional {
+        since: 2,
+        get: |body| (body.max_slope != 1.0).then(|| to_word(body.max_slope)),
+        set: |body, word| (from_word(word) != 1.0).then(|| body.max_slope = from_word(word)),
+    },
+    Optional {
+        since: 2,
+        get: |body| body.slides.then_some(1),
+        set: |body, bits| (bits == 1).then(|| body.slides = true),
+    },
+    Optional {
+        since: 2,
+        get: |body| (body.snap != 0.0).then(|| to_word(body.snap)),
+        set: |body, word| (from_word(word) != 0.0).then(|| body.snap = from_word(word)),
+    },
 ];
 
 impl Properties {
@@ -131,6 +155,10 @@ impl Properties {
             ("inherit", kind != Kind::Dynamic && body.inherit),
             ("rideable", kind != Kind::Dynamic && body.rideable),
             ("max_eject", kind != Kind::Dynamic && body.max_eject.is_some()),
+            ("slope", kind == Kind::Dynamic && body.slope.is_some()),
+            ("max_slope", kind != Kind::Dynamic && body.max_slope != 1.0),
+            ("slides", kind != Kind::Dynamic && body.slides),
+            ("snap", kind != Kind::Dynamic && body.snap != 0.0),
             ("attach", kind != Kind::Kinematic && body.attach.is_some()),
         ];
         match misplaced.into_iter().find(|&(_, is_misplaced)| is_misplaced) {

@@ -45,6 +45,10 @@ impl Words {
             attach: _,
             time_scale: _,
             max_eject: _,
+            slope: _,
+            max_slope: _,
+            slides: _,
+            snap: _,
         } = *properties;
         let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
         let length = |length: Length| length.steps() as u64;
