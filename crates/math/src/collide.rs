@@ -41,6 +41,9 @@ pub struct Impact {
     pub side: Side,
     /// Whether they meet exactly corner to corner, which counts as a hit on y.
     pub corner: bool,
+    /// Whether the face is that of a slope. No test of two boxes gives that.
+    #[doc(hidden)]
+    pub slanted: bool,
 }
 
 // For the world's paths, which bend. No part of the API.
@@ -48,7 +51,12 @@ pub struct Impact {
 impl Impact {
     /// A hit with `side` before anything has moved.
     pub const fn at_start(side: Side) -> Self {
-        Self { fraction: 0.0, side, corner: false }
+        Self { fraction: 0.0, side, corner: false, slanted: false }
+    }
+
+    /// A hit on a slanted face.
+    pub const fn on_slant(fraction: f64, side: Side) -> Self {
+        Self { fraction, side, corner: false, slanted: true }
     }
 
     /// The hit that a crossing on x and one on y amount to, if they share any time.
@@ -65,7 +73,7 @@ impl Impact {
     fn on_later_axis([x, y]: [Crossing; 2]) -> Self {
         let (axis, later) = if x.enter > y.enter { (Axis::X, x) } else { (Axis::Y, y) };
         let fraction = if later.enter > 0.0 { later.enter } else { 0.0 };
-        Self { fraction, side: Side::new(axis, later.positive), corner: x.enter == y.enter }
+        Self { fraction, side: Side::new(axis, later.positive), corner: x.enter == y.enter, slanted: false }
     }
 
     /// A key that sorts hits in the order in which they count: by time, then faces before corners.

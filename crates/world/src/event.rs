@@ -5,8 +5,9 @@ use std::iter::FusedIterator;
 use std::ops::Range;
 use std::sync::Arc;
 
-use jostle_math::Side;
+use jostle_math::{DVec2, Side};
 
+use crate::geometry::Tilt;
 use crate::id::BodyId;
 
 /// What happened in an [`Event`].
@@ -67,6 +68,15 @@ pub struct Event {
     pub impulse: f64,
     /// On `Enter`, the fraction of the tick at which it happened; else 0.
     pub fraction: f64,
+    pub(crate) tilt: Tilt,
+}
+
+impl Event {
+    /// The unit vector that points from the face of `other` towards `body`: up, if it stands on level ground. It is
+    /// opposite to [`side`](Self::side), unless that face is slanted.
+    pub fn normal(&self) -> DVec2 {
+        self.tilt.normal(self.side.opposite())
+    }
 }
 
 /// An iterator over one step's events, from [`World::events`](crate::World::events).

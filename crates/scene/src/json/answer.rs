@@ -59,6 +59,9 @@ pub struct Hit {
     /// Its face that was hit.
     #[serde(with = "Spell")]
     pub side: Side,
+    /// The unit vector that points out of that face. It reads as zero from a program that sent none.
+    #[serde(default, with = "Spell")]
+    pub normal: [f64; 2],
     /// How far along the move, from 0 to 1.
     #[serde(with = "Spell")]
     pub fraction: f64,
@@ -71,7 +74,14 @@ impl Hit {
     /// The hit with its body called by name.
     pub fn new(hit: &jostle::Hit, names: &Names) -> Self {
         let jostle::Hit { body, user, side, fraction, point, .. } = *hit;
-        Self { body: names.refer(body), user, side, fraction, point: point.into() }
+        Self {
+            body: names.refer(body),
+            user,
+            side,
+            normal: hit.normal().into(),
+            fraction,
+            point: point.into(),
+        }
     }
 }
 

@@ -21,6 +21,9 @@ pub struct Event {
     /// The face of `body`.
     #[serde(with = "Spell")]
     pub side: Side,
+    /// The unit vector from the face of `other` towards `body`. It reads as zero from a program that sent none.
+    #[serde(default, with = "Spell")]
+    pub normal: [f64; 2],
     /// The `user` of `body`.
     pub user: u64,
     /// The `user` of `other`, or 0.
@@ -40,17 +43,18 @@ pub struct Event {
 impl Event {
     /// The event with its bodies called by name.
     pub fn new(event: &jostle::Event, names: &Names) -> Self {
-        let pressed = matches!(event.kind, EventKind::Begin | EventKind::Ongoing).then_some(event.side);
+        let pressed = matches!(event.kind, EventKind::Begin | EventKind::Ongoing).then_some(event.normal());
         let has_other = event.other != event.body;
         Self {
             kind: event.kind,
             body: names.refer(event.body),
             other: has_other.then(|| names.refer(event.other)),
             side: event.side,
+            normal: event.normal().into(),
             user: event.user,
             other_user: if has_other { event.other_user } else { 0 },
             speed: pressed.map(|_| event.speed),
-            impulse: pressed.map(|side| (side.opposite().normal() * event.impulse).into()),
+            impulse: pressed.map(|normal| (normal * event.impulse).into()),
             fraction: (event.kind == EventKind::Enter).then_some(event.fraction),
         }
     }

@@ -17,12 +17,12 @@ mod layout;
 mod scenes;
 
 use jostle::{Body, DVec2, Error, World, WorldBuilder};
-pub use scenes::{bullets, gas, horde, level, mixed, pile, swarm};
+pub use scenes::{bullets, gas, hills, horde, level, mixed, pile, swarm};
 
 /// Makes a scene from a count of moving boxes and a seed.
 pub type Recipe = fn(count: u32, seed: u64) -> Stress;
 
-const ALL: [(&str, Recipe); 7] = [
+const ALL: [(&str, Recipe); 8] = [
     ("gas", gas),
     ("horde", horde),
     ("pile", pile),
@@ -30,6 +30,7 @@ const ALL: [(&str, Recipe); 7] = [
     ("mixed", mixed),
     ("bullets", bullets),
     ("swarm", swarm),
+    ("hills", hills),
 ];
 
 /// Every scene, with its name.

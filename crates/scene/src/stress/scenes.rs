@@ -1,6 +1,6 @@
 //! The scenes themselves.
 
-use jostle::{Body, Chase, DVec2};
+use jostle::{Body, Chase, DVec2, Slope};
 
 use super::Stress;
 use super::layout::{Crowd, Dice, mover, walls};
@@ -43,6 +43,27 @@ pub fn pile(count: u32, seed: u64) -> Stress {
 
 /// Walkers on floors of single tiles with holes in them, about five tiles to a walker.
 pub fn level(count: u32, seed: u64) -> Stress {
+    storeys(count, seed, |_, min, tiles| {
+        tiles.extend([0.0, 1.0, 2.0].map(|along| Body::fixed([min.x + along, min.y], [1, 1])));
+    })
+}
+
+/// The same, where every slab of three tiles has a hill on it: up one, level or on up for one, and down the last.
+pub fn hills(count: u32, seed: u64) -> Stress {
+    storeys(count, seed, |dice, min, tiles| {
+        let rise = if dice.between(0.0, 1.0) < 0.5 { 0.5 } else { 0.25 };
+        let at = |along: f64, height: f64| min + DVec2::new(along, 1.0 + height);
+        let (middle, top) =
+            (Body::fixed(at(1.0, 0.0), [1.0, rise]), rise * (1.0 + dice.between(0.0, 1.5).floor()));
+        tiles.extend([0.0, 1.0, 2.0].map(|along| Body::fixed(at(along, -1.0), [1, 1])));
+        tiles.extend([middle.min(at(0.0, 0.0)).slope(Slope::NegXPosY), middle]);
+        tiles.extend((top > rise).then(|| middle.min(at(1.0, rise)).slope(Slope::NegXPosY)));
+        tiles.push(Body::fixed(at(2.0, 0.0), [1.0, top]).slope(Slope::PosXPosY));
+    })
+}
+
+/// Walkers on floors of slabs, each 3 wide, which `lay` makes from its `min`.
+fn storeys(count: u32, seed: u64, lay: impl Fn(&mut Dice, DVec2, &mut Vec<Body>)) -> Stress {
     let mut dice = Dice::new(seed);
     let floors = ((f64::from(count).sqrt() + 0.5).floor() as u32).max(1);
     let per_floor = count.div_ceil(floors);
@@ -52,8 +73,7 @@ pub fn level(count: u32, seed: u64) -> Stress {
         let y = f64::from(floor * 6 + 3) - half.y;
         for slab in 0..2 * per_floor {
             if dice.between(0.0, 1.0) < 0.85 {
-                let tile = |index| Body::fixed([f64::from(slab * 3 + index) - half.x, y], [1, 1]);
-                statics.extend([0, 1, 2].map(tile));
+                lay(&mut dice, DVec2::new(f64::from(slab * 3) - half.x, y), &mut statics);
             }
         }
         for walker in 0..per_floor.min(count - movers.len() as u32) {

@@ -8,6 +8,7 @@ use jostle_math::{Axis, DVec2, Length, Side, Slope, Vector};
 use super::chase::{Chase, Target};
 use super::definition::Body;
 use crate::error::Error;
+use crate::geometry::Footing;
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits::{self, HUGE, MAX_MOVE};
@@ -263,6 +264,11 @@ impl Properties {
     #[inline]
     pub(crate) fn down(&self, settings: &Settings) -> Option<Side> {
         self.down.or(settings.down)
+    }
+
+    #[inline]
+    pub(crate) fn footing(&self, settings: &Settings) -> Footing {
+        Footing { down: self.down(settings), max_slope: self.max_slope, slides: self.slides }
     }
 
     #[inline]

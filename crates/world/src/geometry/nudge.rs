@@ -68,6 +68,13 @@ impl Nudge<'_> {
             && (enters(false) || enters(true))
     }
 
+    /// The shift that clears the corners which are against its `side` as it starts, if there is one.
+    pub(super) fn sidestep(&self, side: Side) -> Option<Vector> {
+        let ways = [false, true].map(|positive| Side::new(side.axis().other(), positive));
+        let shift = ways.into_iter().find_map(|way| self.shift(self.path.start, Vector::ZERO, side, way))?;
+        (!self.would_be_undone(side, shift, self.path.pace.along(side))).then_some(shift)
+    }
+
     fn past(&self, axis: Axis, visit: &mut impl FnMut(Vector)) -> Option<(Vector, Side)> {
         let side = self.path.blocked(axis).filter(|&side| Some(side) != self.down)?;
         let goal = self.path.pace.along(side);
@@ -104,7 +111,7 @@ impl Nudge<'_> {
     }
 
     /// Whether it may be shifted along `axis` past a corner that it has `caught` by so much.
-    fn allows(&self, caught: Length, axis: Axis) -> bool {
+    pub(super) fn allows(&self, caught: Length, axis: Axis) -> bool {
         caught <= self.allowance[axis] && caught * 2 < self.path.start.bounds().size()[axis]
     }
 

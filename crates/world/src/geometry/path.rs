@@ -58,15 +58,32 @@ impl Path {
         if self.start.overlaps(other.start) {
             return self.start.sweep(other.start, self.moved - other.moved);
         }
+        if self.start.is_slope() || other.start.is_slope() {
+            return self.sweep_in_legs(other);
+        }
         let gap = |axis, positive| self.start.gap(Side::new(axis, positive), other.start);
         let on = |axis| crossing(gap(axis, false), -gap(axis, true), self.leg(axis), other.leg(axis));
         Impact::of([on(Axis::X)?, on(Axis::Y)?])
     }
 
+    /// A slanted face joins the two axes, so each straight part is swept by itself.
+    #[cold]
+    fn sweep_in_legs(&self, other: &Self) -> Option<Impact> {
+        let [[a, b], [c, d]] = [self, other].map(|path| Axis::BOTH.map(|axis| path.stop(axis)));
+        let mut times = [0.0, a, b, c, d, 1.0];
+        times.sort_unstable_by(f64::total_cmp);
+        times.windows(2).find_map(|leg| {
+            let [from, to] = [leg[0], leg[1]].map(|time| self.progress(time) - other.progress(time));
+            let mut impact = self.start.shifted(from).sweep(other.start, to - from)?;
+            impact.fraction = leg[0] + (leg[1] - leg[0]) * impact.fraction;
+            Some(impact)
+        })
+    }
+
     /// As [`sweep`](Self::sweep), if the faces that meet block each other.
     #[inline]
     pub(crate) fn collide(&self, other: &Self) -> Option<Impact> {
-        self.sweep(other).filter(|impact| self.start.is_stopped_by(other.start, impact.side))
+        self.sweep(other).filter(|&impact| self.start.is_stopped_in(other.start, impact))
     }
 
     /// The side on which it was stopped short, or pushed back, along `axis`.

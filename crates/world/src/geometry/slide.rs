@@ -1,11 +1,13 @@
 //! Moves one shape among others that stand still. Its hits and nudges are those that the solver uses.
 
-use jostle_math::{Impact, Length, Vector};
+use jostle_math::{Impact, Length, Side, Vector};
 use smallvec::SmallVec;
 
+use super::course::Trip;
 use super::nudge::{Nudge, Obstacle};
 use super::path::Path;
 use super::shape::Shape;
+use super::slant::Tilt;
 
 /// A move that was taken as far as it goes.
 #[derive(Clone, Debug)]
@@ -13,7 +15,7 @@ pub(crate) struct Slide {
     pub(crate) path: Path,
     /// In order: at most one on each axis.
     pub(crate) hits: SmallVec<[SlideHit; 2]>,
-    /// The way that it really takes, if it is nudged: up to the corner, and then each shift and advance.
+    /// The way that it really takes, if that is not the path: up to a corner, and then each shift and advance.
     detour: Vec<Path>,
 }
 
@@ -22,6 +24,9 @@ pub(crate) struct SlideHit {
     /// An index into the obstacles.
     pub(crate) obstacle: usize,
     pub(crate) impact: Impact,
+    pub(crate) tilt: Tilt,
+    /// The side towards which it got no further.
+    stop: Side,
     /// Where the shape's `min` was then.
     pub(crate) at: Vector,
 }
@@ -82,6 +87,34 @@ impl Slide {
         slide
     }
 
+    /// The same, over slopes or with a snap. Of the ground that it only follows, the first is a hit if it pressed on that.
+    pub(crate) fn over_terrain(trip: Trip) -> Self {
+        let (course, mut hits) = (trip.follow(), SmallVec::<[SlideHit; 2]>::new());
+        for hit in &course.hits {
+            let side = hit.stop.unwrap_or(hit.touch.side);
+            if (!hit.is_underfoot || trip.by.along(side) > Length::ZERO)
+                && hits.iter().all(|it| it.stop != side)
+            {
+                let mut impact = Impact::at_start(hit.touch.side);
+                impact.fraction = hit.fraction;
+                let at = trip.start.bounds().min + hit.before;
+                hits.retain(|earlier| earlier.stop.axis() != side.axis());
+                hits.push(SlideHit {
+                    obstacle: hit.obstacle,
+                    impact,
+                    tilt: hit.touch.tilt(),
+                    stop: side,
+                    at,
+                });
+            }
+        }
+        Self {
+            path: Path::straight(trip.start, course.moved),
+            hits,
+            detour: course.legs(trip.start).collect(),
+        }
+    }
+
     /// The straight or bent parts of its way.
     pub(crate) fn legs(&self) -> &[Path] {
         if self.detour.is_empty() { std::slice::from_ref(&self.path) } else { &self.detour }
@@ -90,7 +123,13 @@ impl Slide {
 
 impl SlideHit {
     fn on(path: &Path, impact: Impact, obstacle: usize) -> Self {
-        Self { obstacle, impact, at: path.start.bounds().min + path.progress(impact.fraction) }
+        Self {
+            obstacle,
+            impact,
+            tilt: Tilt::NONE,
+            stop: impact.side,
+            at: path.start.bounds().min + path.progress(impact.fraction),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::body::Target;
 use crate::command::Command;
 use crate::error::Flaw;
 use crate::event::{Event, EventKind};
-use crate::geometry::Displacement;
+use crate::geometry::{Displacement, Tilt};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits::{self, MAX_MOVE};
@@ -73,12 +73,44 @@ impl Wire for BodyId {
     }
 }
 
+/// A side and its tilt. One that has none is written as the side alone, as it was before there were slopes.
+pub(super) struct Facing {
+    pub(super) side: Side,
+    pub(super) tilt: Tilt,
+}
+
+impl Facing {
+    /// The first version that has tilts, which follow a tag that no side has.
+    const SINCE: u32 = 2;
+    const TILTED: u64 = 4;
+}
+
+impl Wire for Facing {
+    fn put(&self, out: &mut Writer) {
+        if self.tilt != Tilt::NONE {
+            out.raise_version(Self::SINCE);
+            Self::TILTED.put(out);
+            self.tilt.to_bits().put(out);
+        }
+        self.side.put(out);
+    }
+
+    fn get(reader: &mut Reader) -> Result<Self, Flaw> {
+        let mut tilt = Tilt::NONE;
+        if reader.version() >= Self::SINCE && reader.clone().get() == Ok(Self::TILTED) {
+            let [_, bits] = reader.get()?;
+            tilt = Tilt::from_bits(bits).ok_or_else(|| Flaw::invalid("a normal is not finite"))?;
+        }
+        Ok(Self { side: reader.get()?, tilt })
+    }
+}
+
 impl Wire for Event {
     fn put(&self, out: &mut Writer) {
         self.kind.put(out);
         self.body.put(out);
         (self.other != self.body).then_some(self.other).put(out);
-        Some(self.side).put(out);
+        Some(Facing { side: self.side, tilt: self.tilt }).put(out);
         [self.user, self.other_user].put(out);
         self.speed.put(out);
         self.impulse.put(out);
@@ -88,10 +120,11 @@ impl Wire for Event {
     fn get(reader: &mut Reader) -> Result<Self, Flaw> {
         let (kind, body) = (reader.get()?, reader.get()?);
         let other = reader.get::<Option<BodyId>>()?.unwrap_or(body);
-        let side = reader.get::<Option<Side>>()?.ok_or_else(|| Flaw::invalid("an event has no side"))?;
+        let Facing { side, tilt } =
+            reader.get::<Option<_>>()?.ok_or_else(|| Flaw::invalid("an event has no side"))?;
         let [user, other_user] = reader.get()?;
         let (speed, impulse, fraction) = (reader.get()?, reader.get()?, reader.get()?);
-        Ok(Self { kind, body, other, side, user, other_user, speed, impulse, fraction })
+        Ok(Self { kind, body, other, side, user, other_user, speed, impulse, fraction, tilt })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use jostle_math::{Aabb, DVec2, Impact, Side};
 
+use crate::geometry::Tilt;
 use crate::id::BodyId;
 use crate::store::Collider;
 
@@ -19,17 +20,19 @@ pub struct Hit {
     pub fraction: f64,
     /// Where the tip of the ray, or the `min` of the box, was then.
     pub point: DVec2,
+    tilt: Tilt,
 }
 
 impl Hit {
-    pub(crate) fn new(body: Collider, impact: Impact, point: DVec2) -> Self {
-        Self {
-            body: body.id,
-            user: body.user,
-            side: impact.side.opposite(),
-            fraction: impact.fraction,
-            point,
-        }
+    /// Takes the `side` of what hit it.
+    pub(crate) fn new(body: Collider, (side, tilt): (Side, Tilt), fraction: f64, point: DVec2) -> Self {
+        Self { body: body.id, user: body.user, side: side.opposite(), fraction, point, tilt }
+    }
+
+    /// The unit vector that points out of the face that was hit. It is that of [`side`](Self::side), unless the face is
+    /// slanted.
+    pub fn normal(&self) -> DVec2 {
+        self.tilt.normal(self.side)
     }
 }
 

@@ -35,7 +35,8 @@ impl Probe {
     }
 
     pub(crate) fn hit(self, (impact, body): (Impact, Collider)) -> Hit {
-        Hit::new(body, impact, self.from.min.to_dvec2() + self.by.to_dvec2() * impact.fraction)
+        let face = (impact.side, Shape::solid(self.from).tilt(body.shape(), impact));
+        Hit::new(body, face, impact.fraction, self.from.min.to_dvec2() + self.by.to_dvec2() * impact.fraction)
     }
 }
 

@@ -18,7 +18,7 @@ impl Solver {
     pub(crate) fn step(&mut self, tasks: &Tasks, view: View, batch: &mut Batch) {
         let solve = if batch.is_crowd { crowd::solve } else { careful::solve };
         let problem = Problem::new(tasks, view, &batch.movers, &batch.pairs, &self.walls);
-        solve(&problem, &mut self.stages, &mut batch.outcome);
+        solve(&Problem { is_crowd: batch.is_crowd, ..problem }, &mut self.stages, &mut batch.outcome);
     }
 
     /// Only undoes overlaps: those of `partings`, and those with walls.

@@ -2,7 +2,7 @@
 
 use jostle_math::{Impact, Side};
 
-use crate::geometry::{Disc, side_towards};
+use crate::geometry::{Disc, Tilt, Touch, side_towards};
 use crate::id::BodyId;
 use crate::store::{PropertyTable, Record};
 use crate::util::digest::digest;
@@ -27,16 +27,24 @@ pub(crate) struct Meeting {
     pub(crate) listening: [bool; 2],
     /// The face of the first.
     pub(crate) side: Side,
-    /// Of a detection: whether they share area now.
-    pub(crate) inside: bool,
-    /// Of a contact: whether it is between discs.
-    pub(crate) soft: bool,
+    pub(crate) tilt: Tilt,
+    pub(crate) overlap: Overlap,
     /// Of a detection: when it began.
     pub(crate) fraction: f64,
     /// Of a contact.
     pub(crate) speed: f64,
     /// Of a contact.
     pub(crate) impulse: f64,
+}
+
+/// What two bodies share now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overlap {
+    None,
+    /// One is inside the other, which detects it.
+    Inside,
+    /// Both are soft.
+    Discs,
 }
 
 impl Meeting {
@@ -52,12 +60,32 @@ impl Meeting {
             users: [a.user, b.user],
             listening,
             side,
-            inside: false,
-            soft: false,
+            tilt: Tilt::NONE,
+            overlap: Overlap::None,
             fraction: 0.0,
             speed: 0.0,
             impulse: 0.0,
         })
+    }
+
+    pub(crate) fn of_touch(
+        body: &Record,
+        touch: Touch,
+        other: &Record,
+        table: &PropertyTable,
+    ) -> Option<Self> {
+        Some(Self { tilt: touch.tilt(), ..Self::new(body, touch.side, other, table)? })
+    }
+
+    /// That of a body that has crossed another in an `impact`.
+    pub(crate) fn of_impact(
+        body: &Record,
+        impact: Impact,
+        other: &Record,
+        table: &PropertyTable,
+    ) -> Option<Self> {
+        let tilt = body.shape(table).tilt(other.shape(table), impact);
+        Some(Self { tilt, ..Self::new(body, impact.side, other, table)? })
     }
 
     /// That of two soft bodies, if their discs overlap.
@@ -65,7 +93,7 @@ impl Meeting {
         let (a, b) = if a.canonical_order(b, table).is_lt() { (a, b) } else { (b, a) };
         let way = Disc::within(a.aabb).overlap(Disc::within(b.aabb))?;
         let speed = greater(0.0, unit(way.to_dvec2()).dot(a.velocity - b.velocity));
-        Some(Self { soft: true, speed, ..Self::new(a, side_towards(way), b, table)? })
+        Some(Self { overlap: Overlap::Discs, speed, ..Self::new(a, side_towards(way), b, table)? })
     }
 
     /// That of two bodies that have moved, one detecting the other, if `sweep` finds that they met.
@@ -78,14 +106,15 @@ impl Meeting {
         // Between two bodies with the same centre, the side depends on which is asked about.
         let (a, b) = if a.canonical_order(b, table).is_lt() { (a, b) } else { (b, a) };
         let impact = sweep(a, b)?;
-        let inside = a.shape(table).overlaps(b.shape(table));
-        Some(Self { inside, fraction: impact.fraction, ..Self::new(a, impact.side, b, table)? })
+        let overlap = if a.shape(table).overlaps(b.shape(table)) { Overlap::Inside } else { Overlap::None };
+        Some(Self { overlap, fraction: impact.fraction, ..Self::of_impact(a, impact, b, table)? })
     }
 
     /// Two sightings of one pair in one step, the earlier first.
     pub(crate) fn merged(self, later: Self) -> Self {
         Self {
             side: self.side,
+            tilt: self.tilt,
             fraction: self.fraction,
             speed: greater(self.speed, later.speed),
             impulse: self.impulse + later.impulse,
@@ -96,6 +125,7 @@ impl Meeting {
     pub(super) fn digest(&self, list: u64) -> u64 {
         let [a, b] = self.ids.map(BodyId::get);
         let [a_listens, b_listens] = self.listening.map(u64::from);
-        digest([list, a, b, self.users[0], self.users[1], a_listens, b_listens, self.side as u64])
+        let face = self.side as u64 | (u64::from(self.tilt.to_bits()) << 32);
+        digest([list, a, b, self.users[0], self.users[1], a_listens, b_listens, face])
     }
 }

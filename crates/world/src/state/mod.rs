@@ -6,7 +6,7 @@ mod walks;
 use jostle_math::Vector;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::meeting::{Meeting, Meetings};
+pub(crate) use self::meeting::{Meeting, Meetings, Overlap};
 use self::walks::Walks;
 use crate::id::{BodyId, Tick};
 use crate::settings::Settings;

@@ -34,7 +34,7 @@ pub(super) fn apply(
     bodies: &mut Bodies,
     departures: &mut Departures,
 ) {
-    let bounds = settings.bounds.unwrap_or(EVERYWHERE);
+    let (bounds, has_terrain) = (settings.bounds.unwrap_or(EVERYWHERE), bodies.properties.features().terrain);
     departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
     let chunks = (bodies.movers.par_chunks_mut(CHUNK), &batches.chunks, &mut departures.chunks);
     tasks.each(chunks.into_par_iter(), |chunk, (records, work, departed)| {
@@ -42,7 +42,11 @@ pub(super) fn apply(
         let walled = &near.chunks[chunk].walled;
         let stand =
             |record: &mut Record, support: &Support| (record.moved, record.velocity) = support.motion(record);
-        if walled.len() > CHUNK / 4 {
+        if has_terrain {
+            for (mover, record) in ((chunk * CHUNK) as u32..).zip(&mut *records) {
+                (record.moved, record.velocity) = near.motion(mover, record);
+            }
+        } else if walled.len() > CHUNK / 4 {
             records.iter_mut().zip(supports).for_each(|(record, support)| stand(record, support));
         } else if work.troubled.items.len() < records.len() {
             records.iter_mut().for_each(|record| record.moved = record.free_move());

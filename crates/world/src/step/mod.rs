@@ -4,6 +4,7 @@
 mod apply;
 mod carry;
 mod chunk;
+mod climb;
 mod group;
 mod intend;
 mod narrow;
@@ -24,6 +25,7 @@ use tracing::info_span;
 
 use self::apply::{Departures, apply};
 use self::carry::{Loans, carry, hand_over};
+use self::climb::{Climbs, climb};
 use self::group::{Batches, group};
 use self::intend::{Intents, intend};
 use self::narrow::{Near, narrow};
@@ -56,6 +58,7 @@ pub(crate) struct Scratch {
     intents: Intents,
     candidates: Candidates,
     loans: Loans,
+    climbs: Climbs,
     crowd: SoftCrowd,
     near: Near,
     batches: Batches,
@@ -103,6 +106,7 @@ fn run_phases(
         intents,
         candidates,
         loans,
+        climbs,
         crowd,
         near,
         batches,
@@ -121,12 +125,13 @@ fn run_phases(
     phases.run(Intend, |tasks| intend(tasks, settings, &routes.headings, space, intents));
     phases.run(Pair, |tasks| pair(tasks, settings, space, intents, candidates));
     phases.run(Carry, |tasks| carry(tasks, settings, ejections, dropping, space, intents, candidates, loans));
+    phases.run(Climb, |tasks| climb(tasks, 0, settings, space, intents, candidates, climbs));
     phases.run(Soften, |tasks| soften(tasks, 0, settings, candidates, space, intents, crowd));
     let view = intents.view(settings, space);
     phases.run(Narrow, |tasks| narrow(tasks, view, candidates, near));
     phases.run(Group, |tasks| group(tasks, view, near, near.troubled(), batches));
     phases.run(Solve, |tasks| solve(tasks, view, candidates, near, solvers, batches));
-    let draft = Draft { intents, candidates, loans, crowd, near, solvers, batches };
+    let draft = Draft { intents, candidates, loans, climbs, crowd, near, solvers, batches };
     phases.run(Revise, |tasks| revise(tasks, settings, space, draft, revisions));
     phases.run(Apply, |tasks| apply(tasks, settings, intents, crowd, near, batches, space, departures));
     phases.run(Rebound, |tasks| {

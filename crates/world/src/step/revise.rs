@@ -4,6 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carry::Loans;
+use super::climb::{Climbs, climb};
 use super::group::{Batches, group};
 use super::intend::{Intents, Widening};
 use super::narrow::{Near, narrow};
@@ -37,6 +38,7 @@ pub(super) struct Draft<'a> {
     pub(super) intents: &'a mut Intents,
     pub(super) candidates: &'a mut Candidates,
     pub(super) loans: &'a Loans,
+    pub(super) climbs: &'a mut Climbs,
     pub(super) crowd: &'a mut SoftCrowd,
     pub(super) near: &'a mut Near,
     pub(super) solvers: &'a Solvers,
@@ -66,6 +68,7 @@ pub(super) fn revise(
         }
         draft.widen(tasks, settings, space, shoves, &mut revisions.changed);
         if space.movers.len() > awake {
+            climb(tasks, awake, settings, space, draft.intents, draft.candidates, draft.climbs);
             soften(tasks, awake, settings, draft.candidates, space, draft.intents, draft.crowd);
             revisions.changed.extend(awake as u32..space.movers.len() as u32);
         }
@@ -117,7 +120,7 @@ impl Draft<'_> {
         changed: &mut Vec<u32>,
     ) {
         let moves = self.loans.lenders().map(|mover| {
-            let calm = || self.near.supports[mover as usize].motion(&space.movers[mover as usize]);
+            let calm = || self.near.motion(mover, &space.movers[mover as usize]);
             (mover, self.batches.motion(mover).unwrap_or_else(calm).0.get())
         });
         let solved = FxHashMap::from_iter(moves);

@@ -1,13 +1,14 @@
 //! Solves the batches, in parallel.
 
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::chunk::CHUNK;
 use super::group::{Batches, ChunkWork, Job};
 use super::narrow::Near;
 use super::pair::{Candidates, NearWall};
 use crate::geometry::Displacement;
-use crate::solver::{Constraint, Solvers, View, Wall, Walls};
+use crate::solver::{Batch, Constraint, Solvers, View, Wall, Walls};
 use crate::store::Place;
 use crate::util::tasks::Tasks;
 
@@ -43,29 +44,40 @@ fn collect_pairs(tasks: &Tasks, chunks: &[ChunkWork], Job { batch, runs, .. }: &
     tasks.both(batch.movers.len() > 4 * CHUNK, || collect(x, 0), || collect(y, 2));
 }
 
-fn list_walls(view: View, candidates: &Candidates, near: &Near, job: &Job, walls: &mut Walls) {
+fn list_walls(view: View, candidates: &Candidates, near: &Near, job: &mut Job, walls: &mut Walls) {
     walls.clear();
-    let members = (0..).zip(job.batch.movers.iter().copied());
-    for (member, mover) in members.filter(|&(_, mover)| near.supports[mover as usize].has_walls) {
-        let (reach, own) = (view.reaches[mover as usize], view.motions[mover as usize].aabb);
-        let aabb = view.bodies.movers[mover as usize].aabb;
-        let is_near = |wall: &&NearWall| match wall.flags.is_vast {
-            true => view.bodies[Place::Static(wall.key)].aabb.meets(view.reach(mover)),
-            false => wall.part.meets(reach),
-        };
-        let placed = |wall: &NearWall| {
-            let place = Place::Static(wall.key);
-            let aabb = if wall.is_whole { (wall.part - own).around(aabb) } else { view.bodies[place].aabb };
-            let shape = view.bodies.properties.shape(wall.property_key, aabb);
-            Wall { shape, moved: Displacement::ZERO, property_key: wall.property_key, place, member }
-        };
-        walls.extend(view, mover, candidates.walls_of(mover).iter().filter(is_near).map(placed));
+    let Job { batch: Batch { movers, .. }, kinematics, .. } = job;
+    let moving = |&[member, kinematic]: &[u32; 2]| Wall::new(view, member, Place::Awake(kinematic));
+    let members = (0..).zip(movers.iter().copied());
+    if view.bodies.properties.features().terrain {
+        kinematics.sort_unstable();
+        let (mut all, mut kinematics) =
+            (SmallVec::<[Wall; 16]>::new(), kinematics.iter().map(moving).peekable());
+        for (member, mover) in members {
+            all.clear();
+            all.extend(static_walls(view, candidates, member, mover));
+            all.extend(std::iter::from_fn(|| kinematics.next_if(|wall| wall.member == member)));
+            walls.extend_over_terrain(view, mover, &mut all);
+        }
+        return;
     }
-    for &[member, kinematic] in &job.kinematics {
-        walls.extend(
-            view,
-            job.batch.movers[member as usize],
-            [Wall::new(view, member, Place::Awake(kinematic))],
-        );
+    for (member, mover) in members.filter(|&(_, mover)| near.supports[mover as usize].has_walls()) {
+        walls.extend(view, mover, static_walls(view, candidates, member, mover));
     }
+    for wall in kinematics.iter().map(moving) {
+        walls.extend(view, movers[wall.member as usize], [wall]);
+    }
+}
+
+#[inline(always)]
+fn static_walls<'a>(
+    view: View<'a>,
+    candidates: &'a Candidates,
+    member: u32,
+    mover: u32,
+) -> impl Iterator<Item = Wall> + 'a {
+    NearWall::within_reach(candidates.walls_of(mover), view, mover).map(move |(wall, shape)| {
+        let (place, property_key) = (Place::Static(wall.key), wall.property_key);
+        Wall { shape, moved: Displacement::ZERO, property_key, place, member }
+    })
 }

@@ -1,7 +1,7 @@
 //! What queries need of a body, and what the history keeps.
 
 use jostle_broadphase::Tag;
-use jostle_math::{Aabb, Side};
+use jostle_math::{Aabb, Side, Slope};
 
 use super::record::Record;
 use super::table::PropertyTable;
@@ -16,6 +16,7 @@ pub(crate) struct Collider {
     pub(crate) layer: u32,
     pub(crate) sensor: bool,
     one_way: Option<Side>,
+    slope: Option<Slope>,
 }
 
 impl Collider {
@@ -29,6 +30,7 @@ impl Collider {
             layer: properties.layer,
             sensor: properties.sensor,
             one_way: properties.one_way,
+            slope: properties.slope,
         }
     }
 
@@ -39,7 +41,7 @@ impl Collider {
 
     #[inline]
     pub(crate) fn shape(self) -> Shape {
-        Shape::new(self.aabb, self.one_way)
+        Shape::new(self.aabb, self.one_way, self.slope)
     }
 }
 

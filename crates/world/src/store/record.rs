@@ -8,7 +8,7 @@ use jostle_math::{Aabb, Axis, DVec2, Side};
 
 use super::table::{PropertyKey, PropertyTable};
 use crate::body::{Properties, Relation, Words};
-use crate::geometry::{Disc, Displacement, Obstacle, Path, Shape, side_towards};
+use crate::geometry::{Disc, Displacement, Obstacle, Path, Shape, Touch, side_towards};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::settings::Settings;
@@ -118,12 +118,22 @@ impl Record {
     }
 
     /// Its side that lies against `other`, if that blocks it there, or that is towards a soft one which it overlaps.
-    pub(crate) fn contact(&self, other: &Self, table: &PropertyTable) -> Option<Side> {
+    pub(crate) fn contact(&self, other: &Self, table: &PropertyTable, settings: &Settings) -> Option<Touch> {
         match self.relation(other, table) {
-            Relation::Blocking => self.shape(table).contact(other.shape(table)).filter(|&side| {
-                !self.emerges(side, other, table) && !other.emerges(side.opposite(), self, table)
-            }),
-            Relation::Soft => Disc::within(self.aabb).overlap(Disc::within(other.aabb)).map(side_towards),
+            Relation::Blocking if self.shape(table).is_slope() => {
+                other.contact(self, table, settings).map(|touch| touch.reversed())
+            }
+            Relation::Blocking => {
+                let touch = self
+                    .shape(table)
+                    .touch(other.shape(table), table[self.property_key].footing(settings))?;
+                let emerges = self.emerges(touch.side, other, table)
+                    || other.emerges(touch.side.opposite(), self, table);
+                (touch.loose().is_some() || !emerges).then_some(touch)
+            }
+            Relation::Soft => {
+                Disc::within(self.aabb).overlap(Disc::within(other.aabb)).map(side_towards).map(Touch::flat)
+            }
             Relation::Detecting | Relation::Strangers => None,
         }
     }

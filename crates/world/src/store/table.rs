@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use jostle_math::Aabb;
+use jostle_math::{Aabb, Length};
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
@@ -27,10 +27,12 @@ pub(crate) struct Features {
     pub(crate) inherit: bool,
     pub(crate) rideable: bool,
     pub(crate) attach: bool,
+    /// A slope, or a `snap`.
+    pub(crate) terrain: bool,
 }
 
 /// What the table counts of its entries: the [`Features`], and then chasing a body.
-fn census(properties: &Properties) -> [bool; 11] {
+fn census(properties: &Properties) -> [bool; 12] {
     let dynamic = properties.kind == Kind::Dynamic;
     [
         dynamic && properties.friction > 0.0,
@@ -43,6 +45,7 @@ fn census(properties: &Properties) -> [bool; 11] {
         properties.inherit,
         properties.rideable,
         properties.attach.is_some(),
+        properties.slope.is_some() || properties.snap > Length::ZERO,
         properties.chased().is_some(),
     ]
 }
@@ -67,7 +70,7 @@ pub(crate) struct PropertyTable {
     derived: Vec<Derived>,
     keys: FxHashMap<Words, PropertyKey>,
     /// The sum of the entries' [`census`].
-    counts: [usize; 11],
+    counts: [usize; 12],
     stamp: Stamp,
 }
 
@@ -116,9 +119,33 @@ impl PropertyTable {
     }
 
     pub(crate) fn features(&self) -> Features {
-        let [friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach, _] =
-            self.counts.map(|count| count > 0);
-        Features { friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach }
+        let [
+            friction,
+            restitution,
+            events,
+            unpushable,
+            soft,
+            routed,
+            timed,
+            inherit,
+            rideable,
+            attach,
+            terrain,
+            _,
+        ] = self.counts.map(|count| count > 0);
+        Features {
+            friction,
+            restitution,
+            events,
+            unpushable,
+            soft,
+            routed,
+            timed,
+            inherit,
+            rideable,
+            attach,
+            terrain,
+        }
     }
 
     /// The bodies that are being chased.
@@ -135,7 +162,7 @@ impl PropertyTable {
     /// That of a body with these properties, whose box is `bounds`.
     #[inline]
     pub(crate) fn shape(&self, key: PropertyKey, bounds: Aabb) -> Shape {
-        Shape::new(bounds, self[key].one_way)
+        Shape::new(bounds, self[key].one_way, self[key].slope)
     }
 
     pub(crate) fn digest(&self, key: PropertyKey) -> u64 {

@@ -5,6 +5,7 @@ use std::fmt;
 use jostle_math::{Aabb, DVec2, Side, Sides, Vector};
 
 use crate::body::{Body, Properties};
+use crate::geometry::Tilt;
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::state::State;
@@ -41,6 +42,15 @@ pub struct Contact {
     pub other: BodyId,
     /// The `user` of `other`.
     pub other_user: u64,
+    tilt: Tilt,
+}
+
+impl Contact {
+    /// The unit vector that points from the face of `other` towards the body: up, if it stands on level ground. It is
+    /// opposite to [`side`](Self::side), unless one of the two faces is slanted.
+    pub fn normal(&self) -> DVec2 {
+        self.tilt.normal(self.side.opposite())
+    }
 }
 
 impl<'a> BodyRef<'a> {
@@ -152,8 +162,15 @@ impl<'a> BodyRef<'a> {
 
     fn each_contact(self, mut visit: impl FnMut(Contact)) {
         self.space().search(self.space().noticed_by(self.record), self.record.aabb, |_, other| {
-            if let Some(side) = self.record.contact(other, &self.state.bodies.properties) {
-                visit(Contact { side, other: other.id, other_user: other.user });
+            if let Some(touch) =
+                self.record.contact(other, &self.state.bodies.properties, &self.state.settings)
+            {
+                visit(Contact {
+                    side: touch.side,
+                    other: other.id,
+                    other_user: other.user,
+                    tilt: touch.tilt(),
+                });
             }
         });
     }

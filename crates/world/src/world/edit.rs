@@ -6,7 +6,7 @@ use super::core::World;
 use crate::body::{Body, Properties};
 use crate::command::Command;
 use crate::error::Error;
-use crate::geometry::Displacement;
+use crate::geometry::{Displacement, Shape};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits::{self, MAX_MOVE};
@@ -201,7 +201,9 @@ impl World {
         }
 
         // One step into them, it is no longer wholly beyond their faces. The step sees to one that sinks.
-        let shift = Vector::towards(down, Length::STEP);
+        let gap = |floor: &&Record| Shape::solid(record.aabb).gap(down, floor.shape(&bodies.properties));
+        let shift =
+            Vector::towards(down, floors.iter().map(gap).fold(Length::ZERO, Length::max) + Length::STEP);
         let aabb = limits::in_range(record.aabb.shifted(shift))?;
         self.check_followers(id, shift)?;
         let (table, along, mut velocity) = (&bodies.properties, down.axis().other(), record.velocity);

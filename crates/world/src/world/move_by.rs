@@ -7,7 +7,7 @@ use super::core::World;
 use crate::body::Relation;
 use crate::command::Command;
 use crate::error::Error;
-use crate::geometry::{Nudge, Path, Shape, Slide, SlideHit, nudge};
+use crate::geometry::{Nudge, Path, Shape, Slide, SlideHit, Trip, nudge};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits;
@@ -35,7 +35,7 @@ struct Plan {
 }
 
 impl World {
-    /// Moves a body now, sliding along what it meets, by the rules of one-way bodies and the nudge.
+    /// Moves a body now, sliding along what it meets, by the rules of one-way bodies, slopes, the nudge and the snap.
     ///
     /// It keeps its velocity, and pushes nothing, but a step that it climbs lifts what stands on it. Sensors that it
     /// crosses report in the next step.
@@ -105,27 +105,50 @@ impl World {
         }
         let (table, start) = (&self.state.bodies.properties, record.shape(&self.state.bodies.properties));
         let (properties, path) = (&table[record.property_key], Path::straight(start, by));
-        let (allowance, down) =
-            (properties.allowance(record.aabb.size()), properties.down(&self.state.settings));
-        let nudges = nudge::range(allowance, by);
-        let reach = record.aabb.swept(by).grown(nudges);
-        let slide_among = |near: &[&Record], reach| {
+        let (allowance, footing) =
+            (properties.allowance(record.aabb.size()), properties.footing(&self.state.settings));
+        let (down, mut leeway) = (footing.down, nudge::range(allowance, by));
+        let mut near = self.obstacles(record, record.aabb.swept(by).grown(leeway));
+
+        let stands = |other: &&Record| start.touch(other.shape(table), footing).map(|it| it.side) == down;
+        let may_snap = down.is_some_and(|down| by.along(down) >= Length::ZERO) && near.iter().any(stands);
+        let snap = if may_snap { properties.snap } else { Length::ZERO };
+        let has_terrain = snap > Length::ZERO || near.iter().any(|it| start.slant(it.shape(table)).is_some());
+        if has_terrain {
+            let slants = near.iter().filter_map(|other| start.slant(other.shape(table)));
+            leeway += footing.detour(slants, by.highest(-by), snap, Length::MAX);
+            near = self.obstacles(record, record.aabb.swept(by).grown(leeway));
+        }
+        let reach = record.aabb.swept(by).grown(leeway);
+        let slide_among = |near: &[&Record], reach: Aabb| {
             let obstacles = &Vec::from_iter(near.iter().map(|other| other.obstacle(table)));
-            Slide::walking(Nudge { path, allowance, down, reach, obstacles })
+            let room = Aabb { min: reach.min - record.aabb.min, max: reach.max - record.aabb.max };
+            match has_terrain {
+                true => Slide::over_terrain(Trip {
+                    start,
+                    by,
+                    footing,
+                    allowance,
+                    snap,
+                    settling: Length::ZERO,
+                    room,
+                    obstacles,
+                }),
+                false => Slide::walking(Nudge { path, allowance, down, reach, obstacles }),
+            }
         };
 
-        let mut near = self.obstacles(record, reach);
         let (mut slide, mut load, mut lift) = (slide_among(&near, reach), Vec::new(), Vector::ZERO);
         // What stands on it would bar a step. Try again without that, rising no further than that has room to.
         if let Some(up) = down.map(Side::opposite)
             && by.along(up) <= Length::ZERO
             && near.iter().any(|other| self.is_load(record, other, up))
         {
-            let (stack, headroom) = self.load_on(record, up, nudges[up.axis()]);
+            let (stack, headroom) = self.load_on(record, up, leeway[up.axis()]);
             let others = Vec::from_iter(near.iter().copied().filter(|other| !stack.contains(&other.id)));
             let mut low = reach;
             *(if up.is_positive() { &mut low.max } else { &mut low.min }) -=
-                Vector::towards(up, nudges[up.axis()] - headroom);
+                Vector::towards(up, leeway[up.axis()] - headroom);
             let lifting = slide_among(&others, low);
             let rise = lifting.path.moved.along(up);
             if rise > Length::ZERO {
@@ -137,8 +160,10 @@ impl World {
             limits::in_range(self.record(id)?.aabb.shifted(shift))?;
             self.check_followers(id, shift)?;
         }
-        let hit =
-            |hit: &SlideHit| Hit::new(Collider::of(near[hit.obstacle], table), hit.impact, hit.at.to_dvec2());
+        let hit = |hit: &SlideHit| {
+            let face = (hit.impact.side, hit.tilt);
+            Hit::new(Collider::of(near[hit.obstacle], table), face, hit.impact.fraction, hit.at.to_dvec2())
+        };
         let moved = Move {
             min: slide.path.end().bounds().min.to_dvec2(),
             hits: slide.hits.iter().map(hit).collect(),
@@ -205,7 +230,7 @@ fn note_crossings(space: Space, body: &Record, path: &Path, crossed: &mut Vec<Me
         if body.relation(other, table) == Relation::Detecting
             && let Some(impact) = path.sweep(&Path::still(other.shape(table)))
         {
-            crossed.extend(Meeting::new(body, impact.side, other, table));
+            crossed.extend(Meeting::of_impact(body, impact, other, table));
         }
     });
 }

@@ -42,6 +42,21 @@ pub(crate) fn overlaps(bodies: &[Seen]) -> Vec<(&Seen, &Seen)> {
     neighbours(bodies).into_iter().filter(|(a, b)| a.is_inside(b)).collect()
 }
 
+/// How far, in steps, the hulls of two sets of points reach into each other. It is negative if they are apart, and its
+/// sign is exact.
+pub(crate) fn penetration(a: &[[i128; 2]], b: &[[i128; 2]]) -> f64 {
+    let lines = [a, b]
+        .into_iter()
+        .flat_map(|points| points.iter().flat_map(move |p| points.iter().map(move |q| [p, q])));
+    let normals = lines.map(|[p, q]| [p[1] - q[1], q[0] - p[0]]).filter(|&normal| normal != [0, 0]);
+    let depth = |[x, y]: [i128; 2]| {
+        let along = |point: &[i128; 2]| point[0] * x + point[1] * y;
+        (a.iter().map(along).max().unwrap() - b.iter().map(along).min().unwrap()) as f64
+            / ((x * x + y * y) as f64).sqrt()
+    };
+    normals.map(depth).min_by(f64::total_cmp).unwrap()
+}
+
 impl Seen {
     pub(crate) fn is(&self, kind: Kind) -> bool {
         self.body.kind == kind
@@ -85,8 +100,23 @@ impl Seen {
             && other.body.one_way.is_none_or(|face| face == side.opposite())
     }
 
+    /// In steps.
+    pub(crate) fn corners(&self) -> Vec<[i128; 2]> {
+        let ends = [self.aabb.min, self.aabb.max];
+        let is_there = |&(x, y): &(usize, usize)| {
+            self.body.slope.is_none_or(|slope| slope.sides().map(Side::is_positive) != [x == 1, y == 1])
+        };
+        let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].into_iter().filter(is_there);
+        corners.map(|(x, y)| [ends[x][Axis::X], ends[y][Axis::Y]].map(|it| it.steps().into())).collect()
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let has_slope = self.body.slope.or(other.body.slope).is_some();
+        self.aabb.overlaps(other.aabb) && (!has_slope || penetration(&self.corners(), &other.corners()) > 0.0)
+    }
+
     pub(crate) fn is_inside(&self, other: &Self) -> bool {
-        self.aabb.overlaps(other.aabb) && Side::ALL.into_iter().all(|side| self.is_stopped_by(other, side))
+        self.overlaps(other) && Side::ALL.into_iter().all(|side| self.is_stopped_by(other, side))
     }
 
     pub(crate) fn contact(&self, other: &Self) -> Option<Side> {

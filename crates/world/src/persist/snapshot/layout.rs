@@ -1,9 +1,10 @@
 //! The parts of a snapshot, as they are written.
 
-use jostle_math::{Aabb, DVec2, Side, Vector};
+use jostle_math::{Aabb, DVec2, Vector};
 
 use crate::geometry::Displacement;
 use crate::id::BodyId;
+use crate::persist::values::Facing;
 use crate::persist::wire::wire_struct;
 
 /// The first version in which a dynamic body can be `under_way`.
@@ -53,6 +54,6 @@ pub(super) struct Pair {
     pub(super) ids: [BodyId; 2],
     pub(super) users: [u64; 2],
     pub(super) listening: [bool; 2],
-    pub(super) side: Side,
+    pub(super) facing: Facing,
 }
-wire_struct! { Pair { ids, users, listening, side } }
+wire_struct! { Pair { ids, users, listening, facing } }

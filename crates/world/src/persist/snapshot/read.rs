@@ -7,9 +7,10 @@ use crate::event::Event;
 use crate::id::{BodyId, Tick};
 use crate::kind::Kind;
 use crate::limits;
+use crate::persist::values::Facing;
 use crate::persist::wire::Reader;
 use crate::settings::Settings;
-use crate::state::{Meeting, Meetings, State};
+use crate::state::{Meeting, Meetings, Overlap, State};
 use crate::store::Record;
 
 /// No world counts this far, so ticks and ids that start below it never run out.
@@ -90,16 +91,16 @@ fn admit(
 }
 
 fn read_meetings(reader: &mut Reader, next_id: BodyId) -> Result<Meetings, Flaw> {
-    let mut list = |inside: bool| -> Result<Vec<Meeting>, Flaw> {
-        let meeting = |Pair { ids, users, listening, side }| {
+    let mut list = |overlap: Overlap| -> Result<Vec<Meeting>, Flaw> {
+        let meeting = |Pair { ids, users, listening, facing: Facing { side, tilt } }| {
             Flaw::unless(ids[0] < ids[1] && ids[1] < next_id, "a pair has impossible ids")?;
             Ok(Meeting {
                 ids,
                 users,
                 listening,
                 side,
-                inside,
-                soft: false,
+                tilt,
+                overlap,
                 fraction: 0.0,
                 speed: 0.0,
                 impulse: 0.0,
@@ -107,7 +108,11 @@ fn read_meetings(reader: &mut Reader, next_id: BodyId) -> Result<Meetings, Flaw>
         };
         reader.get::<Vec<Pair>>()?.into_iter().map(meeting).collect()
     };
-    let meetings = Meetings { contacts: list(false)?, insides: list(true)?, crossed: list(false)? };
+    let meetings = Meetings {
+        contacts: list(Overlap::None)?,
+        insides: list(Overlap::Inside)?,
+        crossed: list(Overlap::None)?,
+    };
     for list in [&meetings.contacts, &meetings.insides] {
         Flaw::unless(list.is_sorted_by(|a, b| a.ids < b.ids), "the pairs are out of order")?;
     }

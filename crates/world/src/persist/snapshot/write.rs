@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::layout::{DROPS_SINCE, Head, Movement, Pair, Row};
 use crate::error::FileKind;
 use crate::event::Event;
+use crate::persist::values::Facing;
 use crate::persist::wire::{Wire, Writer};
 use crate::settings::Settings;
 use crate::state::{Meeting, Meetings, State};
@@ -65,7 +66,12 @@ fn movement(state: &State, record: &Record) -> Movement {
 }
 
 fn pairs(meetings: &[Meeting]) -> Vec<Pair> {
-    let pair = |&Meeting { ids, users, listening, side, .. }: &Meeting| Pair { ids, users, listening, side };
+    let pair = |&Meeting { ids, users, listening, side, tilt, .. }: &Meeting| Pair {
+        ids,
+        users,
+        listening,
+        facing: Facing { side, tilt },
+    };
     let mut pairs: Vec<_> = meetings.iter().map(pair).collect();
     // Crossings come in the grid's order. Only that of one pair's crossings counts, and this sort keeps it.
     pairs.sort_by_key(|pair| pair.ids);

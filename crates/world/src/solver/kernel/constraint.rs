@@ -24,7 +24,7 @@ impl Constraint {
 }
 
 /// A wall's limit on a node's move: at most `limit` if the wall is on its positive side, else at least.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct WallConstraint {
     /// Until a lane takes it over, the member.
     pub(crate) node: u32,
@@ -44,6 +44,19 @@ pub(crate) struct WallConstraint {
     pub(crate) grazing: bool,
     /// Whether it pushes the member past a corner.
     pub(crate) is_slip: bool,
+    pub(crate) face: Face,
+}
+
+/// What a [`WallConstraint`] stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Face {
+    /// A face of a box, which holds for the whole tick.
+    #[default]
+    Plain,
+    /// One of terrain, where a course begins or ends against it.
+    Flat,
+    /// The same, but not square to the axis. It makes nothing bounce, and rubs only what stands on it.
+    Slanted,
 }
 
 impl WallConstraint {

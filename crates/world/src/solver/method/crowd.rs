@@ -5,7 +5,7 @@
 //! - It does not start over after a false hit.
 //! - Merging moves shares momentum too, less exactly. So a lane does without the exchange at the start, and that at
 //!   the end begins from the large blocks of moves. Rows keep both exchanges, to stay exact, and so do crowds
-//!   with friction at work, which needs the loads.
+//!   with friction at work, which needs the loads, and those on terrain.
 
 use jostle_math::Length;
 
@@ -18,7 +18,7 @@ const ORDER: MergeOrder = MergeOrder::ByPlace;
 
 pub(crate) fn solve(problem: &Problem, stages: &mut Stages, outcome: &mut Outcome) {
     stages.gather(problem);
-    let has_skipped = if stages.may_rub() {
+    let has_skipped = if stages.may_rub() || problem.has_terrain() {
         stages.exchange_and_move(problem, ORDER);
         [false; 2]
     } else {
@@ -34,7 +34,7 @@ pub(crate) fn solve(problem: &Problem, stages: &mut Stages, outcome: &mut Outcom
             skips
         })
     };
-    stages.finish_moves(problem, 0, outcome);
+    stages.finish_moves(problem, ORDER, 0, outcome);
     stages.exchange_at_end(problem, has_skipped, outcome);
     stages.note(problem, outcome);
 }

@@ -2,7 +2,7 @@
 
 use jostle_math::{Length, Side};
 
-use crate::solver::kernel::{Contacts, Tally};
+use crate::solver::kernel::{Contacts, Face, Tally};
 use crate::solver::position::path_of;
 use crate::solver::setup::{Crush, Lane, Problem};
 use crate::solver::velocity::Exchange;
@@ -34,13 +34,12 @@ pub(super) fn note_motions(
 
 /// Notes the members that a wall has run into or over, and those that are still inside one.
 pub(super) fn note_crushes(problem: &Problem, lanes: &[Lane; 2], crushes: &mut Vec<Crush>) {
-    crushes.clear();
     for lane in lanes {
         for constraint in lane
             .wall_constraints
             .iter()
             .filter(|constraint| constraint.inside || constraint.slack(&lane.moves.moved) < Length::ZERO)
-            .filter(|constraint| !constraint.is_pin)
+            .filter(|constraint| !constraint.is_pin && constraint.face == Face::Plain)
         {
             let wall = &problem.walls[constraint.wall as usize];
             let (own, overrun) = (
@@ -117,9 +116,13 @@ fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<
             meetings.extend(side.and_then(|side| Meeting::new(first, side, second, table)));
         }
     }
-    let grazes = lanes.iter().flat_map(|lane| &lane.wall_constraints).filter(|constraint| constraint.grazing);
+    let grazes = lanes
+        .iter()
+        .flat_map(|lane| &lane.wall_constraints)
+        .filter(|constraint| constraint.grazing && constraint.face == Face::Plain);
     let grazed = grazes.map(|constraint| (&problem.walls[constraint.wall as usize], true));
-    for (wall, is_grazed) in problem.walls.iter().map(|wall| (wall, false)).chain(grazed) {
+    let plain = problem.walls.iter().filter(|wall| !problem.walls.terrains.hold(wall));
+    for (wall, is_grazed) in plain.map(|wall| (wall, false)).chain(grazed) {
         let body = problem.record(wall.member);
         let is_emerging = |side: Side| {
             let lane = &lanes[side.axis()];

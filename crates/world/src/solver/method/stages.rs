@@ -4,9 +4,9 @@ use jostle_math::Axis;
 
 use super::outcome::{note_contacts, note_crushes, note_motions};
 use crate::solver::kernel::{MergeOrder, MoveBlocks, VelocityConstraint};
-use crate::solver::position::{Corners, Nudger, Ploughs, Slips, solve_moves, spare_grazes};
+use crate::solver::position::{Corners, Courses, Nudger, Ploughs, Slips, solve_moves, spare_grazes};
 use crate::solver::setup::{Lane, Members, Outcome, Problem};
-use crate::solver::velocity::{Carriage, Exchange, Mixed, Moment, Rebounds, rub};
+use crate::solver::velocity::{Carriage, Exchange, Mixed, Moment, Rebounds, Slants, rub};
 
 #[derive(Debug)]
 pub(crate) struct Stages {
@@ -21,6 +21,8 @@ pub(crate) struct Stages {
     ploughs: Ploughs,
     carriage: Carriage,
     rebounds: Rebounds,
+    courses: Courses,
+    slants: Slants,
 }
 
 /// What one axis can work on while the other does the same.
@@ -36,7 +38,7 @@ pub(super) struct AxisStages<'a> {
 impl Default for Stages {
     fn default() -> Self {
         let (members, blocks, exchanges, frictions, corners) = Default::default();
-        let (nudger, slips, ploughs, carriage, rebounds) = Default::default();
+        let (nudger, slips, ploughs, carriage, rebounds, courses, slants) = Default::default();
         let lanes = Axis::BOTH.map(Lane::new);
         Self {
             members,
@@ -50,6 +52,8 @@ impl Default for Stages {
             ploughs,
             carriage,
             rebounds,
+            courses,
+            slants,
         }
     }
 }
@@ -87,6 +91,9 @@ impl Stages {
 
     /// Lays the lanes out, has what touches share momentum, and solves the moves as if there were no corners.
     pub(super) fn exchange_and_move(&mut self, problem: &Problem, order: MergeOrder) {
+        if problem.has_terrain() {
+            return self.exchange_and_move_over_terrain(problem, order);
+        }
         // Only friction needs both lanes before the corners, so without it neither waits for the other.
         self.on_each_axis(problem, |AxisStages { members, lane, blocks, exchange, mixed }| {
             lane.lay_out(problem, members);
@@ -101,12 +108,41 @@ impl Stages {
         }
     }
 
+    /// A slanted face joins the two lanes at each of those stages.
+    fn exchange_and_move_over_terrain(&mut self, problem: &Problem, order: MergeOrder) {
+        self.on_each_axis(problem, |axis| axis.lane.lay_out(problem, axis.members));
+        self.slants.at_start(problem, &mut self.lanes);
+        self.on_each_axis(problem, |axis| axis.exchange.at_start(problem, axis.lane, axis.mixed));
+        self.rub(problem, Moment::Start);
+        self.finish_exchanges();
+        self.courses.plan(problem, &mut self.lanes);
+        self.on_each_axis(problem, |axis| solve_moves(problem, axis.lane, axis.blocks, order));
+    }
+
     /// Makes the moves final: stops what meets at a corner, nudges what barely does, and notes what is crushed.
-    pub(super) fn finish_moves(&mut self, problem: &Problem, retries: usize, outcome: &mut Outcome) {
+    pub(super) fn finish_moves(
+        &mut self,
+        problem: &Problem,
+        order: MergeOrder,
+        retries: usize,
+        outcome: &mut Outcome,
+    ) {
         self.finish_exchanges();
         outcome.rounds = self.corners.resolve(problem, &mut self.lanes, retries);
         outcome.contacts.iter_mut().for_each(Vec::clear);
         outcome.appeals.clear();
+        outcome.crushes.clear();
+        outcome.detours.clear();
+        if problem.has_terrain() {
+            for round in 0.. {
+                if !self.courses.review(problem, &mut self.lanes, round) {
+                    break;
+                }
+                self.on_each_axis(problem, |axis| solve_moves(problem, axis.lane, axis.blocks, order));
+                outcome.rounds += self.corners.resolve(problem, &mut self.lanes, retries);
+            }
+            self.courses.finish(problem, &mut self.lanes, outcome);
+        }
         self.ploughs.appeal(problem, &self.lanes, &mut outcome.appeals);
         self.slips.watch(problem, &self.lanes, &mut outcome.appeals);
         self.nudger.nudge(problem, &mut self.lanes, &mut outcome.contacts[0], &mut outcome.appeals);
@@ -124,6 +160,10 @@ impl Stages {
         outcome: &mut Outcome,
     ) {
         self.rebounds.watch(problem, &self.lanes);
+        if problem.has_terrain() {
+            self.slants.at_end(problem, &mut self.lanes, &self.courses, &mut self.rebounds);
+            outcome.contacts[0].append(&mut self.slants.meetings);
+        }
         self.carriage.at_end(problem, &mut self.lanes);
         self.on_each_axis(problem, |AxisStages { lane, blocks, exchange, mixed, .. }| {
             exchange.at_end(problem, lane, mixed, has_skipped[lane.axis].then_some(blocks));

@@ -235,7 +235,7 @@ fn constrain(
 }
 
 /// Gives a test of whether a member is in the island of any of `members`.
-fn in_islands_of<'a>(
+pub(super) fn in_islands_of<'a>(
     problem: &Problem,
     members: &[u32],
     sets: &'a mut Sets,

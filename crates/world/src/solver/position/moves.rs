@@ -30,10 +30,7 @@ pub(super) fn refit_moves(problem: &Problem, lane: &mut Lane, retracted: bool) {
     let needs_anchor = retracted || is_pushed || problem.parting.is_some();
     if needs_anchor {
         lane.constraints.tidy();
-        for (member, &node) in (0..).zip(&lane.node) {
-            [lane.moves.low[node as usize], lane.moves.high[node as usize]] =
-                problem.limits(member, lane.axis);
-        }
+        lane.open_ranges(problem);
         confine(problem, lane);
     }
     let Lane { moves, constraints, wall_constraints, .. } = lane;

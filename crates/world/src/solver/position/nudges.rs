@@ -5,7 +5,8 @@ use jostle_math::{Axis, Length, Side};
 use super::neighbours::{Neighbour, Neighbours, allowance, nudge_among, obstacles};
 use super::slips::lift_load;
 use super::sweep::path_of;
-use crate::solver::kernel::WallConstraint;
+use crate::geometry::Touch;
+use crate::solver::kernel::{Face, WallConstraint};
 use crate::solver::setup::{Appeal, Lane, Problem};
 use crate::state::Meeting;
 
@@ -31,6 +32,7 @@ impl Nudger {
             let (moves, across) = (&lane.moves, &lanes[lane.axis.other()]);
             let stopped = |constraint: &&WallConstraint| {
                 !(constraint.is_down || constraint.is_slip)
+                    && constraint.face == Face::Plain
                     && constraint.slack(&moves.moved) == Length::ZERO
                     && constraint.slack(&moves.pace) < Length::ZERO
             };
@@ -55,7 +57,7 @@ pub(crate) fn barely_catches(
     constraint: &WallConstraint,
     slid: Length,
 ) -> bool {
-    if constraint.is_down {
+    if constraint.is_down || constraint.face == Face::Slanted {
         return false;
     }
     let wall = &problem.walls[constraint.wall as usize];
@@ -70,7 +72,8 @@ pub(crate) fn spare_grazes(problem: &Problem, lanes: &mut [Lane; 2]) {
             let (lane, constraint) = (&lanes[axis], &lanes[axis].wall_constraints[index]);
             let arrives = constraint.slack(&lane.moves.moved) == Length::ZERO
                 && !constraint.touching
-                && !constraint.is_down;
+                && !constraint.is_down
+                && constraint.face != Face::Slanted;
             if arrives && constraint.slack(&lane.moves.pace) >= Length::ZERO {
                 let wall = &problem.walls[constraint.wall as usize];
                 let across = axis.other();
@@ -98,19 +101,18 @@ fn nudge_member(
 
     // What it runs into beyond the corner stops it as usual, and so does what it now stands on.
     // What it only lies against does not.
-    let end = nudge.path.start.shifted(moved);
+    let (end, footing) =
+        (nudge.path.start.shifted(moved), problem.properties(member).footing(problem.settings));
     for (&(_, neighbour), obstacle) in around.iter().zip(&obstacles) {
-        let Some(side) = end.contact(obstacle.shape) else {
-            continue;
-        };
-        if side == freed || Some(side) == nudge.down {
+        let Some(touch @ Touch { side, .. }) = end.touch(obstacle.shape, footing) else { continue };
+        if touch.slant.is_none() && (side == freed || Some(side) == nudge.down) {
             close(problem, &mut lanes[side.axis()], member, side, neighbour);
         }
         let other = match neighbour {
             Neighbour::Member(other, _) => problem.record(other),
             Neighbour::Wall(index) => &problem.bodies[problem.walls[index as usize].place],
         };
-        contacts.extend(Meeting::new(body, side, other, &problem.bodies.properties));
+        contacts.extend(Meeting::of_touch(body, touch, other, &problem.bodies.properties));
     }
 }
 

@@ -120,6 +120,7 @@ impl Slips {
     fn climb_ledges(&mut self, problem: &Problem, lanes: &[Lane; 2], appeals: &mut Vec<Appeal>) {
         let is_step = |wall: &&Wall| {
             !wall.shape.is_solid()
+                && !problem.walls.terrains.hold(wall)
                 && nudge_among(problem, lanes, wall.member, &[]).steps_onto(wall.shape, wall.end())
                 && problem
                     .view
@@ -174,9 +175,12 @@ pub(super) fn lift_load(
     }
 }
 
+/// Less any terrain, which a course gets past by itself.
 fn walls<'a>(problem: &Problem<'a>, around: &[(u32, Neighbour)]) -> impl Iterator<Item = &'a Wall> {
     around.iter().filter_map(|&(_, neighbour)| match neighbour {
-        Neighbour::Wall(index) => Some(&problem.walls[index as usize]),
+        Neighbour::Wall(index) => {
+            Some(&problem.walls[index as usize]).filter(|it| !problem.walls.terrains.hold(it))
+        }
         Neighbour::Member(..) => None,
     })
 }

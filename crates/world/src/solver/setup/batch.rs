@@ -4,7 +4,7 @@ use jostle_math::{Axis, DVec2, Side, Vector};
 
 use super::appeal::Appeal;
 use super::pairs::PairLists;
-use crate::geometry::Displacement;
+use crate::geometry::{Displacement, Track};
 use crate::state::Meeting;
 use crate::store::Place;
 
@@ -33,6 +33,8 @@ pub(crate) struct Outcome {
     pub(crate) contacts: [Vec<Meeting>; 2],
     pub(crate) crushes: Vec<Crush>,
     pub(crate) rebounds: Vec<Rebound>,
+    /// The movers that went far and not straight, if events might tell of what they passed.
+    pub(crate) detours: Vec<(u32, Track)>,
     pub(crate) appeals: Vec<Appeal>,
     pub(crate) rounds: usize,
 }
@@ -78,4 +80,6 @@ pub(crate) struct Rebound {
     pub(crate) bounces: bool,
     /// Whether it had been stopped on the other axis by then.
     pub(crate) is_held: bool,
+    /// Whether the face is a slanted one. It has then waited there, and not slid.
+    pub(crate) is_slanted: bool,
 }

@@ -1,6 +1,6 @@
 //! One axis of a batch: its members in order, and the constraints between them.
 
-use jostle_math::{Axis, Length, Side};
+use jostle_math::{Axis, DVec2, Length, Side};
 
 use super::gather::{MemberAxis, Members};
 use super::problem::Problem;
@@ -59,6 +59,32 @@ impl Lane {
         self.may_rub = members.may_rub;
         self.read_pairs(problem);
         self.read_walls(problem);
+    }
+
+    /// Forgets all that solving the moves has added, and goes back to these `paces`.
+    pub(crate) fn start_over(&mut self, problem: &Problem, paces: &[Length]) {
+        self.moves.pace.copy_from_slice(paces);
+        self.open_ranges(problem);
+        self.read_pairs(problem);
+        self.read_walls(problem);
+    }
+
+    /// Lets each node go as far as its reach.
+    pub(crate) fn open_ranges(&mut self, problem: &Problem) {
+        for (member, &node) in (0..).zip(&self.node) {
+            [self.moves.low[node as usize], self.moves.high[node as usize]] =
+                problem.limits(member, self.axis);
+        }
+    }
+
+    /// Takes one that has a member for its node.
+    pub(crate) fn add_wall_constraint(&mut self, constraint: WallConstraint) {
+        self.wall_constraints
+            .push(WallConstraint { node: self.node[constraint.node as usize], ..constraint });
+    }
+
+    pub(crate) fn velocity_of(lanes: &[Self; 2], member: u32) -> DVec2 {
+        lanes.each_ref().map(|lane| lane.velocity[lane.node[member as usize] as usize]).into()
     }
 
     #[inline]

@@ -7,6 +7,7 @@ mod lane;
 mod pairs;
 mod problem;
 mod rank;
+mod terrain;
 mod view;
 mod wall;
 
@@ -18,5 +19,6 @@ pub(super) use self::lane::Lane;
 pub(crate) use self::pairs::PairLists;
 pub(super) use self::problem::Problem;
 pub(super) use self::rank::RANKED;
+pub(super) use self::terrain::{LooseContact, Terrain};
 pub(crate) use self::view::View;
 pub(crate) use self::wall::{Wall, Walls};

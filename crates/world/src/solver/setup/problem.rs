@@ -1,6 +1,6 @@
 //! What the two lanes of a batch share, and only read.
 
-use jostle_math::{Aabb, Axis, Length, Side, Vector};
+use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 
 use super::batch::Parting;
 use super::pairs::PairLists;
@@ -23,6 +23,8 @@ pub(crate) struct Problem<'a> {
     pub(crate) walls: &'a Walls,
     /// Overlaps that are to be undone. If there are any, nothing has a velocity.
     pub(crate) parting: Option<&'a [Parting]>,
+    /// Whether it is one island, which is solved with less care.
+    pub(crate) is_crowd: bool,
     pub(crate) settings: &'a Settings,
     pub(crate) bodies: &'a Bodies,
     /// What any body of the world has. It only skips work that would change nothing.
@@ -41,7 +43,11 @@ impl<'a> Problem<'a> {
     ) -> Self {
         let View { settings, bodies, .. } = view;
         let any = bodies.properties.features();
-        Self { movers, pairs, walls, parting: None, settings, bodies, any, view, tasks }
+        Self { movers, pairs, walls, parting: None, is_crowd: false, settings, bodies, any, view, tasks }
+    }
+
+    pub(crate) fn has_terrain(&self) -> bool {
+        !self.walls.terrains.all.is_empty()
     }
 
     pub(crate) fn on_both<T: Send>(&self, [x, y]: &mut [T; 2], work: impl Fn(&mut T) + Sync) {
@@ -71,6 +77,27 @@ impl<'a> Problem<'a> {
     #[inline]
     pub(crate) fn wall_properties(&self, wall: &Wall) -> &'a Properties {
         &self.bodies.properties[wall.property_key]
+    }
+
+    /// In the world's time, as in a lane.
+    pub(crate) fn mass(&self, member: u32) -> f64 {
+        let properties = self.properties(member);
+        self.record(member).mass / if properties.is_frozen() { 1.0 } else { properties.time_scale }
+    }
+
+    /// How fast a wall's face with this `normal` goes, as its member sees it. To a rider, its carrier stands still.
+    pub(crate) fn face_velocity(&self, wall: &Wall, normal: DVec2) -> DVec2 {
+        let (properties, lent) = (self.wall_properties(wall), self.record(wall.member).lent);
+        let on = |axis: Axis| {
+            let surface = properties.surface_move(axis, self.settings);
+            let is_carried = [Length::ZERO, surface].contains(&(lent.on(axis) - wall.moved.on(axis)));
+            let belt =
+                if is_carried && lent.on(axis) != wall.moved.on(axis) { Length::ZERO } else { surface };
+            let travel = if is_carried { Length::ZERO } else { wall.moved.on(axis) - lent.on(axis) };
+            [travel, belt].map(|distance| self.settings.speed(distance))
+        };
+        let ([x, x_belt], [y, y_belt]) = (on(Axis::X), on(Axis::Y));
+        DVec2::new(x, y) + normal.perp() * normal.perp().dot(DVec2::new(x_belt, y_belt))
     }
 
     /// The least and most that a member may move along `axis`.

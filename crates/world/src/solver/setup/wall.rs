@@ -2,8 +2,9 @@
 
 use std::ops::Index;
 
-use jostle_math::{Axis, Length, Push, Side};
+use jostle_math::{Axis, Length, Push, Side, Vector};
 
+use super::terrain::Terrains;
 use super::view::View;
 use crate::geometry::{Displacement, Motion, Shape};
 use crate::solver::kernel::WallConstraint;
@@ -66,11 +67,13 @@ pub(crate) struct Walls {
     /// Whether any is kinematic or a conveyor.
     pub(crate) any_moves: bool,
     pub(crate) any_one_way: bool,
+    pub(crate) terrains: Terrains,
 }
 
 impl Walls {
     pub(crate) fn clear(&mut self) {
         self.all.clear();
+        self.terrains.clear();
         self.constraints.iter_mut().for_each(Vec::clear);
         (self.any_moves, self.any_one_way) = (false, false);
     }
@@ -83,10 +86,7 @@ impl Walls {
         let down = table[view.bodies.movers[mover as usize].property_key].down(view.settings);
         let slips = view.grants.slips_of(mover);
         for wall in walls {
-            let (index, properties) = (self.all.len() as u32, &table[wall.property_key]);
-            self.all.push(wall);
-            self.any_moves |= wall.place.mover().is_some() | properties.is_carrier();
-            self.any_one_way |= !wall.shape.is_solid();
+            let index = self.push(view, wall);
             if let Some(slip) = slips.iter().find(|slip| slip.wall == wall.place) {
                 let constraint = wall.constraint(index, own, down, slip.way.opposite());
                 let slipping = WallConstraint { is_slip: true, grazing: !constraint.is_down, ..constraint };
@@ -109,6 +109,24 @@ impl Walls {
         }
     }
 
+    /// Returns its index.
+    #[inline]
+    pub(super) fn push(&mut self, view: View, wall: Wall) -> u32 {
+        self.any_moves |=
+            wall.place.mover().is_some() | view.bodies.properties[wall.property_key].is_carrier();
+        self.any_one_way |= !wall.shape.is_solid();
+        self.all.push(wall);
+        self.all.len() as u32 - 1
+    }
+
+    pub(super) fn add_certain(&mut self, axis: Axis, constraint: WallConstraint) {
+        self.constraints[axis as usize * 2].push(constraint);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.all.len()
+    }
+
     /// Keeps a member that begins inside the last wall from going deeper. If its `max_eject` has kept it in a static one, it goes
     /// nowhere at all, or it would sink through the level.
     #[cold]
@@ -118,10 +136,12 @@ impl Walls {
         // An overlap that a nudge would forgive, as in a corner, can be walked out of.
         let is_deep = push.distance > own.allowance(record.aabb.size())[push.towards.axis()];
         let stays = own.max_eject.is_some() && matches!(wall.place, Place::Static(_)) && is_deep;
+        let shape = Shape::solid(record.aabb);
         for side in Side::ALL {
             let is_pin = side != push.towards.opposite();
-            let mut constraint =
-                wall.constraint(index as u32, Shape::solid(record.aabb), own.down(view.settings), side);
+            let mut constraint = wall.constraint(index as u32, shape, own.down(view.settings), side);
+            constraint.limit =
+                (wall.moved.get() + Vector::towards(side, shape.gap(side, wall.shape)))[side.axis()];
             if stays {
                 (constraint.limit, constraint.touching) = (Length::ZERO, true);
             }

@@ -129,16 +129,21 @@ fn follow_velocities(
     frames: &Frames,
     has_changed: impl Fn(usize, f64) -> bool,
 ) {
-    for (node, &velocity) in lane.velocity.iter().enumerate() {
-        if has_changed(node, velocity) {
-            let (record, settings) = (problem.record(lane.member[node]), problem.settings);
-            // The move of a soft body that gives way does not follow from its velocity.
-            let asked = || lane.properties(problem, node as u32).scaled(record.velocity[lane.axis], settings);
-            let gives_way = || record.wanted.on(lane.axis) != settings.distance(asked());
-            if !(problem.any.soft && gives_way()) {
-                lane.moves.pace[node] = settings.distance(settings.limited(frames.relative(node, velocity)))
-                    + record.lent.on(lane.axis);
-            }
+    for node in 0..lane.velocity.len() {
+        if has_changed(node, lane.velocity[node]) {
+            follow_velocity(problem, lane, node, frames.relative(node, lane.velocity[node]));
         }
+    }
+}
+
+/// Takes a `velocity` that is relative to the node's carrier.
+#[inline]
+pub(super) fn follow_velocity(problem: &Problem, lane: &mut Lane, node: usize, velocity: f64) {
+    let (record, settings) = (problem.record(lane.member[node]), problem.settings);
+    // The move of a soft body that gives way does not follow from its velocity.
+    let asked = || lane.properties(problem, node as u32).scaled(record.velocity[lane.axis], settings);
+    let gives_way = || record.wanted.on(lane.axis) != settings.distance(asked());
+    if !(problem.any.soft && gives_way()) {
+        lane.moves.pace[node] = settings.distance(settings.limited(velocity)) + record.lent.on(lane.axis);
     }
 }

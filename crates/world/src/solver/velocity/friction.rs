@@ -5,7 +5,7 @@ use super::contacts::Moment;
 use super::exchange::Exchange;
 use super::frames::Frames;
 use crate::geometry::Displacement;
-use crate::solver::kernel::{Contacts, VelocityConstraint};
+use crate::solver::kernel::{Contacts, Face, VelocityConstraint, WallConstraint};
 use crate::solver::setup::{Lane, Problem};
 
 /// Solves each lane again where it slides along a contact that the other has loaded. `frictions` are buffers.
@@ -64,19 +64,21 @@ fn find_frictions(
                 })
             }
             Some(wall) => {
-                let wall_friction = problem.wall_properties(lane.wall(problem, wall.constraint)).friction;
-                let velocity = wall_velocity(
-                    problem,
-                    lane,
-                    &lane.wall_constraints[wall.constraint as usize],
-                    along.axis,
-                );
+                let constraint = &lane.wall_constraints[wall.constraint as usize];
+                let velocity = wall_velocity(problem, lane, constraint, along.axis);
                 let node = node_along(wall.node);
-                most(friction(wall.node), wall_friction)
+                most(friction(wall.node), wall_friction(problem, constraint))
                     .map(|most| VelocityConstraint::wall_friction(node, velocity + frames.speed(node), most))
             }
         });
     }
+}
+
+/// A cliff has none, or a body could hang on by pressing into it.
+#[inline]
+pub(super) fn wall_friction(problem: &Problem, constraint: &WallConstraint) -> f64 {
+    let is_smooth = constraint.face == Face::Slanted && !constraint.is_down;
+    if is_smooth { 0.0 } else { problem.wall_properties(&problem.walls[constraint.wall as usize]).friction }
 }
 
 /// If one of two nodes that touch rides on the other, that one and then its carrier, which to it is a wall.

@@ -7,9 +7,11 @@ mod exchange;
 mod frames;
 mod friction;
 mod rebounds;
+mod slants;
 
 pub(super) use self::carriers::{Carriage, Mixed};
 pub(super) use self::contacts::Moment;
 pub(super) use self::exchange::Exchange;
 pub(super) use self::friction::rub;
 pub(super) use self::rebounds::Rebounds;
+pub(super) use self::slants::Slants;

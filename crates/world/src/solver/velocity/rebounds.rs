@@ -1,9 +1,9 @@
 //! Spots the members that hit a wall partway through the tick, and would not have slid along it for the rest.
 
-use jostle_math::{Axis, DVec2, Length, Side, Vector};
+use jostle_math::{Axis, Length, Side, Vector};
 
 use super::exchange::Exchange;
-use crate::solver::kernel::WallConstraint;
+use crate::solver::kernel::{Face, WallConstraint};
 use crate::solver::position::path_of;
 use crate::solver::setup::{Lane, Problem, Rebound};
 use crate::util::float::greater;
@@ -29,10 +29,15 @@ impl Rebounds {
                 (if constraint.positive { speed > 0.0 } else { speed < 0.0 })
                     && constraint.slack(&lane.moves.moved) == Length::ZERO
                     && !(constraint.grazing || constraint.inside || constraint.is_slip)
+                    && constraint.face != Face::Slanted
             };
             let hits = lane.wall_constraints.iter().filter(is_hit);
             self.hits.extend(hits.filter_map(|constraint| hit(problem, lanes, lane, constraint)));
         }
+    }
+
+    pub(super) fn add(&mut self, member: u32, rebound: Rebound) {
+        self.hits.push((member, rebound));
     }
 
     /// Lists each member's first hit that bounced or stuck, if it met nothing else that moves.
@@ -65,7 +70,7 @@ impl Rebounds {
             if hit.is_held {
                 hit.velocity[across] = speed(across);
             }
-            turns && !is_hemmed[*member as usize]
+            (turns || hit.is_slanted) && !is_hemmed[*member as usize]
         });
         let wall = |hit: &Rebound| &problem.bodies[hit.wall];
         hits.sort_unstable_by(|(a_member, a), (b_member, b)| {
@@ -86,8 +91,7 @@ fn hit(
     let (member, axis, across) = (wall.member, lane.axis, lane.axis.other());
     let (record, own, its) =
         (problem.record(member), problem.properties(member), problem.wall_properties(wall));
-    let velocity =
-        DVec2::from(lanes.each_ref().map(|lane| lane.velocity[lane.node[member as usize] as usize]));
+    let velocity = Lane::velocity_of(lanes, member);
     let bounces = greater(own.restitution, its.restitution) > 0.0
         && velocity[axis].abs() > own.bounce_threshold(problem.settings);
     let is_still = wall.moved.on(axis) == Length::ZERO && record.lent.on(axis) == Length::ZERO;
@@ -108,7 +112,17 @@ fn hit(
     // A body that friction stops may end its slide first, if that leaves it within its own size of the hit.
     let slides_far = (path.moved[across] - before[across]).abs() > record.aabb.size()[across];
     let mover = problem.movers[member as usize];
-    let rebound =
-        Rebound { mover, side, wall: wall.place, fraction, before, rest, velocity, bounces, is_held };
+    let rebound = Rebound {
+        mover,
+        side,
+        wall: wall.place,
+        fraction,
+        before,
+        rest,
+        velocity,
+        bounces,
+        is_held,
+        is_slanted: false,
+    };
     (bounces || slides_far).then_some((member, rebound))
 }

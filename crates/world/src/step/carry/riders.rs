@@ -80,9 +80,9 @@ fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Recor
     let (table, floor_properties) = (&bodies.properties, &bodies.properties[floor.property_key]);
     let down = table[rider.property_key].down(settings)?;
     let stands = rider.kind == Kind::Dynamic
-        && Shape::solid(rider.aabb).touching(floor.shape(table)) == Some(down)
+        && rider.aabb.meets(floor.aabb)
+        && rider.contact(floor, table, settings).is_some_and(|touch| touch.side == down)
         && rider.blocks(floor, table)
-        && rider.contact(floor, table).is_some()
         && (floor.kind != Kind::Dynamic || floor_properties.down(settings) == Some(down));
     stands.then_some(down)
 }

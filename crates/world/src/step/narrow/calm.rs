@@ -3,7 +3,7 @@
 //!
 //! These tests may call a body troubled that is not. They never do the opposite, so they decide no result.
 
-use jostle_math::{Axis, DVec2};
+use jostle_math::{Axis, DVec2, Side};
 
 use crate::geometry::{Displacement, Extents, SideMask};
 use crate::solver::View;
@@ -13,13 +13,32 @@ use crate::store::Record;
 /// How a mover stands to the static bodies near it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Support {
-    pub(crate) has_walls: bool,
+    pub(super) surroundings: Surroundings,
     /// Both sides of the axis along which the ground holds it up.
     held: SideMask,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Surroundings {
+    #[default]
+    Open,
+    Walls,
+    /// Its move is then among the strolls.
+    Terrain,
+}
+
 impl Support {
-    /// The move and velocity of a calm body.
+    pub(super) fn on_terrain(ground: Option<Side>) -> Self {
+        let held = ground.map_or(SideMask::NONE, |down| SideMask::of(down.axis()));
+        Self { surroundings: Surroundings::Terrain, held }
+    }
+
+    #[inline]
+    pub(crate) fn has_walls(self) -> bool {
+        self.surroundings != Surroundings::Open
+    }
+
+    /// The move and velocity of a calm body that is not on terrain.
     #[inline]
     pub(crate) fn motion(self, record: &Record) -> (Displacement, DVec2) {
         const FREE: [[i64; 2]; 4] = [[-1, -1], [0, -1], [-1, 0], [0, 0]];
@@ -70,27 +89,40 @@ fn among(record: &Record, aabb: Extents, down: SideMask, walls: &[NearWall]) -> 
             & (!swept.meets(wall.part)
                 | (keeps_clear & wall.flags.is_quiet & !(wall.flags.is_rough & slides)))
     };
-    (Support { has_walls: true, held }, walls.iter().fold(true, |calm, wall| calm & is_harmless(wall)))
+    (
+        Support { surroundings: Surroundings::Walls, held },
+        walls.iter().fold(true, |calm, wall| calm & is_harmless(wall)),
+    )
+}
+
+/// Every mover's support, and the moves of those on terrain.
+#[derive(Clone, Copy)]
+pub(super) struct Supports<'a> {
+    pub(super) all: &'a [Support],
+    pub(super) strolls: &'a [Displacement],
 }
 
 /// How two movers lie, and how much their moves add to that.
 #[inline(always)]
-fn approach(view: View, pair: [u32; 2], supports: &[Support]) -> (Extents, Extents) {
+fn approach(view: View, pair: [u32; 2], supports: Supports) -> (Extents, Extents) {
     let [a, b] = pair.map(|mover| mover as usize);
     // The island of a body that is being shoved has a kinematic body to trouble it anyway.
-    let shift = |mover: usize| view.motions[mover].shift().without(supports[mover].held);
+    let shift = |mover: usize| match supports.all[mover] {
+        Support { surroundings: Surroundings::Terrain, .. } => Extents::shift(supports.strolls[mover]),
+        Support { held, .. } => view.motions[mover].shift().without(held),
+    };
     (view.motions[a].aabb.depths(view.motions[b].aabb), shift(a) - shift(b))
 }
 
 #[inline]
-pub(crate) fn stay_apart(view: View, pair: [u32; 2], supports: &[Support]) -> bool {
+pub(super) fn stay_apart(view: View, pair: [u32; 2], supports: Supports) -> bool {
     let (depths, closing) = approach(view, pair, supports);
     (depths + closing.highest(Extents::ZERO)).negative().any()
 }
 
 /// Whether two movers only lie against each other.
 #[inline]
-pub(crate) fn lie_together(view: View, pair: [u32; 2], supports: &[Support]) -> bool {
+pub(super) fn lie_together(view: View, pair: [u32; 2], supports: Supports) -> bool {
     let ([a, b], (depths, closing)) = (pair.map(|mover| mover as usize), approach(view, pair, supports));
     let (first, second) = (&view.bodies.movers[a], &view.bodies.movers[b]);
     let velocity = first.velocity - second.velocity;
@@ -109,7 +141,7 @@ pub(crate) fn lie_together(view: View, pair: [u32; 2], supports: &[Support]) -> 
 mod tests {
     use fastrand::Rng;
 
-    use crate::{Body, Kind, Side, World};
+    use crate::{Body, Kind, Side, Slope, World};
 
     /// Walkers and crates on ledges, on a coarse grid so that many touch.
     fn random_world(rng: &mut Rng) -> World {
@@ -125,6 +157,9 @@ mod tests {
                 (1, _) => body.restitution = 0.5,
                 (2, 0) => body.one_way = rng.choice(Side::ALL),
                 (3, 0) => body.surface_velocity.x = 2.0,
+                (4..10, 0) => body.slope = rng.choice(Slope::ALL),
+                (19..21, 1) => body.snap = 1.0,
+                (21, 1) => body.slides = true,
                 (2, 1) => body.gravity_scale = rng.choice([-1.0, 0.0, 0.5]).unwrap(),
                 (3, 1) => body.down = rng.choice(Side::ALL),
                 (4, 1) => body.pushable = false,

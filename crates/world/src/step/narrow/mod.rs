@@ -2,15 +2,20 @@
 
 mod calm;
 mod islands;
+mod stroll;
 
+use jostle_math::DVec2;
 use rayon::prelude::*;
 
 pub(super) use self::calm::Support;
+use self::calm::{Supports, Surroundings};
 pub(super) use self::islands::{Islands, Marked};
+use self::stroll::{Stroll, stroll};
 use super::chunk::CHUNK;
 use super::pair::{Candidates, NearWalls, Neighbours};
+use crate::geometry::{Displacement, Obstacle};
 use crate::solver::View;
-use crate::store::Place;
+use crate::store::{Place, Record};
 use crate::util::bits::{keep, ones, pick, sift, test};
 use crate::util::tasks::Tasks;
 
@@ -22,6 +27,8 @@ pub(super) struct Near {
     pub(super) islands: Islands,
     /// By mover.
     pub(super) supports: Vec<Support>,
+    /// By mover: the move of one that is calm on terrain.
+    strolls: Vec<Displacement>,
     /// Makes the step solve everything, as the oracle for [`calm`].
     #[cfg(test)]
     pub(super) doubts_calm: bool,
@@ -38,23 +45,33 @@ pub(super) struct NearChunk {
     pub(super) troubled: Vec<u32>,
     /// The offsets in the chunk whose supports are set.
     pub(super) walled: Vec<u16>,
+    obstacles: Vec<Obstacle>,
 }
 
 pub(super) fn narrow(tasks: &Tasks, view: View, candidates: &Candidates, near: &mut Near) {
     let (movers, trusts_calm) = (view.bodies.movers.len(), near.trusts_calm());
-    let Near { chunks, islands, supports, .. } = near;
+    let Near { chunks, islands, supports, strolls, .. } = near;
     islands.resize(movers);
     chunks.resize_with(candidates.chunks.len(), NearChunk::default);
     supports.resize(chunks.len() * CHUNK, Support::default());
 
-    let work = (&candidates.chunks, &mut *chunks, supports.par_chunks_mut(CHUNK));
-    tasks.each(work.into_par_iter(), |index, (found, chunk, supports)| {
-        chunk.find_supports(view, (index * CHUNK, &found.walls), supports, trusts_calm);
+    // Without terrain each chunk is handed one, which it does not use.
+    let strolls_each = if view.bodies.properties.features().terrain { CHUNK } else { 1 };
+    strolls.resize(chunks.len() * strolls_each, Displacement::ZERO);
+
+    let work = (
+        &candidates.chunks,
+        &mut *chunks,
+        supports.par_chunks_mut(CHUNK),
+        strolls.par_chunks_mut(strolls_each),
+    );
+    tasks.each(work.into_par_iter(), |index, (found, chunk, supports, strolls)| {
+        chunk.find_supports(view, (index * CHUNK, &found.walls), (supports, strolls), trusts_calm);
         chunk.pick_pairs(view, &found.neighbours.pairs, islands);
     });
     // Now every support is known, and every guess made.
     tasks.each((&candidates.chunks, &mut *chunks).into_par_iter(), |_, (found, chunk)| {
-        chunk.join_pairs(view, islands, trusts_calm.then_some(supports));
+        chunk.join_pairs(view, islands, trusts_calm.then_some(Supports { all: supports, strolls }));
         chunk.link_others(view, &found.neighbours, islands);
     });
     tasks.count("pairs", chunks.iter().map(|chunk| chunk.pairs.len() + chunk.vast_pairs.len()).sum());
@@ -65,6 +82,17 @@ impl Near {
     /// At least one mover of each island that needs solving.
     pub(super) fn troubled(&self) -> impl Iterator<Item = u32> {
         self.chunks.iter().flat_map(|chunk| &chunk.troubled).copied()
+    }
+
+    /// The move and velocity of a calm mover.
+    #[inline]
+    pub(super) fn motion(&self, mover: u32, record: &Record) -> (Displacement, DVec2) {
+        let support = self.supports[mover as usize];
+        let (moved, velocity) = support.motion(record);
+        (
+            if support.surroundings == Surroundings::Terrain { self.strolls[mover as usize] } else { moved },
+            velocity,
+        )
     }
 
     fn trusts_calm(&self) -> bool {
@@ -80,7 +108,7 @@ impl NearChunk {
         &mut self,
         view: View,
         (first, walls): (usize, &NearWalls),
-        supports: &mut [Support],
+        (supports, strolls): (&mut [Support], &mut [Displacement]),
         trusts_calm: bool,
     ) {
         // Writing to supports that have not changed would take them from the caches of the threads that read them.
@@ -93,8 +121,22 @@ impl NearChunk {
         let View { bodies, settings, motions, .. } = view;
         let (records, motions) =
             (bodies.movers.get(first..).unwrap_or(&[]), motions.get(first..).unwrap_or(&[]));
+        let has_terrain = bodies.properties.features().terrain;
         let is_troubled = |&offset: &u16| {
             let (offset, record) = (usize::from(offset), &records[usize::from(offset)]);
+            if has_terrain && walls.of(offset).iter().any(|wall| wall.flags.is_terrain) {
+                match stroll(view, (first + offset) as u32, walls.of(offset), &mut self.obstacles) {
+                    Stroll::Elsewhere => {}
+                    Stroll::Troubled => {
+                        supports[offset] = Support::on_terrain(None);
+                        return true;
+                    }
+                    Stroll::Calm(moved, ground) => {
+                        (supports[offset], strolls[offset]) = (Support::on_terrain(ground), moved);
+                        return !trusts_calm;
+                    }
+                }
+            }
             let down = bodies.properties.derived(record.property_key).down(settings);
             let is_calm;
             (supports[offset], is_calm) =
@@ -111,7 +153,7 @@ impl NearChunk {
     }
 
     /// Without `supports`, nothing is taken to be calm.
-    fn join_pairs(&mut self, view: View, islands: &Islands, supports: Option<&[Support]>) {
+    fn join_pairs(&mut self, view: View, islands: &Islands, supports: Option<Supports>) {
         let Self { troubled, pairs, .. } = self;
         islands.join_all(pairs);
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more

@@ -2,9 +2,10 @@
 
 use jostle_math::{Aabb, Axis, Length, Vector};
 
-use crate::geometry::{Extents, SideMask, is_vast};
+use crate::geometry::{Extents, Shape, SideMask, is_vast};
+use crate::solver::View;
 use crate::step::chunk::CHUNK;
-use crate::store::{PropertyKey, PropertyTable, Record};
+use crate::store::{Place, PropertyKey, PropertyTable, Record};
 use crate::util::bits::ones;
 
 /// A static body that blocks a mover, and is in its fat box.
@@ -29,6 +30,8 @@ pub(crate) struct WallFlags {
     pub(crate) is_rough: bool,
     /// Whether the fat box is vast, so that `part` says nothing.
     pub(crate) is_vast: bool,
+    /// Whether it is a slope, or the mover snaps to it.
+    pub(crate) is_terrain: bool,
 }
 
 /// By a mover's *offset* in its chunk.
@@ -66,6 +69,7 @@ impl NearWall {
             is_quiet: table.derived(mover.property_key).is_quiet && table.derived(property_key).is_quiet,
             is_rough: own.friction * its.friction > 0.0,
             is_vast: is_vast(fat_box),
+            is_terrain: its.slope.is_some() | (own.snap > Length::ZERO),
         };
         let (near, is_whole) = (fat_box.grown(Vector::splat(Length::STEP)), !is_vast(aabb));
         let part = if is_whole {
@@ -74,6 +78,29 @@ impl NearWall {
             Aabb { min: aabb.min.highest(near.min), max: aabb.max.lowest(near.max) }
         };
         Self { part: Extents::of(part), key, property_key, flags, is_whole: is_whole && !flags.is_vast }
+    }
+
+    /// Those of a mover's `walls` that are within its reach, each with its shape.
+    #[inline(always)]
+    pub(crate) fn within_reach<'a>(
+        walls: &'a [Self],
+        view: View<'a>,
+        mover: u32,
+    ) -> impl Iterator<Item = (&'a Self, Shape)> {
+        let (reach, own) = (view.reaches[mover as usize], view.motions[mover as usize].aabb);
+        let (aabb, bodies) = (view.bodies.movers[mover as usize].aabb, view.bodies);
+        let is_near = move |wall: &&Self| match wall.flags.is_vast {
+            true => bodies[Place::Static(wall.key)].aabb.meets(view.reach(mover)),
+            false => wall.part.meets(reach),
+        };
+        walls.iter().filter(is_near).map(move |wall| {
+            let aabb = if wall.is_whole {
+                (wall.part - own).around(aabb)
+            } else {
+                bodies[Place::Static(wall.key)].aabb
+            };
+            (wall, bodies.properties.shape(wall.property_key, aabb))
+        })
     }
 
     /// Takes in `other`, if the two make one box.

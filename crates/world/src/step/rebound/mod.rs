@@ -3,7 +3,6 @@
 //! would have crossed its way, the slide stands, since the solver has checked that against them all.
 
 mod flight;
-mod track;
 
 use std::borrow::Cow;
 
@@ -11,11 +10,10 @@ use jostle_math::{Axis, Side, Vector};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::flight::Flight;
-use self::track::{Track, Waypoint};
 use super::apply::Departures;
 use super::group::Batches;
 use crate::body::Relation;
-use crate::geometry::{Displacement, Path, Shape};
+use crate::geometry::{Displacement, Path, Shape, Track, Waypoint};
 use crate::id::BodyId;
 use crate::settings::Settings;
 use crate::solver::Rebound;
@@ -26,7 +24,7 @@ use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
 pub(super) struct Flights {
-    /// Each body that flew, or followed one that did.
+    /// Each body that flew, followed one that did, or went a roundabout way over terrain.
     tracks: FxHashMap<BodyId, Track>,
     /// What they met from the first hit on.
     pub(super) contacts: Vec<Meeting>,
@@ -54,12 +52,18 @@ pub(super) fn rebound(
     tasks.count("bodies", rebounds.len());
     flights.tracks.clear();
     flights.flown.clear();
+    for (mover, track) in
+        batches.jobs.all_mut().iter_mut().flat_map(|job| job.batch.outcome.detours.drain(..))
+    {
+        flights.tracks.insert(space.movers[mover as usize].id, track);
+        flights.flown.push(mover);
+    }
     rebounds.drain(..).for_each(|rebound| flights.fly(settings, space, &rebound));
     flights.rebounds = rebounds;
 
     flights.flown.iter().for_each(|&mover| departures.review(&space.movers[mover as usize]));
     if space.properties.features().events {
-        flights.correct_contacts(space.read(), batches);
+        flights.correct_contacts(settings, space.read(), batches);
         flights.detect(space.read());
     }
     flights.void.clear();
@@ -81,7 +85,7 @@ impl Flights {
         let Some(mut flight) = Flight::new(settings, space.read(), rebound) else { return };
         let known = self.contacts.len();
         self.waypoints.clear();
-        flight.fly(rebound.side, &space[rebound.wall], &mut self.waypoints, &mut self.contacts);
+        flight.fly(rebound, &space[rebound.wall], &mut self.waypoints, &mut self.contacts);
         if flight.is_doubtful || self.is_crossed(space.read(), rebound, &flight) {
             return self.contacts.truncate(known);
         }
@@ -104,14 +108,13 @@ impl Flights {
             if !space.index.fat_boxes.boxes[mover as usize].contains(bounds) {
                 space.index.fat_boxes.set(mover, bounds);
             }
-            self.tracks.insert(id, track);
-            self.flown.push(mover);
+            self.flown.extend(self.tracks.insert(id, track).is_none().then_some(mover));
         }
     }
 
     /// The track of a mover that goes by the latest waypoints, and by a move of its `own`.
     fn diverted(&self, space: Space, mover: u32, own: Vector) -> Track {
-        let mut track = Track::solved(&space.movers[mover as usize], &space.properties);
+        let mut track = Track::of(space.movers[mover as usize].path(&space.properties));
         let own = Path::straight(Shape::solid(space.movers[mover as usize].aabb), own);
         let joined = |&Waypoint { time, moved }| Waypoint { time, moved: moved + own.progress(time) };
         track.divert(self.waypoints.iter().map(joined));
@@ -119,7 +122,7 @@ impl Flights {
     }
 
     fn track(&self, space: Space, record: &Record) -> Cow<'_, Track> {
-        let solved = || Cow::Owned(Track::solved(record, &space.properties));
+        let solved = || Cow::Owned(Track::of(record.path(&space.properties)));
         self.tracks.get(&record.id).map_or_else(solved, Cow::Borrowed)
     }
 
@@ -157,7 +160,7 @@ impl Flights {
     }
 
     /// Once all have flown, drops the contacts of the slides that never were, and adds what each ends against.
-    fn correct_contacts(&mut self, space: Space, batches: &mut Batches) {
+    fn correct_contacts(&mut self, settings: &Settings, space: Space, batches: &mut Batches) {
         let is_true = |&Meeting { ids: [a, b], side, .. }: &Meeting| {
             !self.void.contains(&(a, side)) && !self.void.contains(&(b, side.opposite()))
         };
@@ -171,10 +174,12 @@ impl Flights {
             space.search(space.noticed_by(record), record.aabb, |_, other| {
                 if record.relation(other, table) == Relation::Soft {
                     self.contacts.extend(Meeting::of_discs(record, other, table));
-                } else if let Some(side) = record.contact(other, table) {
-                    let speed = greater(0.0, (record.velocity - other.velocity).dot(side.normal()));
-                    self.contacts
-                        .extend(Meeting::new(record, side, other, table).map(|it| Meeting { speed, ..it }));
+                } else if let Some(touch) = record.contact(other, table, settings) {
+                    let speed =
+                        greater(0.0, (record.velocity - other.velocity).dot(touch.tilt().normal(touch.side)));
+                    self.contacts.extend(
+                        Meeting::of_touch(record, touch, other, table).map(|it| Meeting { speed, ..it }),
+                    );
                 }
             });
         }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::event::Event;
 use crate::id::BodyId;
-use crate::state::Meeting;
+use crate::state::{Meeting, Overlap};
 use crate::store::{Place, Space};
 use crate::util::sort::CountingSort;
 use crate::util::tasks::Tasks;
@@ -107,8 +107,10 @@ impl Piece {
             let Some(mut is) = is else { return };
             let was = before.next_if(|was| was.ids == is.ids);
             // A detection keeps the side on which it began, and so do discs that roll round each other.
-            if let Some(was) = was.filter(|was| was.inside || is.soft) {
-                is.side = was.side;
+            if let Some(was) =
+                was.filter(|was| was.overlap == Overlap::Inside || is.overlap == Overlap::Discs)
+            {
+                (is.side, is.tilt) = (was.side, was.tilt);
             }
             tell(was, Some(&is), events);
             known.push(is);

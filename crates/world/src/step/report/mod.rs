@@ -11,7 +11,7 @@ use super::narrow::Near;
 use super::pair::{Candidates, Found};
 use super::rebound::Flights;
 use crate::event::Event;
-use crate::state::{Meeting, Meetings};
+use crate::state::{Meeting, Meetings, Overlap};
 use crate::store::{Bodies, Place, SpaceMut};
 use crate::util::tasks::Tasks;
 
@@ -45,7 +45,7 @@ pub(super) fn report(
         .extend(detections.filter_map(|&(mover, other)| detect(space, flights, Place::Awake(mover), other)));
     comparer.found.append(&mut flights.detections);
     comparer.compare(tasks, space.read(), &mut meetings.insides, tell_of_detection, events);
-    meetings.insides.retain(|meeting| meeting.inside);
+    meetings.insides.retain(|meeting| meeting.overlap == Overlap::Inside);
 
     tell_of_crushes(batches, space, events);
     tell_of_departures(departures, space.read(), events);

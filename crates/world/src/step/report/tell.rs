@@ -3,8 +3,9 @@
 use jostle_math::Side;
 
 use crate::event::{Event, EventKind};
+use crate::geometry::Tilt;
 use crate::kind::Kind;
-use crate::state::Meeting;
+use crate::state::{Meeting, Overlap};
 use crate::step::apply::Departures;
 use crate::step::group::Batches;
 use crate::store::{Bodies, Record, Space};
@@ -32,7 +33,7 @@ pub(super) fn tell_of_detection(before: Option<&Meeting>, now: Option<&Meeting>,
         if let (None, Some(now)) = (before, now) {
             events.push(Event { fraction: now.fraction, ..told(EventKind::Enter, now, view) });
         }
-        let inside = now.is_some_and(|now| now.inside);
+        let inside = now.is_some_and(|now| now.overlap == Overlap::Inside);
         match before.or(now) {
             Some(meeting) if !inside => events.push(told(EventKind::Exit, meeting, view)),
             Some(meeting) if before.is_some() => events.push(told(EventKind::Inside, meeting, view)),
@@ -70,6 +71,7 @@ fn told(kind: EventKind, meeting: &Meeting, view: usize) -> Event {
         body: meeting.ids[view],
         other: meeting.ids[1 - view],
         side: if view == 0 { meeting.side } else { meeting.side.opposite() },
+        tilt: meeting.tilt,
         user: meeting.users[view],
         other_user: meeting.users[1 - view],
         speed: 0.0,
@@ -85,6 +87,7 @@ fn between(kind: EventKind, body: &Record, other: &Record, side: Side) -> Event 
         body: body.id,
         other: other.id,
         side,
+        tilt: Tilt::NONE,
         user,
         other_user,
         speed: 0.0,

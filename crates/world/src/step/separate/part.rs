@@ -125,7 +125,9 @@ fn link(view: View, movers: &Grid, members: &FxHashMap<u32, u32>, batch: &mut Ba
         let blocks = |place: Place| record.blocks(&bodies[place], &bodies.properties);
         let wall = |place| Wall { moved: Displacement::ZERO, ..Wall::new(view, member, place) };
         bodies.statics.grid.search(reach, |key, _| {
-            walls.extend(view, mover, Some(Place::Static(key)).filter(|&it| blocks(it)).map(wall))
+            if blocks(Place::Static(key)) {
+                walls.extend_while_parting(view, mover, wall(Place::Static(key)));
+            }
         });
         movers.search_among(bodies.noticed_by(record), reach, |other, _| {
             if blocks(Place::Awake(other)) && reach.meets(view.reach(other)) {
@@ -134,7 +136,7 @@ fn link(view: View, movers: &Grid, members: &FxHashMap<u32, u32>, batch: &mut Ba
                         batch.pairs.add([member, fellow], view, [mover, other]);
                     }
                     Some(_) => {}
-                    None => walls.extend(view, mover, [wall(Place::Awake(other))]),
+                    None => walls.extend_while_parting(view, mover, wall(Place::Awake(other))),
                 }
             }
         });

@@ -1,7 +1,7 @@
 //! A world that keeps its caches has the same future as one that has none, on any number of threads.
 
 use fastrand::Rng;
-use jostle::{Body, BodyId, Chase, Checkpoint, DVec2, Kind, Side, World};
+use jostle::{Body, BodyId, Chase, Checkpoint, DVec2, Kind, Side, Slope, World};
 
 use crate::random::{for_seeds, pick};
 
@@ -54,6 +54,9 @@ impl Style {
         }
         body.mass = pick(rng, &[1.0, 1.0, 3.0]);
         body.soft = kind == Kind::Dynamic && self.soft > 0.0 && rng.f64() < self.soft;
+        if kind != Kind::Dynamic && self.soft > 0.0 && rng.bool() {
+            body.slope = Some(pick(rng, &Slope::ALL));
+        }
         if rng.f64() < self.odd * 4.0 {
             match (rng.u8(..12), kind) {
                 (0, _) => body.restitution = 0.5,

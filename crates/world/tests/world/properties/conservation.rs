@@ -31,13 +31,15 @@ fn sum_changed(of: &[(f64, DVec2)], other: &[(f64, DVec2)], term: impl Fn(f64, D
 
 #[test]
 fn kinetic_energy_never_grows() {
-    across_each_step(Recipe { engines: false, ..Recipe::ALL }, |before, after| {
+    let check = |before: &[(f64, DVec2)], after: &[(f64, DVec2)]| {
         // What a feather takes from an anvil can be less than the last bit of the anvil's velocity.
         let total: f64 = before.iter().map(|&(mass, velocity)| mass * velocity.length_squared()).sum();
         let energy = |of, other| sum_changed(of, other, |mass, velocity| mass * velocity * velocity);
         let (before, after) = (energy(before, after).element_sum(), energy(after, before).element_sum());
         assert!(after <= before * (1.0 + 1e-9) + total * f64::EPSILON, "from {before} to {after}");
-    });
+    };
+    across_each_step(Recipe { engines: false, ..Recipe::ALL }, check);
+    across_each_step(Recipe { engines: false, slopes: 0.7, ..Recipe::ALL }, check);
 }
 
 #[test]

@@ -93,9 +93,9 @@ fn spawn_order_changes_only_ids() {
 
 #[test]
 fn a_far_away_island_changes_nothing_else() {
-    for_seeds(40, |rng| {
-        let (plan, island) =
-            (Plan::new(rng, Recipe::ALL), Plan::new(rng, Recipe { bodies: 120, ..Recipe::ALL }));
+    for_seeds(80, |rng| {
+        let [near, far] = [(); 2].map(|()| pick(rng, &[Recipe::ALL, Recipe::ALL.sloped()]));
+        let (plan, island) = (Plan::new(rng, near), Plan::new(rng, Recipe { bodies: 120, ..far }));
         let (mut crowded, far) = (Play::new(&plan), View { shift: DVec2::new(4e6, -7e6), ..View::PLAIN });
         for &body in &island.bodies {
             crowded.world.spawn(far.body(body)).unwrap();
@@ -115,7 +115,15 @@ fn a_world_acts_the_same_anywhere_in_the_range() {
 
 #[test]
 fn a_small_world_acts_as_its_mirror_image_does() {
-    let recipe = Recipe { bodies: 6, ticks: 40, edits: false, ties: false, ..Recipe::ALL };
+    assert_mirrored(Recipe { bodies: 6, ticks: 40, edits: false, ties: false, ..Recipe::ALL });
+}
+
+#[test]
+fn slopes_act_as_their_mirror_images_do() {
+    assert_mirrored(Recipe { bodies: 8, ticks: 40, edits: false, ties: false, slopes: 0.9, ..Recipe::ALL });
+}
+
+fn assert_mirrored(recipe: Recipe) {
     for_seeds(300, |rng| {
         let plan = Plan::new(rng, recipe);
         let flip = pick(rng, &[[-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]).into();

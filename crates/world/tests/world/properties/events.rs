@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jostle::EventKind::{Begin, End, Enter, Exit, Inside, Left, Ongoing};
 use jostle::{Body, BodyId, Chase, Kind, Side, Vector, World};
 
-use crate::geometry::{Seen, find, neighbours, overlaps, survey};
+use crate::geometry::{Seen, find, neighbours, overlaps, penetration, survey};
 use crate::random::{Plan, Play, Recipe, for_plans, for_seeds};
 
 /// What a game would know from events alone.
@@ -71,12 +71,27 @@ fn contacts_and_detections_agree_with_geometry() {
         let (bodies, tick) = (survey(world), world.tick());
         let (mut contacts, mut insides) = (BTreeSet::new(), BTreeSet::new());
         for (a, b) in neighbours(&bodies).into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
-            if let Some(side) = a.contact(b) {
+            let listed = world.body(a.id).unwrap().contacts().into_iter().find(|it| it.other == b.id);
+            let contact = match a.body.slope.or(b.body.slope) {
+                None => a.contact(b),
+                // The lattice may leave up to a step between a corner and a slanted face.
+                Some(_) => {
+                    let gap = -penetration(&a.corners(), &b.corners());
+                    let is_flush = a.aabb.overlaps(b.aabb) && (0.0..0.7).contains(&gap);
+                    let must = is_flush && Side::ALL.into_iter().all(|side| a.is_stopped_by(b, side));
+                    let may = a.blocks(b) && (0.0..1.0).contains(&gap);
+                    assert!(
+                        if listed.is_some() { may } else { !must },
+                        "tick {tick}: {a:?} is {gap} from {b:?}"
+                    );
+                    listed.map(|contact| contact.side)
+                }
+            };
+            if let Some(side) = contact {
                 contacts.insert((a.id, side, b.id));
                 let heard = ledger.contacts.contains_key(&(a.id, b.id));
                 assert_eq!(heard, a.body.events, "tick {tick}: the {side} of {a:?} touches {b:?}");
             }
-            let listed = world.body(a.id).unwrap().contacts().into_iter().find(|it| it.other == b.id);
             if a.presses(b).unwrap_or(listed.is_some()) {
                 contacts.insert((a.id, listed.expect("two discs overlap").side, b.id));
                 assert_eq!(
@@ -85,7 +100,7 @@ fn contacts_and_detections_agree_with_geometry() {
                     "tick {tick}: {a:?}, {b:?}"
                 );
             }
-            if a.body.events && a.detects(b) && a.aabb.overlaps(b.aabb) {
+            if a.body.events && a.detects(b) && a.overlaps(b) {
                 insides.insert((a.id, b.id));
             }
         }

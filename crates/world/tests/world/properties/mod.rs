@@ -8,3 +8,4 @@ mod friction;
 mod momentum;
 mod queries;
 mod solidity;
+mod terrain;

@@ -128,3 +128,11 @@ fn no_property_of_a_controller_makes_a_body_less_solid() {
 fn nothing_passes_through_what_blocks_it() {
     after_each_step(100, Recipe::ALL, assert_nothing_passed_through);
 }
+
+#[test]
+fn slopes_are_as_solid() {
+    let crowd = Recipe { bodies: 700, ticks: 40, ..Recipe::ALL };
+    for (seeds, recipe) in [(200, Recipe::ALL), (40, Recipe::VAST), (2, crowd)] {
+        after_each_step(seeds, recipe.sloped(), assert_no_new_overlap);
+    }
+}

@@ -1,7 +1,7 @@
 //! Makes up a world and its edits, as plain data.
 
 use fastrand::Rng;
-use jostle::{Aabb, Body, Chase, DVec2, Kind, Side};
+use jostle::{Aabb, Body, Chase, DVec2, Kind, Side, Slope};
 
 use super::{between, pick};
 
@@ -30,6 +30,8 @@ pub(crate) struct Recipe {
     pub(crate) soft: f64,
     /// The share of bodies that have each of a controller's properties, from `inherit` to a bumper's restitution.
     pub(crate) feel: f64,
+    /// The share of static and kinematic bodies that are slopes.
+    pub(crate) slopes: f64,
 }
 
 impl Recipe {
@@ -44,6 +46,7 @@ impl Recipe {
         scale: 1.0,
         soft: 0.0,
         feel: 0.0,
+        slopes: 0.0,
     };
     /// Some bodies are too large for 32 bits of steps, and some are not.
     pub(crate) const VAST: Self = Self { scale: 700.0, ..Self::ALL };
@@ -58,6 +61,11 @@ impl Recipe {
     /// The same, with a controller's properties, and a few soft bodies.
     pub(crate) const fn playful(self) -> Self {
         Self { soft: 0.15, feel: 0.2, ..self }
+    }
+
+    /// The same, with slopes, and a little of everything else.
+    pub(crate) const fn sloped(self) -> Self {
+        Self { soft: 0.1, feel: 0.05, slopes: 0.7, ..self }
     }
 }
 
@@ -192,6 +200,7 @@ impl Maker<'_> {
 
     fn body(&mut self) -> Body {
         let kind = match self.rng.u32(..20) {
+            6..10 if self.recipe.walls && self.recipe.slopes > 0.0 => Kind::Static,
             0..4 if self.recipe.walls => Kind::Static,
             4..6 if self.recipe.engines => Kind::Kinematic,
             _ => Kind::Dynamic,
@@ -207,6 +216,9 @@ impl Maker<'_> {
         body.soft = kind == Kind::Dynamic && self.soft();
         self.give_material(&mut body);
         self.give_filters(&mut body);
+        if self.recipe.slopes > 0.0 {
+            self.give_slopes(&mut body);
+        }
         if self.recipe.engines {
             self.give_engines(&mut body);
             self.give_feel(&mut body);
@@ -248,6 +260,17 @@ impl Maker<'_> {
         if body.kind != Kind::Dynamic && self.chance(0.25) {
             body.one_way = Some(pick(self.rng, &Side::ALL));
         }
+    }
+
+    fn give_slopes(&mut self, body: &mut Body) {
+        if body.kind != Kind::Dynamic {
+            body.slope = self.chance(self.recipe.slopes).then(|| pick(self.rng, &Slope::ALL));
+            return;
+        }
+        // Ground lifts a body for nothing.
+        body.slides = !self.recipe.engines || self.chance(0.3);
+        body.max_slope = pick(self.rng, &[0.0, 1.0, 1.0, 3.0, 1e9]);
+        body.snap = if self.chance(0.2) { self.pair(0.0, 1.0).x } else { 0.0 };
     }
 
     fn give_engines(&mut self, body: &mut Body) {

@@ -22,9 +22,9 @@ pub(crate) fn for_seeds(count: u64, mut test: impl FnMut(&mut Rng)) {
     assert!(failed.is_empty(), "failed with JOSTLE_SEED set to each of {failed:?}");
 }
 
-/// As [`for_seeds`], on plans of a recipe, then softened, and then playful.
+/// As [`for_seeds`], on plans of a recipe, then softened, playful and sloped.
 pub(crate) fn for_plans(count: u64, recipe: Recipe, mut test: impl FnMut(&mut Rng, Plan)) {
-    for recipe in [recipe, recipe.softened(), recipe.playful()] {
+    for recipe in [recipe, recipe.softened(), recipe.playful(), recipe.sloped()] {
         for_seeds(count, |rng| {
             let plan = Plan::new(rng, recipe);
             test(rng, plan);

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use jostle::{Aabb, Body, BodyId, Chase, DVec2, Error, EventKind, Side, Target, Vector, World, WorldBuilder};
+use jostle::{
+    Aabb, Body, BodyId, Chase, DVec2, Error, EventKind, Side, Slope, Target, Vector, World, WorldBuilder,
+};
 
 use super::generate::{Edit, Plan};
 
@@ -29,6 +31,8 @@ impl View {
         body.velocity *= self.flip;
         body.surface_velocity *= self.flip;
         [body.one_way, body.down] = [body.one_way, body.down].map(|side| side.map(|side| self.side(side)));
+        body.slope =
+            body.slope.map(Slope::sides).and_then(|[x, y]| Slope::facing(self.side(x), self.side(y)));
         if let Some(Chase { target: Target::Point(point), .. }) = &mut body.chase {
             *point = self.point(*point);
         }

@@ -3,29 +3,35 @@
 use jostle_math::{Aabb, Axis, Impact, Vector};
 use smallvec::SmallVec;
 
-use crate::geometry::{Path, Shape};
-use crate::store::{PropertyTable, Record};
+use super::path::Path;
+use super::shape::Shape;
 
 /// A body goes straight from one of these to the next.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Waypoint {
+pub(crate) struct Waypoint {
     /// A fraction of the tick.
-    pub(super) time: f64,
+    pub(crate) time: f64,
     /// From where the tick began.
-    pub(super) moved: Vector,
+    pub(crate) moved: Vector,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Track {
+pub(crate) struct Track {
     start: Shape,
     /// In order of time, the last at 1.
     waypoints: SmallVec<[Waypoint; 8]>,
 }
 
 impl Track {
-    /// That of a body that has moved as the solver said.
-    pub(super) fn solved(record: &Record, table: &PropertyTable) -> Self {
-        let path = record.path(table);
+    /// That of a body that leaves `start` by `waypoints`, of which the last is at the end of the tick.
+    pub(crate) fn new(start: Shape, waypoints: impl IntoIterator<Item = Waypoint>) -> Self {
+        Self {
+            start,
+            waypoints: [Waypoint { time: 0.0, moved: Vector::ZERO }].into_iter().chain(waypoints).collect(),
+        }
+    }
+
+    pub(crate) fn of(path: Path) -> Self {
         let mut times = [0.0, path.stop(Axis::X), path.stop(Axis::Y), 1.0];
         times.sort_unstable_by(f64::total_cmp);
         Self {
@@ -35,7 +41,7 @@ impl Track {
     }
 
     /// Leaves it at the first of `waypoints`, and takes those instead.
-    pub(super) fn divert(&mut self, waypoints: impl Iterator<Item = Waypoint>) {
+    pub(crate) fn divert(&mut self, waypoints: impl Iterator<Item = Waypoint>) {
         let mut waypoints = waypoints.peekable();
         let fork = waypoints.peek().map_or(f64::INFINITY, |first| first.time);
         self.waypoints.retain(|waypoint| waypoint.time < fork);
@@ -43,13 +49,13 @@ impl Track {
     }
 
     /// A box around all of it.
-    pub(super) fn bounds(&self) -> Aabb {
+    pub(crate) fn bounds(&self) -> Aabb {
         let start = self.start.bounds();
         self.waypoints.iter().fold(start, |bounds, waypoint| bounds.hull(start.shifted(waypoint.moved)))
     }
 
     /// The first impact that `test` finds between the two, from a fraction of the tick on.
-    pub(super) fn first(
+    pub(crate) fn first(
         &self,
         other: &Self,
         from: f64,

@@ -1,0 +1,177 @@
+//! A member's *terrain* is a slope within its reach, and all the walls there that move as that one does. Those set no
+//! limits of their own: a course is traced through them, and that sets the limits.
+
+use std::ops::Range;
+
+use jostle_math::{Axis, Length, Side, Vector};
+use smallvec::SmallVec;
+
+use super::view::View;
+use super::wall::{Wall, Walls};
+use crate::geometry::{Displacement, Obstacle, Shape, Slant, Touch};
+use crate::solver::kernel::{Face, WallConstraint};
+use crate::store::Record;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Terrain {
+    pub(crate) member: u32,
+    /// How far all of it moves.
+    pub(crate) drift: Vector,
+    /// Among the batch's walls, in order of place.
+    pub(crate) walls: Range<usize>,
+    /// Where those start among the obstacles.
+    first_obstacle: usize,
+    /// The longest drop that the member follows in this tick.
+    pub(crate) snap: Length,
+}
+
+/// A face that acts on a member along its true normal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LooseContact {
+    /// An index into the batch's walls.
+    pub(crate) wall: u32,
+    pub(crate) slant: Slant,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Terrains {
+    /// In order of members, and then of drifts.
+    pub(crate) all: Vec<Terrain>,
+    /// As the tick starts.
+    pub(crate) loose_contacts: Vec<LooseContact>,
+    obstacles: Vec<Obstacle>,
+}
+
+impl Terrains {
+    pub(super) fn clear(&mut self) {
+        self.all.clear();
+        self.loose_contacts.clear();
+        self.obstacles.clear();
+    }
+
+    pub(crate) fn obstacles(&self, terrain: &Terrain) -> &[Obstacle] {
+        &self.obstacles[terrain.first_obstacle..][..terrain.walls.len()]
+    }
+
+    pub(crate) fn hold(&self, wall: &Wall) -> bool {
+        self.all.binary_search_by_key(&(wall.member, wall.moved.get()), |it| (it.member, it.drift)).is_ok()
+    }
+}
+
+impl Walls {
+    /// As [`extend`](Self::extend), for all the walls of one member, in a world that may have terrain.
+    pub(crate) fn extend_over_terrain(&mut self, view: View, mover: u32, walls: &mut [Wall]) {
+        let (record, table) = (&view.bodies.movers[mover as usize], &view.bodies.properties);
+        let (own, properties) = (Shape::solid(record.aabb), &table[record.property_key]);
+        let footing = properties.footing(view.settings);
+        let is_floor = |wall: &&Wall| own.touch(wall.shape, footing).map(|it| it.side) == footing.down;
+        let may_snap = footing.down.is_some_and(|down| record.wanted.get().along(down) >= Length::ZERO);
+        let floors = walls.iter().filter(|_| may_snap && properties.snap > Length::ZERO).filter(is_floor);
+        let mut drifts = SmallVec::<[Displacement; 4]>::from_iter(floors.map(|floor| floor.moved));
+        let snap = if drifts.is_empty() { Length::ZERO } else { properties.snap };
+        drifts.extend((snap > Length::ZERO).then_some(Displacement::ZERO));
+        for slope in walls.iter().filter(|wall| wall.shape.is_slope()) {
+            drifts.extend((!drifts.contains(&slope.moved)).then_some(slope.moved));
+        }
+        if drifts.is_empty() {
+            return self.extend(view, mover, walls.iter().copied());
+        }
+
+        let drift = |wall: &Wall| {
+            (drifts.contains(&wall.moved) && !own.penetrates(wall.shape)).then(|| wall.moved.get())
+        };
+        walls.sort_unstable_by(|a, b| {
+            let by_place = (a.moved.get(), a.shape.bounds()).cmp(&(b.moved.get(), b.shape.bounds()));
+            by_place.then_with(|| view.bodies[a.place].canonical_order(&view.bodies[b.place], table))
+        });
+        self.extend(view, mover, walls.iter().copied().filter(|wall| drift(wall).is_none()));
+        for alike in walls.chunk_by(|a, b| a.moved == b.moved) {
+            let (first, first_obstacle) = (self.len(), self.terrains.obstacles.len());
+            for wall in alike.iter().filter(|wall| drift(wall).is_some()) {
+                let index = self.push(view, *wall);
+                self.terrains.obstacles.push(Obstacle { shape: wall.shape, is_dynamic: false });
+                if let Some(touch) = own.touch(wall.shape, footing) {
+                    self.touch_at_start(view, record, index, touch);
+                }
+            }
+            let (member, drift, walls) = (alike[0].member, alike[0].moved.get(), first..self.len());
+            self.terrains.all.extend((!walls.is_empty()).then_some(Terrain {
+                member,
+                drift,
+                walls,
+                first_obstacle,
+                snap,
+            }));
+        }
+    }
+
+    /// Lets the exchange at the start know of a face that the member begins against.
+    fn touch_at_start(&mut self, view: View, record: &Record, index: u32, touch: Touch) {
+        let (wall, down) =
+            (self[index as usize], view.bodies.properties[record.property_key].down(view.settings));
+        let side = match (touch.loose(), down) {
+            (None, _) => touch.side,
+            (Some(slant), Some(down)) if is_held(view, record, &wall, slant, down) => down,
+            (Some(slant), _) => {
+                return self.terrains.loose_contacts.push(LooseContact { wall: index, slant });
+            }
+        };
+        if Shape::solid(record.aabb).shared(wall.shape, side.axis().other()) > Length::ZERO {
+            let stop = WallConstraint { touching: true, ..wall.stop(index, touch, down, side, Vector::ZERO) };
+            self.add_certain(side.axis(), stop);
+        }
+    }
+
+    /// As [`extend`](Self::extend), for a member that is being pushed out of others. Each axis gets half the room that
+    /// there is before a slanted face, so that no move on one can take the other into it.
+    pub(crate) fn extend_while_parting(&mut self, view: View, mover: u32, wall: Wall) {
+        let own = Shape::solid(view.bodies.movers[mover as usize].aabb);
+        let Some(slant) = own.slant(wall.shape).filter(|_| !own.overlaps(wall.shape)) else {
+            return self.extend(view, mover, [wall]);
+        };
+        if !own.overlaps(wall.shape.boxed()) {
+            return self.extend(view, mover, [Wall { shape: wall.shape.boxed(), ..wall }]);
+        }
+        let index = self.push(view, wall);
+        for side in Axis::BOTH.map(|axis| slant.inward(axis)) {
+            if let Some(room) = own.clearance(side, wall.shape) {
+                let stop = wall.stop(index, Touch::flat(side), None, side, Vector::towards(side, room / 2));
+                self.add_certain(side.axis(), WallConstraint { face: Face::Slanted, ..stop });
+            }
+        }
+    }
+}
+
+impl Wall {
+    /// The limit on a member that has `moved` so far over its terrain, and can go no further towards `side`.
+    pub(crate) fn stop(
+        &self,
+        index: u32,
+        touch: Touch,
+        down: Option<Side>,
+        side: Side,
+        moved: Vector,
+    ) -> WallConstraint {
+        WallConstraint {
+            node: self.member,
+            wall: index,
+            limit: self.moved.on(side.axis()) + moved[side.axis()],
+            positive: side.is_positive(),
+            is_down: down == Some(side),
+            face: if touch.slant.is_some() || touch.side != side { Face::Slanted } else { Face::Flat },
+            ..WallConstraint::default()
+        }
+    }
+}
+
+/// Whether a body is at rest on a face that is too rough for it to slide down. That face then bears it as a level one
+/// would, which is exact under any load.
+fn is_held(view: View, record: &Record, wall: &Wall, slant: Slant, down: Side) -> bool {
+    let table = &view.bodies.properties;
+    let grip = (table[record.property_key].friction * table[wall.property_key].friction).sqrt();
+    let fall = view.settings.gravity_per_tick * table.derived(record.property_key).gravity_scale;
+    slant.inward(down.axis()) == down
+        && slant.steepness(down.axis()) <= grip
+        && record.moved == record.lent
+        && record.velocity.abs().cmple(fall.abs()).all()
+}

@@ -1,0 +1,75 @@
+//! Spots the bodies that are calm on terrain: they only fly over it, or follow its ground. As with the other tests of
+//! calm, one that is in doubt is called troubled.
+
+use jostle_math::{Aabb, Axis, Length, Side, Vector};
+
+use crate::geometry::{Displacement, Obstacle, Shape, Stance, Trip};
+use crate::solver::View;
+use crate::step::pair::NearWall;
+
+pub(super) enum Stroll {
+    /// No terrain is within its reach.
+    Elsewhere,
+    Troubled,
+    /// With its move, and the side on which the ground holds it up.
+    Calm(Displacement, Option<Side>),
+}
+
+/// `obstacles` is a buffer.
+#[inline]
+pub(super) fn stroll(view: View, mover: u32, walls: &[NearWall], obstacles: &mut Vec<Obstacle>) -> Stroll {
+    let record = &view.bodies.movers[mover as usize];
+    let (start, properties) = (Shape::solid(record.aabb), &view.bodies.properties[record.property_key]);
+    let (footing, by) = (properties.footing(view.settings), record.wanted.get());
+    let (mut has_terrain, mut is_plain, mut is_rough) = (false, record.lent == Displacement::ZERO, false);
+    obstacles.clear();
+    for (wall, shape) in NearWall::within_reach(walls, view, mover) {
+        has_terrain |= wall.flags.is_terrain;
+        is_rough |= wall.flags.is_rough;
+        is_plain &=
+            wall.flags.is_quiet && start.slant(shape).is_none_or(|it| footing.stance(it) == Stance::Ground);
+        obstacles.push(Obstacle { shape, is_dynamic: false });
+    }
+    if !has_terrain {
+        return Stroll::Elsewhere;
+    }
+    // The move of a soft body may go one way and its velocity the other, and a speed may be too small to move it.
+    let heading = |axis: Axis| (by[axis] != Length::ZERO).then(|| Side::new(axis, by[axis] > Length::ZERO));
+    let agrees = |axis: Axis| {
+        heading(axis).map_or(record.velocity[axis] == 0.0, |side| record.velocity.dot(side.normal()) > 0.0)
+    };
+    let Some(down) =
+        footing.feet().filter(|_| is_plain && !record.unsettled && Axis::BOTH.into_iter().all(agrees))
+    else {
+        return Stroll::Troubled;
+    };
+    if is_rough && heading(down.axis().other()).is_some() {
+        return Stroll::Troubled;
+    }
+
+    let touch = |at: Shape, obstacle: &Obstacle| at.touch(obstacle.shape, footing).map(|touch| touch.side);
+    let snaps = properties.snap > Length::ZERO
+        && by.along(down) >= Length::ZERO
+        && obstacles.iter().any(|obstacle| touch(start, obstacle) == Some(down));
+    let (snap, allowance) =
+        (if snaps { properties.snap } else { Length::ZERO }, properties.allowance(record.aabb.size()));
+    let room = view.leeway(mover).around(Aabb::at(Vector::ZERO));
+    let course =
+        Trip { start, by, footing, allowance, snap, settling: Length::ZERO, room, obstacles }.follow();
+
+    let (end, is_held) = (start.shifted(course.moved), !course.hits.is_empty());
+    let arrives = |obstacle: &Obstacle| {
+        touch(end, obstacle)
+            .is_some_and(|side| heading(side.axis()) == Some(side) && !(is_held && side == down))
+    };
+    let is_calm = course.hits.iter().all(|hit| hit.stop == Some(down))
+        && course.moved[down.axis().other()] == by[down.axis().other()]
+        && (course.has_walked || (!is_held && course.moved == by))
+        && !course.is_roundabout(record.aabb.size())
+        && !obstacles.iter().any(arrives);
+    if is_calm {
+        Stroll::Calm(Displacement::new(course.moved), is_held.then_some(down))
+    } else {
+        Stroll::Troubled
+    }
+}
