@@ -5,7 +5,8 @@ use jostle_math::{Axis, Length, Side, Vector};
 use super::slant::{Slant, Tilt};
 use crate::util::float::{greater, lesser};
 
-/// Ground that is not yet in sight is taken to be as steep as a body can climb, up to this.
+/// A body is given room for ground as steep as it can climb, up to this. Beyond that it has room only for the faces
+/// that are in sight.
 const STEEP: f64 = 4.0;
 
 /// How a body takes slopes.
@@ -73,25 +74,31 @@ impl Footing {
         snap: Length,
         most: Length,
     ) -> Vector {
-        // By axis: how far it may go for each unit that it goes along the other.
-        let mut ratios = [0.0; 2];
+        // By axis: how far it may go for each unit that it goes along the other, and how much more on one steep face.
+        let (mut ratios, mut steeper) = ([0.0; 2], Vector::ZERO);
         for slant in slants {
-            let mut allow = |axis: Axis, ratio: f64| ratios[axis] = greater(ratios[axis], ratio);
-            match (self.stance(slant), self.down.map(Side::axis)) {
-                (Stance::Ground, Some(axis)) => {
-                    allow(axis, greater(slant.steepness(axis), lesser(self.max_slope, STEEP)))
+            let (axis, ahead) = match (self.stance(slant), self.down) {
+                (Stance::Ground, Some(down)) => (down.axis(), self.max_slope),
+                (Stance::Cliff, Some(down)) => (down.axis().other(), 0.0),
+                _ => {
+                    ratios = ratios.map(|ratio| greater(ratio, 1.0));
+                    continue;
                 }
-                (Stance::Cliff, Some(axis)) => allow(axis.other(), slant.steepness(axis.other())),
-                _ => Axis::BOTH.into_iter().for_each(|axis| allow(axis, 1.0)),
+            };
+            ratios[axis] = greater(ratios[axis], lesser(greater(slant.steepness(axis), ahead), STEEP));
+            if slant.steepness(axis) > STEEP {
+                steeper[axis] = steeper[axis].max(slant.rise(axis, travel[axis.other()]));
             }
         }
-        Vector::from_fn(|axis| {
-            let across = travel[axis.other()].steps() as f64;
-            // Stairs are a drop after each tread, and no steeper than the nudge allows for.
-            let drop = if self.down.is_some_and(|down| down.axis() == axis) { snap } else { Length::ZERO };
-            let stairs = if drop > Length::ZERO { 2.0 } else { 0.0 };
-            Length::nearest(lesser(greater(ratios[axis], stairs) * across + 1.0, most.steps() as f64)) + drop
-        })
+        if let Some(down) = self.down.filter(|_| snap > Length::ZERO) {
+            // It may go down stairs twice as steep as they are deep, as a nudge may go up them.
+            ratios[down.axis()] = greater(ratios[down.axis()], 2.0);
+            steeper[down.axis()] += snap;
+        }
+        let on = |axis: Axis| {
+            lesser(ratios[axis] * travel[axis.other()].steps() as f64 + 1.0, most.steps() as f64)
+        };
+        Vector::from_fn(|axis| (Length::nearest(on(axis)) + steeper[axis]).min(most))
     }
 }
 

@@ -68,6 +68,11 @@ impl Slant {
         self.size[axis].ratio(self.size[axis.other()])
     }
 
+    /// How far that is in a `run` across it, if the face lasts so long.
+    pub(super) fn rise(self, axis: Axis, run: Length) -> Length {
+        scaled_up(self.size[axis], run.min(self.size[axis.other()]), self.size[axis.other()])
+    }
+
     /// The unit vector from the face towards the box.
     pub(crate) fn normal(self) -> DVec2 {
         self.facing.normal(self.size.to_dvec2())

@@ -7,11 +7,11 @@ use super::chunk::CHUNK;
 use super::intend::{Intents, Widening};
 use super::pair::{Candidates, NearWall};
 use super::shove::{self, Reaches, Shoves};
-use crate::geometry::{Displacement, Extents, Shape};
+use crate::geometry::{Displacement, Extents, Shape, Trip};
 use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
 use crate::solver::View;
-use crate::store::SpaceMut;
+use crate::store::{Place, Record, SpaceMut};
 use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
@@ -60,7 +60,13 @@ impl Climbs {
                 if walls.iter().any(|wall| wall.flags.is_terrain) {
                     let terrain =
                         NearWall::within_reach(walls, view, mover).filter(|(wall, _)| wall.flags.is_terrain);
-                    *detour = detour_over(view, mover, terrain.map(|(_, shape)| shape), Vector::ZERO);
+                    let most = detour_over(view, mover, terrain.map(|(_, shape)| shape), Vector::ZERO);
+                    let usual = most.lowest(view.bodies.movers[mover as usize].aabb.size());
+                    *detour = Displacement::new(if usual == most {
+                        most
+                    } else {
+                        usual + scouted(view, mover, most)
+                    });
                 }
             }
         });
@@ -68,13 +74,11 @@ impl Climbs {
             if mover as usize >= first && view.reach(mover).meets(view.reach(kinematic)) {
                 let (record, detour) =
                     (&view.bodies.movers[kinematic as usize], &mut self.detours[mover as usize]);
-                let more = detour_over(
-                    view,
-                    mover,
-                    [record.shape(&view.bodies.properties)],
-                    record.free_move().get(),
-                );
-                *detour = Displacement::new(detour.get().highest(more.get()));
+                let drift = record.free_move().get().highest(-record.free_move().get());
+                let most = detour_over(view, mover, [record.shape(&view.bodies.properties)], drift);
+                let snap = view.bodies.properties[view.bodies.movers[mover as usize].property_key].snap;
+                let more = most.lowest(record.aabb.size() + drift + Vector::splat(snap));
+                *detour = Displacement::new(detour.get().highest(more));
             }
         }
     }
@@ -141,25 +145,42 @@ fn lift_loads(space: &mut SpaceMut, reaches: &mut Widening, shoves: &mut Shoves)
     }
 }
 
-/// How much further than its reach a mover may go on each axis, over `walls` that `drift` so far.
+/// The most that a mover might go beyond its reach on each axis, over `walls` that `drift` so far.
 #[inline]
-fn detour_over(
-    view: View,
-    mover: u32,
-    walls: impl IntoIterator<Item = Shape>,
-    drift: Vector,
-) -> Displacement {
+fn detour_over(view: View, mover: u32, walls: impl IntoIterator<Item = Shape>, drift: Vector) -> Vector {
     let record = &view.bodies.movers[mover as usize];
     let (properties, leeway) = (&view.bodies.properties[record.property_key], view.leeway(mover));
     let (own, mut walls) = (Shape::solid(record.aabb), walls.into_iter().peekable());
     if walls.peek().is_none_or(|wall| !wall.is_slope() && properties.snap == Length::ZERO) {
-        return Displacement::ZERO;
+        return Vector::ZERO;
     }
-    let drift = drift.highest(-drift);
     let travel =
         Vector::from_fn(|axis| leeway.on(Side::new(axis, false)).max(leeway.on(Side::new(axis, true))));
     let slants = walls.filter_map(|wall| own.slant(wall));
-    Displacement::new(
-        drift + properties.footing(view.settings).detour(slants, travel + drift, properties.snap, MAX_MOVE),
-    )
+    drift + properties.footing(view.settings).detour(slants, travel + drift, properties.snap, MAX_MOVE)
+}
+
+/// How far beyond its reach a mover would go over static bodies if it were alone, which is at `most` so far. To give a fast
+/// body all that it might need would join everything around it into one island.
+#[cold]
+fn scouted(view: View, mover: u32, most: Vector) -> Vector {
+    let (bodies, record, reach) = (view.bodies, &view.bodies.movers[mover as usize], view.reach(mover));
+    let (table, area, mut walls) = (&bodies.properties, reach.grown(most), Vec::<&Record>::new());
+    bodies.statics.grid.search_among(bodies.noticed_by(record), area, |key, _| {
+        walls.extend(Some(&bodies[Place::Static(key)]).filter(|wall| record.blocks(wall, table)));
+    });
+    walls.sort_unstable_by(|a, b| a.canonical_order(b, table));
+    let (start, properties) = (Shape::solid(record.aabb), &table[record.property_key]);
+    let trip = Trip {
+        start,
+        by: record.free_move().get(),
+        footing: properties.footing(view.settings),
+        allowance: properties.allowance(record.aabb.size()),
+        snap: properties.snap,
+        settling: Length::ZERO,
+        room: Aabb { min: area.min - record.aabb.min, max: area.max - record.aabb.max },
+        obstacles: &Vec::from_iter(walls.iter().map(|wall| wall.obstacle(table))),
+    };
+    let way = trip.follow().legs(start).fold(reach, |way, leg| way.hull(leg.bounds()));
+    (way.max - reach.max).highest(reach.min - way.min)
 }

@@ -109,9 +109,10 @@ impl Trip<'_> {
 }
 
 impl Course {
-    /// That of a trip which [is clear](Trip::is_clear).
-    pub(crate) fn straight(moved: Vector) -> Self {
-        Self { moved, ..Self::default() }
+    /// Has it take a straight move instead, which [is clear](Trip::is_clear). What it would have hit still counts.
+    pub(crate) fn straighten(&mut self, moved: Vector) {
+        self.waypoints.clear();
+        self.moved = moved;
     }
 
     /// Whether it turns, and takes a box of this `size` so far that the straight way might pass something.

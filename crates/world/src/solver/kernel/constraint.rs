@@ -57,6 +57,15 @@ pub(crate) enum Face {
     Flat,
     /// The same, but not square to the axis. It makes nothing bounce, and rubs only what stands on it.
     Slanted,
+    /// None at all: the member is only kept where it is.
+    Pin,
+}
+
+impl Face {
+    #[inline]
+    pub(crate) fn is_square(self) -> bool {
+        matches!(self, Self::Plain | Self::Flat)
+    }
 }
 
 impl WallConstraint {

@@ -2,6 +2,7 @@
 
 use jostle_math::{Length, Side};
 
+use crate::geometry::Touch;
 use crate::solver::kernel::{Contacts, Face, Tally};
 use crate::solver::position::path_of;
 use crate::solver::setup::{Crush, Lane, Problem};
@@ -91,7 +92,9 @@ fn note_lane(
         let meeting = Meeting::new(problem.record(a), lane.side(true), problem.record(b), table);
         note(meeting, tally, &|| end(a).touching(end(b)) == Some(lane.side(true)));
     }
-    for (constraint, tally) in joined(walls(earlier), walls(now)) {
+    let is_real =
+        |&(constraint, _): &(u32, Tally)| lane.wall_constraints[constraint as usize].face != Face::Pin;
+    for (constraint, tally) in joined(walls(earlier), walls(now)).filter(is_real) {
         let (wall, side) =
             (lane.wall(problem, constraint), lane.side(lane.wall_constraints[constraint as usize].positive));
         let meeting = Meeting::new(problem.record(wall.member), side, &problem.bodies[wall.place], table);
@@ -121,19 +124,20 @@ fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<
         .flat_map(|lane| &lane.wall_constraints)
         .filter(|constraint| constraint.grazing && constraint.face == Face::Plain);
     let grazed = grazes.map(|constraint| (&problem.walls[constraint.wall as usize], true));
-    let plain = problem.walls.iter().filter(|wall| !problem.walls.terrains.hold(wall));
-    for (wall, is_grazed) in plain.map(|wall| (wall, false)).chain(grazed) {
+    for (wall, is_grazed) in problem.walls.iter().map(|wall| (wall, false)).chain(grazed) {
         let body = problem.record(wall.member);
         let is_emerging = |side: Side| {
             let lane = &lanes[side.axis()];
             let speed = lane.velocity[lane.node[wall.member as usize] as usize];
             !wall.shape.is_solid() && speed * side.normal()[lane.axis] < 0.0
         };
-        if let Some(side) = end(wall.member).contact(wall.end())
-            && (is_grazed
-                || (problem.shape(wall.member).gap(side, wall.shape) < Length::ZERO && !is_emerging(side)))
-        {
-            meetings.extend(Meeting::new(body, side, &problem.bodies[wall.place], table));
+        let (start, footing) =
+            (problem.shape(wall.member), problem.properties(wall.member).footing(problem.settings));
+        if let Some(touch @ Touch { side, .. }) = end(wall.member).touch(wall.end(), footing) {
+            let is_loose = start.gap(side, wall.shape) < Length::ZERO || problem.walls.terrains.hold(wall);
+            if is_grazed || (is_loose && !is_emerging(side)) {
+                meetings.extend(Meeting::of_touch(body, touch, &problem.bodies[wall.place], table));
+            }
         }
     }
 }

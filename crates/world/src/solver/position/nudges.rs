@@ -57,7 +57,7 @@ pub(crate) fn barely_catches(
     constraint: &WallConstraint,
     slid: Length,
 ) -> bool {
-    if constraint.is_down || constraint.face == Face::Slanted {
+    if constraint.is_down || !constraint.face.is_square() {
         return false;
     }
     let wall = &problem.walls[constraint.wall as usize];
@@ -73,7 +73,7 @@ pub(crate) fn spare_grazes(problem: &Problem, lanes: &mut [Lane; 2]) {
             let arrives = constraint.slack(&lane.moves.moved) == Length::ZERO
                 && !constraint.touching
                 && !constraint.is_down
-                && constraint.face != Face::Slanted;
+                && constraint.face.is_square();
             if arrives && constraint.slack(&lane.moves.pace) >= Length::ZERO {
                 let wall = &problem.walls[constraint.wall as usize];
                 let across = axis.other();

@@ -39,7 +39,7 @@ impl Members {
         let members = problem.movers.len();
         self.centres.iter_mut().for_each(|centres| centres.resize(members, Length::ZERO));
         self.entries.iter_mut().for_each(|entries| entries.resize(members, MemberAxis::default()));
-        let stirs = Axis::BOTH.map(|_| AtomicBool::new(problem.walls.any_moves));
+        let stirs = Axis::BOTH.map(|_| AtomicBool::new(problem.walls.any_moves || problem.has_terrain()));
         let columns = (self.centres.each_mut(), self.entries.each_mut());
         let ([x_centres, y_centres], [x, y]) = (
             columns.0.map(|centres| centres.par_chunks_mut(CHUNK)),

@@ -1,7 +1,7 @@
 //! Restitution. Bounces apply one at a time on current velocities, or a hit on a seam would count twice.
 
 use super::contacts::Moment;
-use crate::solver::kernel::{Contacts, Face};
+use crate::solver::kernel::Contacts;
 use crate::solver::setup::{Lane, Problem};
 use crate::util::float::{clamped, greater, lesser};
 
@@ -109,8 +109,8 @@ fn find_springs(problem: &Problem, lane: &Lane, contacts: &Contacts, springs: &m
         (properties.restitution, properties.bounce_threshold(problem.settings))
     };
     let wall = |constraint: u32| {
-        let is_slanted = lane.wall_constraints[constraint as usize].face == Face::Slanted;
-        let threshold = if is_slanted { f64::INFINITY } else { 0.0 };
+        let is_square = lane.wall_constraints[constraint as usize].face.is_square();
+        let threshold = if is_square { 0.0 } else { f64::INFINITY };
         (problem.wall_properties(lane.wall(problem, constraint)).restitution, threshold)
     };
     let pairs = contacts.pairs.iter().map(|&[a, b]| (member(a), member(b)));

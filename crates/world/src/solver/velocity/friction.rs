@@ -5,7 +5,7 @@ use super::contacts::Moment;
 use super::exchange::Exchange;
 use super::frames::Frames;
 use crate::geometry::Displacement;
-use crate::solver::kernel::{Contacts, Face, VelocityConstraint, WallConstraint};
+use crate::solver::kernel::{Contacts, VelocityConstraint, WallConstraint};
 use crate::solver::setup::{Lane, Problem};
 
 /// Solves each lane again where it slides along a contact that the other has loaded. `frictions` are buffers.
@@ -77,7 +77,7 @@ fn find_frictions(
 /// A cliff has none, or a body could hang on by pressing into it.
 #[inline]
 pub(super) fn wall_friction(problem: &Problem, constraint: &WallConstraint) -> f64 {
-    let is_smooth = constraint.face == Face::Slanted && !constraint.is_down;
+    let is_smooth = !constraint.face.is_square() && !constraint.is_down;
     if is_smooth { 0.0 } else { problem.wall_properties(&problem.walls[constraint.wall as usize]).friction }
 }
 

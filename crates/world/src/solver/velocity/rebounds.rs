@@ -3,7 +3,7 @@
 use jostle_math::{Axis, Length, Side, Vector};
 
 use super::exchange::Exchange;
-use crate::solver::kernel::{Face, WallConstraint};
+use crate::solver::kernel::WallConstraint;
 use crate::solver::position::path_of;
 use crate::solver::setup::{Lane, Problem, Rebound};
 use crate::util::float::greater;
@@ -29,7 +29,7 @@ impl Rebounds {
                 (if constraint.positive { speed > 0.0 } else { speed < 0.0 })
                     && constraint.slack(&lane.moves.moved) == Length::ZERO
                     && !(constraint.grazing || constraint.inside || constraint.is_slip)
-                    && constraint.face != Face::Slanted
+                    && constraint.face.is_square()
             };
             let hits = lane.wall_constraints.iter().filter(is_hit);
             self.hits.extend(hits.filter_map(|constraint| hit(problem, lanes, lane, constraint)));

@@ -12,9 +12,9 @@ use tracing_subscriber::registry::{LookupSpan, Registry};
 
 use crate::support::*;
 
-const PHASES: [&str; 15] = [
-    "tidy", "separate", "route", "intend", "pair", "carry", "soften", "narrow", "group", "solve", "revise",
-    "apply", "rebound", "report", "sleep",
+const PHASES: [&str; 16] = [
+    "tidy", "separate", "route", "intend", "pair", "carry", "climb", "soften", "narrow", "group", "solve",
+    "revise", "apply", "rebound", "report", "sleep",
 ];
 
 #[derive(Debug)]

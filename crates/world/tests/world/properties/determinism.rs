@@ -94,7 +94,7 @@ fn spawn_order_changes_only_ids() {
 #[test]
 fn a_far_away_island_changes_nothing_else() {
     for_seeds(80, |rng| {
-        let [near, far] = [(); 2].map(|()| pick(rng, &[Recipe::ALL, Recipe::ALL.sloped()]));
+        let [near, far] = [(); 2].map(|()| pick(rng, &[Recipe::ALL, Recipe { slopes: 0.7, ..Recipe::ALL }]));
         let (plan, island) = (Plan::new(rng, near), Plan::new(rng, Recipe { bodies: 120, ..far }));
         let (mut crowded, far) = (Play::new(&plan), View { shift: DVec2::new(4e6, -7e6), ..View::PLAIN });
         for &body in &island.bodies {

@@ -75,7 +75,8 @@ impl Courses {
         for (terrain, passage) in terrains.iter().zip(&mut self.all).filter(|(_, it)| !it.is_pinned) {
             let moved = path_of(problem, lanes, terrain.member).moved - terrain.drift;
             if !passage.agrees_to(problem, lanes, terrain, moved) {
-                let terms = Terms::of(problem, terrain, &passage.course, passage.aim);
+                let mut terms = Terms::of(problem, terrain, &passage.course, passage.aim);
+                terms.keep_pressing(&passage.terms, passage.course.moved - moved);
                 if round < ROUNDS && terms != passage.terms {
                     passage.terms = terms;
                 } else {
@@ -84,9 +85,9 @@ impl Courses {
                 uneasy.push(terrain.member);
             }
         }
-        let has_crossed =
-            self.crossings.find(problem, lanes, terrains.iter().zip(self.all.iter().map(|it| &it.course)));
-        if uneasy.is_empty() && !has_crossed {
+        let courses = terrains.iter().zip(self.all.iter().map(|passage| &passage.course));
+        self.crossings.find(problem, lanes, courses, &mut uneasy);
+        if uneasy.is_empty() {
             return false;
         }
         if round >= LAST_ROUND {
@@ -110,8 +111,12 @@ impl Courses {
         for (lane, imposed) in lanes.iter_mut().zip(&self.imposed) {
             lane.wall_constraints.drain(imposed.clone());
         }
-        for (terrain, course) in self.iter(problem) {
-            for (axis, stop) in terms::stops(problem, terrain, course, true) {
+        for (terrain, Passage { course, terms, is_pinned, .. }) in
+            problem.walls.terrains.all.iter().zip(&self.all)
+        {
+            // One that is pinned must lose its speed too, or gravity would add to that for nothing.
+            let pins = terms.stops.iter().copied().filter(|_| *is_pinned);
+            for (axis, stop) in terms::stops(problem, terrain, course, true).into_iter().chain(pins) {
                 lanes[axis].add_wall_constraint(stop);
             }
             let (member, path) = (terrain.member, path_of(problem, lanes, terrain.member));
@@ -206,10 +211,9 @@ impl Passage {
         }
         self.room = self.room.hull(Aabb::at(moved));
         self.trace(problem, lanes, terrain);
-        if self.course.moved != moved && !self.course.has_walked {
-            if (Trip { by: moved, ..self.trip(problem, terrain) }).is_clear() {
-                self.course = Course::straight(moved);
-            }
+        let is_astray = self.course.moved != moved && !self.course.has_walked;
+        if is_astray && (Trip { by: moved, ..self.trip(problem, terrain) }).is_clear() {
+            self.course.straighten(moved);
         }
         self.course.moved == moved
     }

@@ -5,15 +5,15 @@ use smallvec::SmallVec;
 
 use super::touches;
 use crate::geometry::{Course, Ending, Touch};
-use crate::solver::kernel::WallConstraint;
+use crate::solver::kernel::{Face, WallConstraint};
 use crate::solver::setup::{Lane, Problem, Terrain};
 
 type Stops = SmallVec<[(Axis, WallConstraint); 2]>;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Terms {
-    stops: Stops,
-    /// On the axes along which the terrain takes it further than it aimed, or the other way.
+    pub(super) stops: Stops,
+    /// On the axes along which the terrain does more than stop it.
     pace: [Option<Length>; 2],
     /// Whether what stands on it is to follow it down.
     pub(super) tows: bool,
@@ -21,9 +21,10 @@ pub(super) struct Terms {
 
 impl Terms {
     pub(super) fn of(problem: &Problem, terrain: &Terrain, course: &Course, aim: Vector) -> Self {
+        let is_deflected = course.ending != Ending::Spent || course.hits.iter().any(|hit| hit.stop.is_none());
         let pace = Axis::BOTH.map(|axis| {
             let (aim, moved) = (aim[axis], course.moved[axis]);
-            let is_turned = !(aim.min(Length::ZERO)..=aim.max(Length::ZERO)).contains(&moved);
+            let is_turned = is_deflected || !(aim.min(Length::ZERO)..=aim.max(Length::ZERO)).contains(&moved);
             is_turned.then_some(moved + terrain.drift[axis])
         });
         Self { stops: stops(problem, terrain, course, false), pace, tows: course.has_walked }
@@ -32,8 +33,19 @@ impl Terms {
     /// Those of a member that goes nowhere but where its terrain does.
     pub(super) fn pinned(problem: &Problem, terrain: &Terrain) -> Self {
         let (index, wall) = (terrain.walls.start as u32, &problem.walls[terrain.walls.start]);
-        let stop = |side: Side| (side.axis(), wall.stop(index, Touch::flat(side), None, side, Vector::ZERO));
+        let stop = |side: Side| {
+            let stop = wall.stop(index, Touch::flat(side), None, side, Vector::ZERO);
+            (side.axis(), WallConstraint { face: Face::Pin, ..stop })
+        };
         Self { stops: Side::ALL.map(stop).into_iter().collect(), ..Self::default() }
+    }
+
+    /// Keeps the `earlier` pace on each axis that has no `error`. To ease off there would change what it pushes, and so its
+    /// own move again, for ever.
+    pub(super) fn keep_pressing(&mut self, earlier: &Self, error: Vector) {
+        for axis in Axis::BOTH.into_iter().filter(|&axis| error[axis] == Length::ZERO) {
+            self.pace[axis] = earlier.pace[axis];
+        }
     }
 
     pub(super) fn impose(&self, member: u32, lane: &mut Lane) {
