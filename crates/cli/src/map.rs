@@ -1,12 +1,12 @@
 //! From a Tiled or LDtk map to a scene.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
 use jostle::{Body, BodyId, DVec2, World};
-use jostle_level::{Import, Level, Piece, Selector, SpawnPoint};
+use jostle_level::{Import, Level, Piece, Selector, SpawnPoint, TileSlope};
 use jostle_scene::Scene;
 
 use crate::terminal::note;
@@ -15,13 +15,13 @@ use crate::terminal::note;
 const GRAVITY: f64 = 20.0;
 /// How many tiles a dropped box may stray from the level before it is removed.
 const MARGIN: f64 = 8.0;
+/// A map with a name for every wall would fill the screen.
+const MOST_HINTS: usize = 20;
 
 /// Which parts of a map to take.
 #[derive(Args, Default, PartialEq)]
-#[command(
-    next_help_heading = "Maps (a SELECTOR is layer:NAME, layer:NAME=VALUE, property:NAME, class:NAME, \
-                               name:NAME or shapes)"
-)]
+#[command(next_help_heading = "Maps (a SELECTOR is layer:NAME, layer:NAME=VALUE, property:NAME, has:NAME, \
+                         class:NAME, name:NAME, tile:[TILESET:]1,4-7 or shapes[:LAYER])")]
 pub(crate) struct MapOptions {
     /// What blocks from every side [default: whatever is plainly meant as solid]
     #[arg(long, value_name = "SELECTOR")]
@@ -38,7 +38,22 @@ pub(crate) struct MapOptions {
     /// Tiles that each stay a body of their own
     #[arg(long, value_name = "SELECTOR")]
     unmerged: Vec<Selector>,
-    /// One level of an LDtk project [default: all of them]
+    /// Tiles that are solid up to these heights, from 0 to 1, at their left and right edges
+    #[arg(long, value_name = "SELECTOR=L,R")]
+    slope: Vec<TileSlope>,
+    /// Turn polygons, polylines, ellipses and turned rectangles into boxes and slopes
+    #[arg(long)]
+    polygons: bool,
+    /// Let --solid take tile objects
+    #[arg(long)]
+    tile_objects: bool,
+    /// Both of those, and pick ledges and solid objects too [default: on if no selector is given]
+    #[arg(long)]
+    auto: bool,
+    /// A file of these flags, for all of a game's maps
+    #[arg(long, value_name = "F")]
+    selectors: Option<PathBuf>,
+    /// One level of an LDtk project, or one map of a Tiled world [default: all of them]
     #[arg(long, value_name = "NAME")]
     level: Option<String>,
 }
@@ -51,30 +66,53 @@ pub(crate) struct Dropped {
 }
 
 impl MapOptions {
-    /// Reads the map, and says what was picked and what was skipped.
+    /// Reads the map, and says what was picked and what was left out.
     pub(crate) fn load(&self, path: &Path, dropped: Option<Dropped>) -> Result<Scene> {
-        let level = self.import().read(path)?;
-        if !level.picked().is_empty() {
-            let flags: Vec<_> =
-                level.picked().iter().map(|selector| format!("--solid '{selector}'")).collect();
-            note(format_args!("picked {}", flags.join(" ")));
-        }
-        if !level.skipped().is_empty() {
-            note(format_args!("skipped what is not a box: {}", level.skipped()));
-        }
-        if level.pieces().is_empty() {
-            note("warning: the selectors gave no boxes");
-        }
+        let level = self.import()?.read(path)?;
+        report(&level);
         scene(&level, dropped).with_context(|| path.display().to_string())
     }
 
-    fn import(&self) -> Import {
-        let mut import = self.level.iter().fold(Import::new(), Import::level);
+    fn import(&self) -> Result<Import> {
+        let mut import = self.selectors.iter().try_fold(Import::new(), Import::selectors_file)?;
+        import = self.level.iter().fold(import, Import::level);
         import = self.solid.iter().cloned().fold(import, Import::solid);
         import = self.one_way.iter().cloned().fold(import, Import::one_way);
         import = self.sensor.iter().cloned().fold(import, Import::sensor);
         import = self.spawn.iter().cloned().fold(import, Import::spawn);
-        self.unmerged.iter().cloned().fold(import, Import::unmerged)
+        import = self.unmerged.iter().cloned().fold(import, Import::unmerged);
+        import = self.slope.iter().cloned().fold(import, Import::slope);
+        if self.polygons {
+            import = import.polygons();
+        }
+        if self.tile_objects {
+            import = import.tile_objects();
+        }
+        Ok(if self.auto || !self.has_selectors() { import.auto() } else { import })
+    }
+
+    fn has_selectors(&self) -> bool {
+        let lists = [&self.solid, &self.one_way, &self.sensor, &self.spawn, &self.unmerged];
+        lists.iter().any(|list| !list.is_empty()) || !self.slope.is_empty() || self.selectors.is_some()
+    }
+}
+
+fn report(level: &Level) {
+    let solid = level.picked().iter().map(|selector| format!("--solid '{selector}'"));
+    let one_way = level.picked_one_way().iter().map(|selector| format!("--one-way '{selector}'"));
+    let flags: Vec<_> = solid.chain(one_way).collect();
+    if !flags.is_empty() {
+        note(format_args!("picked {}", flags.join(" ")));
+    }
+    if !level.skipped().is_empty() {
+        note(format_args!("skipped what is not a box: {}", level.skipped()));
+    }
+    level.hints().iter().take(MOST_HINTS).for_each(note);
+    if level.hints().len() > MOST_HINTS {
+        note(format_args!("and {} more hints", level.hints().len() - MOST_HINTS));
+    }
+    if level.pieces().is_empty() {
+        note("warning: the selectors gave no boxes");
     }
 }
 
@@ -112,9 +150,10 @@ fn scene(level: &Level, dropped: Option<Dropped>) -> Result<Scene> {
     Ok(scene)
 }
 
-/// A sensor on a spawn point's box, or of the smallest size if it has none.
+/// A sensor around a spawn point's turned box, or of the smallest size if it has none.
 fn marker(point: &SpawnPoint) -> Body {
-    Body::fixed(point.min, point.size.max(DVec2::splat(0.001))).sensor()
+    let (min, size) = point.bounds();
+    Body::fixed(min, size.max(DVec2::splat(0.001))).sensor()
 }
 
 /// Maps repeat their names and scenes may not, so the second `coin` becomes `coin#2`.

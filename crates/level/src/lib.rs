@@ -1,4 +1,4 @@
-//! Reads [Tiled](https://www.mapeditor.org) maps and [LDtk](https://ldtk.io) projects as boxes.
+//! Reads [Tiled](https://www.mapeditor.org) maps and [LDtk](https://ldtk.io) projects as boxes and slopes.
 //!
 //! An [`Import`] says, through [`Selector`]s, which parts of a file are solid, one-way, sensors or
 //! spawn points. Reading a file with it gives a [`Level`]. Units are pixels and y points down.
@@ -21,20 +21,24 @@
 //! # Ok::<(), jostle_level::Error>(())
 //! ```
 
-// Each module uses only those before it: `base`, `map`, `formats`, `output`, `select`, `convert`, `import`.
+// Each module uses only those before it: `base`, `map`, `formats`, `output`, `outline`, `select`, `convert`, `import`.
 mod base;
 mod convert;
 mod formats;
 mod import;
 mod map;
+mod outline;
 mod output;
 mod select;
 
 pub use base::error::Error;
 pub use base::selector::{ParseSelectorError, Selector};
+pub use base::tile_slope::{TileSlope, TileSlopeError};
 pub use formats::detect::is_map;
 pub use import::Import;
+pub use import::flags::FlagsError;
 pub use map::geometry::ShapeKind;
+pub use output::hint::Hint;
 pub use output::level::{Level, Piece, Role, SpawnPoint};
 pub use output::scatter::ScatterError;
 pub use output::skipped::Skipped;

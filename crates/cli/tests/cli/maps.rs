@@ -58,3 +58,64 @@ fn too_many_boxes_and_wrong_selectors_are_refused() {
     folder.assert_refused("import cave.tmx --solid layer:Lava", "layer:Ground");
     folder.assert_refused("import drop.json", "scene file");
 }
+
+const HILLS: &str = r#"<map tilewidth="16" tileheight="16">
+    <objectgroup name="Collisions">
+        <object y="32" width="64" height="16"/><object><polygon points="0,32 64,0 64,32"/></object>
+    </objectgroup>
+    <objectgroup name="OneWay"><object width="16" height="4"/></objectgroup>
+    <objectgroup name="Things"><object name="gate" x="50" y="9" width="20" height="4" rotation="90"/></objectgroup>
+</map>"#;
+
+fn with_hills() -> Folder {
+    let folder = Folder::new();
+    fs::write(folder.path("hills.tmx"), HILLS).unwrap();
+    folder
+}
+
+#[test]
+fn slopes_and_ledges_come_by_default_and_with_a_selector_only_when_asked_for() {
+    let folder = with_hills();
+    let counts = |flags: &str| {
+        let scene = folder.json(&format!("import hills.tmx{flags}"));
+        ["slope", "one_way"].map(|key| bodies(&scene).filter(|body| body.get(key).is_some()).count())
+    };
+    assert_eq!(counts(""), [1, 1]);
+    assert_eq!(counts(" --spawn name:gate"), [0, 0]);
+    assert_eq!(counts(" --solid layer:Collisions --polygons"), [1, 0]);
+    assert_eq!(counts(" --spawn name:gate --auto"), [1, 1]);
+
+    assert_eq!(
+        folder.run("import hills.tmx")[1],
+        "picked --solid 'layer:Collisions' --one-way 'layer:OneWay'\n"
+    );
+    let notes = &folder.run("import hills.tmx --spawn name:gate")[1];
+    assert!(notes.contains("--polygons") && notes.contains("--one-way 'layer:OneWay'"), "{notes}");
+}
+
+#[test]
+fn a_spawn_point_covers_its_turned_box() {
+    let scene = with_hills().json("import hills.tmx --spawn name:gate");
+    let gate = bodies(&scene).find(|body| body["name"] == "gate").unwrap();
+    assert_eq!([&gate["min"], &gate["size"]], [&json!([46, 9]), &json!([4, 20])]);
+}
+
+#[test]
+fn a_selectors_file_gives_what_its_flags_give() {
+    let (folder, flags) = (Folder::new(), "--solid layer:Ground --slope tile:1=0,0.5 --spawn name:hero");
+    fs::write(folder.path("game.selectors"), flags).unwrap();
+    let scene = folder.json("import cave.tmx --selectors game.selectors");
+    assert_eq!(scene, folder.json(&format!("import cave.tmx {flags}")));
+    assert_eq!(bodies(&scene).filter(|body| body["slope"] == json!(["-x", "-y"])).count(), 2);
+    folder.assert_refused("import cave.tmx --selectors gone", "gone");
+    folder.assert_refused("import cave.tmx --slope tile:1=0,16", "from 0 to 1");
+    folder.assert_refused("run drop.json --polygons", "not a map");
+}
+
+#[test]
+fn a_world_runs_like_a_map() {
+    let folder = Folder::new();
+    fs::write(folder.path("all.world"), r#"{"maps": [{"fileName": "cave.tmx", "x": 0, "y": 0}]}"#).unwrap();
+    let hash = |file| folder.json(&format!("run {file} --drop 9 --ticks 9 --json"))["hash"].clone();
+    assert_eq!(hash("all.world"), hash("cave.tmx"));
+}

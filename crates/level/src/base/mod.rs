@@ -4,3 +4,5 @@ pub(crate) mod error;
 pub(crate) mod limits;
 pub(crate) mod selector;
 pub(crate) mod spelling;
+pub(crate) mod tile_ids;
+pub(crate) mod tile_slope;

@@ -1,4 +1,9 @@
-//! From a map and a selection to a level. It may use `base`, `map`, `output` and `select`.
+//! From a map and a selection to a level. It may use `base`, `map`, `output`, `outline` and `select`.
 
 pub(crate) mod collect;
+mod collector;
 mod merge;
+mod objects;
+mod plan;
+mod stacks;
+mod tiles;

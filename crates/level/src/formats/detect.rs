@@ -10,6 +10,8 @@ use crate::base::error::{Result, bail};
 
 pub(crate) enum Format {
     Tiled,
+    /// Several Tiled maps, each at its place.
+    TiledWorld,
     LdtkProject,
     /// One `.ldtkl` file without its project.
     LdtkLevel,
@@ -36,6 +38,8 @@ impl Format {
             Ok(Self::LdtkProject)
         } else if has("layers") {
             Ok(Self::Tiled)
+        } else if has("maps") || has("patterns") {
+            Ok(Self::TiledWorld)
         } else if has("tilewidth") {
             bail!("this has no `layers`: it may be a tileset, but it is not a map");
         } else {
@@ -44,7 +48,7 @@ impl Format {
     }
 }
 
-/// Whether a file is meant as a Tiled map or an LDtk project, rather than a scene or anything else.
+/// Whether a file is meant as a Tiled map or world or an LDtk project, rather than a scene or anything else.
 ///
 /// The editors' own extensions decide without opening the file. For other names the first bytes do,
 /// except that JSON is skimmed for its top-level keys. The file may still prove to be malformed.
@@ -56,7 +60,7 @@ impl Format {
 pub fn is_map(path: impl AsRef<Path>) -> bool {
     let path = path.as_ref();
     let extension = path.extension().unwrap_or_default();
-    if ["tmx", "tmj", "ldtk", "ldtkl"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+    if ["tmx", "tmj", "world", "ldtk", "ldtkl"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
         return true;
     }
     let start = files::read_start(path, 4096).unwrap_or_default();

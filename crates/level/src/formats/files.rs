@@ -48,6 +48,17 @@ pub(crate) fn resolve(from: &Path, reference: &str) -> PathBuf {
     from.with_file_name("").join(reference.replace('\\', "/"))
 }
 
+/// The names in the folder of the file `from`, in order.
+pub(crate) fn beside(from: &Path) -> io::Result<Vec<String>> {
+    let entries = fs::read_dir(from.with_file_name("."))?.collect::<io::Result<Vec<_>>>()?;
+    let mut names: Vec<_> = entries.iter().filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    Ok(names)
+}
+
+/// Gives the names of the files beside one, if the place where they are kept can tell.
+pub(crate) type List = fn(&Path) -> io::Result<Vec<String>>;
+
 /// Gives the text of a file, from the disk or from wherever the caller keeps it.
 pub(crate) type Open<'a> = &'a mut dyn FnMut(&Path) -> io::Result<String>;
 

@@ -22,7 +22,7 @@ pub(crate) fn pair([x, y]: [Real; 2]) -> DVec2 {
 }
 
 impl Real {
-    fn new(value: f64) -> Result<Self> {
+    pub(crate) fn new(value: f64) -> Result<Self> {
         if value.is_nan() || value.abs() > MAGNITUDE {
             bail!("{value:e} is not a number within ±{MAGNITUDE:e}");
         }

@@ -3,15 +3,17 @@
 pub(crate) mod geometry;
 pub(crate) mod metadata;
 pub(crate) mod rect;
+pub(crate) mod tile;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jostle::DVec2;
 
-use self::geometry::{Geometry, ShapeKind};
+use self::geometry::Geometry;
 use self::metadata::Metadata;
 use self::rect::Rect;
+use self::tile::{Flip, Tile};
 use crate::base::selector::Selector;
 
 pub(crate) struct Map {
@@ -19,8 +21,19 @@ pub(crate) struct Map {
     /// What [`Cell::tile`] indexes.
     pub(crate) tiles: Vec<Tile>,
     pub(crate) layers: Vec<Layer>,
-    /// When only part of a project is read, the selectors that its other levels may answer to.
-    pub(crate) defined_elsewhere: Vec<Selector>,
+    pub(crate) elsewhere: Elsewhere,
+    /// An LDtk level that was read without its project, which has the names of its IntGrid values.
+    pub(crate) lacks_definitions: bool,
+}
+
+/// What the levels that were not read may answer to. One set of selectors serves all of a game's levels.
+pub(crate) enum Elsewhere {
+    /// Every level was read.
+    Nothing,
+    /// What an LDtk project defines, and any tile.
+    Defined(Vec<Selector>),
+    /// Anything, as the other maps of a Tiled world stay closed.
+    Unknown,
 }
 
 impl Map {
@@ -31,6 +44,15 @@ impl Map {
             *counts.entry(run[0].tile).or_default() += run.len();
         }
         counts.into_iter().map(|(tile, count)| (&self.tiles[tile as usize], count)).collect()
+    }
+
+    pub(crate) fn tile(&self, cell: &Cell) -> &Tile {
+        &self.tiles[cell.tile as usize]
+    }
+
+    /// The tile that an object shows.
+    pub(crate) fn tile_shown_by(&self, object: &Object) -> Option<&Tile> {
+        object.shown.map(|shown| &self.tiles[shown.tile as usize])
     }
 }
 
@@ -49,10 +71,17 @@ pub(crate) struct Layer {
     pub(crate) is_int_grid: bool,
     /// Only the non-empty ones.
     pub(crate) cells: Vec<Cell>,
+    /// How many of `cells` lie on top of another.
+    pub(crate) stacked: usize,
     pub(crate) objects: Vec<Object>,
 }
 
 impl Layer {
+    /// How many of its places hold a tile.
+    pub(crate) fn filled(&self) -> usize {
+        self.cells.len() - self.stacked
+    }
+
     /// A cell's box, before the layer's offset.
     pub(crate) fn cell_bounds(&self, cell: &Cell) -> Rect {
         Rect::new(DVec2::from(cell.at.map(f64::from)) * self.cell_size, self.cell_size)
@@ -67,52 +96,17 @@ pub(crate) struct Cell {
     pub(crate) flip: Flip,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Flip {
-    pub(crate) diagonal: bool,
-    /// Horizontal, then vertical.
-    pub(crate) mirror: [bool; 2],
-}
-
-#[derive(Default)]
-pub(crate) struct Tile {
-    pub(crate) meta: Arc<Metadata>,
-    /// Set if this is an IntGrid value and not a picture.
-    pub(crate) value: Option<u32>,
-    /// As it is drawn on a tile layer.
-    pub(crate) size: DVec2,
-    pub(crate) offset: DVec2,
-    /// The size of an object that shows it and has none of its own.
-    pub(crate) image_size: DVec2,
-    /// The [`Geometry::pivot`] of an object that shows it.
-    pub(crate) pivot: DVec2,
-    /// Its collision shapes from its top left corner, or why each is no box.
-    pub(crate) shapes: Vec<Result<Rect, ShapeKind>>,
-}
-
-impl Tile {
-    pub(crate) fn has_boxes(&self) -> bool {
-        self.shapes.iter().any(Result::is_ok)
-    }
-
-    /// Where one of its shapes lies when the tile, flipped, stands on the bottom left of a cell.
-    pub(crate) fn place(&self, mut shape: Rect, flip: Flip, cell: Rect) -> Rect {
-        let mut size = self.size;
-        if flip.diagonal {
-            for pair in [&mut size, &mut shape.min, &mut shape.max] {
-                *pair = DVec2::new(pair.y, pair.x);
-            }
-        }
-        for axis in [0, 1].into_iter().filter(|&axis| flip.mirror[axis]) {
-            (shape.min[axis], shape.max[axis]) = (size[axis] - shape.max[axis], size[axis] - shape.min[axis]);
-        }
-        shape.moved(DVec2::new(cell.min.x, cell.max.y - size.y) + self.offset)
-    }
-}
-
 pub(crate) struct Object {
     pub(crate) meta: Arc<Metadata>,
     pub(crate) id: Option<u32>,
-    pub(crate) tile_id: Option<u32>,
+    pub(crate) shown: Option<Shown>,
     pub(crate) geometry: Geometry,
+}
+
+/// The tile of a tile object. The fields are as a [`Cell`]'s.
+#[derive(Clone, Copy)]
+pub(crate) struct Shown {
+    pub(crate) tile: u32,
+    pub(crate) id: u32,
+    pub(crate) flip: Flip,
 }

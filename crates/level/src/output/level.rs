@@ -1,12 +1,14 @@
 //! What an import gives.
 
-use jostle::DVec2;
+use jostle::{DVec2, Slope};
 
+use super::hint::Hint;
 use super::skipped::Skipped;
 use super::source::Source;
 use crate::base::selector::Selector;
+use crate::map::geometry::turn;
 
-/// The boxes and spawn points of a level, in pixels with y down.
+/// The boxes, slopes and spawn points of a level, in pixels with y down.
 ///
 /// The same file and selectors always give the same pieces in the same order.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,11 +17,13 @@ pub struct Level {
     pub(crate) spawn_points: Vec<SpawnPoint>,
     pub(crate) skipped: Skipped,
     pub(crate) picked: Vec<Selector>,
+    pub(crate) picked_one_way: Vec<Selector>,
+    pub(crate) hints: Vec<Hint>,
     pub(crate) tile_size: DVec2,
 }
 
 impl Level {
-    /// Every box, layer by layer. Pieces may overlap.
+    /// Every box and slope, layer by layer. Pieces may overlap.
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces
     }
@@ -29,7 +33,7 @@ impl Level {
         &self.spawn_points
     }
 
-    /// The selected shapes that are not boxes, and so gave no piece.
+    /// The selected shapes that gave no piece.
     pub fn skipped(&self) -> &Skipped {
         &self.skipped
     }
@@ -39,13 +43,23 @@ impl Level {
         &self.picked
     }
 
+    /// The one-way selectors that were picked because none was given. See [`Import::auto`](crate::Import::auto).
+    pub fn picked_one_way(&self) -> &[Selector] {
+        &self.picked_one_way
+    }
+
+    /// What the import may have got wrong, and how to put that right.
+    pub fn hints(&self) -> &[Hint] {
+        &self.hints
+    }
+
     /// The width and height of a grid cell. Where layers differ, the finest that gave pieces counts.
     pub fn tile_size(&self) -> DVec2 {
         self.tile_size
     }
 }
 
-/// One box of a level.
+/// One box or slope of a level.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Piece {
@@ -53,6 +67,8 @@ pub struct Piece {
     pub min: DVec2,
     /// The width and height, each at least 0.001.
     pub size: DVec2,
+    /// Which half of its box it fills, if it is a slope.
+    pub slope: Option<Slope>,
     /// What it does to bodies.
     pub role: Role,
     /// Where it came from, and its custom properties.
@@ -65,7 +81,7 @@ pub struct Piece {
 pub enum Role {
     /// Blocks from every side.
     Solid,
-    /// Blocks only what comes from above.
+    /// Blocks only what comes from above or, if it is a slope, what comes at its slanted face.
     OneWay,
     /// Blocks nothing, and notices what overlaps it.
     Sensor,
@@ -87,4 +103,17 @@ pub struct SpawnPoint {
     pub rotation: f64,
     /// Where it came from, and its custom properties.
     pub source: Source,
+}
+
+impl SpawnPoint {
+    /// The top left corner and the size of the upright box around it, once it is turned by its rotation.
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        if self.rotation % 360.0 == 0.0 {
+            return (self.min, self.size);
+        }
+        let turned = turn(self.rotation);
+        let center = self.position + turned.transform_vector2(self.min + self.size / 2.0 - self.position);
+        let size = turned.x_axis.abs() * self.size.x + turned.y_axis.abs() * self.size.y;
+        (center - size / 2.0, size)
+    }
 }

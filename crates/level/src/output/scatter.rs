@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use jostle::{Body, DVec2};
+use jostle::{Body, DVec2, Side};
 
 use super::level::{Level, Piece, Role};
 
@@ -58,6 +58,17 @@ impl Level {
     }
 }
 
+impl Piece {
+    /// How far it reaches up and down between two values of x.
+    fn top_and_bottom(&self, sides: [f64; 2]) -> [f64; 2] {
+        let (top, bottom) = (self.min.y, self.min.y + self.size.y);
+        let Some(slope) = self.slope else { return [top, bottom] };
+        let [left, right] = sides.map(|x| ((x - self.min.x) / self.size.x).clamp(0.0, 1.0));
+        let height = self.size.y * if slope.faces(Side::NegX) { right } else { 1.0 - left };
+        if slope.faces(Side::NegY) { [bottom - height, bottom] } else { [top, top + height] }
+    }
+}
+
 #[derive(Default)]
 struct FreeSpace {
     /// The side of a slot.
@@ -69,10 +80,7 @@ struct FreeSpace {
 impl FreeSpace {
     fn new(level: &Level, pitch: f64, sky: f64) -> Self {
         let solids = || level.pieces.iter().filter(|piece| piece.role != Role::Sensor);
-        let covered = |piece: &Piece, axis: usize| {
-            let (from, to) = (piece.min[axis], piece.min[axis] + piece.size[axis]);
-            (from / pitch).floor() as i64..(to / pitch).ceil() as i64
-        };
+        let covered = |[from, to]: [f64; 2]| (from / pitch).floor() as i64..(to / pitch).ceil() as i64;
         let mut tops = HashMap::new();
         for piece in solids() {
             let top = tops.entry(piece.source.level()).or_insert(f64::INFINITY);
@@ -82,11 +90,14 @@ impl FreeSpace {
         let stride = (solids().map(|piece| piece.size[0] / pitch).sum::<f64>() / MAX_CROSSINGS) as i64 + 1;
         let mut crossings = Vec::new();
         for piece in solids() {
-            let (columns, rows) = (covered(piece, 0), covered(piece, 1));
+            let columns = covered([piece.min.x, piece.min.x + piece.size.x]);
             let highest = ((tops[&piece.source.level()] - sky) / pitch).ceil() as i64;
             let used =
                 (columns.start + (-columns.start).rem_euclid(stride)..columns.end).step_by(stride as usize);
-            crossings.extend(used.map(|column| (column, rows.start, rows.end, highest)));
+            crossings.extend(used.map(|column| {
+                let rows = covered(piece.top_and_bottom([column, column + 1].map(|it| it as f64 * pitch)));
+                (column, rows.start, rows.end, highest)
+            }));
         }
         crossings.sort_unstable();
 

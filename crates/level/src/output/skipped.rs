@@ -1,4 +1,4 @@
-//! The tally of selected shapes that are not boxes.
+//! The tally of selected shapes that gave no piece.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,7 +10,7 @@ use crate::map::geometry::ShapeKind;
 pub struct Skipped(BTreeMap<ShapeKind, usize>);
 
 impl Skipped {
-    /// Whether every selected shape was a box.
+    /// Whether every selected shape gave a piece.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

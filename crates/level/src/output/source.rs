@@ -1,12 +1,10 @@
 //! Where in the file a piece came from.
 
-use std::collections::BTreeMap;
-use std::iter;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::map::metadata::Metadata;
+use crate::map::metadata::{Metadata, merged};
 
 /// The tile or object behind a [`Piece`](crate::Piece) or a [`SpawnPoint`](crate::SpawnPoint).
 ///
@@ -32,7 +30,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// The name of the LDtk level.
+    /// The name of the LDtk level, or of the map in a Tiled world.
     pub fn level(&self) -> Option<&str> {
         self.level.as_deref()
     }
@@ -67,26 +65,22 @@ impl Source {
         Some(self.meta.name.as_str()).filter(|name| !name.is_empty())
     }
 
-    /// The class of an object or tile, or the identifier of an LDtk entity or IntGrid value.
+    /// The class of an object, a tile or a singled-out collision shape, or the identifier of an LDtk entity or IntGrid value.
     pub fn class(&self) -> Option<&str> {
         Some(self.meta.class.as_str()).filter(|class| !class.is_empty())
     }
 
-    /// A custom property: the object's own, or else its template's, its tile's or its layer's.
+    /// A custom property: the object's own, or else its template's, its tile's, its layer's or a group's.
     pub fn property(&self, name: &str) -> Option<&Value> {
         self.metadata().find_map(|meta| meta.properties.get(name))
     }
 
     /// Everything that [`property`](Self::property) finds, in order of name.
     pub fn properties(&self) -> impl Iterator<Item = (&str, &Value)> {
-        let mut all = BTreeMap::new();
-        for (name, value) in self.metadata().flat_map(|meta| &meta.properties) {
-            all.entry(name.as_str()).or_insert(value);
-        }
-        all.into_iter()
+        merged(self.metadata()).into_iter()
     }
 
-    fn metadata(&self) -> impl Iterator<Item = &Arc<Metadata>> {
-        iter::once(&self.meta).chain(&self.meta.inherits).chain([&self.layer])
+    fn metadata(&self) -> impl Iterator<Item = &Metadata> {
+        self.meta.lineage().chain(self.layer.lineage())
     }
 }

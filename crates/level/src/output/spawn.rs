@@ -1,16 +1,17 @@
 //! From a level to the bodies of a world.
 
-use jostle::{Body, BodyId, Side, World};
+use jostle::{Axis, Body, BodyId, Side, World};
 
 use super::level::{Level, Piece, Role};
 
 impl Piece {
-    /// The static body that stands for it. As y points down, a one-way piece faces `-y`.
+    /// The static body that stands for it. As y points down, a one-way box faces `-y`.
     pub fn to_body(&self) -> Body {
-        let body = Body::fixed(self.min, self.size);
+        let mut body = Body::fixed(self.min, self.size);
+        body.slope = self.slope;
         match self.role {
             Role::Solid => body,
-            Role::OneWay => body.one_way(Side::NegY),
+            Role::OneWay => body.one_way(self.slope.map_or(Side::NegY, |slope| slope.side(Axis::Y))),
             Role::Sensor => body.sensor(),
         }
     }

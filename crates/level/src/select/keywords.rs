@@ -23,12 +23,23 @@ const SOLID: &str = "blocked blocker blocking collidable collide collideable col
     colision impassable obstacle solid unwalkable";
 const TERRAIN: &str = "block brick ground platform terrain";
 
+/// Each is written as one word or as two.
+const LEDGE: &str = "dropthrough dropthru fallthrough fallthru jumpthrough jumpthru oneway semisolid solidtop \
+    toponly topsolid";
+/// Words of `PASSABLE` that are at home in the name of a ledge.
+const OPEN: &str = "cloud oneway passable passthrough through thru way";
+const SLOPE: &str = "ramp slope";
+/// What is drawn to be followed or stood at.
+const ROUTE: &str = "location marker path patrol route track waypoint";
+/// What has collision shapes so that it can move or be picked up.
+const ACTOR: &str = "actor character collectable collectible enemies entities entity gem hero key mob monster npc \
+    player powerup";
+
 /// Words that leave a flag's meaning as it is: `isSolid` marks solids, but `solidTop` does not.
 const FILLER: &str = "is has can tile";
 
 pub(crate) fn meaning(name: &str) -> Meaning {
     let words = words(name);
-    let says = |list| words.iter().any(|word| is_among(word, list));
     [
         (PASSABLE, Meaning::Passable),
         (SOLID, Meaning::Solid),
@@ -37,7 +48,7 @@ pub(crate) fn meaning(name: &str) -> Meaning {
         ("floor", Meaning::Floor),
     ]
     .into_iter()
-    .find_map(|(list, meaning)| says(list).then_some(meaning))
+    .find_map(|(list, meaning)| says(&words, list).then_some(meaning))
     .unwrap_or(Meaning::Unknown)
 }
 
@@ -46,6 +57,43 @@ pub(crate) fn is_solid_flag(name: &str) -> bool {
     let mut words = words(name);
     words.retain(|word| !is_among(word, FILLER));
     matches!(words.as_slice(), [word] if is_among(word, SOLID) || is_among(word, "wall"))
+}
+
+/// Whether a name says "solid" and nothing else, as `MovingPlatform` does and `Wall torch` does not.
+pub(crate) fn is_plainly_solid(name: &str) -> bool {
+    let mut words = words(name);
+    words.retain(|word| !is_among(word, "invisible moving static"));
+    let is_solid =
+        |word: &String| [SOLID, TERRAIN, SLOPE, "wall floor"].iter().any(|list| is_among(word, list));
+    !words.is_empty() && words.iter().all(is_solid)
+}
+
+/// Whether a name says "blocks only from above": `OneWayPlatforms`, `jump_thru`, but not `OneWayDoor`.
+pub(crate) fn is_ledge(name: &str) -> bool {
+    let words = words(name);
+    let mut phrases = words.iter().cloned().chain(words.windows(2).map(<[String]>::concat));
+    let says_so = phrases.any(|phrase| LEDGE.split_whitespace().any(|known| phrase.starts_with(known)))
+        || says(&words, "ledge")
+        || says(&words, OPEN) && says(&words, "platform");
+    let is_something_else = |word: &String| is_among(word, PASSABLE) && !is_among(word, OPEN);
+    says_so && !words.iter().any(is_something_else) && !says(&words, "grab hang") && !says(&words, ROUTE)
+}
+
+pub(crate) fn is_slope(name: &str) -> bool {
+    says(&words(name), SLOPE) && meaning(name) != Meaning::Passable
+}
+
+pub(crate) fn is_route(name: &str) -> bool {
+    says(&words(name), ROUTE)
+}
+
+/// Whether a name is that of something which no level is built from.
+pub(crate) fn is_loose(name: &str) -> bool {
+    meaning(name) == Meaning::Passable || says(&words(name), ACTOR)
+}
+
+fn says(words: &[String], list: &str) -> bool {
+    words.iter().any(|word| is_among(word, list))
 }
 
 fn is_among(word: &str, list: &str) -> bool {

@@ -1,148 +1,113 @@
-//! Picking the solids when none are selected. The plainest evidence wins.
+//! Picking what the user did not select, and telling what that leaves out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::keywords::{Meaning, is_solid_flag, meaning};
+use super::clues::{Clue, clues};
+use super::keywords::Meaning;
+use super::matching;
+use super::rules::{self, Picks};
+use super::selection::Selection;
+use super::summary::LayerSummary;
 use crate::base::selector::Selector;
-use crate::map::metadata::is_true;
-use crate::map::{Layer, Map, Tile};
+use crate::map::Map;
+use crate::output::hint::Hint;
+use crate::output::level::Role;
 
-/// The selectors for what the author plainly meant as solid, or none.
-pub(crate) fn pick(map: &Map) -> Vec<Selector> {
-    let layers: Vec<_> = map.layers.iter().map(|layer| LayerSummary::new(map, layer)).collect();
-    let by_evidence = [marked, terrain, any_shapes, floors, only_int_grid];
-    let mut picks = by_evidence.into_iter().map(|rule| rule(&layers));
-    picks.find(|picked| !picked.is_empty()).unwrap_or_default().into_iter().collect()
+#[derive(Default)]
+pub(crate) struct Picked {
+    pub(crate) solid: Vec<Selector>,
+    pub(crate) one_way: Vec<Selector>,
+    pub(crate) hints: Vec<Hint>,
 }
 
-type Picks = BTreeSet<Selector>;
-
-/// What is called or flagged solid in so many words.
-fn marked(layers: &[LayerSummary]) -> Picks {
-    let mut picks = Picks::new();
-    for summary in layers {
-        let pictures = summary.tiles.iter().filter(|(tile, _)| tile.value.is_none());
-        let flags = pictures.flat_map(|(tile, _)| tile.meta.flags());
-        picks.extend(flags.filter(|flag| is_solid_flag(flag)).map(Selector::property));
-        if summary.meaning == Meaning::Solid {
-            picks.extend(summary.whole());
-        } else if !summary.layer.is_int_grid {
-            let classes = summary.classes().filter(|class| meaning(class) == Meaning::Solid);
-            picks.extend(classes.map(Selector::class));
+/// Adds solids to a selection that has none and, if it asks for that, ledges to one that has none.
+pub(crate) fn pick(map: &Map, selection: &mut Selection) -> Picked {
+    let picks_solids = selection.solid.is_empty();
+    let picks_ledges = selection.extras.clues && selection.one_way.is_empty();
+    let mut picked = Picked::default();
+    if !picks_solids && !picks_ledges {
+        return picked;
+    }
+    let layers: Vec<_> = map.layers.iter().map(|it| LayerSummary::new(map, it, selection.extras)).collect();
+    let mut clues = clues(map, &layers);
+    if picks_ledges {
+        picked.one_way = of_kind(&clues, Clue::Ledge).filter(|it| !selection.solid.contains(it)).collect();
+        selection.one_way.clone_from(&picked.one_way);
+    }
+    if picks_solids {
+        let mut solids = rules::solids(&layers);
+        if selection.extras.clues {
+            spare_passable_shapes(&mut solids, &layers);
+            selection.solid = solids.iter().cloned().collect();
+            let Outcome { left, .. } = Outcome::of(map, selection);
+            solids.extend(of_kind(&clues, Clue::Solid).filter(|selector| left.contains(selector)));
         }
+        picked.solid = solids.into_iter().collect();
+        selection.solid.clone_from(&picked.solid);
+
+        clues.retain(|_, &mut clue| clue != Clue::Slope || selection.slopes.is_empty());
+        picked.hints.extend(unnamed_values(map, &layers, selection));
+        picked.hints.extend(left_out(clues, &Outcome::of(map, selection)));
     }
-    // Rectangles drawn by hand often only add to tiles that carry their own shapes.
-    let is_marked = |summary: &LayerSummary| summary.meaning == Meaning::Solid;
-    let has_drawn = layers.iter().any(|summary| is_marked(summary) && summary.tiles.is_empty());
-    let has_painted = layers.iter().any(|summary| is_marked(summary) && !summary.tiles.is_empty());
-    if has_drawn && !has_painted && layers.iter().any(LayerSummary::is_shaped_terrain) {
-        picks.insert(Selector::shapes());
+    picked
+}
+
+fn of_kind(clues: &BTreeMap<Selector, Clue>, kind: Clue) -> impl Iterator<Item = Selector> {
+    clues.iter().filter(move |&(_, &clue)| clue == kind).map(|(selector, _)| selector.clone())
+}
+
+/// Coins and ladders have collision shapes too, and a bare `shapes` would make them solid.
+fn spare_passable_shapes(solids: &mut Picks, layers: &[LayerSummary]) {
+    let shaped = layers.iter().filter(|summary| summary.shaped_cells() > 0);
+    let (passable, others): (Vec<_>, Vec<_>) =
+        shaped.partition(|summary| summary.meaning == Meaning::Passable);
+    if passable.iter().any(|summary| !summary.is_ledge()) && solids.remove(&Selector::shapes()) {
+        solids.extend(others.iter().map(|summary| Selector::shapes_of(summary.name())));
     }
-    picks
 }
 
-/// Layers named for walls, platforms or ground, by their tiles' shapes where most have some.
-fn terrain(layers: &[LayerSummary]) -> Picks {
-    let mut picks = Picks::new();
-    for summary in layers {
-        let has_solid_values = summary.values().any(|(_, meaning)| meaning >= Meaning::Terrain);
-        if summary.is_shaped_terrain() {
-            picks.insert(Selector::shapes());
-        } else if summary.meaning >= Meaning::Terrain && !summary.is_backdrop()
-            || summary.meaning != Meaning::Passable && has_solid_values
-        {
-            picks.extend(summary.whole());
-        }
-    }
-    picks
+/// The selectors of a map, by what a selection does with the things that answer to them.
+#[derive(Default)]
+struct Outcome {
+    /// Some of it is taken, in any role.
+    taken: BTreeSet<Selector>,
+    /// Some of it is taken as something other than a solid.
+    set_apart: BTreeSet<Selector>,
+    /// Some of it is not taken.
+    left: BTreeSet<Selector>,
 }
 
-fn any_shapes(layers: &[LayerSummary]) -> Picks {
-    let mut candidates = layers.iter().filter(|summary| summary.meaning != Meaning::Passable);
-    candidates.any(|summary| summary.shaped_cells() > 0).then(Selector::shapes).into_iter().collect()
-}
-
-fn floors(layers: &[LayerSummary]) -> Picks {
-    let floors = layers.iter().filter(|summary| summary.meaning == Meaning::Floor && !summary.is_backdrop());
-    floors.flat_map(LayerSummary::whole).collect()
-}
-
-/// An LDtk project with one IntGrid layer keeps its collisions there.
-fn only_int_grid(layers: &[LayerSummary]) -> Picks {
-    let grids =
-        layers.iter().filter(|summary| summary.layer.is_int_grid && summary.meaning != Meaning::Passable);
-    let names: BTreeSet<_> = grids.clone().map(|summary| &summary.layer.meta.name).collect();
-    grids.filter(|_| names.len() == 1).flat_map(LayerSummary::whole).collect()
-}
-
-/// What one layer holds, and what it is called.
-struct LayerSummary<'a> {
-    layer: &'a Layer,
-    meaning: Meaning,
-    tiles: Vec<(&'a Tile, usize)>,
-}
-
-impl<'a> LayerSummary<'a> {
-    fn new(map: &'a Map, layer: &'a Layer) -> Self {
-        let flag = layer.meta.properties.iter().find(|(name, _)| is_solid_flag(name));
-        let named = match meaning(&layer.meta.name) {
-            Meaning::Unknown => meaning(&layer.meta.class),
-            known => known,
-        };
-        let meaning = match flag {
-            Some((_, value)) if is_true(value) => Meaning::Solid,
-            Some((_, value)) if value == false || value == "false" => Meaning::Passable,
-            _ if named == Meaning::Unknown => {
-                layer.aliases.iter().map(|group| meaning(group)).max().unwrap_or(named)
+impl Outcome {
+    fn of(map: &Map, selection: &Selection) -> Self {
+        let mut outcome = Self::default();
+        for answers in matching::of_each(map) {
+            let role = selection.claim(&answers).map(|claim| claim.role);
+            if selection.spawns(&answers) || role.is_some_and(|role| role != Role::Solid) {
+                outcome.set_apart.extend(answers.iter().cloned());
+                outcome.taken.extend(answers);
+            } else if role.is_some() || selection.slope(&answers).is_some() {
+                outcome.taken.extend(answers);
+            } else {
+                outcome.left.extend(answers);
             }
-            _ => named,
-        };
-        Self { layer, meaning, tiles: map.tiles_of(layer) }
-    }
-
-    /// The selectors for all of the layer that may be solid. None if that would give no box.
-    fn whole(&self) -> Vec<Selector> {
-        let name = &self.layer.meta.name;
-        if self.layer.is_int_grid {
-            let has_walls = self.values().any(|(_, meaning)| meaning == Meaning::Wall);
-            let is_open = |meaning| meaning == Meaning::Passable || meaning == Meaning::Floor && has_walls;
-            let solid = self.values().filter(|&(_, meaning)| !is_open(meaning));
-            solid.map(|(value, _)| Selector::layer_value(name, value)).collect()
-        } else if self.tiles.is_empty()
-            && self.layer.objects.iter().all(|it| it.geometry.skip_reason().is_some())
-        {
-            Vec::new()
-        } else {
-            vec![Selector::layer(name)]
         }
+        outcome
     }
+}
 
-    /// The IntGrid values in use, each judged by its name or else by its group's.
-    fn values(&self) -> impl Iterator<Item = (u32, Meaning)> {
-        self.tiles.iter().filter_map(|(tile, _)| {
-            let names = [tile.meta.class.as_str()].into_iter().chain(tile.meta.flags());
-            let known = names.map(meaning).find(|&meaning| meaning != Meaning::Unknown);
-            Some((tile.value?, known.unwrap_or(Meaning::Unknown)))
-        })
-    }
+fn left_out(clues: BTreeMap<Selector, Clue>, outcome: &Outcome) -> Vec<Hint> {
+    let hint = |(selector, clue)| match clue {
+        Clue::Ledge => (!outcome.set_apart.contains(&selector)).then_some(Hint::Ledge(selector)),
+        Clue::Slope => Some(Hint::Slope(selector)),
+        Clue::Solid | Clue::MaybeSolid => {
+            (!outcome.taken.contains(&selector)).then_some(Hint::Solid(selector))
+        }
+    };
+    clues.into_iter().filter_map(hint).collect()
+}
 
-    /// The classes of its tiles and its rectangles.
-    fn classes(&self) -> impl Iterator<Item = &str> {
-        let rectangles = self.layer.objects.iter().filter(|object| object.geometry.skip_reason().is_none());
-        let metadata = self.tiles.iter().map(|(tile, _)| &tile.meta).chain(rectangles.map(|it| &it.meta));
-        metadata.map(|meta| meta.class.as_str())
-    }
-
-    fn shaped_cells(&self) -> usize {
-        self.tiles.iter().filter(|(tile, _)| tile.has_boxes()).map(|(_, count)| count).sum()
-    }
-
-    fn is_shaped_terrain(&self) -> bool {
-        self.meaning >= Meaning::Terrain && 2 * self.shaped_cells() > self.layer.cells.len()
-    }
-
-    /// Ground that leaves no room to move is the floor of a game seen from above.
-    fn is_backdrop(&self) -> bool {
-        !self.layer.is_int_grid && 10 * self.layer.cells.len() as u64 > 9 * self.layer.capacity
-    }
+fn unnamed_values(map: &Map, layers: &[LayerSummary], selection: &Selection) -> Option<Hint> {
+    let mut values = layers.iter().filter(|summary| summary.layer.is_int_grid).flat_map(LayerSummary::whole);
+    (map.lacks_definitions && values.any(|value| selection.solid.contains(&value)))
+        .then_some(Hint::UnnamedValues)
 }

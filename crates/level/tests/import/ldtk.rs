@@ -1,4 +1,5 @@
-use jostle_level::{Import, Role};
+use jostle::Slope;
+use jostle_level::{Hint, Import, Role};
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -122,4 +123,80 @@ fn an_int_grid_of_the_wrong_length_is_refused() {
     let text =
         project("Free", &[level("One", [0, 0], instance("Grid", "IntGrid", json!({"intGridCsv": [1]})))]);
     assert_refused(read_files(&Import::new(), &[("p", &text)]), &["level `One`", "layer `Grid`", "1 cells"]);
+}
+
+fn painted(tiles: Value) -> String {
+    let layer = instance("Ground", "AutoLayer", json!({"autoLayerTiles": tiles, "__tilesetDefUid": 4}));
+    project("Free", &[level("One", [0, 0], layer)])
+}
+
+#[test]
+fn stacked_tiles_count_once() {
+    let text = painted(json!([{"px": [0, 0], "t": 9}, {"px": [0, 0], "t": 1}, {"px": [1, 0], "t": 1}]));
+    assert_eq!(solids(&read(&Import::new(), &text)), [[0.0, 0.0, 8.0, 8.0]]);
+    let unmerged = read(&Import::new().unmerged(selector("layer:Ground")), &text);
+    assert_eq!(Vec::from_iter(unmerged.pieces().iter().map(|it| it.source.tile_id())), [Some(9)]);
+    assert_eq!(read(&Import::new().spawn(selector("layer:Ground")), &text).spawn_points().len(), 1);
+
+    let spiky = read(&solid("layer:Ground").sensor(selector("property:Spiky")), &text);
+    assert_eq!((solids(&spiky).len(), boxes(&spiky, Role::Sensor).len()), (1, 1));
+}
+
+#[test]
+fn tiles_half_a_cell_off_the_grid_leave_no_hole() {
+    let row = painted(json!([{"px": [-12, 0]}, {"px": [-4, 0]}, {"px": [4, 0]}]));
+    assert_eq!(solids(&read(&solid("layer:Ground"), &row)), [[-8.0, 0.0, 24.0, 8.0]]);
+    let column = painted(json!([{"px": [0, -4]}, {"px": [0, 4]}]));
+    assert_eq!(solids(&read(&solid("layer:Ground"), &column)), [[0.0, 0.0, 8.0, 16.0]]);
+}
+
+#[test]
+fn a_slope_tile_flips_and_hides_the_tiles_under_it() {
+    let text = painted(json!([{"px": [0, 0], "t": 1}, {"px": [0, 0], "t": 2, "f": 1}]));
+    let level = read(&solid("layer:Ground").slope("tile:2=0,1".parse().unwrap()), &text);
+    assert_eq!(
+        (solids(&level), slopes(&level, Role::Solid)),
+        (vec![], vec![([0.0, 0.0, 8.0, 8.0], Slope::PosXNegY)])
+    );
+}
+
+#[test]
+fn int_grid_values_become_slopes() {
+    let text = project("Free", &[level("One", [0, 0], grid([1, 2, 0]))]);
+    for slope in ["layer:Grid=2=0,1", "class:ladder=0,1", "tile:2=0,1", "tile:grid:2-5=0,1"] {
+        let level = read(&Import::new().slope(slope.parse().unwrap()), &text);
+        assert_eq!(slopes(&level, Role::Solid), [([8.0, 0.0, 8.0, 8.0], Slope::NegXNegY)], "{slope}");
+        assert_eq!(solids(&level), [[0.0, 0.0, 8.0, 8.0]]);
+    }
+}
+
+#[test]
+fn an_int_grid_value_may_be_a_ledge() {
+    let text = project("Free", &[level("One", [0, 0], grid([1, 2, 0]))]).replace("ladder", "one_way");
+    let level = read(&Import::new().auto(), &text);
+    assert_eq!((solids(&level).len(), boxes(&level, Role::OneWay)), (1, vec![[8.0, 0.0, 8.0, 8.0]]));
+}
+
+#[test]
+fn a_lone_level_takes_its_names_from_its_project_or_warns() {
+    let one = level("One", [0, 0], grid([1, 2, 0]));
+    let (own, other) = (two_levels("Free"), project("Free", &[]));
+    let beside =
+        |project| read_files(&Import::new(), &[("a.b/One.ldtkl", &one.to_string()), ("a.b.ldtk", project)]);
+    let named = beside(&own).unwrap();
+    assert_eq!((printed(named.picked()).as_str(), named.hints()), ("layer:Grid=1", &[][..]));
+    assert_eq!(beside(&other).unwrap().hints(), [Hint::UnnamedValues]);
+    assert_eq!(read(&Import::new(), &one.to_string()).hints(), [Hint::UnnamedValues]);
+    assert_eq!(read(&solid("layer:Grid=1"), &one.to_string()).hints(), []);
+}
+
+#[test]
+fn projects_from_before_0_6_are_refused() {
+    let saved_by = |version| two_levels("Free").replacen('{', &format!(r#"{{"jsonVersion": {version}, "#), 1);
+    for old in [r#""0.5.2""#, r#""0.2.1-beta""#, "1"] {
+        assert_refused(read_files(&Import::new(), &[("p", &saved_by(old))]), &[old, "newer LDtk"]);
+    }
+    for new in [r#""0.6.0""#, r#""0.10.0""#, r#""1.5.3""#] {
+        assert_eq!(solids(&read(&Import::new(), &saved_by(new))).len(), 2);
+    }
 }

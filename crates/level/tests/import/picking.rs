@@ -59,3 +59,31 @@ fn with_nothing_plain_the_error_lists_the_choices() {
     let map = tmx(&layer("Tile Layer 1", "1,0"));
     assert_refused(read_files(&Import::new(), &[("map", &map)]), &["plainly solid", "`layer:Tile Layer 1`"]);
 }
+
+/// A map that is four cells square. Its layers are saved whole, or else as their non-empty rows.
+fn twin(layers: &[(&str, &str)], is_infinite: bool) -> String {
+    let chunked = |name, rows: &str| {
+        let filled = rows.split(' ').enumerate().filter(|(_, row)| row.contains('1'));
+        let chunks =
+            filled.map(|(y, row)| format!("<chunk x='0' y='{y}' width='6' height='1'>{row},0,0</chunk>"));
+        format!("<layer name='{name}'><data encoding='csv'>{}</data></layer>", String::from_iter(chunks))
+    };
+    let layers =
+        layers.iter().map(|&(name, rows)| if is_infinite { chunked(name, rows) } else { layer(name, rows) });
+    tmx(&String::from_iter(layers)).replace("<map ", "<map width='4' height='4' ")
+}
+
+#[test]
+fn an_infinite_map_is_picked_like_its_finite_twin() {
+    let side_on = [("Ground", "0,0,0,0 0,0,0,0 1,1,1,1 1,1,1,1")];
+    let top_down =
+        [("Ground", "1,1,1,1 1,1,1,1 1,1,1,1 1,1,1,1"), ("Walls", "1,0,0,0 0,0,0,0 0,0,0,0 0,0,0,0")];
+    for is_infinite in [false, true] {
+        assert_eq!(printed(read(&Import::new(), &twin(&side_on, is_infinite)).picked()), "layer:Ground");
+        assert_eq!(printed(read(&Import::new(), &twin(&top_down, is_infinite)).picked()), "layer:Walls");
+    }
+    let full_chunk =
+        r#"{"name": "Ground", "chunks": [{"x": -2, "y": 3, "width": 2, "height": 1, "data": [1, 1]}]}"#;
+    let json = tmj("", full_chunk).replacen('{', r#"{"width": 2, "height": 4, "#, 1);
+    assert_eq!(printed(read(&Import::new(), &json).picked()), "layer:Ground");
+}

@@ -56,10 +56,21 @@ fn a_selector_that_matches_nothing_lists_those_that_do() {
 
 #[test]
 fn selectors_print_as_they_parse() {
-    for text in ["shapes", "layer:A b", "layer:A=2", "property:a:b", "class:C", "name:N"] {
+    for text in [
+        "shapes",
+        "layer:A b",
+        "layer:A=2",
+        "property:a:b",
+        "class:C",
+        "name:N",
+        "has:H",
+        "shapes:A",
+        "tile:1",
+        "tile:a:b:1,4-7",
+    ] {
         assert_eq!(selector(text).to_string(), text);
     }
-    for text in ["", "Ground", "layer", "shapes:A", "tile:1"] {
+    for text in ["", "Ground", "layer", "tile", "tile:", "tile:A", "tile:7-4", "tile:1,", "tile:-1"] {
         assert!(text.parse::<Selector>().is_err(), "{text}");
     }
 }

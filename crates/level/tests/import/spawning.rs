@@ -1,7 +1,7 @@
-use jostle::{Filter, Side, World};
+use jostle::{DVec2, Filter, Side, World};
 use jostle_level::{Import, Level};
 
-use crate::support::{CAVE, layer, read, selector, solid, tmx};
+use crate::support::*;
 
 fn cave() -> Level {
     Import::new().one_way(selector("class:plank")).sensor(selector("class:exit")).read(CAVE).unwrap()
@@ -63,4 +63,31 @@ fn boxes_go_indoors_while_there_is_room() {
 #[test]
 fn a_vast_bare_floor_takes_boxes_from_the_sky() {
     assert_eq!(objects(&[[0.0, 0.0, 1e6, 10.0]]).scatter(100, 1).unwrap().len(), 100);
+}
+
+#[test]
+fn boxes_are_scattered_in_the_air_over_a_slope_and_never_inside_one() {
+    let valley = polygon("0,0 100,100 200,0 200,200 100,120 0,200");
+    let level = read(&solid("layer:A").polygons(), &tmx(&object_layer("A", &valley)));
+    for body in level.scatter(50, 1).unwrap() {
+        let corners =
+            [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|it| body.min + body.size * DVec2::from(it));
+        assert!(
+            body.min.y > 0.0 && corners.iter().all(|corner| !is_covered(&level, corner.to_array())),
+            "{body:?}"
+        );
+    }
+}
+
+#[test]
+fn the_bounds_of_a_spawn_point_follow_its_rotation() {
+    let bounds = |attributes| {
+        let object = format!("<object name='n' x='100' y='50' width='20' height='4' {attributes}/>");
+        let map = tmx(&(layer("Ground", "1,0") + &object_layer("A", &object)));
+        let (min, size) = read(&Import::new().spawn(selector("name:n")), &map).spawn_points()[0].bounds();
+        [min.x, min.y, size.x, size.y]
+    };
+    assert_eq!(bounds(""), [100.0, 50.0, 20.0, 4.0]);
+    assert_eq!(bounds("rotation='90'"), [96.0, 50.0, 4.0, 20.0]);
+    assert_eq!(bounds("rotation='-90' gid='1'"), [96.0, 30.0, 4.0, 20.0]);
 }

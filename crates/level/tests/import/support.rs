@@ -1,6 +1,7 @@
 use std::fs;
 
-use jostle_level::{Error, Import, Level, Role, Selector};
+use jostle::{DVec2, Slope};
+use jostle_level::{Error, Import, Level, Piece, Role, Selector};
 use tempfile::TempDir;
 
 pub(crate) const CAVE: &str = "tests/fixtures/cave.tmx";
@@ -40,9 +41,9 @@ pub(crate) fn assert_refused(result: Result<Level, Error>, naming: &[&str]) {
     }
 }
 
-/// The pieces of one role as x, y, width and height, in order of x and then y.
+/// The boxes of one role as x, y, width and height, in order of x and then y.
 pub(crate) fn boxes(level: &Level, role: Role) -> Vec<[f64; 4]> {
-    let pieces = level.pieces().iter().filter(|piece| piece.role == role);
+    let pieces = level.pieces().iter().filter(|piece| piece.role == role && piece.slope.is_none());
     let mut boxes: Vec<_> = pieces.map(|it| [it.min[0], it.min[1], it.size[0], it.size[1]]).collect();
     boxes.sort_by(|a, b| a.partial_cmp(b).unwrap());
     boxes
@@ -50,6 +51,50 @@ pub(crate) fn boxes(level: &Level, role: Role) -> Vec<[f64; 4]> {
 
 pub(crate) fn solids(level: &Level) -> Vec<[f64; 4]> {
     boxes(level, Role::Solid)
+}
+
+/// The slopes of one role, as for [`boxes`].
+pub(crate) fn slopes(level: &Level, role: Role) -> Vec<([f64; 4], Slope)> {
+    let pieces = level.pieces().iter().filter(|piece| piece.role == role);
+    let mut slopes: Vec<_> =
+        pieces.filter_map(|it| Some(([it.min[0], it.min[1], it.size[0], it.size[1]], it.slope?))).collect();
+    slopes.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    slopes
+}
+
+pub(crate) fn covers(piece: &Piece, point: DVec2) -> bool {
+    let from_center = point - (piece.min + piece.size / 2.0);
+    from_center.abs().cmple(piece.size / 2.0).all()
+        && piece.slope.is_none_or(|slope| slope.normal(piece.size).dot(from_center) <= 0.0)
+}
+
+pub(crate) fn is_covered(level: &Level, point: [f64; 2]) -> bool {
+    level.pieces().iter().any(|piece| covers(piece, point.into()))
+}
+
+pub(crate) fn printed<T: ToString>(items: &[T]) -> String {
+    Vec::from_iter(items.iter().map(T::to_string)).join(" ")
+}
+
+pub(crate) fn object_layer(name: &str, objects: &str) -> String {
+    format!("<objectgroup name='{name}'>{objects}</objectgroup>")
+}
+
+pub(crate) fn polygon(points: &str) -> String {
+    format!("<object><polygon points='{points}'/></object>")
+}
+
+pub(crate) fn flag(name: &str) -> String {
+    format!("<properties><property name='{name}' type='bool' value='true'/></properties>")
+}
+
+/// A tileset whose first tiles have these collision shapes.
+pub(crate) fn shaped_tiles(shapes: &[&str]) -> String {
+    let tile = |(id, shapes)| format!("<tile id='{id}'><objectgroup>{shapes}</objectgroup></tile>");
+    format!(
+        "<tileset firstgid='1' name='set'>{}</tileset>",
+        String::from_iter(shapes.iter().enumerate().map(tile))
+    )
 }
 
 /// An XML map with a grid of 10 pixels.

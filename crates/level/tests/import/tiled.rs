@@ -238,3 +238,14 @@ fn levels_are_told_from_scenes_and_other_files() {
         assert_eq!(is_map(folder(&[(name, text)]).path().join(name)), expected, "{name}");
     }
 }
+
+#[test]
+fn an_image_layer_or_an_empty_group_does_not_hide_a_group_of_its_name() {
+    let group =
+        r#"{"type": "group", "name": "A", "layers": [{"name": "B", "width": 1, "height": 1, "data": [1]}]}"#;
+    for other in ["imagelayer", "group"] {
+        let json = tmj("", &format!(r#"{{"type": "{other}", "name": "A"}}, {group}"#));
+        let xml = tmx(&format!("<{other} name='A'/><group name='A'>{}</group>", layer("B", "1")));
+        assert_eq!([json, xml].map(|text| solids(&read(&solid("layer:A"), &text)).len()), [1, 1]);
+    }
+}

@@ -30,10 +30,14 @@ pub(crate) struct Quota {
 
 impl Quota {
     pub(crate) const REFERENCED_BYTES: Self = Self::new(1 << 30, "bytes of referenced files");
+    pub(crate) const PATTERN_TRIES: Self = Self::new(1 << 22, "file names tried against patterns");
     pub(crate) const CELLS: Self = Self::new(1 << 27, "cells");
     pub(crate) const TILES: Self = Self::new(1 << 24, "non-empty cells");
     pub(crate) const SHAPES: Self = Self::new(1 << 26, "selected tile shapes");
-    pub(crate) const BOXES: Self = Self::new(1 << 22, "boxes and spawn points");
+    pub(crate) const BOXES: Self = Self::new(1 << 22, "boxes, slopes and spawn points");
+    pub(crate) const CORNERS_OF_ONE: Self = Self::new(1 << 18, "corners, crossings and cuts in one outline");
+    pub(crate) const CORNERS: Self = Self::new(1 << 22, "corners, crossings and cuts in all outlines");
+    pub(crate) const COMPARISONS: Self = Self::new(1 << 27, "comparisons between the edges of outlines");
 
     const fn new(limit: u64, unit: &'static str) -> Self {
         Self { limit: limit >> SHRINK, used: 0, unit }

@@ -129,3 +129,14 @@ fn nested_groups_and_properties() {
         tmx(&format!("<objectgroup>{classes}</objectgroup>{OBJECT}"))
     });
 }
+
+#[test]
+fn corners_of_outlines() {
+    let lines = |count: usize, corners: usize| {
+        let line = format!("<object><polyline points='{}'/></object>", "0,0 ".repeat(corners));
+        tmx(&format!("<objectgroup name='A'>{}</objectgroup>", line.repeat(count)))
+    };
+    let import = layer_a().polygons();
+    assert_limit(&import, Quota::CORNERS_OF_ONE.limit, "one outline", |n| lines(1, n));
+    assert_limit(&import, Quota::CORNERS.limit / 32, "all outlines", |n| lines(n, 32));
+}

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::document::{Definitions, EntityDefinition, LayerDefinition, TilesetDefinition};
 use crate::base::selector::Selector;
-use crate::map::Tile;
 use crate::map::metadata::{Metadata, Properties};
+use crate::map::tile::Tile;
 
 pub(super) struct Catalog<'a> {
     pub(super) tiles: Vec<Tile>,
@@ -23,14 +23,14 @@ pub(super) struct Catalog<'a> {
 
 impl<'a> Catalog<'a> {
     pub(super) fn new(definitions: &'a Definitions) -> Self {
-        let names = definitions.entities.iter().map(|entity| &entity.identifier);
         let mut catalog = Self {
             tiles: vec![Tile::default()],
-            selectors: names.flat_map(|name| [Selector::class(name), Selector::name(name)]).collect(),
+            selectors: Vec::new(),
             pictures: HashMap::new(),
             values: HashMap::new(),
-            entities: definitions.entities.iter().map(|it| (it.identifier.as_str(), it)).collect(),
+            entities: HashMap::new(),
         };
+        definitions.entities.iter().for_each(|entity| catalog.define_entity(entity));
         definitions.tilesets.iter().for_each(|tileset| catalog.define_tileset(tileset));
         definitions.layers.iter().for_each(|layer| catalog.define_layer(layer));
         catalog
@@ -52,10 +52,17 @@ impl<'a> Catalog<'a> {
         self.entities.get(identifier).copied()
     }
 
+    fn define_entity(&mut self, entity: &'a EntityDefinition) {
+        self.selectors.extend([Selector::class(&entity.identifier), Selector::name(&entity.identifier)]);
+        let fields = entity.field_defs.iter().map(|field| &field.identifier);
+        self.selectors.extend(fields.chain(&entity.tags).map(Selector::has));
+        self.entities.insert(&entity.identifier, entity);
+    }
+
     fn define_tileset(&mut self, tileset: &TilesetDefinition) {
         let mut by_id = BTreeMap::from([(None, Properties::new())]);
         for tag in &tileset.enum_tags {
-            self.selectors.push(Selector::property(&tag.enum_value_id));
+            self.selectors.extend(flag(&tag.enum_value_id));
             for id in &tag.tile_ids {
                 by_id.entry(Some(id.0)).or_default().insert(tag.enum_value_id.clone(), Value::Bool(true));
             }
@@ -80,7 +87,7 @@ impl<'a> Catalog<'a> {
             let group = definition.group_uid.and_then(|uid| groups.get(&uid.0)?.identifier.clone());
             self.selectors.push(Selector::layer_value(&layer.identifier, value));
             self.selectors.extend(definition.identifier.iter().map(Selector::class));
-            self.selectors.extend(group.iter().map(Selector::property));
+            self.selectors.extend(group.iter().flat_map(|name| flag(name)));
             let class = definition.identifier.clone().unwrap_or_default();
             let properties = group.into_iter().map(|group| (group, Value::Bool(true))).collect();
             self.define_value(
@@ -101,4 +108,8 @@ impl<'a> Catalog<'a> {
         self.tiles.push(Tile { meta: Arc::new(meta), value, ..Tile::default() });
         self.tiles.len() as u32 - 1
     }
+}
+
+fn flag(name: &str) -> [Selector; 2] {
+    [Selector::property(name), Selector::has(name)]
 }

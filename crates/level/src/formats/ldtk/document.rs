@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::version;
 use crate::base::error::Result;
 use crate::formats::number::{Real, Whole};
 
@@ -15,17 +16,14 @@ pub(crate) struct Project {
     pub(super) world_layout: Option<Layout>,
     pub(super) levels: Vec<Level>,
     pub(super) worlds: Vec<World>,
+    #[serde(skip)]
+    pub(super) lacks_definitions: bool,
 }
 
 impl Project {
     pub(crate) fn parse(text: &str) -> Result<Self> {
+        version::check(text)?;
         Ok(serde_json::from_str(text)?)
-    }
-
-    /// A level file on its own, at the origin and without its project's definitions.
-    pub(crate) fn parse_lone_level(text: &str) -> Result<Self> {
-        let levels = vec![serde_json::from_str(text)?];
-        Ok(Self { levels, world_layout: Some(Layout::LinearHorizontal), ..Self::default() })
     }
 }
 
@@ -102,6 +100,9 @@ pub(super) struct Tile {
     pub(super) px: [Real; 2],
     #[serde(default, rename = "t")]
     pub(super) id: Whole<u32>,
+    /// Bit 0 mirrors it horizontally, and bit 1 vertically.
+    #[serde(default, rename = "f")]
+    pub(super) flips: Whole<u32>,
 }
 
 #[derive(Deserialize)]
@@ -169,6 +170,14 @@ pub(super) struct EntityDefinition {
     pub(super) height: Real,
     pub(super) pivot_x: Real,
     pub(super) pivot_y: Real,
+    pub(super) tags: Vec<String>,
+    pub(super) field_defs: Vec<FieldDefinition>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct FieldDefinition {
+    pub(super) identifier: String,
 }
 
 #[derive(Default, Deserialize)]

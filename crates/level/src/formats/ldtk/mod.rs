@@ -5,6 +5,8 @@
 mod catalog;
 pub(crate) mod document;
 mod layout;
+pub(crate) mod lone_level;
+mod version;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -22,7 +24,8 @@ use crate::formats::files::{Open, References};
 use crate::formats::number::pair;
 use crate::map::geometry::Geometry;
 use crate::map::metadata::Metadata;
-use crate::map::{Cell, Flip, Layer, Map, Object};
+use crate::map::tile::Flip;
+use crate::map::{Cell, Elsewhere, Layer, Map, Object};
 
 /// The editor's own default.
 const GRID_SIZE: f64 = 16.0;
@@ -55,7 +58,8 @@ pub(crate) fn read(path: &Path, project: &Project, level: Option<&str>, open: Op
         tiles: catalog.tiles,
         layers,
         // A game reads all of its levels with the same selectors, and not every level has a ladder.
-        defined_elsewhere: if level.is_some() { catalog.selectors } else { Vec::new() },
+        elsewhere: if level.is_some() { Elsewhere::Defined(catalog.selectors) } else { Elsewhere::Nothing },
+        lacks_definitions: project.lacks_definitions,
     })
 }
 
@@ -102,10 +106,12 @@ impl LdtkReader<'_> {
         }
         for tile in written.grid_tiles.iter().chain(&written.auto_layer_tiles) {
             self.tile_quota.spend(1)?;
-            // Rules may nudge a tile off the grid. It still stands for the nearest cell.
-            let at = tile.px.map(|px| (px.0 / grid_size).round() as i32);
+            // Rules may nudge a tile off the grid. It still stands for the nearest cell, and halves all go
+            // one way, or a row would part at zero.
+            let at = tile.px.map(|px| (px.0 / grid_size + 0.5).floor() as i32);
+            let flip = Flip { diagonal: false, mirror: [1, 2].map(|bit| tile.flips.0 & bit != 0) };
             let index = self.catalog.picture(written.tileset_uid.map(|uid| uid.0), tile.id.0);
-            cells.push(Cell { at, tile: index, id: tile.id.0, flip: Flip::default() });
+            cells.push(Cell { at, tile: index, id: tile.id.0, flip });
         }
         let offset =
             [written.total_offset_x.or(written.px_offset_x), written.total_offset_y.or(written.px_offset_y)];
@@ -115,6 +121,7 @@ impl LdtkReader<'_> {
             cell_size: DVec2::splat(grid_size),
             capacity,
             is_int_grid,
+            stacked: stacked(&cells),
             cells,
             objects: written.entity_instances.iter().map(|entity| self.entity(entity)).collect(),
             ..Layer::default()
@@ -155,11 +162,10 @@ impl LdtkReader<'_> {
             entity.height.or(definition.map(|it| it.height)),
         ];
         let geometry = Geometry {
-            kind: None,
             position: pair(entity.px),
             pivot: pair(pivot.unwrap_or_default()),
             size: pair(size.map(Option::unwrap_or_default)),
-            rotation: 0.0,
+            ..Geometry::default()
         };
         let iid = entity.iid.iter().map(|iid| ("iid".to_owned(), iid.as_str().into()));
         let tags = entity.tags.iter().map(|tag| (tag.clone(), Value::Bool(true)));
@@ -170,6 +176,14 @@ impl LdtkReader<'_> {
             properties: iid.chain(tags).chain(fields).collect(),
             ..Metadata::default()
         };
-        Object { meta: Arc::new(meta), id: None, tile_id: None, geometry }
+        Object { meta: Arc::new(meta), id: None, shown: None, geometry }
     }
+}
+
+/// How many cells lie on top of another.
+fn stacked(cells: &[Cell]) -> usize {
+    let mut places: Vec<_> = cells.iter().map(|&Cell { at: [x, y], .. }| [y, x]).collect();
+    places.sort_unstable();
+    places.dedup();
+    cells.len() - places.len()
 }

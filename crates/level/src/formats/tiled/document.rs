@@ -1,17 +1,25 @@
 //! A Tiled file as written, in either syntax. Fields are named as Tiled's JSON names them.
 
+use std::sync::Arc;
+
+use jostle::DVec2;
 use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny};
 
 use super::data::Data;
 use super::json;
 use super::json::Collection;
-use crate::formats::number::{Real, Whole};
+use crate::formats::number::{Real, Whole, pair};
 use crate::map::metadata::Properties;
 
 #[derive(Deserialize)]
 pub(super) struct Map {
     pub(super) orientation: Option<String>,
+    /// In cells. An infinite map may have outgrown it.
+    #[serde(default)]
+    pub(super) width: Real,
+    #[serde(default)]
+    pub(super) height: Real,
     pub(super) tilewidth: Whole<u32>,
     pub(super) tileheight: Whole<u32>,
     #[serde(default)]
@@ -23,6 +31,7 @@ pub(super) struct Map {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Layer {
+    pub(super) r#type: String,
     pub(super) name: String,
     pub(super) class: String,
     pub(super) offsetx: Real,
@@ -73,11 +82,22 @@ pub(super) struct Object {
     pub(super) ellipse: bool,
     pub(super) capsule: bool,
     pub(super) point: bool,
-    pub(super) polygon: Option<IgnoredAny>,
-    pub(super) polyline: Option<IgnoredAny>,
+    pub(super) polygon: Option<Points>,
+    pub(super) polyline: Option<Points>,
     pub(super) text: Option<IgnoredAny>,
     #[serde(deserialize_with = "json::properties")]
     pub(super) properties: Properties,
+}
+
+/// The corners of a polygon or a polyline. A template shares them with its instances.
+#[derive(Default, Deserialize)]
+#[serde(from = "Vec<Offset>")]
+pub(super) struct Points(pub(super) Arc<[DVec2]>);
+
+impl From<Vec<Offset>> for Points {
+    fn from(points: Vec<Offset>) -> Self {
+        Self(points.into_iter().map(|Offset { x, y }| pair([x, y])).collect())
+    }
 }
 
 /// A tileset, or with `source` a reference to one.

@@ -1,5 +1,7 @@
 //! The place and shape of an object, in a layer or on a tile.
 
+use std::sync::Arc;
+
 use jostle::DVec2;
 
 use super::document;
@@ -19,7 +21,12 @@ pub(super) fn geometry_of(object: &document::Object, template: Option<&Template>
         pivot: DVec2::ZERO,
         size: size(sized),
         rotation: object.rotation.or(base.and_then(|base| base.rotation)).unwrap_or_default().0,
+        points: points(object).or_else(|| base.and_then(points)).unwrap_or_default(),
     }
+}
+
+fn points(object: &document::Object) -> Option<Arc<[DVec2]>> {
+    object.polygon.as_ref().or(object.polyline.as_ref()).map(|points| Arc::clone(&points.0))
 }
 
 pub(super) fn gid(object: &document::Object) -> Option<Gid> {

@@ -11,7 +11,7 @@ use super::data::Data;
 use super::document::Layer;
 use crate::base::error::{Result, Within, bail};
 use crate::formats::number::Whole;
-use crate::map::Flip;
+use crate::map::tile::Flip;
 
 /// A global tile id, with flips in its top bits.
 #[derive(Clone, Copy)]

@@ -11,8 +11,8 @@ use super::geometry::{geometry_of, gid};
 use super::template::Template;
 use super::tileset::{Assets, GidMap};
 use crate::base::error::{Result, Within};
-use crate::map::Object;
 use crate::map::metadata::Metadata;
+use crate::map::{Object, Shown};
 
 /// Reads an object of an object layer in the map `file`.
 pub(super) fn read(
@@ -37,17 +37,13 @@ pub(super) fn read(
     };
 
     // A template counts its tile in its own tileset, not in the map's.
-    let template_gid_map;
     let shown = match (gid(&written), template.zip(base.and_then(gid))) {
         (Some(gid), _) => Some(gid_map.find(gid)),
-        (None, Some((template, gid))) => {
-            template_gid_map = gid_map_of(template, assets)?;
-            Some(template_gid_map.find(gid))
-        }
+        (None, Some((template, gid))) => Some(gid_map_of(template, assets)?.find(gid)),
         (None, None) => None,
     };
-    if let Some((tileset, id)) = shown {
-        let tile = &assets.tiles[tileset.tile(id) as usize];
+    if let Some(Shown { tile, .. }) = shown {
+        let tile = &assets.tiles[tile as usize];
         geometry.pivot = tile.pivot;
         // Tile objects had no size of their own until they could be resized.
         geometry.size = DVec2::select(geometry.size.cmpeq(DVec2::ZERO), tile.image_size, geometry.size);
@@ -58,8 +54,7 @@ pub(super) fn read(
         meta.inherits.push(Arc::clone(&tile.meta));
     }
     meta.properties = written.properties;
-    let (id, tile_id) = (written.id.map(|id| id.0), shown.map(|(_, id)| id));
-    Ok(Object { meta: Arc::new(meta), id, tile_id, geometry })
+    Ok(Object { meta: Arc::new(meta), id: written.id.map(|id| id.0), shown, geometry })
 }
 
 fn gid_map_of(template: &Template, assets: &mut Assets) -> Result<GidMap> {

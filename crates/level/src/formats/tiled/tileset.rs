@@ -8,8 +8,8 @@ use std::sync::Arc;
 use jostle::DVec2;
 
 use super::document::class_of;
-use super::geometry::geometry_of;
 use super::gids::Gid;
+use super::shapes::Drawing;
 use super::syntax::parse;
 use super::template::Templates;
 use super::{document, xml};
@@ -17,20 +17,20 @@ use crate::base::error::{Result, Within, bail};
 use crate::formats::files;
 use crate::formats::files::{Open, References};
 use crate::formats::number::{Real, pair};
-use crate::map::Tile;
-use crate::map::geometry::ShapeKind;
+use crate::map::Shown;
 use crate::map::metadata::Metadata;
 use crate::map::rect::Rect;
+use crate::map::tile::Tile;
 
 /// A tileset whose tiles are in [`Assets::tiles`].
-pub(super) struct Tileset {
+struct Tileset {
     described: BTreeMap<u32, u32>,
     /// Stands for each tile that the file says nothing about.
     plain: u32,
 }
 
 impl Tileset {
-    pub(super) fn tile(&self, id: u32) -> u32 {
+    fn tile(&self, id: u32) -> u32 {
         self.described.get(&id).copied().unwrap_or(self.plain)
     }
 }
@@ -39,31 +39,33 @@ impl Tileset {
 pub(super) struct GidMap(Vec<(u32, Rc<Tileset>)>);
 
 impl GidMap {
-    /// The tileset that a global id falls in, and the id within it.
-    pub(super) fn find(&self, gid: Gid) -> (&Tileset, u32) {
+    /// The tile that a global id stands for.
+    pub(super) fn find(&self, gid: Gid) -> Shown {
         // The first entry starts at zero, so there is always one.
         let (first, tileset) = &self.0[self.0.partition_point(|(first, _)| *first <= gid.number()) - 1];
-        (tileset, gid.number() - first)
+        let id = gid.number() - first;
+        Shown { tile: tileset.tile(id), id, flip: gid.flip() }
     }
 }
 
-/// The tilesets and templates of a map. Each file is read once.
+/// The tilesets and templates of a map or a world. Each file is read once for each grid.
 pub(super) struct Assets<'a> {
     pub(super) tiles: Vec<Tile>,
     pub(super) templates: Templates,
     pub(super) references: References<'a>,
-    by_path: HashMap<PathBuf, Rc<Tileset>>,
-    grid: DVec2,
+    by_path: HashMap<(PathBuf, [u64; 2]), Rc<Tileset>>,
+    /// The cell size of the map that is being read.
+    pub(super) grid: DVec2,
 }
 
 impl<'a> Assets<'a> {
-    pub(super) fn new(grid: DVec2, open: Open<'a>) -> Self {
+    pub(super) fn new(open: Open<'a>) -> Self {
         Self {
             tiles: vec![Tile { pivot: pivot(""), ..Tile::default() }],
             templates: Templates::default(),
             references: References::new(open),
             by_path: HashMap::new(),
-            grid,
+            grid: DVec2::ONE,
         }
     }
 
@@ -87,7 +89,8 @@ impl<'a> Assets<'a> {
     }
 
     fn external(&mut self, path: PathBuf) -> Result<Rc<Tileset>> {
-        if let Some(known) = self.by_path.get(&path) {
+        let key = (path.clone(), self.grid.to_array().map(f64::to_bits));
+        if let Some(known) = self.by_path.get(&key) {
             return Ok(Rc::clone(known));
         }
         let written = self.references.load(&path, |text| {
@@ -100,7 +103,7 @@ impl<'a> Assets<'a> {
             Ok(written)
         });
         let tileset = self.add(&path, written.within(|| "tileset")?)?;
-        self.by_path.insert(path, Rc::clone(&tileset));
+        self.by_path.insert(key, Rc::clone(&tileset));
         Ok(tileset)
     }
 
@@ -135,22 +138,18 @@ impl<'a> Assets<'a> {
         let (size, zoom) = drawn_size_and_zoom(tileset, native, self.grid);
         let margin = (size - native * zoom) / 2.0;
 
-        let mut shapes = Vec::new();
-        for object in tile.objectgroup.iter().flat_map(|group| &group.objects) {
-            let template = self.templates.of(object, file, &mut self.references)?;
-            let mut shape = geometry_of(object, template.as_deref());
-            shape.size *= zoom;
-            let min = shape.position * zoom + margin;
-            // On an isometric grid, a rectangle is drawn as a diamond.
-            let diamond = (tileset.grid.orientation == "isometric").then_some(ShapeKind::Polygon);
-            shapes.push(shape.skip_reason().or(diamond).map_or(Ok(Rect::new(min, shape.size)), Err));
-        }
         let meta = Arc::new(Metadata {
             class: class_of(&tile.class, &tile.r#type).unwrap_or_default().to_owned(),
             tileset: Some(Arc::clone(tileset_name)),
             properties: tile.properties,
             ..Metadata::default()
         });
+        let is_isometric = tileset.grid.orientation == "isometric";
+        let drawing = Drawing { tile: &meta, zoom, margin, is_isometric };
+        let shapes = match tile.objectgroup {
+            Some(group) => drawing.shapes(*group, file, &mut self.templates, &mut self.references)?,
+            None => Vec::new(),
+        };
         let offset = pair([tileset.tileoffset.x, tileset.tileoffset.y]);
         // The offset stretches with a resized object, just as a shift of its pivot does.
         let pivot = pivot(&tileset.objectalignment) - offset / native;
@@ -160,6 +159,7 @@ impl<'a> Assets<'a> {
             size,
             offset: offset * zoom,
             image_size: native,
+            picture: Rect::new(margin / size, native * zoom / size),
             pivot,
             shapes,
         });

@@ -1,13 +1,15 @@
 //! Reading Tiled's XML into the same [document](super::document) that its JSON gives.
 
+use std::str::FromStr;
+
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::data::Data;
-use super::document::{Chunk, Layer, Map, Object, Offset, ShapeGrid, Template, Tile, Tileset};
+use super::document::{Chunk, Layer, Map, Object, Offset, Points, ShapeGrid, Template, Tile, Tileset};
 use super::element::{Element, with_root};
-use crate::base::error::{Result, bail};
-use crate::formats::number::Whole;
+use crate::base::error::{ContentError, Result, bail};
+use crate::formats::number::{Real, Whole, pair};
 use crate::map::metadata::Properties;
 
 pub(super) fn map(text: &str) -> Result<Map> {
@@ -19,6 +21,8 @@ pub(super) fn map(text: &str) -> Result<Map> {
         };
         Ok(Map {
             orientation: root.text("orientation"),
+            width: Real(map_size.width.0.into()),
+            height: Real(map_size.height.0.into()),
             tilewidth: root.required("tilewidth")?,
             tileheight: root.required("tileheight")?,
             tilesets: root.children("tileset").map(tileset).collect::<Result<_>>()?,
@@ -63,6 +67,7 @@ fn layers(parent: Element, map_size: MapSize, depth: usize) -> Result<Vec<Layer>
 
 fn layer(element: Element) -> Result<Layer> {
     Ok(Layer {
+        r#type: element.tag().to_owned(),
         name: element.text("name").unwrap_or_default(),
         class: element.text("class").unwrap_or_default(),
         offsetx: element.number_or_zero("offsetx")?,
@@ -113,6 +118,7 @@ fn data(element: Element, is_encoded: bool) -> Result<Data> {
 
 fn object(element: Element) -> Result<Object> {
     let marker = |tag| element.child(tag).map(|_| IgnoredAny);
+    let points = |tag| element.child(tag).map(|it| it.number_or_zero("points")).transpose();
     Ok(Object {
         id: element.number("id")?,
         template: element.text("template"),
@@ -128,11 +134,23 @@ fn object(element: Element) -> Result<Object> {
         ellipse: marker("ellipse").is_some(),
         capsule: marker("capsule").is_some(),
         point: marker("point").is_some(),
-        polygon: marker("polygon"),
-        polyline: marker("polyline"),
+        polygon: points("polygon")?,
+        polyline: points("polyline")?,
         text: marker("text"),
         properties: properties(element, 0)?,
     })
+}
+
+impl FromStr for Points {
+    type Err = ContentError;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let point = |text: &str| match text.split_once(',') {
+            Some((x, y)) => Ok(pair([x.parse()?, y.parse()?])),
+            None => bail!("`{text:.40}` is not a point such as `4,-2`"),
+        };
+        text.split_whitespace().map(point).collect::<Result<_>>().map(Self)
+    }
 }
 
 fn tileset(element: Element) -> Result<Tileset> {

@@ -1,20 +1,16 @@
-//! The entry point: read a file, settle the selectors, collect the boxes.
+//! The entry point: what to take, and from which file. It may use every other folder.
+
+pub(crate) mod flags;
+mod run;
 
 use std::io;
 use std::path::Path;
 
 use crate::base::error::Error;
 use crate::base::selector::Selector;
-use crate::base::spelling;
-use crate::convert::collect::collect;
-use crate::formats::detect::Format;
-use crate::formats::files::Open;
-use crate::formats::ldtk::document::Project;
-use crate::formats::{files, ldtk, tiled};
-use crate::map::Map;
+use crate::base::tile_slope::TileSlope;
+use crate::formats::files;
 use crate::output::level::Level;
-use crate::select::matching;
-use crate::select::pick::pick;
 use crate::select::selection::Selection;
 
 /// Says what to take from a level file. One import can read many files.
@@ -35,6 +31,8 @@ use crate::select::selection::Selection;
 #[must_use]
 pub struct Import {
     selection: Selection,
+    /// Selectors for all of a game's maps, which need not select anything in each.
+    shared: Selection,
     level: Option<String>,
 }
 
@@ -74,7 +72,55 @@ impl Import {
         self
     }
 
-    /// Reads one level of an LDtk project, with its top left corner at the origin.
+    /// Makes tiles or IntGrid cells into slopes. They are solid unless given another role.
+    ///
+    /// Where several slopes select a tile, the last one counts.
+    ///
+    /// ```
+    /// use jostle::Slope;
+    /// use jostle_level::{Import, Selector, TileSlope};
+    ///
+    /// let ramp = TileSlope::new(Selector::tile(1), 0.0, 1.0)?;
+    /// let level = Import::new().slope(ramp).read("tests/fixtures/cave.tmx")?;
+    /// assert!(level.pieces().iter().any(|piece| piece.slope == Some(Slope::NegXNegY)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn slope(mut self, slope: TileSlope) -> Self {
+        self.selection.slopes.push(slope);
+        self
+    }
+
+    /// Turns polygons, polylines, ellipses, capsules and turned rectangles into boxes and slopes.
+    ///
+    /// A selected tile that has a slanted collision shape then gives its shapes, and not its cell.
+    pub fn polygons(mut self) -> Self {
+        self.selection.extras.polygons = true;
+        self
+    }
+
+    /// Lets solid selectors take tile objects, each by its collision shapes if it has any.
+    pub fn tile_objects(mut self) -> Self {
+        self.selection.extras.tile_objects = true;
+        self
+    }
+
+    /// Takes [`polygons`](Self::polygons) and [`tile_objects`](Self::tile_objects), and has the pick find ledges
+    /// and solid objects too. `jostle import` does this when it is given no selector.
+    ///
+    /// ```
+    /// use jostle_level::{Import, Selector};
+    ///
+    /// let level = Import::new().auto().read("tests/fixtures/hills.tmx")?;
+    /// assert!(level.pieces().iter().any(|piece| piece.slope.is_some()));
+    /// assert_eq!(level.picked_one_way(), [Selector::layer("Jump-through")]);
+    /// # Ok::<(), jostle_level::Error>(())
+    /// ```
+    pub fn auto(mut self) -> Self {
+        self.selection.extras.clues = true;
+        self.polygons().tile_objects()
+    }
+
+    /// Reads one level of an LDtk project or one map of a Tiled world, with its top left corner at the origin.
     ///
     /// In a project of several worlds, `World/Level` names a level and `World` all of its levels.
     pub fn level(mut self, name: impl Into<String>) -> Self {
@@ -82,26 +128,27 @@ impl Import {
         self
     }
 
-    /// Reads a Tiled map or an LDtk project, and the files that it refers to.
+    /// Reads a Tiled map or world or an LDtk project, and the files that it refers to.
     ///
     /// # Errors
     ///
     /// If a file is unreadable, malformed or past a limit, if a selector or the level name matches
     /// nothing, or if solids are neither selected nor plain to see.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Level, Error> {
-        self.import(path.as_ref(), &mut files::read)
+        self.run(path.as_ref(), &mut files::read, files::beside)
     }
 
     /// As [`read`](Self::read), but every file comes from `open`: the program itself, an archive, a download.
     ///
     /// It is asked for `path`, and for each file that is referred to, joined to the folder of the file that
-    /// names it. Any `..` is left in.
+    /// names it. Any `..` is left in. For a lone `.ldtkl` file it is also asked for the project, which it need not
+    /// have.
     ///
     /// ```
     /// use std::io::ErrorKind;
     ///
     /// let level = jostle_level::Import::new().read_with("cave.tmx", |path| match path.to_str() {
-    ///     Some("cave.tmx") => Ok(include_str!("../tests/fixtures/cave.tmx")),
+    ///     Some("cave.tmx") => Ok(include_str!("../../tests/fixtures/cave.tmx")),
     ///     _ => Err(ErrorKind::NotFound.into()),
     /// })?;
     /// assert!(!level.pieces().is_empty());
@@ -110,59 +157,14 @@ impl Import {
     ///
     /// # Errors
     ///
-    /// As for `read`, and those of `open`.
+    /// As for `read`, and those of `open`. A Tiled world with patterns is refused, as there is no folder to search.
     pub fn read_with<Bytes: AsRef<[u8]>>(
         &self,
         path: impl AsRef<Path>,
         mut open: impl FnMut(&Path) -> io::Result<Bytes>,
     ) -> Result<Level, Error> {
-        self.import(path.as_ref(), &mut |path| files::text_of(open(path)?.as_ref()))
+        let list =
+            |_: &Path| Err(io::Error::other("only a folder on the disk can be searched; list the maps"));
+        self.run(path.as_ref(), &mut |path| files::text_of(open(path)?.as_ref()), list)
     }
-
-    fn import(&self, path: &Path, open: Open) -> Result<Level, Error> {
-        let map = self.load(path, open)?;
-        let mut selection = self.selection_as_spelled_in(&map, path)?;
-        let picked = if selection.solid.is_empty() { pick(&map) } else { Vec::new() };
-        selection.solid.extend_from_slice(&picked);
-        if selection.solid.is_empty() && selection.one_way.is_empty() && selection.unmerged.is_empty() {
-            return Err(Error::NoSolids { path: path.to_owned(), choices: offered(&map) });
-        }
-        let level = collect(&map, &selection).map_err(|error| error.in_file(path))?;
-        Ok(Level { picked, ..level })
-    }
-
-    fn load(&self, path: &Path, open: Open) -> Result<Map, Error> {
-        let text = open(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
-        let level = self.level.as_deref();
-        let project = match (Format::of(&text).map_err(|error| error.in_file(path))?, level) {
-            (Format::Tiled, None) => {
-                return tiled::read(path, &text, open).map_err(|error| error.in_file(path));
-            }
-            (Format::Tiled, Some(name)) => {
-                let message = format!("there is no level `{name}`: only LDtk projects have levels");
-                return Err(Error::Invalid { path: path.to_owned(), message });
-            }
-            (Format::LdtkProject, _) => Project::parse(&text),
-            (Format::LdtkLevel, _) => Project::parse_lone_level(&text),
-        };
-        ldtk::read(path, &project.map_err(|error| error.in_file(path))?, level, open)
-    }
-
-    fn selection_as_spelled_in(&self, map: &Map, path: &Path) -> Result<Selection, Error> {
-        let mut known = matching::of_map(map);
-        known.extend(map.defined_elsewhere.iter().cloned());
-        let mut selection = self.selection.clone();
-        for selector in selection.selectors_mut() {
-            *selector = spelling::find(&known, selector).cloned().ok_or_else(|| Error::NoMatch {
-                path: path.to_owned(),
-                selector: selector.clone(),
-                choices: offered(map),
-            })?;
-        }
-        Ok(selection)
-    }
-}
-
-fn offered(map: &Map) -> Vec<Selector> {
-    matching::of_map(map).into_iter().collect()
 }

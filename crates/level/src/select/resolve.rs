@@ -1,0 +1,119 @@
+//! From selectors as the user typed them to those that a map's tiles and objects answer to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+
+use super::matching;
+use super::selection::Selection;
+use crate::base::selector::{Selector, SelectorKind};
+use crate::base::spelling;
+use crate::base::tile_slope::TileSlope;
+use crate::map::{Elsewhere, Map};
+
+/// The ids in use, by tileset or by IntGrid layer.
+type IdsInUse<'a> = BTreeMap<&'a str, BTreeSet<u32>>;
+
+pub(crate) struct Resolver<'a> {
+    map: &'a Map,
+    known: BTreeSet<Selector>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(map: &'a Map) -> Self {
+        let mut known = matching::of_map(map);
+        if let Elsewhere::Defined(defined) = &map.elsewhere {
+            known.extend(defined.iter().cloned());
+        }
+        Self { map, known }
+    }
+
+    /// The selection as the map spells it, and those of its selectors that select nothing. They stay in it.
+    pub(crate) fn selection(&self, typed: &Selection) -> (Selection, Vec<Selector>) {
+        let ids = typed.reads_ids().then(|| self.ids_in_use()).unwrap_or_default();
+        let (mut selection, mut idle) = (typed.clone(), Vec::new());
+        let mut resolve = |selector: Selector| {
+            let found = if selector.is_tile() { by_id(&selector, &ids) } else { self.by_name(&selector) };
+            if found.is_empty() {
+                idle.push(selector.clone());
+                return vec![selector];
+            }
+            found
+        };
+        for list in selection.lists_mut() {
+            *list = mem::take(list).into_iter().flat_map(&mut resolve).collect();
+        }
+        for TileSlope { selector, heights } in mem::take(&mut selection.slopes) {
+            selection
+                .slopes
+                .extend(resolve(selector).into_iter().map(|selector| TileSlope { selector, heights }));
+        }
+        (selection, idle)
+    }
+
+    /// Whether a selector that selects nothing here may be meant for a level that was not read.
+    pub(crate) fn may_serve_elsewhere(&self, idle: &Selector) -> bool {
+        match self.map.elsewhere {
+            Elsewhere::Nothing => false,
+            Elsewhere::Defined(_) => idle.is_tile(),
+            Elsewhere::Unknown => true,
+        }
+    }
+
+    /// What to offer in place of `wrong`, or of no selector at all.
+    pub(crate) fn choices(&self, wrong: Option<&Selector>) -> Vec<Selector> {
+        if wrong.is_some_and(Selector::is_tile) {
+            let in_use = self.ids_in_use().into_iter().flatten();
+            return in_use.map(|(name, ids)| Selector::tiles_among(name, (&ids).into())).collect();
+        }
+        let all = matching::of_map(self.map);
+        let is_twin =
+            |it: &Selector| it.kind() == SelectorKind::Has && all.contains(&Selector::property(it.subject()));
+        all.iter().filter(|it| !is_twin(it)).cloned().collect()
+    }
+
+    fn by_name(&self, selector: &Selector) -> Vec<Selector> {
+        // A property that no tile has can only mean that of layers or objects.
+        let wider = (selector.kind() == SelectorKind::Property).then(|| Selector::has(selector.subject()));
+        let mut spellings = [selector].into_iter().chain(&wider);
+        spellings.find_map(|it| spelling::find(&self.known, it)).cloned().into_iter().collect()
+    }
+
+    /// Those of tilesets, and then those of IntGrid layers.
+    fn ids_in_use(&self) -> [IdsInUse<'a>; 2] {
+        let [mut pictures, mut values] = [IdsInUse::new(), IdsInUse::new()];
+        for layer in &self.map.layers {
+            let cells = layer.cells.iter().map(|cell| (cell.tile, cell.id));
+            let shown = layer.objects.iter().filter_map(|object| object.shown).map(|it| (it.tile, it.id));
+            for (tile, id) in cells.chain(shown) {
+                let tile = &self.map.tiles[tile as usize];
+                let ids = match tile.value {
+                    Some(_) => values.entry(&layer.meta.name),
+                    None => pictures.entry(matching::tileset_name(tile)),
+                };
+                ids.or_default().insert(id);
+            }
+        }
+        [pictures, values]
+    }
+}
+
+/// Ids count in a tileset where there is one that fits, and else among the values of an IntGrid layer.
+fn by_id(selector: &Selector, [pictures, values]: &[IdsInUse; 2]) -> Vec<Selector> {
+    let (name, wanted) = (selector.subject(), selector.ids());
+    let tilesets = named(pictures, name);
+    if !tilesets.is_empty() {
+        let hit = tilesets.into_iter().filter(|tileset| wanted.meets(&pictures[tileset]));
+        return hit.map(|tileset| Selector::tiles_among(tileset, wanted.clone())).collect();
+    }
+    let used =
+        named(values, name).into_iter().flat_map(|layer| values[layer].iter().map(move |&it| (layer, it)));
+    let hit = used.filter(|&(_, value)| wanted.covers(&(value..=value).into()));
+    hit.map(|(layer, value)| Selector::layer_value(layer, value)).collect()
+}
+
+/// The one that is called `name`, or all if that is empty.
+fn named<'a>(in_use: &IdsInUse<'a>, name: &str) -> Vec<&'a str> {
+    let names: BTreeSet<_> = in_use.keys().copied().collect();
+    let found = spelling::find(&names, &name).map(|found| found.to_string());
+    names.into_iter().filter(|it| name.is_empty() || found.as_deref() == Some(it)).collect()
+}

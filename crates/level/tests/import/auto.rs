@@ -1,0 +1,141 @@
+//! The pick that also finds ledges and objects, and the hints about what it leaves.
+
+use jostle_level::{Hint, Import, Level, Role};
+
+use crate::support::*;
+
+const SLAB: &str = "<object width='10' height='2'/>";
+
+/// A map of these layers above a floor.
+fn map(layers: &str) -> String {
+    tmx(&format!("{layers}{}", layer("Ground", "0 0 9")))
+}
+
+fn auto(layers: &str) -> Level {
+    read(&Import::new().auto(), &map(layers))
+}
+
+#[test]
+fn ledges_are_known_by_name() {
+    let is_ledge = |name| !boxes(&auto(&layer(name, "1,0")), Role::OneWay).is_empty();
+    for name in [
+        "OneWayPlatforms",
+        "ONE_WAY",
+        "onewayplatforms",
+        "jump-thru",
+        "SemiSolid",
+        "Ledges",
+        "Passthrough platforms",
+    ] {
+        assert!(is_ledge(name), "{name}");
+    }
+    for name in
+        ["Platforms", "Stone way", "OneWayDoors", "not one way", "Ledge_shadows", "LedgeGrab", "Hallway"]
+    {
+        assert!(!is_ledge(name), "{name}");
+    }
+    assert_eq!(printed(auto(&layer("SemiSolid", "1,0")).picked()), "layer:Ground");
+}
+
+#[test]
+fn ledges_are_found_wherever_they_are_marked() {
+    let on_tile = |tile: &str| format!("<tileset>{tile}</tileset>{}", layer("A", "1,0"));
+    let cases = [
+        (on_tile("<tile id='0' type='one-way'/>"), "class:one-way"),
+        (on_tile(&format!("<tile id='0'>{}</tile>", flag("isOneWay"))), "property:isOneWay"),
+        (shaped_tiles(&[&SLAB.replace("width", "type='ledge' width")]) + &layer("A", "1,0"), "class:ledge"),
+        (shaped_tiles(&[SLAB]) + &layer("Ledges", "1,0"), "shapes:Ledges"),
+        (layer("A", "1,0").replace("<data", &(flag("oneway") + "<data")), "layer:A"),
+        (format!("<group name='Jump through'>{}</group>", layer("A", "1,0")), "layer:A"),
+        (object_layer("A", &SLAB.replace("/>", &format!(">{}</object>", flag("one_way")))), "has:one_way"),
+        (object_layer("A", &SLAB.replace("width", "name='ledge 2' width")), "name:ledge 2"),
+        (
+            object_layer("A", "<object type='platform'><polyline points='0,0 9,0'/></object>"),
+            "class:platform",
+        ),
+    ];
+    for (layers, wanted) in cases {
+        let level = auto(&layers);
+        assert_eq!(printed(level.picked_one_way()), wanted);
+        assert_eq!((boxes(&level, Role::OneWay).len(), solids(&level)), (1, vec![[0.0, 20.0, 10.0, 10.0]]));
+        assert_eq!(level.hints(), []);
+
+        let plain = read(&Import::new(), &map(&layers));
+        assert!(boxes(&plain, Role::OneWay).is_empty());
+        assert!(plain.hints().iter().any(|hint| matches!(hint, Hint::Ledge(_))), "{wanted}");
+    }
+}
+
+#[test]
+fn a_ledge_among_shaped_tiles_keeps_its_shape() {
+    let tileset = shaped_tiles(&[SLAB, SLAB]).replace("id='0'", "id='0' type='oneway'");
+    let level = read(&Import::new().auto(), &tmx(&(tileset + &layer("Terrain", "1,2,0"))));
+    assert_eq!(boxes(&level, Role::OneWay), [[0.0, 0.0, 10.0, 2.0]]);
+}
+
+#[test]
+fn tile_objects_are_picked_by_their_layer_their_marks_or_their_shapes() {
+    let tileset = shaped_tiles(&[SLAB])
+        .replace("</tileset>", &format!("<tile id='1'>{}</tile></tileset>", flag("solid")));
+    let found = |name, attributes| {
+        let level = auto(
+            &(tileset.clone()
+                + &object_layer(
+                    name,
+                    &format!("<object x='50' y='20' width='20' height='20' {attributes}/>"),
+                )),
+        );
+        assert_eq!(solids(&level)[0], [0.0, 20.0, 10.0, 10.0]);
+        solids(&level).get(1).copied()
+    };
+    let (whole, slab) = (Some([50.0, 0.0, 20.0, 20.0]), Some([50.0, 0.0, 20.0, 4.0]));
+    assert_eq!([found("Moving platforms", "gid='3'"), found("Obstacles", "gid='3'")], [whole; 2]);
+    assert_eq!([found("Things", "gid='2'"), found("Things", "gid='3' type='Wall'")], [whole; 2]);
+    assert_eq!([found("Trees", "gid='1'"), found("Platforms", "gid='1'")], [slab; 2]);
+    assert_eq!(
+        [found("Things", "gid='3'"), found("Coins", "gid='1'"), found("Things", "gid='1' name='Player'")],
+        [None; 3]
+    );
+}
+
+#[test]
+fn a_map_may_have_nothing_but_polylines_and_routes_are_not_ground() {
+    let line = "<object><polyline points='0,0 9,3'/></object>";
+    let map = tmx(&(object_layer("Ground", line) + &object_layer("Platform paths", line)));
+    let level = read(&Import::new().auto(), &map);
+    assert_eq!((printed(level.picked()).as_str(), level.pieces().len()), ("layer:Ground", 1));
+}
+
+#[test]
+fn the_shapes_of_coins_are_not_picked_with_those_of_the_ground() {
+    let map = tmx(&(shaped_tiles(&[SLAB]) + &layer("Terrain", "1,0") + &layer("Coins", "0,1")));
+    assert_eq!(printed(read(&Import::new().auto(), &map).picked()), "shapes:Terrain");
+    assert_eq!(printed(read(&Import::new(), &map).picked()), "shapes");
+}
+
+#[test]
+fn slope_tiles_do_not_cost_plain_tiles_their_cells() {
+    let map = tmx(&(shaped_tiles(&[&polygon("0,10 10,0 10,10")]) + &layer("Ground", "1,2,1,0")));
+    let level = read(&Import::new().auto(), &map);
+    assert_eq!((solids(&level).len(), slopes(&level, Role::Solid).len()), (1, 2));
+}
+
+#[test]
+fn what_looks_like_collision_and_is_left_out_comes_with_its_flag() {
+    let others = layer("Collisions", "1,0") + &layer("Slopes", "0,1") + &layer("Sky", "1,1");
+    let level = auto(&(others + &object_layer("Things", &SLAB.replace("width", "name='Wall torch' width"))));
+    let wanted = [
+        Hint::Solid(selector("layer:Ground")),
+        Hint::Slope(selector("layer:Slopes")),
+        Hint::Solid(selector("name:Wall torch")),
+    ];
+    assert_eq!(level.hints(), wanted);
+    assert!(wanted[0].to_string().contains("--solid 'layer:Ground'"));
+}
+
+#[test]
+fn given_selectors_are_not_overruled() {
+    let map = map(&layer("Ledges", "1,0"));
+    let level = read(&solid("layer:Ledges").auto(), &map);
+    assert_eq!((solids(&level), level.pieces().len()), (vec![[0.0, 0.0, 10.0, 10.0]], 1));
+}
