@@ -48,7 +48,8 @@ impl Import {
     /// # Errors
     /// If a line is malformed.
     pub fn selectors(self, flags: &str) -> Result<Self, FlagsError> {
-        let mut lines = (1..).zip(flags.trim_start_matches('\u{feff}').lines());
+        let flags = flags.trim_start_matches('\u{feff}');
+        let mut lines = (1..).zip(flags.lines().flat_map(|line| line.split('\r')));
         lines.try_fold(self, |import, (line, text)| {
             import.line(text).map_err(|message| FlagsError { line, message })
         })

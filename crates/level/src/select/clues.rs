@@ -88,6 +88,9 @@ impl Finder<'_> {
     fn tile(&mut self, tile: &Tile) {
         self.ledge_marks(&tile.meta, Selector::property);
         tile.shapes.iter().for_each(|shape| self.ledge_marks(&shape.meta, Selector::property));
+        for flag in tile.meta.flags().filter(|flag| is_slope(flag) && !tile.is_slanted()) {
+            self.add(Selector::property(flag), Clue::Slope);
+        }
         let class = &tile.meta.class;
         if is_slope(class) && !tile.is_slanted() {
             self.add(Selector::class(class), Clue::Slope);

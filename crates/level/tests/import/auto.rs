@@ -139,3 +139,13 @@ fn given_selectors_are_not_overruled() {
     let level = read(&solid("layer:Ledges").auto(), &map);
     assert_eq!((solids(&level), level.pieces().len()), (vec![[0.0, 0.0, 10.0, 10.0]], 1));
 }
+
+#[test]
+fn tiles_that_are_only_called_slopes_get_a_hint_until_they_are_given_one() {
+    let tiles =
+        format!("<tileset><tile id='0' type='ramp'/><tile id='1'>{}</tile></tileset>", flag("isSlope"));
+    let map = tmx(&(tiles + &layer("Ground", "1,2,0")));
+    let hints = ["property:isSlope", "class:ramp"].map(|text| Hint::Slope(selector(text)));
+    assert_eq!(read(&Import::new(), &map).hints(), hints);
+    assert_eq!(read(&Import::new().slope("tile:0-1=0,1".parse().unwrap()), &map).hints(), []);
+}

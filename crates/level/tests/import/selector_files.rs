@@ -8,6 +8,7 @@ use crate::support::*;
 fn a_file_gives_what_the_methods_give_however_it_was_saved() {
     let wanted = solid("layer:Ground").one_way(selector("class:plank")).slope("tile:2=0,1".parse().unwrap());
     let saved = [
+        "# The cave\r--solid layer:Ground\r--one-way class:plank --slope tile:2=0,1",
         "--solid layer:Ground --one-way class:plank --slope tile:2=0,1",
         "\u{feff}# The cave\r\n\r\n--SOLID=Layer:ground\r\n\t--one-way 'class:plank' \\\r\n--slope=\"tile:2=0,1\" # Ramp\r\n",
     ];
