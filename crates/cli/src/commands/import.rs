@@ -13,8 +13,7 @@ use crate::output::Outputs;
 Examples:
   jostle import level.tmx > level.json
   jostle import level.tmx --solid layer:Ground --one-way class:plank --spawn name:hero
-  jostle import level.tmx --solid layer:Ground --slope tile:7=0,0.5 --slope tile:8=0.5,1
-  jostle import level.tmx --selectors game.selectors
+  jostle import level.tmx --solid layer:Ground --polygons --slope tile:1=0,0.5 --slope tile:2=0.5,1
   jostle import world.ldtk --level Cave --solid layer:Collisions=1 --out cave.json")]
 pub(crate) struct Args {
     /// A Tiled map or world, or an LDtk project

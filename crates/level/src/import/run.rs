@@ -19,6 +19,7 @@ use crate::select::selection::Selection;
 impl Import {
     pub(super) fn run(&self, path: &Path, open: Open, list: List) -> Result<Level, Error> {
         let map = self.load(path, open, list)?;
+        map.check_shape_uses().map_err(|error| error.in_file(path))?;
         let resolver = Resolver::new(&map);
         let (mut selection, idle) = self.resolve(&resolver, path)?;
         let Picked { solid, one_way, hints } = pick(&map, &mut selection);

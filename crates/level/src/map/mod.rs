@@ -14,6 +14,8 @@ use self::geometry::Geometry;
 use self::metadata::Metadata;
 use self::rect::Rect;
 use self::tile::{Flip, Tile};
+use crate::base::error::Result;
+use crate::base::limits::Quota;
 use crate::base::selector::Selector;
 
 pub(crate) struct Map {
@@ -44,6 +46,18 @@ impl Map {
             *counts.entry(run[0].tile).or_default() += run.len();
         }
         counts.into_iter().map(|(tile, count)| (&self.tiles[tile as usize], count)).collect()
+    }
+
+    /// Each layer and each tile object judges its tiles' shapes anew, so a small file could ask for endless work.
+    pub(crate) fn check_shape_uses(&self) -> Result<()> {
+        let mut quota = Quota::SHAPE_USES;
+        for layer in &self.layers {
+            let painted = self.tiles_of(layer).into_iter().map(|(tile, _)| tile);
+            let mut tiles =
+                painted.chain(layer.objects.iter().filter_map(|object| self.tile_shown_by(object)));
+            tiles.try_for_each(|tile| quota.spend(tile.shapes.len() as u64))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn tile(&self, cell: &Cell) -> &Tile {

@@ -54,9 +54,9 @@ impl Finder<'_> {
 
     fn ledge_layer(&mut self, summary: &LayerSummary) {
         if summary.is_mostly_shaped() {
-            self.add(Selector::shapes_of(summary.name()), Clue::Ledge);
+            self.add(Selector::shapes_of(summary.path()), Clue::Ledge);
         } else if !summary.tiles.is_empty() || with_outlines(summary).next().is_some() {
-            self.add(Selector::layer(summary.name()), Clue::Ledge);
+            self.add(Selector::layer(summary.path()), Clue::Ledge);
         }
     }
 

@@ -29,7 +29,7 @@ impl<'a> Resolver<'a> {
 
     /// The selection as the map spells it, and those of its selectors that select nothing. They stay in it.
     pub(crate) fn selection(&self, typed: &Selection) -> (Selection, Vec<Selector>) {
-        let ids = typed.reads_ids().then(|| self.ids_in_use()).unwrap_or_default();
+        let ids = if typed.reads_ids() { self.ids_in_use() } else { Default::default() };
         let (mut selection, mut idle) = (typed.clone(), Vec::new());
         let mut resolve = |selector: Selector| {
             let found = if selector.is_tile() { by_id(&selector, &ids) } else { self.by_name(&selector) };

@@ -46,6 +46,13 @@ impl<'a> LayerSummary<'a> {
         &self.layer.meta.name
     }
 
+    /// Its name with those of its groups, which tells it from its namesakes in other groups.
+    pub(super) fn path(&self) -> String {
+        let mut names: Vec<_> = self.layer.meta.lineage().map(|meta| meta.name.as_str()).collect();
+        names.reverse();
+        names.join("/")
+    }
+
     /// Whether it, or a group around it, is called or flagged one-way.
     pub(super) fn is_ledge(&self) -> bool {
         let lineage = self.layer.meta.lineage();

@@ -46,7 +46,10 @@ fn ledges_are_found_wherever_they_are_marked() {
         (shaped_tiles(&[&SLAB.replace("width", "type='ledge' width")]) + &layer("A", "1,0"), "class:ledge"),
         (shaped_tiles(&[SLAB]) + &layer("Ledges", "1,0"), "shapes:Ledges"),
         (layer("A", "1,0").replace("<data", &(flag("oneway") + "<data")), "layer:A"),
-        (format!("<group name='Jump through'>{}</group>", layer("A", "1,0")), "layer:A"),
+        (
+            format!("<group name='Jump through'>{}</group>", layer("Ground", "1,0")),
+            "layer:Jump through/Ground",
+        ),
         (object_layer("A", &SLAB.replace("/>", &format!(">{}</object>", flag("one_way")))), "has:one_way"),
         (object_layer("A", &SLAB.replace("width", "name='ledge 2' width")), "name:ledge 2"),
         (

@@ -33,6 +33,7 @@ impl Quota {
     pub(crate) const PATTERN_TRIES: Self = Self::new(1 << 22, "file names tried against patterns");
     pub(crate) const CELLS: Self = Self::new(1 << 27, "cells");
     pub(crate) const TILES: Self = Self::new(1 << 24, "non-empty cells");
+    pub(crate) const SHAPE_USES: Self = Self::new(1 << 24, "tile shapes over all layers and tile objects");
     pub(crate) const SHAPES: Self = Self::new(1 << 26, "selected tile shapes");
     pub(crate) const BOXES: Self = Self::new(1 << 22, "boxes, slopes and spawn points");
     pub(crate) const CORNERS_OF_ONE: Self = Self::new(1 << 18, "corners, crossings and cuts in one outline");

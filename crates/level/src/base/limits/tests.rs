@@ -104,6 +104,14 @@ fn selected_tile_shapes() {
 }
 
 #[test]
+fn shapes_of_tile_objects() {
+    let tile = json!({"id": 0, "objectgroup": {"objects": vec![json!({"point": true}); 16]}});
+    assert_limit(&layer_a(), Quota::SHAPE_USES.limit / 16, "tile objects", |n| {
+        tiled(json!([{"tiles": [tile]}]), json!([{"name": "A", "objects": vec![json!({"gid": 1}); n]}]))
+    });
+}
+
+#[test]
 fn boxes_and_spawn_points() {
     let limit = Quota::BOXES.limit;
     assert_limit(&layer_a(), limit, "boxes", |n| tiled(json!([]), json!([row(&[1, 1, 0].repeat(n))])));
