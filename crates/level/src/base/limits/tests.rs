@@ -104,6 +104,14 @@ fn selected_tile_shapes() {
 }
 
 #[test]
+fn shapes_of_tile_objects() {
+    let tile = json!({"id": 0, "objectgroup": {"objects": vec![json!({"point": true}); 16]}});
+    assert_limit(&layer_a(), Quota::SHAPE_USES.limit / 16, "tile objects", |n| {
+        tiled(json!([{"tiles": [tile]}]), json!([{"name": "A", "objects": vec![json!({"gid": 1}); n]}]))
+    });
+}
+
+#[test]
 fn boxes_and_spawn_points() {
     let limit = Quota::BOXES.limit;
     assert_limit(&layer_a(), limit, "boxes", |n| tiled(json!([]), json!([row(&[1, 1, 0].repeat(n))])));
@@ -128,4 +136,15 @@ fn nested_groups_and_properties() {
         let classes = "<properties><property type='class'>".repeat(n) + &"</property></properties>".repeat(n);
         tmx(&format!("<objectgroup>{classes}</objectgroup>{OBJECT}"))
     });
+}
+
+#[test]
+fn corners_of_outlines() {
+    let lines = |count: usize, corners: usize| {
+        let line = format!("<object><polyline points='{}'/></object>", "0,0 ".repeat(corners));
+        tmx(&format!("<objectgroup name='A'>{}</objectgroup>", line.repeat(count)))
+    };
+    let import = layer_a().polygons();
+    assert_limit(&import, Quota::CORNERS_OF_ONE.limit, "one outline", |n| lines(1, n));
+    assert_limit(&import, Quota::CORNERS.limit / 32, "all outlines", |n| lines(n, 32));
 }
