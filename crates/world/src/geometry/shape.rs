@@ -98,6 +98,12 @@ impl Shape {
         }
     }
 
+    /// The slanted face of `other` that it lies against but for rounding, if that blocks it.
+    #[inline]
+    pub(crate) fn slant_beside(self, other: Self) -> Option<Slant> {
+        self.slant(other).filter(|slant| slant.is_beside() && self.is_stopped_by_slant(other))
+    }
+
     /// That of the faces which met in an `impact` on `other`.
     pub(crate) fn tilt(self, other: Self, impact: Impact) -> Tilt {
         let slant = self.slant(other).filter(|_| impact.slanted);

@@ -5,6 +5,9 @@ use jostle_math::{Aabb, Axis, DVec2, Length, Side, Slope, Vector};
 
 use crate::util::float::{clamped, length, unit};
 
+/// A body that slides along a face may be this far off it, once its move is rounded.
+pub(super) const ROUNDING: Length = Length::from_steps(3);
+
 /// It is measured from the slope's right angle, *outwards*: towards the two sides that the face looks to.
 ///
 /// ```text
@@ -130,9 +133,20 @@ impl Slant {
         self.is_ahead(X) && self.is_ahead(Y) && self.is_within(1) && self.is_beyond()
     }
 
-    /// Whether the corner is less than so many steps from the line of the face, on either side.
+    /// The same, but for rounding.
     #[inline]
-    pub(super) fn is_within(self, steps: i128) -> bool {
+    pub(super) fn is_beside(self) -> bool {
+        self.is_ahead(X) && self.is_ahead(Y) && self.is_in_line() && self.is_beyond()
+    }
+
+    /// Whether the corner is on the line of the face, but for rounding to either side.
+    #[inline]
+    pub(super) fn is_in_line(self) -> bool {
+        self.is_within(ROUNDING.steps().into())
+    }
+
+    #[inline]
+    fn is_within(self, steps: i128) -> bool {
         self.level().abs() < steps * i128::from(self.size[X].max(self.size[Y]).steps())
     }
 

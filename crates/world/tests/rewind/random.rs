@@ -2,7 +2,7 @@
 //! that is true to its original gets the same ones.
 
 use fastrand::Rng;
-use jostle::{Body, BodyId, Chase, Command, DVec2, Kind, Side, World, WorldBuilder};
+use jostle::{Body, BodyId, Chase, Command, DVec2, Kind, Side, Slope, World, WorldBuilder};
 
 pub(crate) const SIDE: f64 = 24.0;
 
@@ -131,6 +131,9 @@ fn body(rng: &mut Rng, is_calm: bool) -> Body {
         3 if kind == Kind::Dynamic => body.max_eject(rng.f64()),
         0..=3 if kind != Kind::Dynamic && !is_calm => body.restitution(rng.f64() * 4.0),
         4 => body.time_scale(time_scale(rng)),
+        5..12 if kind != Kind::Dynamic => body.slope(pick(rng, &Slope::ALL)),
+        5 => body.slides(),
+        6 => body.max_slope(rng.f64() * 3.0).snap(rng.f64()),
         _ => body,
     }
 }

@@ -6,20 +6,17 @@ use jostle_math::{Axis, Length, Side, Vector};
 use super::traveller::{Leg, Traveller};
 use super::{Ending, Trip};
 use crate::geometry::footing::{Stance, Touch};
-use crate::geometry::slant::{Slant, scaled_up};
-
-/// A move that ends within so many steps of a face is along that face, but for rounding.
-const ROUNDING: i128 = 3;
+use crate::geometry::slant::{ROUNDING, Slant, scaled_up};
 
 impl Traveller<'_> {
     /// A box that is sliding keeps to its face, or rounding would lift it off.
     pub(super) fn set_off(&mut self) -> Option<Leg> {
         let (at, footing, rest) = (self.at(), self.trip.footing, self.rest);
         let slides_on = |(index, other)| {
-            let touch = at.touch(other, footing)?;
+            let touch = footing.on(at.slant_beside(other)?);
             let slant = touch.loose()?;
-            let is_along = rest[X].abs().max(rest[Y].abs()).steps() > 2 * ROUNDING as i64;
-            (is_along && slant.shifted(rest).is_within(ROUNDING)).then_some((index, touch))
+            let is_along = rest[X].abs().max(rest[Y].abs()) > ROUNDING * 2;
+            (is_along && slant.shifted(rest).is_in_line()).then_some((index, touch))
         };
         match self.shapes().find_map(slides_on) {
             Some((index, touch)) => self.meet(index, touch),
@@ -66,7 +63,7 @@ impl Traveller<'_> {
             }
             None => {
                 let axis = slant.main_side().axis().other();
-                let is_along = slant.shifted(rest).is_within(ROUNDING);
+                let is_along = slant.shifted(rest).is_in_line();
                 let travel = if is_along { rest[axis] } else { slant.projected(rest, axis) };
                 (Side::new(axis, travel > Length::ZERO), travel.abs(), 1.0)
             }

@@ -19,6 +19,6 @@ pub(super) use self::lane::Lane;
 pub(crate) use self::pairs::PairLists;
 pub(super) use self::problem::Problem;
 pub(super) use self::rank::RANKED;
-pub(super) use self::terrain::{LooseContact, Terrain};
+pub(super) use self::terrain::{Bearing, LooseContact, Terrain};
 pub(crate) use self::view::View;
 pub(crate) use self::wall::{Wall, Walls};

@@ -8,9 +8,8 @@ use smallvec::SmallVec;
 
 use super::view::View;
 use super::wall::{Wall, Walls};
-use crate::geometry::{Displacement, Obstacle, Shape, Slant, Touch};
+use crate::geometry::{Displacement, Footing, Obstacle, Shape, Slant, Stance, Touch};
 use crate::solver::kernel::{Face, WallConstraint};
-use crate::store::Record;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Terrain {
@@ -33,19 +32,26 @@ pub(crate) struct LooseContact {
     pub(crate) slant: Slant,
 }
 
+/// A loose contact as the tick starts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bearing {
+    pub(crate) contact: LooseContact,
+    /// By axis: a wall constraint that would stand for it, if it held its member still.
+    pub(crate) stops: [usize; 2],
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Terrains {
     /// In order of members, and then of drifts.
     pub(crate) all: Vec<Terrain>,
-    /// As the tick starts.
-    pub(crate) loose_contacts: Vec<LooseContact>,
+    pub(crate) bearings: Vec<Bearing>,
     obstacles: Vec<Obstacle>,
 }
 
 impl Terrains {
     pub(super) fn clear(&mut self) {
         self.all.clear();
-        self.loose_contacts.clear();
+        self.bearings.clear();
         self.obstacles.clear();
     }
 
@@ -90,9 +96,7 @@ impl Walls {
             for wall in alike.iter().filter(|wall| drift(wall).is_some()) {
                 let index = self.push(view, *wall);
                 self.terrains.obstacles.push(Obstacle { shape: wall.shape, is_dynamic: false });
-                if let Some(touch) = own.touch(wall.shape, footing) {
-                    self.touch_at_start(view, record, index, touch);
-                }
+                self.touch_at_start(own, footing, index);
             }
             let (member, drift, walls) = (alike[0].member, alike[0].moved.get(), first..self.len());
             self.terrains.all.extend((!walls.is_empty()).then_some(Terrain {
@@ -106,19 +110,21 @@ impl Walls {
     }
 
     /// Lets the exchange at the start know of a face that the member begins against.
-    fn touch_at_start(&mut self, view: View, record: &Record, index: u32, touch: Touch) {
-        let (wall, down) =
-            (self[index as usize], view.bodies.properties[record.property_key].down(view.settings));
-        let side = match (touch.loose(), down) {
-            (None, _) => touch.side,
-            (Some(slant), Some(down)) if is_held(view, record, &wall, slant, down) => down,
-            (Some(slant), _) => {
-                return self.terrains.loose_contacts.push(LooseContact { wall: index, slant });
-            }
-        };
-        if Shape::solid(record.aabb).shared(wall.shape, side.axis().other()) > Length::ZERO {
-            let stop = WallConstraint { touching: true, ..wall.stop(index, touch, down, side, Vector::ZERO) };
-            self.add_certain(side.axis(), stop);
+    fn touch_at_start(&mut self, own: Shape, footing: Footing, index: u32) {
+        let wall = self[index as usize];
+        let stop = |touch, side| wall.stop(index, touch, footing.down, side, Vector::ZERO);
+        if let Some(slant) =
+            own.slant_beside(wall.shape).filter(|&slant| footing.stance(slant) == Stance::Loose)
+        {
+            let stops = Axis::BOTH.map(|axis| {
+                self.add_certain(axis, stop(footing.on(slant), slant.inward(axis)));
+                self.certain(axis).len() - 1
+            });
+            self.terrains.bearings.push(Bearing { contact: LooseContact { wall: index, slant }, stops });
+        } else if let Some(touch @ Touch { side, .. }) = own.touch(wall.shape, footing)
+            && own.shared(wall.shape, side.axis().other()) > Length::ZERO
+        {
+            self.add_certain(side.axis(), WallConstraint { touching: true, ..stop(touch, side) });
         }
     }
 
@@ -162,16 +168,4 @@ impl Wall {
             ..WallConstraint::default()
         }
     }
-}
-
-/// Whether a body is at rest on a face that is too rough for it to slide down. That face then bears it as a level one
-/// would, which is exact under any load.
-fn is_held(view: View, record: &Record, wall: &Wall, slant: Slant, down: Side) -> bool {
-    let table = &view.bodies.properties;
-    let grip = (table[record.property_key].friction * table[wall.property_key].friction).sqrt();
-    let fall = view.settings.gravity_per_tick * table.derived(record.property_key).gravity_scale;
-    slant.inward(down.axis()) == down
-        && slant.steepness(down.axis()) <= grip
-        && record.moved == record.lent
-        && record.velocity.abs().cmple(fall.abs()).all()
 }

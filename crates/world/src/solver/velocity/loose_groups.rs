@@ -73,6 +73,12 @@ impl LooseGroups {
         let pushed = self.contacts.iter().zip(&self.told).filter(|(contact, _)| contact.push > 0.0);
         meetings.extend(pushed.filter_map(|(contact, told)| Some((*told)?.after(contact))));
 
+        // What rounding leaves would move nothing, but a body that has it is not at rest.
+        let least = problem.settings.speed(Length::STEP) / 16.0;
+        for (velocity, _) in velocities.iter_mut().zip(&self.is_chosen).filter(|&(_, &is_chosen)| is_chosen) {
+            *velocity = velocity.map(|speed| if speed.abs() < least { 0.0 } else { speed });
+        }
+
         // An unpushable body can be slowed to a stop and no more, unless a face of its own turns it.
         let turned = loose.iter().map(|it| problem.walls[it.wall as usize].member);
         turned

@@ -6,6 +6,7 @@ mod contacts;
 mod exchange;
 mod frames;
 mod friction;
+mod holds;
 mod loose_groups;
 mod rebounds;
 mod slants;

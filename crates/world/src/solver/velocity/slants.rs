@@ -6,6 +6,7 @@ use jostle_math::DVec2;
 
 use super::contacts::Moment;
 use super::exchange::follow_velocity;
+use super::holds::Holds;
 use super::loose_groups::{LooseGroups, Told, wall_contact};
 use super::rebounds::Rebounds;
 use crate::geometry::{CourseHit, Displacement, Ending, Stance, Touch};
@@ -19,6 +20,7 @@ pub(crate) struct Slants {
     loose: Vec<LooseContact>,
     /// By member.
     velocities: Vec<DVec2>,
+    holds: Holds,
     groups: LooseGroups,
     /// Those of this tick, if they are listened to.
     pub(crate) meetings: Vec<Meeting>,
@@ -26,7 +28,7 @@ pub(crate) struct Slants {
 
 impl Slants {
     pub(crate) fn at_start(&mut self, problem: &Problem, lanes: &mut [Lane; 2]) {
-        self.loose.clone_from(&problem.walls.terrains.loose_contacts);
+        self.holds.sort_out(problem, lanes, &mut self.loose);
         if !self.loose.is_empty() {
             self.read(problem, lanes);
             self.share(problem, lanes, Moment::Start);
