@@ -1,6 +1,6 @@
 //! Version 1 stays as its fixture has it, and its clients get on with later servers.
 
-use jostle::{Body, Kind, Tick, World};
+use jostle::{Body, Kind, Side, Slope, Tick, World};
 use jostle_protocol::{Close, DecodeError, Encoder, Input, Notice, Own, Replica, Request, Seen};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
@@ -44,6 +44,32 @@ fn a_players_update_reads_and_writes_as_in_version_1() {
     assert_eq!(Encoder::default().encode(Tick(9), Some(&own), seen), bytes);
     assert_eq!((replica.apply(&bytes).unwrap().own, replica.bodies()), (Some(own), &seen[..]));
     assert!(seen[0].look.kind() == Kind::Static && seen[1].look.is_player());
+}
+
+#[test]
+fn a_slope_is_sent_as_its_box_and_three_bits_of_its_look() {
+    let update = |body| {
+        let mut world = World::builder().build().unwrap();
+        world.spawn(body).unwrap();
+        Encoder::default().encode(Tick(0), None, world.bodies().map(|body| Seen::new(body, 1.0)))
+    };
+    let look = |bytes: &[u8]| {
+        let mut replica = Replica::default();
+        replica.apply(bytes).unwrap();
+        replica.bodies()[0].look
+    };
+    let ledge = Body::kinematic([1, 2], [3, 4]).one_way(Side::PosY);
+    let bytes = |look| [1, 0, 0, 0, 1, 1, look, 2, 4, 3, 4, 0, 0];
+    assert_eq!((update(ledge), look(&bytes(10)).slope()), (bytes(10).into(), None));
+
+    for (slope, bits) in Slope::ALL.into_iter().zip([32, 32 + 64, 32 + 128, 32 + 64 + 128]) {
+        let mut stairs = ledge.slope(slope);
+        stairs.one_way = Some(slope.sides()[1]);
+        assert_eq!(update(stairs), bytes(10 + bits));
+        let look = look(&bytes(10 + bits));
+        assert_eq!((look.slope(), look.kind()), (Some(slope), Kind::Kinematic));
+        assert!(look.is_one_way() && !look.is_sensor() && !look.is_player());
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use jostle::{Aabb, BodyId, BodyRef, DVec2, Kind};
+use jostle::{Aabb, BodyId, BodyRef, DVec2, Kind, Slope};
 
 /// A body as a [subscriber](crate::Room::states) sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,8 @@ pub struct BodyState {
     pub user: u64,
     /// Its box.
     pub aabb: Aabb,
+    /// Which half of its box it fills, if it is a slope.
+    pub slope: Option<Slope>,
     /// Units a second.
     pub velocity: DVec2,
 }
@@ -23,6 +25,7 @@ impl From<BodyRef<'_>> for BodyState {
             kind: body.kind(),
             user: body.user(),
             aabb: body.aabb(),
+            slope: body.to_body().slope,
             velocity: body.velocity(),
         }
     }

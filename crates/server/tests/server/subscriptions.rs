@@ -1,7 +1,7 @@
 use std::iter;
 use std::sync::Arc;
 
-use jostle::{Body, Command, DVec2, EventKind, Tick};
+use jostle::{Body, Command, DVec2, EventKind, Slope, Tick};
 use jostle_server::{Error, Room, RoomOptions};
 
 use crate::support::*;
@@ -27,6 +27,15 @@ fn a_slow_subscriber_gets_the_newest_state() {
     assert_eq!((update.tick, update.missed), (Tick(5), 4));
     assert_eq!(update.value[0].aabb.min.to_dvec2(), DVec2::new(5.0, 0.0));
     assert!(states.try_recv().unwrap().is_none());
+}
+
+#[test]
+fn a_state_tells_a_slope_from_a_box() {
+    let room = paused(());
+    let ramp = Body::fixed([5, 0], [2, 1]).slope(Slope::NegXPosY);
+    room.batch([spawn(0), Command::Spawn { body: ramp }]).wait().unwrap();
+    let states = room.states(1).wait().unwrap().recv().unwrap().value;
+    assert_eq!([states[0].slope, states[1].slope], [None, ramp.slope]);
 }
 
 #[test]
