@@ -6,6 +6,11 @@ use jostle_scene::json;
 
 use crate::base::settings::Settings;
 
+/// The least size of a body.
+const THINNEST: f64 = 0.001;
+/// A piece of an outline is a sliver under this share of the thickest body.
+const SLIVER: f64 = 1.0 / 32.0;
+
 /// A room's [`Settings`], checked and complete.
 #[derive(Debug)]
 pub(crate) struct ResolvedSettings {
@@ -97,13 +102,25 @@ fn player(mut keys: json::Body, world: &World) -> Result<Body, Box<dyn std::erro
     Ok(body)
 }
 
-/// The median height of the dynamic bodies or, in a bare level, a little under the smallest static one.
+/// The median height of the dynamic bodies or, in a bare level, a little under its smallest piece.
 fn typical_size(world: &World) -> f64 {
     let dynamic = world.bodies().filter(|body| body.kind() == Kind::Dynamic);
     let mut heights: Vec<_> = dynamic.map(|body| body.size().y).collect();
     heights.sort_unstable_by(f64::total_cmp);
-    let tile = || world.bodies().map(|body| body.size().min_element() * 0.75).reduce(f64::min);
-    heights.get(heights.len() / 2).copied().or_else(tile).unwrap_or(1.0).max(0.001)
+    let tile = || smallest_piece(world).map(|size| size * 0.75);
+    heights.get(heights.len() / 2).copied().or_else(tile).unwrap_or(1.0).max(THINNEST)
+}
+
+/// The least thickness of a body. Outlines come as slopes, slivers and lines, whose thickness tells nothing of a
+/// level's scale: there a line counts by its length, and a sliver not at all.
+fn smallest_piece(world: &World) -> Option<f64> {
+    let sizes = || world.bodies().map(BodyRef::size);
+    let is_line = |size: DVec2| size.min_element() <= THINNEST;
+    let has_outlines = world.bodies().any(|body| is_line(body.size()) || body.to_body().slope.is_some());
+    let thickest = sizes().map(DVec2::min_element).reduce(f64::max)?;
+    let least = if has_outlines { thickest * SLIVER } else { 0.0 };
+    let measure = |size: DVec2| if is_line(size) { size.max_element() } else { size.min_element() };
+    sizes().map(measure).filter(|&size| size >= least).reduce(f64::min)
 }
 
 fn extent(world: &World, player: DVec2) -> Area {

@@ -1,4 +1,4 @@
-use jostle::{BodyId, Kind, Side, Tick};
+use jostle::{BodyId, Kind, Side, Slope, Tick};
 use jostle_net::protocol::{Close, Input};
 use serde_json::json;
 
@@ -31,6 +31,42 @@ async fn a_player_sees_only_what_is_near() {
     assert_eq!(ids, [id(1), id(2), ada.body()]);
     let floor = ada.replica.bodies()[0];
     assert!(floor.look.kind() == Kind::Static && floor.user == u64::MAX);
+}
+
+#[tokio::test]
+async fn a_player_starts_over_a_slope_within_its_box_and_sees_it_turn() {
+    let server = Served::new(|config| config.settings.spawns = Some(vec![[-9.0, 3.0]])).await;
+    let command = async |command| {
+        server.ok("POST /v1/rooms/main/commands", json!({"commands": [command]})).await["answers"][0].take()
+    };
+    let ramp = json!({"kind": "static", "min": [-12, 0], "size": [16, 8], "slope": ["-x", "+y"]});
+    command(json!({"do": "spawn", "body": ramp})).await;
+    let hit = command(json!({"do": "ray", "from": [-4, 9], "to": [-4, 0]})).await;
+    assert_eq!(hit["normal"][1].as_f64(), hit["normal"][0].as_f64().map(|x| -2.0 * x));
+
+    let mut ada = server.join().await;
+    let own = ada.own(|own| own.touching.contains(Side::NegY)).await;
+    assert!(own.min.x == -9.5 && (own.min.y - 1.75).abs() < 1e-5, "{own:?}");
+    assert_eq!(ada.replica.body(id(4)).unwrap().look.slope(), Some(Slope::NegXPosY));
+
+    command(json!({"do": "set", "body": 4, "slope": ["+x", "-y"]})).await;
+    ada.until(|_, view| view.body(id(4)).unwrap().look.slope() == Some(Slope::PosXNegY)).await;
+}
+
+#[tokio::test]
+async fn the_lines_and_slivers_of_outlines_do_not_shrink_the_default_player() {
+    let server = Served::new(|_| ()).await;
+    let piece = |size: [f64; 2]| json!({"kind": "static", "min": [0, 100], "size": size});
+    let tip = json!({"kind": "static", "min": [0, 100], "size": [0.2, 0.2], "slope": ["-x", "-y"]});
+    for (name, bodies, height) in [
+        ("boxes", json!([piece([640.0, 128.0]), piece([64.0, 2.0])]), 1.5),
+        ("slivers", json!([piece([640.0, 16.0]), piece([0.3, 15.0]), tip]), 12.0),
+        ("lines", json!([piece([640.0, 0.001]), piece([0.001, 32.0])]), 24.0),
+    ] {
+        server.ok("POST /v1/rooms", json!({"name": name, "scene": {"format": 1, "bodies": bodies}})).await;
+        let mut ada = server.enter(&format!("{name}/play"), json!({"type": "join"})).await;
+        assert_eq!(ada.own(|_| true).await.size.y, height, "{name}");
+    }
 }
 
 #[tokio::test]
