@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jostle::{Aabb, Axis, DVec2, Kind, Vector, World};
+use jostle::{Aabb, Axis, DVec2, Kind, Slope, Vector, World};
 
 /// The border around the view, as a share of its longer side.
 const BORDER: f64 = 0.02;
@@ -32,6 +32,11 @@ impl Camera {
             center: view.center(),
             scale: DVec2::new(scale, flip * scale),
         }
+    }
+
+    /// Whether a slope's face looks to the right of the picture, and whether to its bottom.
+    pub(super) fn facing(&self, slope: Slope) -> [bool; 2] {
+        slope.sides().map(|side| side.is_positive() == (self.scale[side.axis()] > 0.0))
     }
 
     /// The columns and rows that a box covers: at least one of each, and not cut to the picture.

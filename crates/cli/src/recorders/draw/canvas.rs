@@ -1,4 +1,4 @@
-//! Boxes as pixels.
+//! Bodies as pixels.
 
 use std::ops::Range;
 
@@ -16,7 +16,12 @@ pub(super) fn draw(world: &World, camera: &Camera) -> Vec<u8> {
     let mut canvas = Canvas { width, height, pixels: vec![BACKGROUND; width * height] };
     let (statics, movers): (Vec<_>, Vec<_>) = world.bodies().partition(|body| body.kind() == Kind::Static);
     for body in statics.iter().chain(&movers) {
-        canvas.draw_box(camera.project(body.aabb()), palette::paint(body.id(), &body.to_body()));
+        let (place, described) = (camera.project(body.aabb()), body.to_body());
+        let paint = palette::paint(body.id(), &described);
+        match described.slope {
+            Some(slope) => canvas.draw_slope(place, camera.facing(slope), paint),
+            None => canvas.draw_box(place, paint),
+        }
     }
     canvas.pixels
 }
@@ -41,6 +46,34 @@ impl Canvas {
         if narrower >= FULL_EDGE || fill.is_none() {
             self.fill(&(columns.start..columns.start + 1), &rows, edge);
             self.fill(&columns, &(rows.start..rows.start + 1), edge);
+        }
+    }
+
+    fn draw_slope(&mut self, [columns, rows]: [Range<i64>; 2], [right, down]: [bool; 2], paint: Paint) {
+        let (width, height) = (columns.end - columns.start, rows.end - rows.start);
+        // The pixels of the nth row from the tip, which is the first. Rounding up leaves no row empty.
+        let length = |nth: i64| (nth as f64 * width as f64 / height as f64).ceil() as i64;
+        // Columns, counted from the upright side.
+        let span = |from: i64, to: i64| {
+            if right {
+                columns.start + from..columns.start + to
+            } else {
+                columns.end - to..columns.end - from
+            }
+        };
+        let has_edges = width.min(height) >= 3 || paint.fill.is_none();
+        for row in rows.start.max(0)..rows.end.min(self.height as i64) {
+            let nth = if down { rows.end - row } else { row - rows.start + 1 };
+            let (line, end) = (row..row + 1, length(nth));
+            if let Some(fill) = paint.fill {
+                self.fill(&span(0, end), &line, fill);
+            }
+            if has_edges {
+                // The face reaches back to that of the row before, so that a shallow one is unbroken.
+                let face = if nth == height { 0 } else { length(nth - 1).min(end - 1) };
+                self.fill(&span(face, end), &line, paint.edge);
+                self.fill(&span(0, 1), &line, paint.edge);
+            }
         }
     }
 

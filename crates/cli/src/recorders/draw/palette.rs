@@ -2,7 +2,7 @@
 
 use jostle::{Body, BodyId, Kind};
 
-/// The inside and the edge of a box, as indices into [`bytes`].
+/// The inside and the edge of a body, as indices into [`bytes`].
 #[derive(Clone, Copy)]
 pub(super) struct Paint {
     pub(super) fill: Option<u8>,
