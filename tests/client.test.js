@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import WebSocket from "ws";
-import { Playback, decodeUpdate, encodeInput } from "../crates/net/viewer/client.js";
+import { Playback, contains, decodeUpdate, encodeInput } from "../crates/net/viewer/client.js";
 import { join, startServer, until } from "./harness.js";
 
 const update = (tick, lists) => ({ tick, own: null, gone: [], shown: [], moved: [], ...lists });
@@ -24,6 +24,15 @@ test("an update is read from the specified bytes, whatever follows them", () => 
   assert.deepEqual(decodeUpdate(Uint8Array.of(...bytes, 42).buffer), expected);
   assert.throws(() => decodeUpdate(Uint8Array.from(bytes.slice(0, -1)).buffer), RangeError);
   assert.equal(decodeUpdate(Uint8Array.of(99).buffer), null);
+});
+
+test("a slope lacks the corner that it faces, and a box lacks none", () => {
+  const corners = [[1, 2], [5, 2], [1, 4], [5, 4]];
+  const body = (look) => ({ ...crate, look, x: 1, y: 2, width: 4, height: 2 });
+  const lacking = (look) => corners.filter((corner) => !contains(body(look), corner));
+  assert.deepEqual([33, 97, 161, 225].map(lacking), corners.map((corner) => [corner]));
+  assert.deepEqual(lacking(1), []);
+  assert.deepEqual([[3, 3], [3, 3.01], [0.9, 2]].map((point) => contains(body(225), point)), [true, false, false]);
 });
 
 test("playback glides evenly between updates, and comes to rest on the last", () => {

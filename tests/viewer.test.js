@@ -161,6 +161,42 @@ test("with the admin token, a page pauses, steps, inspects, removes and spawns",
   await until("the room runs", async () => (await server.ask("GET", "rooms/yard")).tick > tick + 1);
 });
 
+test("slopes of every sort are drawn and picked as triangles, whichever way y points", async (t) => {
+  const server = await startServer(t);
+  const slopes = [
+    { kind: "static", slope: ["-x", "+y"] },
+    { kind: "static", slope: ["+x", "+y"], one_way: "+y" },
+    { kind: "kinematic", slope: ["-x", "-y"] },
+    { kind: "static", slope: ["+x", "-y"], sensor: true },
+  ].map((keys, index) => ({ ...keys, center: [10 * index - 15, 0], size: [8, 8] }));
+  const backdrop = { kind: "static", sensor: true, center: [0, 0], size: [40, 10] };
+  await server.ask("POST", "rooms", { name: "slopes", scene: { format: 1, bodies: [backdrop, ...slopes] } });
+  const page = await open(t, server, { room: "slopes", token: ADMIN_TOKEN });
+  await shows(page, "#connection", "watching");
+  await page.check("#tool-inspect");
+  const { width, height } = await page.locator("#world").boundingBox();
+  const scale = (0.94 * width) / 40;
+  const green = ({ x, y }) =>
+    page.evaluate((at) => document.querySelector("canvas").getContext("2d").getImageData(...at, 1, 1).data[1], [x, y]);
+
+  for (const up of [1, -1]) {
+    for (const [index, { center, slope }] of slopes.entries()) {
+      const [x, y] = slope.map((side) => (side[0] === "+" ? 1 : -1));
+      const [inside, outside] = [-1.3, 1.3].map((out) => ({
+        x: width / 2 + (center[0] + out * x) * scale,
+        y: height / 2 - up * out * y * scale,
+      }));
+      await until(`slope ${index} is drawn`, async () => (await green(inside)) > (await green(outside)) + 5);
+      for (const [position, id] of [[inside, index + 2], [outside, 1]]) {
+        await page.click("#world", { position });
+        await shows(page, "#inspected-title", `Body ${id}`);
+        await page.keyboard.press("Escape");
+      }
+    }
+    await page.click("#flip");
+  }
+});
+
 test("hostile names and messages stay text", async (t) => {
   const server = await startYard(t);
   await assert.rejects(server.ask("POST", "rooms", { name: HOSTILE }));

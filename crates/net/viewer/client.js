@@ -34,7 +34,17 @@
  * @property {(closed: {code: number, reason: string, retrying: boolean}) => void} [onClose]
  */
 
-export const Look = Object.freeze({ KIND: 3, STATIC: 1, KINEMATIC: 2, SENSOR: 4, ONE_WAY: 8, PLAYER: 16 });
+export const Look = Object.freeze({
+  KIND: 3,
+  STATIC: 1,
+  KINEMATIC: 2,
+  SENSOR: 4,
+  ONE_WAY: 8,
+  PLAYER: 16,
+  SLOPE: 32,
+  FACES_POS_X: 64,
+  FACES_POS_Y: 128,
+});
 export const Button = Object.freeze({ JUMP: 1, DROP: 2 });
 
 const INPUT = 1;
@@ -165,6 +175,18 @@ function applyUpdate(bodies, { gone, shown, moved }) {
     body.x += dx;
     body.y += dy;
   }
+}
+
+/**
+ * Whether a point is in a body or on its edge. A slope fills only half of its box.
+ * @param {Body} body
+ * @param {Vector} point In the body's units.
+ */
+export function contains({ look, x, y, width, height }, point) {
+  const [alongX, alongY] = [(point[0] - x) / width, (point[1] - y) / height];
+  if (!(alongX >= 0 && alongX <= 1 && alongY >= 0 && alongY <= 1)) return false;
+  if (!(look & Look.SLOPE)) return true;
+  return (look & Look.FACES_POS_X ? alongX : 1 - alongX) + (look & Look.FACES_POS_Y ? alongY : 1 - alongY) <= 1;
 }
 
 /** A player or a spectator in one room. It reconnects when the protocol advises it, to the same body. */

@@ -102,7 +102,7 @@ export function draw(context, camera, { bodies, ownBody, selectedBody, labels, s
   const onTop = [];
   for (const body of bodies) {
     if (body.look & Look.PLAYER || body.id === selectedBody) onTop.push(body);
-    if (!(body.look & Look.PLAYER)) drawBody(context, rectangleOf(camera, body), body);
+    if (!(body.look & Look.PLAYER)) drawBody(context, camera, body);
   }
   for (const body of onTop) {
     const rectangle = rectangleOf(camera, body);
@@ -111,7 +111,7 @@ export function draw(context, camera, { bodies, ownBody, selectedBody, labels, s
       drawPlayer(context, rectangle, own ? OWN_PLAYER : OTHER_PLAYER);
       drawLabel(context, rectangle, own ? "You" : (labels.get(body.id) ?? ""));
     }
-    if (body.id === selectedBody) drawSelection(context, rectangle);
+    if (body.id === selectedBody) drawSelection(context, camera, body);
   }
   if (sight) dimOutside(context, camera, sight);
 }
@@ -145,29 +145,75 @@ function drawGrid(context, camera) {
 
 /**
  * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {number} look Of a slope.
  * @param {Rectangle} rectangle
+ */
+function traceSlope(context, camera, look, [left, top, width, height]) {
+  const facesUp = Boolean(look & Look.FACES_POS_Y) === camera.yUp;
+  const [backX, frontX] = look & Look.FACES_POS_X ? [left, left + width] : [left + width, left];
+  const [backY, frontY] = facesUp ? [top + height, top] : [top, top + height];
+  context.beginPath();
+  context.moveTo(backX, backY);
+  context.lineTo(frontX, backY);
+  context.lineTo(backX, frontY);
+  context.closePath();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {number} look
+ * @param {Rectangle} rectangle
+ */
+function fillShape(context, camera, look, rectangle) {
+  if (!(look & Look.SLOPE)) return context.fillRect(...rectangle);
+  traceSlope(context, camera, look, rectangle);
+  context.fill();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {number} look
+ * @param {Rectangle} rectangle
+ */
+function strokeShape(context, camera, look, rectangle) {
+  if (!(look & Look.SLOPE)) return context.strokeRect(...rectangle);
+  traceSlope(context, camera, look, rectangle);
+  // A mitre would run far past a sharp tip.
+  context.lineJoin = "round";
+  context.stroke();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
  * @param {Body} body
  */
-function drawBody(context, [left, top, width, height], { id, look, user }) {
+function drawBody(context, camera, body) {
+  const { id, look, user } = body;
+  const rectangle = rectangleOf(camera, body);
+  const [left, top, width, height] = rectangle;
   const kind = look & Look.KIND;
   if (look & Look.SENSOR) {
     context.fillStyle = `${SENSOR}22`;
-    context.fillRect(left, top, width, height);
+    fillShape(context, camera, look, rectangle);
     context.strokeStyle = `${SENSOR}aa`;
     context.lineWidth = 1;
-    context.strokeRect(left, top, width, height);
+    strokeShape(context, camera, look, rectangle);
   } else if (kind === Look.STATIC) {
     // Out to whole pixels, or seams would show between tiles.
     const [x, y] = [Math.floor(left), Math.floor(top)];
     context.fillStyle = look & Look.ONE_WAY ? ONE_WAY : STATIC;
-    context.fillRect(x, y, Math.ceil(left + width) - x, Math.ceil(top + height) - y);
+    fillShape(context, camera, look, [x, y, Math.ceil(left + width) - x, Math.ceil(top + height) - y]);
   } else {
     // Bodies with the same `user` share a colour.
     const shade = (user ? Number(user % 1000n) : id) % DYNAMIC.length;
     context.fillStyle = kind === Look.KINEMATIC ? KINEMATIC : DYNAMIC[shade];
     // A hairline apart, so that a pile reads as boxes.
     const gap = Math.min(width, height) > 4 ? 0.5 : 0;
-    context.fillRect(left + gap, top + gap, width - 2 * gap, height - 2 * gap);
+    fillShape(context, camera, look, [left + gap, top + gap, width - 2 * gap, height - 2 * gap]);
   }
 }
 
@@ -203,12 +249,14 @@ function drawLabel(context, [left, top, width], text) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Rectangle} rectangle
+ * @param {Camera} camera
+ * @param {Body} body
  */
-function drawSelection(context, [left, top, width, height]) {
+function drawSelection(context, camera, body) {
+  const [left, top, width, height] = rectangleOf(camera, body);
   context.strokeStyle = TEXT;
   context.lineWidth = 2;
-  context.strokeRect(left - 3, top - 3, width + 6, height + 6);
+  strokeShape(context, camera, body.look, [left - 3, top - 3, width + 6, height + 6]);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Joins the page to the server: the connection, the keyboard and pointer, and the admin's tools.
 
-import { Button, Look, Playback, RoomClient, request } from "./client.js";
+import { Button, Look, Playback, RoomClient, contains, request } from "./client.js";
 import { Camera, draw } from "./draw.js";
 import * as panel from "./panel.js";
 
@@ -299,10 +299,12 @@ async function useTool(point) {
  * The smallest solid body there, or else the smallest sensor.
  * @param {Vector} point
  */
-function bodyAt([x, y]) {
+function bodyAt(point) {
+  /** @param {Body} body */
+  const area = ({ look, width, height }) => width * height * (look & Look.SLOPE ? 0.5 : 1);
   return drawnBodies
-    .filter((body) => x >= body.x && x <= body.x + body.width && y >= body.y && y <= body.y + body.height)
-    .sort((a, b) => (a.look & Look.SENSOR) - (b.look & Look.SENSOR) || a.width * a.height - b.width * b.height)
+    .filter((body) => contains(body, point))
+    .sort((a, b) => (a.look & Look.SENSOR) - (b.look & Look.SENSOR) || area(a) - area(b))
     .at(0);
 }
 
