@@ -1,7 +1,7 @@
-//! What `jostle serve` shows without a file: a yard of lifts, belts, crates and a crowd that follows players.
+//! What `jostle serve` shows without a file: a yard of hills, lifts, belts, crates and a crowd that follows players.
 
 use anyhow::Result;
-use jostle::{Body, BodyId, DVec2, Error, Side, World};
+use jostle::{Body, BodyId, DVec2, Error, Side, Slope, World};
 use jostle_net::{News, Rules, RulesError, Settings, Stage};
 use jostle_scene::{Scene, json};
 
@@ -14,6 +14,12 @@ const LIFTS: [(&str, [f64; 2], [f64; 2], f64); 4] = [
     ("ferry", [31.0, 29.5], [60.0, 29.5], 12.0),
     ("shuttle", [58.0, 14.5], [33.0, 14.5], 9.0),
 ];
+/// Where each hill starts, and its heights at the edges of its tiles.
+const HILLS: [(f64, [f64; 10]); 2] = [
+    (9.0, [0.0, 1.0, 2.0, 2.0, 1.0, 1.0, 3.0, 3.0, 2.0, 0.0]),
+    (69.0, [0.0, 1.0, 2.0, 4.0, 4.0, 3.0, 2.0, 2.0, 1.0, 0.0]),
+];
+const TILE_WIDTH: f64 = 2.0;
 /// The `user` of each sort of body.
 const CRATE: u64 = 1;
 const CRITTER: u64 = 2;
@@ -27,7 +33,7 @@ pub(super) struct Demo;
 impl Demo {
     pub(super) fn scene() -> Result<Scene> {
         let mut scene = Scene::from(World::builder().gravity([0, -40]).build()?);
-        for body in buildings().into_iter().chain(crates()).chain(crowd()) {
+        for body in buildings().into_iter().chain(hills()).chain(crates()).chain(crowd()) {
             scene.world.spawn(body)?;
         }
         for (name, start, ..) in LIFTS {
@@ -76,12 +82,32 @@ fn buildings() -> Vec<Body> {
         Body::fixed([62.0, 0.0], [4.0, 0.3]).restitution(1),
         ledge(41.0, 7.5, 14.0),
         ledge(43.0, 37.5, 10.0),
+        // Stairs up from the island, to jump and drop through.
+        Body::fixed([35.0, 7.5], [6.0, 3.7]).slope(Slope::PosXPosY).one_way(Side::PosY),
+        Body::fixed([55.0, 7.5], [6.0, 3.7]).slope(Slope::NegXPosY).one_way(Side::PosY),
     ];
     let steps = [(36.0, 3.8), (31.0, 11.2), (24.0, 18.8), (30.5, 22.5), (36.0, 26.2), (36.0, 33.8)];
     for (x, y) in steps {
         bodies.extend([ledge(x, y, 4.0), ledge(WIDTH - x - 4.0, y, 4.0)]);
     }
     bodies
+}
+
+fn hills() -> Vec<Body> {
+    let mut tiles = Vec::new();
+    for (start, heights) in HILLS {
+        for (index, &[left, right]) in heights.array_windows().enumerate() {
+            let (x, base) = (start + TILE_WIDTH * index as f64, left.min(right));
+            if base > 0.0 {
+                tiles.push(Body::fixed([x, 0.0], [TILE_WIDTH, base]));
+            }
+            if left != right {
+                let slope = if left < right { Slope::NegXPosY } else { Slope::PosXPosY };
+                tiles.push(Body::fixed([x, base], [TILE_WIDTH, (left - right).abs()]).slope(slope));
+            }
+        }
+    }
+    tiles
 }
 
 fn crates() -> Vec<Body> {
@@ -100,8 +126,12 @@ fn crates() -> Vec<Body> {
 
 fn crowd() -> impl Iterator<Item = Body> {
     let critters = (0..140).map(|index| {
-        let min = [8.0 + 1.15 * f64::from(index / 2), 1.0 + f64::from(index % 2)];
-        Body::dynamic(min, [0.6, 0.6]).mass(0.1).nudge([0.001, 0.29]).user(CRITTER)
+        let x = 8.0 + 1.15 * f64::from(index / 2);
+        let above_ground = if (28.0..68.0).contains(&x) { 1.0 } else { 4.5 };
+        Body::dynamic([x, above_ground + f64::from(index % 2)], [0.6, 0.6])
+            .mass(0.1)
+            .nudge([0.001, 0.29])
+            .user(CRITTER)
     });
     let balls = (0..10).map(|index| {
         let (min, drift) = ([12 + 8 * index, 44], if index % 2 == 0 { 5 } else { -5 });
