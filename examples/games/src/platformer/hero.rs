@@ -9,6 +9,8 @@ const STANDING: [f64; 2] = [12.0, 24.0];
 const CROUCHING: [f64; 2] = [12.0, 14.0];
 /// It slips past 4 pixels of ceiling, and climbs steps of 6.
 const NUDGE: [f64; 2] = [4.0, 6.0];
+/// It walks down the steps that it can climb. Slopes need none of this.
+const SNAP: f64 = NUDGE[1];
 const MAX_SPEED: [f64; 2] = [600.0, 600.0];
 
 const RUN_SPEED: f64 = 130.0;
@@ -33,7 +35,7 @@ pub(super) struct Hero {
 
 impl Hero {
     pub(super) fn spawn(world: &mut World, start: DVec2) -> Result<Self, Error> {
-        let body = Body::dynamic(start, STANDING).nudge(NUDGE).max_speed(MAX_SPEED).inherit();
+        let body = Body::dynamic(start, STANDING).nudge(NUDGE).snap(SNAP).max_speed(MAX_SPEED).inherit();
         let id = world.spawn(body.events().user(Thing::Hero.user()))?;
         Ok(Self {
             id,

@@ -20,6 +20,7 @@ pub(super) struct Actors {
 
 pub(super) fn spawn(path: &Path, world: &mut World) -> Result<Actors, LoadError> {
     let level = Import::new()
+        .polygons()
         .solid(Selector::layer("Ground"))
         .solid(Selector::layer("Steps"))
         .one_way(Selector::class("ledge"))

@@ -3,7 +3,7 @@
 /// What a body is. It is kept in the body's `user`, which comes back in every event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Thing {
-    /// A floor, a wall or a step.
+    /// A floor, a wall, a step or a slope.
     Rock,
     /// Holds from above only.
     Ledge,

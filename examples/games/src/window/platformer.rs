@@ -49,7 +49,7 @@ impl Game for Platformer {
         for &(thing, body) in &bodies {
             let rect = place(body, blend);
             match thing {
-                Thing::Rock => fill(Rect { y: rect.y - 1.0, h: 2.0, ..rect }, MOSS),
+                Thing::Rock => fill_shape(body, Rect { y: rect.y - 1.0, ..rect }, MOSS),
                 Thing::Crusher => draw_rod(world, body, rect),
                 _ => {}
             }
@@ -57,7 +57,8 @@ impl Game for Platformer {
         for (thing, body) in bodies {
             let rect = place(body, blend);
             match thing {
-                Thing::Rock => fill(Rect { y: rect.y + 1.0, ..rect }, ROCK),
+                Thing::Rock => fill_shape(body, Rect { y: rect.y + 1.0, ..rect }, ROCK),
+                _ if body.to_body().slope.is_some() => fill_shape(body, rect, WOOD),
                 Thing::Ledge => draw_ledge(rect, WOOD, DARK_WOOD),
                 Thing::Lift => draw_ledge(rect, POWER, STEEL),
                 Thing::Brick => draw_brick(rect),
@@ -90,6 +91,14 @@ fn draw_backdrop() {
         let (width, height) = (view.x / 16.0, 130.0 + (column * 73 % 190) as f32);
         draw_rectangle(column as f32 * width, view.y - height, width, height, FAR_ROCK);
     }
+}
+
+/// Fills `rect`, or the half of it that a slope has.
+fn fill_shape(body: BodyRef, rect: Rect, color: Color) {
+    let Some(slope) = body.to_body().slope else { return fill(rect, color) };
+    let corners = slope.corners([rect.left(), rect.top()], [rect.right(), rect.bottom()]);
+    let [a, b, c] = corners.map(|corner| vec2(corner.x as f32, corner.y as f32));
+    draw_triangle(a, b, c, color);
 }
 
 /// From a crusher up to whatever is over it.

@@ -3,7 +3,7 @@ mod player;
 
 use jostle_games::platformer::{Input, Thing};
 
-use player::{CRAWL, DROP, GROUND, IDLE, MIDDLE, Player, RIGHT, TOP};
+use player::{CRAWL, DROP, GROUND, IDLE, LEFT, MIDDLE, Player, RIGHT, TOP};
 
 #[test]
 fn collects_the_coins_that_it_runs_through() {
@@ -18,6 +18,42 @@ fn runs_up_steps_without_jumping() {
     let mut player = Player::new();
     player.run_to(184.0);
     assert_eq!((player.feet(), player.game.hero().velocity().x), (GROUND - 24.0, 130.0));
+}
+
+#[test]
+fn runs_down_a_slope_and_down_steps_without_leaving_the_ground() {
+    let mut player = Player::new();
+    player.run_to(184.0);
+    for (run, x) in [(1.0, 264.0), (-1.0, 100.0)] {
+        player.until(Input { run, ..IDLE }, |player| {
+            assert!(player.game.hero().is_grounded());
+            (player.x() - x) * run >= 0.0
+        });
+        assert_eq!(player.feet(), GROUND);
+    }
+}
+
+#[test]
+fn crosses_a_hill_at_full_speed_and_stands_still_on_its_side() {
+    let mut player = Player::new();
+    player.reach_the_conveyor();
+    player.pass_the_crusher();
+    player.board_the_lift();
+    player.until(IDLE, |player| player.feet() == MIDDLE);
+    player.run_to(690.0);
+    let mut peak = MIDDLE;
+    while player.x() > 565.0 {
+        player.hold(LEFT, 1);
+        assert!(player.game.hero().is_grounded() && player.game.hero().velocity().x == -130.0);
+        peak = peak.min(player.feet());
+    }
+    assert_eq!((peak, player.feet()), (MIDDLE - 24.0, MIDDLE));
+
+    player.run_to(590.0);
+    player.stop();
+    let place = player.game.hero().min();
+    player.hold(IDLE, 60);
+    assert!(player.feet() < MIDDLE && player.game.hero().min() == place);
 }
 
 #[test]
