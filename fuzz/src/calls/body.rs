@@ -1,6 +1,6 @@
 //! Bodies from bytes.
 
-use jostle::{Body, Chase, DVec2, Kind, World};
+use jostle::{Body, Chase, DVec2, Kind, Slope, World};
 
 use super::dice::Dice;
 
@@ -10,6 +10,9 @@ pub fn any(dice: &mut Dice, world: &World) -> Body {
     if kind != Kind::Static {
         body.velocity = dice.velocity();
     }
+    if kind != Kind::Dynamic && dice.one_in(3) {
+        body.slope = Some(dice.pick(Slope::ALL));
+    }
     for _ in 0..dice.below(4) {
         alter(dice, world, &mut body);
     }
@@ -18,7 +21,7 @@ pub fn any(dice: &mut Dice, world: &World) -> Body {
 
 /// Changes one property.
 pub fn alter(dice: &mut Dice, world: &World, body: &mut Body) {
-    match dice.below(32) {
+    match dice.below(37) {
         0 => body.events = !body.events,
         1 => body.mass = dice.pick([2.0, 0.1, 80.0, 1e-6, 1e12, 1e6, 0.0]),
         2 => body.restitution = dice.pick([1.0, 0.5, 0.999, 1e-300, 0.0, 1.5, 4.0, 4.5]),
@@ -49,6 +52,11 @@ pub fn alter(dice: &mut Dice, world: &World, body: &mut Body) {
         28 => body.time_scale = dice.pick([0.0, 0.5, 1.0, 2.0, 16.0, 1e-6, 1e-300, 0.3, 17.0, f64::NAN]),
         29 => body.max_eject = Some(dice.distance()),
         30 => (body.attach, body.max_eject) = (None, None),
+        31 => body.slope = Some(dice.pick(Slope::ALL)),
+        32 => body.max_slope = dice.pick([0.5, 0.0, 1.0, 2.0, 1000.0, 1e-300, 1e18, -1.0, f64::NAN]),
+        33 => body.slides = !body.slides,
+        34 => body.snap = dice.distance(),
+        35 => (body.slope, body.max_slope, body.slides, body.snap) = (None, 1.0, false, 0.0),
         _ => (body.chase, body.ignore, body.one_way, body.max_speed) = (None, None, None, None),
     }
 }
