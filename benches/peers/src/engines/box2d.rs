@@ -7,7 +7,7 @@
 use boxdd_sys::ffi::*;
 use jostle::{Body, DVec2};
 
-use super::{Engine, TICK_SECONDS, center_of};
+use super::{Engine, TICK_SECONDS, center_of, triangle_of};
 use crate::options::Options;
 
 /// The count that Box2D's manual and samples use.
@@ -46,8 +46,16 @@ impl Engine for Box2d {
         // Moving shapes find the static ones; the reverse search is wasted work.
         let def = b2ShapeDef { invokeContactCreation: false, updateBodyMass: false, ..shape_def(body) };
         let (half, upright) = (vector(body.size / 2.0), b2Rot { c: 1.0, s: 0.0 });
+        let center = vector(center_of(body));
         unsafe {
-            let polygon = b2MakeOffsetBox(half.x, half.y, vector(center_of(body)), upright);
+            let polygon = match triangle_of(body) {
+                Some(corners) => {
+                    let hull = b2ComputeHull(corners.map(vector).as_ptr(), 3);
+                    assert_eq!(hull.count, 3, "the slope is too small for Box2D");
+                    b2MakeOffsetPolygon(&hull, center, upright)
+                }
+                None => b2MakeOffsetBox(half.x, half.y, center, upright),
+            };
             b2CreatePolygonShape(self.ground, &def, &polygon);
         }
     }

@@ -96,6 +96,11 @@ fn steer<E: Engine>(engine: &mut E, handle: E::Handle, chase: Chase) {
     engine.set_velocity(handle, (target - engine.center(handle)).normalize_or_zero() * chase.speed);
 }
 
+/// The corners of a slope, measured from the center of its box.
+fn triangle_of(body: &Body) -> Option<[DVec2; 3]> {
+    body.slope.map(|slope| slope.corners(-body.size / 2.0, body.size / 2.0))
+}
+
 fn center_of(body: &Body) -> DVec2 {
     body.min + body.size / 2.0
 }

@@ -5,7 +5,7 @@ use rapier2d::prelude::{
     CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector,
 };
 
-use super::{Engine, TICK_SECONDS, center_of};
+use super::{Engine, TICK_SECONDS, center_of, triangle_of};
 use crate::options::Options;
 
 pub struct Rapier {
@@ -58,6 +58,8 @@ fn collider(body: &Body) -> ColliderBuilder {
     let half = vector(body.size / 2.0);
     let shape = if body.soft {
         ColliderBuilder::ball(half.x.min(half.y))
+    } else if let Some([a, b, c]) = triangle_of(body) {
+        ColliderBuilder::triangle(vector(a), vector(b), vector(c))
     } else {
         ColliderBuilder::cuboid(half.x, half.y)
     };
