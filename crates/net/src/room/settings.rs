@@ -116,7 +116,7 @@ fn typical_size(world: &World) -> f64 {
 fn smallest_piece(world: &World) -> Option<f64> {
     let sizes = || world.bodies().map(BodyRef::size);
     let is_line = |size: DVec2| size.min_element() <= THINNEST;
-    let has_outlines = world.bodies().any(|body| is_line(body.size()) || body.to_body().slope.is_some());
+    let has_outlines = world.bodies().any(|body| is_line(body.size()) || body.slope().is_some());
     let thickest = sizes().map(DVec2::min_element).reduce(f64::max)?;
     let least = if has_outlines { thickest * SLIVER } else { 0.0 };
     let measure = |size: DVec2| if is_line(size) { size.max_element() } else { size.min_element() };

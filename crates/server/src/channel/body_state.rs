@@ -25,7 +25,7 @@ impl From<BodyRef<'_>> for BodyState {
             kind: body.kind(),
             user: body.user(),
             aabb: body.aabb(),
-            slope: body.to_body().slope,
+            slope: body.slope(),
             velocity: body.velocity(),
         }
     }

@@ -1,6 +1,6 @@
 //! What the loops over every mover read of its properties, in one cache line.
 
-use jostle_math::Vector;
+use jostle_math::{Length, Vector};
 
 use super::properties::Properties;
 use crate::geometry::{Displacement, Extents, SideMask};
@@ -25,6 +25,8 @@ pub(crate) struct Derived {
     pub(crate) yields: bool,
     /// Whether to lie against another body changes nothing for it.
     pub(crate) may_lean: bool,
+    /// Whether it has no snap, and no slope is ground or cliff to it that turns it by more than half a right angle.
+    pub(crate) has_usual_footing: bool,
     /// Its own `down`, if set.
     down: SideMask,
     /// Whether touching it has no consequence but to be stopped, and perhaps rubbed.
@@ -51,6 +53,8 @@ impl Derived {
             aim: Vector::new(properties.aim()).unwrap_or_default() * 2,
             margin_shift: 4 - u8::from(properties.soft) - u8::from(properties.slips()),
             is_routed: properties.is_routed(),
+            has_usual_footing: properties.snap == Length::ZERO
+                && (properties.slides || properties.max_slope == 1.0),
             is_timed: properties.is_timed(),
             yields: properties.yields(),
             may_lean: !properties.events && !properties.is_timed(),

@@ -76,6 +76,12 @@ impl Extents {
         self.shuffled([1, 0, 3, 2])
     }
 
+    /// The same with the axes exchanged.
+    #[inline]
+    pub(crate) fn transposed(self) -> Self {
+        self.shuffled([2, 3, 0, 1])
+    }
+
     /// How far each side of this box is past the face of `other` that looks at it: minus the gap.
     #[inline]
     pub(crate) fn depths(self, other: Self) -> Self {
@@ -218,6 +224,12 @@ impl SideMask {
     #[inline]
     pub(crate) fn axes(self) -> usize {
         usize::from(self.0 >> 1) & 0b11
+    }
+
+    /// The first of its sides.
+    #[inline]
+    pub(crate) fn side(self) -> Option<Side> {
+        Side::ALL.get(self.0.trailing_zeros() as usize).copied()
     }
 
     #[inline]

@@ -13,7 +13,7 @@ mod slant;
 mod slide;
 mod track;
 
-pub(crate) use self::course::{Course, CourseHit, Ending, Trip};
+pub(crate) use self::course::{Course, CourseHit, Ending, Runway, Trip};
 pub(crate) use self::disc::{Disc, DiscPairs, PackedDisc, side_towards};
 pub(crate) use self::displacement::Displacement;
 pub(crate) use self::extents::{Extents, SideMask, is_vast};

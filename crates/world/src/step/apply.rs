@@ -34,7 +34,7 @@ pub(super) fn apply(
     bodies: &mut Bodies,
     departures: &mut Departures,
 ) {
-    let (bounds, has_terrain) = (settings.bounds.unwrap_or(EVERYWHERE), bodies.properties.features().terrain);
+    let (bounds, has_terrain) = (settings.bounds.unwrap_or(EVERYWHERE), bodies.properties.has_terrain());
     departures.chunks.resize_with(bodies.movers.len().div_ceil(CHUNK), Vec::new);
     let chunks = (bodies.movers.par_chunks_mut(CHUNK), &batches.chunks, &mut departures.chunks);
     tasks.each(chunks.into_par_iter(), |chunk, (records, work, departed)| {

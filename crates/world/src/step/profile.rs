@@ -32,7 +32,7 @@ phases! {
     Intend "intend" [bodies];
     Pair "pair" [strays, rebuilt, candidates];
     Carry "carry" [riders, shoved];
-    Climb "climb" [lifting];
+    Climb "climb" [loads];
     Soften "soften" [pairs];
     Narrow "narrow" [pairs, walled];
     Group "group" [bodies, batches, largest];

@@ -49,7 +49,7 @@ fn list_walls(view: View, candidates: &Candidates, near: &Near, job: &mut Job, w
     let Job { batch: Batch { movers, .. }, kinematics, .. } = job;
     let moving = |&[member, kinematic]: &[u32; 2]| Wall::new(view, member, Place::Awake(kinematic));
     let members = (0..).zip(movers.iter().copied());
-    if view.bodies.properties.features().terrain {
+    if view.bodies.properties.has_terrain() {
         kinematics.sort_unstable();
         let (mut all, mut kinematics) =
             (SmallVec::<[Wall; 16]>::new(), kinematics.iter().map(moving).peekable());

@@ -27,11 +27,9 @@ pub(crate) struct Features {
     pub(crate) inherit: bool,
     pub(crate) rideable: bool,
     pub(crate) attach: bool,
-    /// A slope, or a `snap`.
-    pub(crate) terrain: bool,
 }
 
-/// What the table counts of its entries: the [`Features`], and then chasing a body.
+/// What the table counts of its entries: the [`Features`], then terrain, and then chasing a body.
 fn census(properties: &Properties) -> [bool; 12] {
     let dynamic = properties.kind == Kind::Dynamic;
     [
@@ -119,33 +117,16 @@ impl PropertyTable {
     }
 
     pub(crate) fn features(&self) -> Features {
-        let [
-            friction,
-            restitution,
-            events,
-            unpushable,
-            soft,
-            routed,
-            timed,
-            inherit,
-            rideable,
-            attach,
-            terrain,
-            _,
-        ] = self.counts.map(|count| count > 0);
-        Features {
-            friction,
-            restitution,
-            events,
-            unpushable,
-            soft,
-            routed,
-            timed,
-            inherit,
-            rideable,
-            attach,
-            terrain,
-        }
+        let [friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach, ..] =
+            self.counts.map(|count| count > 0);
+        Features { friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach }
+    }
+
+    /// Whether any body is a slope, or has a `snap`.
+    #[inline]
+    pub(crate) fn has_terrain(&self) -> bool {
+        let [.., terrain, _] = self.counts;
+        terrain > 0
     }
 
     /// The bodies that are being chased.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use jostle_math::{Aabb, DVec2, Side, Sides, Vector};
+use jostle_math::{Aabb, DVec2, Side, Sides, Slope, Vector};
 
 use crate::body::{Body, Properties};
 use crate::geometry::Tilt;
@@ -96,6 +96,11 @@ impl<'a> BodyRef<'a> {
     /// Width and height.
     pub fn size(self) -> DVec2 {
         self.record.aabb.size().to_dvec2()
+    }
+
+    /// Which half of its box it fills, if it is a slope.
+    pub fn slope(self) -> Option<Slope> {
+        self.properties().slope
     }
 
     /// Units a second, relative to its carrier if it has one.

@@ -58,7 +58,7 @@ impl Game for Platformer {
             let rect = place(body, blend);
             match thing {
                 Thing::Rock => fill_shape(body, Rect { y: rect.y + 1.0, ..rect }, ROCK),
-                _ if body.to_body().slope.is_some() => fill_shape(body, rect, WOOD),
+                _ if body.slope().is_some() => fill_shape(body, rect, WOOD),
                 Thing::Ledge => draw_ledge(rect, WOOD, DARK_WOOD),
                 Thing::Lift => draw_ledge(rect, POWER, STEEL),
                 Thing::Brick => draw_brick(rect),
@@ -95,7 +95,7 @@ fn draw_backdrop() {
 
 /// Fills `rect`, or the half of it that a slope has.
 fn fill_shape(body: BodyRef, rect: Rect, color: Color) {
-    let Some(slope) = body.to_body().slope else { return fill(rect, color) };
+    let Some(slope) = body.slope() else { return fill(rect, color) };
     let corners = slope.corners([rect.left(), rect.top()], [rect.right(), rect.bottom()]);
     let [a, b, c] = corners.map(|corner| vec2(corner.x as f32, corner.y as f32));
     draw_triangle(a, b, c, color);

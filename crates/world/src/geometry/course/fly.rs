@@ -35,7 +35,7 @@ impl Traveller<'_> {
             let on = |side: Side| Vector::towards(side, scaled_up(rest.along(side), step, steps));
             on(sides[X]) + on(sides[Y])
         };
-        let reached = self.advance((steps, 1.0), point, Self::is_clear);
+        let reached = self.advance((steps, 1.0), point, Self::blocked_at);
         self.rest -= self.course.moved - from;
         if reached == steps {
             return None;
@@ -43,11 +43,11 @@ impl Traveller<'_> {
 
         // A step along one axis meets only faces that it really lies against, so no seam can catch.
         let sides = [sides[Y], sides[X]].into_iter().filter(|&side| self.rest.along(side) > Length::ZERO);
-        let steps = sides.map(|side| Vector::towards(side, Length::STEP));
+        let mut steps = sides.map(|side| Vector::towards(side, Length::STEP));
         match steps.clone().find(|&step| !self.is_clear(step)) {
             Some(step) => self.run_into(step),
             None => {
-                let step = steps.last()?;
+                let step = steps.next_back()?;
                 (self.course.moved, self.rest) = (self.course.moved + step, self.rest - step);
                 Some(Leg::Fly)
             }
@@ -76,7 +76,7 @@ impl Traveller<'_> {
             let by = Vector::towards(along, step);
             by + Vector::towards(inward, slant.shifted(by).gap_to_line(inward.axis()))
         };
-        let reached = self.advance((steps, share), point, Self::is_clear);
+        let reached = self.advance((steps, share), point, Self::blocked_at);
         let gone = self.course.moved - from;
         self.rest = if stance == Stance::Cliff {
             let outwards = (gone - rest).along(inward).max(Length::ZERO);
@@ -90,17 +90,15 @@ impl Traveller<'_> {
     /// Meets whatever blocks a short `step`: a flat face before a slanted one, and then the one that is most in the way.
     fn run_into(&mut self, step: Vector) -> Option<Leg> {
         let at = self.at();
-        let rank = |(index, touch): &(usize, Touch)| {
-            let against =
-                touch.slant.map_or(f64::NEG_INFINITY, |(slant, _)| slant.normal().dot(step.to_dvec2()));
-            (against, *index)
+        let against = |(_, touch): &(usize, Touch)| {
+            touch.slant.map_or(f64::NEG_INFINITY, |(slant, _)| slant.normal().dot(step.to_dvec2()))
         };
         let is_real = |&(index, touch): &(usize, Touch)| {
             let other = self.trip.obstacles[index].shape;
             touch.slant.is_some() || at.shared(other, touch.side.axis().other()) > Length::ZERO
         };
         let touches = self.impacts(step).map(|(index, impact)| (index, self.touch(index, impact)));
-        let first = touches.filter(is_real).min_by(|a, b| rank(a).0.total_cmp(&rank(b).0));
+        let first = touches.filter(is_real).min_by(|a, b| against(a).total_cmp(&against(b)));
         if let Some((index, touch)) = first {
             return self.meet(index, touch);
         }
@@ -128,15 +126,15 @@ impl Traveller<'_> {
             self.course.ending = Ending::Wedged;
             return None;
         }
-        if touch.loose().is_none() && (self.rest.along(side) > Length::ZERO || touch.slant.is_none()) {
-            self.rest[side.axis()] = Length::ZERO;
+        // Ground takes all its speed along gravity. A cliff takes only what is towards it.
+        match touch.slant {
+            Some((_, Stance::Loose)) => {}
+            Some((_, Stance::Cliff)) if self.rest.along(side) < Length::ZERO => {}
+            _ => self.rest[side.axis()] = Length::ZERO,
         }
         Some(match touch.slant {
             Some((slant, stance)) if stance != Stance::Ground => Leg::Skid(slant, stance),
-            _ if Some(side) == self.trip.footing.feet() => {
-                self.rest[side.axis()] = Length::ZERO;
-                Leg::Walk(side)
-            }
+            _ if Some(side) == self.trip.footing.feet() => Leg::Walk(side),
             _ => Leg::Fly,
         })
     }

@@ -4,12 +4,14 @@
 //! of the lattice to another. Each leg is tested exactly before it is taken, so no rounding can end inside anything.
 
 mod fly;
+mod runway;
 mod traveller;
 mod walk;
 
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use smallvec::SmallVec;
 
+pub(crate) use self::runway::Runway;
 use self::traveller::{Leg, Traveller};
 use super::footing::{Footing, Touch};
 use super::nudge::Obstacle;

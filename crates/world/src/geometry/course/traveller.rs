@@ -1,6 +1,6 @@
 //! A box partway along its course: what is in its way, and how far it can get.
 
-use jostle_math::{Aabb, Impact, Length, Side, Vector};
+use jostle_math::{Aabb, Axis, Impact, Length, Side, Vector};
 
 use super::{Course, CourseHit, Ending, Trip};
 use crate::geometry::footing::{Stance, Touch};
@@ -9,6 +9,7 @@ use crate::geometry::path::Path;
 use crate::geometry::shape::Shape;
 use crate::geometry::slant::Slant;
 use crate::geometry::track::Waypoint;
+use crate::util::float::lesser;
 
 /// What it does next.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +55,7 @@ impl<'a> Traveller<'a> {
     #[inline]
     pub(super) fn impacts(&self, by: Vector) -> impl Iterator<Item = (usize, Impact)> + use<'a> {
         let (at, swept) = (self.at(), Shape::solid(self.at().bounds().swept(by)));
-        let near = self.shapes().filter(move |(_, other)| swept.overlaps(*other));
+        let near = self.shapes().filter(move |(_, other)| swept.overlaps(other.boxed()));
         near.filter_map(move |(index, other)| Some((index, impact(at, by, other)?)))
     }
 
@@ -68,28 +69,42 @@ impl<'a> Traveller<'a> {
         self.has_room(by) && self.impacts(by).next().is_none()
     }
 
-    /// Goes along a leg for as many of its `steps` as it is `allowed`, and returns how many that is. `point` gives the
-    /// move after each, and the whole leg takes a `share` of the time that is left.
+    /// The fraction of a straight move at which it is blocked, if it is.
+    #[inline]
+    pub(super) fn blocked_at(&self, by: Vector) -> Option<f64> {
+        let (from, room) = (self.course.moved, self.trip.room);
+        let within = (from + by).highest(room.min).lowest(room.max) - from;
+        let cramped = Axis::BOTH.into_iter().filter(|&axis| within[axis] != by[axis]);
+        let hits = self.impacts(by).map(|(_, impact)| impact.fraction);
+        hits.chain(cramped.map(|axis| within[axis].ratio(by[axis]))).reduce(lesser)
+    }
+
+    /// Goes along a leg for as many of its `steps` as it can, and returns how many that is. `point` gives the move after
+    /// each, and the whole leg takes a `share` of the time that is left.
     ///
-    /// Halving needs no more than a test of yes or no, and ends on the lattice, one step short of the obstacle.
+    /// Where it is `blocked_at` is only a guess to go by. It ends on the lattice, at a step that has been tried and failed.
     #[inline]
     pub(super) fn advance(
         &mut self,
         (steps, share): (Length, f64),
         point: impl Fn(Length) -> Vector,
-        allowed: impl Fn(&Self, Vector) -> bool,
+        blocked_at: impl Fn(&Self, Vector) -> Option<f64>,
     ) -> Length {
         let (origin, mut reached, mut blocked) = (self.course.moved, Length::ZERO, steps + Length::STEP);
-        let mut next = steps;
+        let (mut guess, mut stride) = (steps, Length::STEP);
         while blocked - reached > Length::STEP {
+            let next = guess.clamp(reached + Length::STEP, blocked - Length::STEP);
             let to = origin + point(next);
-            if allowed(self, to - self.course.moved) {
-                (self.course.moved, reached) = (to, next);
-            } else {
-                blocked = next;
-            }
-            // Most that are blocked at all are pressing on something.
-            next = if next == steps { Length::STEP } else { (reached + blocked) / 2 };
+            (guess, stride) = match blocked_at(self, to - self.course.moved) {
+                None => {
+                    (self.course.moved, reached) = (to, next);
+                    (next + stride, stride * 2)
+                }
+                Some(fraction) => {
+                    blocked = next;
+                    (reached + Length::nearest((next - reached).steps() as f64 * fraction), Length::STEP)
+                }
+            };
         }
         if reached > Length::ZERO {
             self.time += (1.0 - self.time) * share * reached.ratio(steps);
@@ -141,8 +156,9 @@ impl<'a> Traveller<'a> {
 /// A shape that is inside another may leave it or slide along it, but goes no deeper.
 #[inline]
 fn impact(at: Shape, by: Vector, other: Shape) -> Option<Impact> {
-    if !at.overlaps(other) {
-        return at.sweep(other, by).filter(|&impact| at.is_stopped_in(other, impact));
+    let impact = at.sweep(other, by)?;
+    if impact.fraction > 0.0 || !at.overlaps(other) {
+        return at.is_stopped_in(other, impact).then_some(impact);
     }
     let inwards = at.shortest_push(other)?.towards.opposite();
     (at.penetrates(other) && by.along(inwards) > Length::ZERO).then_some(Impact::at_start(inwards))

@@ -1,24 +1,35 @@
 //! The legs over the ground, which keep a box's pace across gravity and find its height.
 
-use jostle_math::{Length, Side, Vector};
+use jostle_math::{Impact, Length, Side, Vector};
 
 use super::Ending;
 use super::traveller::{Leg, Traveller};
 use crate::geometry::footing::{Stance, Touch};
 use crate::geometry::shape::Shape;
+use crate::util::float::lesser;
 
 /// Ground is unbroken by a drop of up to this, if a nudge would climb as much. It forgives coordinates computed in `f32`.
 const CRACK: Length = Length::from_steps(1000);
 
 /// What it stands on, as it goes one way.
 #[derive(Clone, Copy)]
-struct Ground {
-    obstacle: usize,
-    touch: Touch,
+pub(super) struct Ground {
+    pub(super) obstacle: usize,
+    pub(super) touch: Touch,
     /// Its rise over its run, that way.
     gradient: f64,
     /// How far that holds.
-    run: Length,
+    pub(super) run: Length,
+}
+
+impl Ground {
+    /// The move that takes a box on it so far `ahead`.
+    #[inline]
+    pub(super) fn point(self, down: Side, ahead: Side, step: Length) -> Vector {
+        let by = Vector::towards(ahead, step);
+        let fall = self.touch.slant.map(|(slant, _)| slant.shifted(by).gap_to_line(down.axis()));
+        by + Vector::towards(down, fall.unwrap_or_default())
+    }
 }
 
 impl Traveller<'_> {
@@ -44,14 +55,12 @@ impl Traveller<'_> {
             return None;
         }
 
-        let point = |step| {
-            let by = Vector::towards(ahead, step);
-            let fall = ground.touch.slant.map(|(slant, _)| slant.shifted(by).gap_to_line(down.axis()));
-            by + Vector::towards(down, fall.unwrap_or_default())
-        };
+        let point = |step| ground.point(down, ahead, step);
         let (from, steps) = (self.course.moved, left.min(ground.run));
-        let allowed = |this: &Self, by| this.is_clear(by) && this.ledges(down, ahead, by).next().is_none();
-        let reached = self.advance((steps, steps.ratio(left)), point, allowed);
+        let blocked_at = |this: &Self, by| {
+            this.ledges(down, ahead, by).map(|(_, it)| it.fraction).chain(this.blocked_at(by)).reduce(lesser)
+        };
+        let reached = self.advance((steps, steps.ratio(left)), point, blocked_at);
         self.rest -= Vector::towards(ahead, reached);
         if reached == steps {
             // Only at the end of a piece of ground is there more to find out.
@@ -76,7 +85,7 @@ impl Traveller<'_> {
 
     /// Of all that it stands on, what is highest just `ahead`.
     #[inline]
-    fn ground(&self, down: Side, ahead: Side) -> Option<Ground> {
+    pub(super) fn ground(&self, down: Side, ahead: Side) -> Option<Ground> {
         let (at, goes_on) = (self.at(), self.rest.along(ahead) > Length::ZERO);
         let can_descend = self.has_room(Vector::towards(down, Length::STEP));
         let mut best = None::<Ground>;
@@ -129,17 +138,16 @@ impl Traveller<'_> {
 
     /// The one-way bodies that a move would walk in at the end of, if they are low enough to climb.
     #[inline]
-    fn ledges(&self, down: Side, ahead: Side, by: Vector) -> impl Iterator<Item = usize> {
+    fn ledges(&self, down: Side, ahead: Side, by: Vector) -> impl Iterator<Item = (usize, Impact)> {
         let is_step = move |&(_, other): &(usize, Shape)| {
-            let at = self.at();
-            let rise = -at.gap(down, other);
+            let rise = -self.at().gap(down, other);
             other.stops(down)
                 && rise > Length::ZERO
                 && self.nudge().allows(rise, down.axis())
-                && at.gap(ahead, other.boxed()) >= Length::ZERO
-                && at.sweep(other, by).is_some()
+                && self.at().gap(ahead, other.boxed()) >= Length::ZERO
         };
-        self.shapes().filter(|(_, other)| !other.is_solid()).filter(is_step).map(|(index, _)| index)
+        let steps = self.shapes().filter(|(_, other)| !other.is_solid()).filter(is_step);
+        steps.filter_map(move |(index, other)| Some((index, self.at().sweep(other, by)?)))
     }
 
     /// Takes one `step` along the `ground`, which is blocked: onto other ground, or up a lip. Else it stops.
@@ -170,7 +178,8 @@ impl Traveller<'_> {
             barrier = barrier
                 .or((!is_ground && !nudge.allows(height(index), down.axis())).then_some((index, touch)));
         }
-        let onto_ledges = self.ledges(down, ahead, step).map(height).fold(rise, Length::max);
+        let onto_ledges =
+            self.ledges(down, ahead, step).map(|(index, _)| height(index)).fold(rise, Length::max);
         if barrier.is_none()
             && [onto_ledges, rise]
                 .into_iter()

@@ -134,10 +134,16 @@ impl Intents {
         View { settings, bodies, reaches: &self.reaches, motions: &self.motions, grants: Grants::default() }
     }
 
+    /// How far a mover may go towards each side.
+    #[inline]
+    pub(super) fn leeway(&self, mover: u32) -> Extents {
+        self.reaches[mover as usize] - self.motions[mover as usize].aabb
+    }
+
     /// The reach of the mover that has this record.
     #[inline]
     pub(super) fn reach(&self, record: &Record, mover: u32) -> Aabb {
-        (self.reaches[mover as usize] - self.motions[mover as usize].aabb).around(record.aabb)
+        self.leeway(mover).around(record.aabb)
     }
 
     /// Notes that a mover is being shoved, and may end anywhere in its reach.

@@ -48,7 +48,7 @@ pub(super) struct NearChunk {
     obstacles: Vec<Obstacle>,
 }
 
-pub(super) fn narrow(tasks: &Tasks, view: View, candidates: &Candidates, near: &mut Near) {
+pub(super) fn narrow(tasks: &Tasks, view: View, candidates: &mut Candidates, near: &mut Near) {
     let (movers, trusts_calm) = (view.bodies.movers.len(), near.trusts_calm());
     let Near { chunks, islands, supports, strolls, .. } = near;
     islands.resize(movers);
@@ -56,17 +56,17 @@ pub(super) fn narrow(tasks: &Tasks, view: View, candidates: &Candidates, near: &
     supports.resize(chunks.len() * CHUNK, Support::default());
 
     // Without terrain each chunk is handed one, which it does not use.
-    let strolls_each = if view.bodies.properties.features().terrain { CHUNK } else { 1 };
+    let strolls_each = if view.bodies.properties.has_terrain() { CHUNK } else { 1 };
     strolls.resize(chunks.len() * strolls_each, Displacement::ZERO);
 
     let work = (
-        &candidates.chunks,
+        &mut candidates.chunks,
         &mut *chunks,
         supports.par_chunks_mut(CHUNK),
         strolls.par_chunks_mut(strolls_each),
     );
     tasks.each(work.into_par_iter(), |index, (found, chunk, supports, strolls)| {
-        chunk.find_supports(view, (index * CHUNK, &found.walls), (supports, strolls), trusts_calm);
+        chunk.find_supports(view, (index * CHUNK, &mut found.walls), (supports, strolls), trusts_calm);
         chunk.pick_pairs(view, &found.neighbours.pairs, islands);
     });
     // Now every support is known, and every guess made.
@@ -107,7 +107,7 @@ impl NearChunk {
     fn find_supports(
         &mut self,
         view: View,
-        (first, walls): (usize, &NearWalls),
+        (first, walls): (usize, &mut NearWalls),
         (supports, strolls): (&mut [Support], &mut [Displacement]),
         trusts_calm: bool,
     ) {
@@ -121,11 +121,11 @@ impl NearChunk {
         let View { bodies, settings, motions, .. } = view;
         let (records, motions) =
             (bodies.movers.get(first..).unwrap_or(&[]), motions.get(first..).unwrap_or(&[]));
-        let has_terrain = bodies.properties.features().terrain;
+        let has_terrain = bodies.properties.has_terrain();
         let is_troubled = |&offset: &u16| {
             let (offset, record) = (usize::from(offset), &records[usize::from(offset)]);
-            if has_terrain && walls.of(offset).iter().any(|wall| wall.flags.is_terrain) {
-                match stroll(view, (first + offset) as u32, walls.of(offset), &mut self.obstacles) {
+            if has_terrain {
+                match stroll(view, (first + offset) as u32, walls.with_runway(offset), &mut self.obstacles) {
                     Stroll::Elsewhere => {}
                     Stroll::Troubled => {
                         supports[offset] = Support::on_terrain(None);

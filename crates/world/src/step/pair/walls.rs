@@ -2,7 +2,7 @@
 
 use jostle_math::{Aabb, Axis, Length, Vector};
 
-use crate::geometry::{Extents, Shape, SideMask, is_vast};
+use crate::geometry::{Extents, Runway, Shape, SideMask, is_vast};
 use crate::solver::View;
 use crate::step::chunk::CHUNK;
 use crate::store::{Place, PropertyKey, PropertyTable, Record};
@@ -42,6 +42,10 @@ pub(crate) struct NearWalls {
     walls: Lists,
     /// The same, with the tiles of a row or a column joined. Most movers have one.
     surfaces: Lists,
+    /// What `narrow` has found out about those walls. It is empty in a world with no terrain.
+    runways: Vec<Option<Runway>>,
+    /// The `part` of the terrain that was last within reach, which mostly still is. It is empty likewise.
+    landmarks: Vec<Option<Extents>>,
 }
 
 /// A list for each mover, end to end.
@@ -87,20 +91,27 @@ impl NearWall {
         view: View<'a>,
         mover: u32,
     ) -> impl Iterator<Item = (&'a Self, Shape)> {
-        let (reach, own) = (view.reaches[mover as usize], view.motions[mover as usize].aabb);
-        let (aabb, bodies) = (view.bodies.movers[mover as usize].aabb, view.bodies);
-        let is_near = move |wall: &&Self| match wall.flags.is_vast {
-            true => bodies[Place::Static(wall.key)].aabb.meets(view.reach(mover)),
-            false => wall.part.meets(reach),
+        let near = walls.iter().filter(move |wall| wall.is_within_reach(view, mover));
+        near.map(move |wall| (wall, wall.shape(view, mover)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_within_reach(&self, view: View, mover: u32) -> bool {
+        match self.flags.is_vast {
+            true => view.bodies[Place::Static(self.key)].aabb.meets(view.reach(mover)),
+            false => self.part.meets(view.reaches[mover as usize]),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shape(&self, view: View, mover: u32) -> Shape {
+        let (own, aabb) = (view.motions[mover as usize].aabb, view.bodies.movers[mover as usize].aabb);
+        let aabb = if self.is_whole {
+            (self.part - own).around(aabb)
+        } else {
+            view.bodies[Place::Static(self.key)].aabb
         };
-        walls.iter().filter(is_near).map(move |wall| {
-            let aabb = if wall.is_whole {
-                (wall.part - own).around(aabb)
-            } else {
-                bodies[Place::Static(wall.key)].aabb
-            };
-            (wall, bodies.properties.shape(wall.property_key, aabb))
-        })
+        view.bodies.properties.shape(self.property_key, aabb)
     }
 
     /// Takes in `other`, if the two make one box.
@@ -122,6 +133,8 @@ impl NearWalls {
         self.walled.fill(0);
         self.walls.clear();
         self.surfaces.clear();
+        self.runways.clear();
+        self.landmarks.clear();
     }
 
     /// The offsets of the movers that have walls, in order.
@@ -141,6 +154,28 @@ impl NearWalls {
         self.walls.get(offset)
     }
 
+    #[inline]
+    pub(crate) fn has_terrain_in_reach(&mut self, view: View, mover: u32, offset: usize) -> bool {
+        self.landmarks.resize(CHUNK, None);
+        if self.landmarks[offset].is_some_and(|part| part.meets(view.reaches[mover as usize])) {
+            return true;
+        }
+        let terrain = self
+            .walls
+            .get(offset)
+            .iter()
+            .find(|wall| wall.flags.is_terrain && wall.is_within_reach(view, mover));
+        self.landmarks[offset] = terrain.filter(|wall| !wall.flags.is_vast).map(|wall| wall.part);
+        terrain.is_some()
+    }
+
+    /// A mover's walls, and its runway among them.
+    #[inline]
+    pub(crate) fn with_runway(&mut self, offset: usize) -> (&[NearWall], &mut Option<Runway>) {
+        self.runways.resize(CHUNK, None);
+        (self.walls.get(offset), &mut self.runways[offset])
+    }
+
     /// Their keys mean nothing.
     #[inline]
     pub(crate) fn surfaces_of(&self, offset: usize) -> &[NearWall] {
@@ -153,6 +188,8 @@ impl NearWalls {
             self.walled[offset / 64] ^= 1 << (offset % 64);
             self.walls.forget(offset);
             self.surfaces.forget(offset);
+            self.runways.get_mut(offset).map(Option::take);
+            self.landmarks.get_mut(offset).map(Option::take);
         }
     }
 
