@@ -1,7 +1,7 @@
 //! Files of each version, which must open for as long as that version is read. Nothing here depends on the
 //! exact bits that a step gives.
 
-use jostle::{Body, BodyId, Chase, Error, EventKind, Replay, Side, Tick, World};
+use jostle::{Body, BodyId, Chase, Error, EventKind, Replay, Side, Slope, Tick, World};
 
 const SNAPSHOT: &[u8] = include_bytes!("fixtures/version-1.snapshot");
 const RECORDING: &[u8] = include_bytes!("fixtures/version-1.recording");
@@ -93,4 +93,27 @@ fn opens_a_recording_of_version_2() {
     assert!(replay.world().is_empty());
     assert!(matches!(replay.step(), Ok(true) | Err(Error::Diverged { tick: Tick(1), .. })));
     assert_has_the_newer_properties(replay.world());
+}
+
+/// What version 2 added for slopes. The file is of the first step, which has a contact with a slanted face.
+fn sloping_bodies() -> [Body; 3] {
+    [
+        Body::fixed([0, 0], [4, 3]).slope(Slope::NegXPosY),
+        Body::dynamic([1.0, 1.5], [1, 1]).down(Side::NegY).max_slope(2).snap(0.25).events(),
+        Body::dynamic([9, 9], [1, 1]).slides(),
+    ]
+}
+
+#[test]
+fn opens_a_snapshot_of_version_2_with_slopes() {
+    let file = include_bytes!("fixtures/version-2-slopes.snapshot");
+    let mut world = World::builder().load(file).unwrap();
+    assert_eq!(Vec::from_iter(world.bodies().map(|body| body.to_body())), sloping_bodies());
+    assert_eq!(world.snapshot(), file);
+    for kind in [EventKind::Begin, EventKind::End] {
+        let event = world.events().next().unwrap();
+        assert!(event.kind == kind && event.normal().abs_diff_eq([-0.6, 0.8].into(), 1e-6), "{event:?}");
+        _ = world.remove(id(1));
+        world.step();
+    }
 }

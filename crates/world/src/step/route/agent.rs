@@ -10,7 +10,7 @@ use crate::store::{Bodies, Place, PropertyTable, Record};
 /// So many places are tried on one axis, however many walls there are.
 const MOST_STOPS: usize = 8;
 
-/// Chasers that are alike in this share their terrain.
+/// Chasers that are alike in this share their navmap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Agent {
     pub(super) cell: Length,

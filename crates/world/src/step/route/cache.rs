@@ -1,4 +1,4 @@
-//! Keeps terrains and fields from step to step. Each follows from the static bodies and its key alone.
+//! Keeps navmaps and fields from step to step. Each follows from the static bodies and its key alone.
 
 use std::hash::Hash;
 
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::agent::Agent;
 use super::follow::Route;
 use super::goal::{FarField, Goal, NearField};
-use super::terrain::Terrain;
+use super::navmap::NavMap;
 use super::window::{Cell, Window};
 use crate::settings::Settings;
 use crate::store::Bodies;
@@ -54,7 +54,7 @@ impl<K: Hash + Eq, V> Recent<K, V> {
 
 #[derive(Debug)]
 struct Map {
-    terrain: Terrain,
+    navmap: NavMap,
     near: Recent<Goal, NearField>,
     far: Recent<Cell, FarField>,
 }
@@ -101,7 +101,7 @@ impl RouteCache {
             |hull: Aabb| areas.iter().all(|area| hull.contains(area.grown(Vector::splat(Length::STEP))));
         self.hulls.0.retain(|_, (_, hull)| hull.is_some_and(is_inside));
         for map in self.maps.values_mut() {
-            if areas.iter().filter(|&&area| map.terrain.mend(bodies, area)).count() > 0 {
+            if areas.iter().filter(|&&area| map.navmap.mend(bodies, area)).count() > 0 {
                 (map.near, map.far) = Default::default();
             }
         }
@@ -123,23 +123,23 @@ impl RouteCache {
                 .reduce(Aabb::hull)
         });
         let window = Window::around(target, &agent, (*walls)?, bounds)?;
-        let Map { terrain, near, far } = self.maps.get_or_make((agent, window), self.now, |_| Map {
-            terrain: Terrain::new(bodies, agent, window),
+        let Map { navmap, near, far } = self.maps.get_or_make((agent, window), self.now, |_| Map {
+            navmap: NavMap::new(bodies, agent, window),
             near: Recent::default(),
             far: Recent::default(),
         });
-        let goal = Goal::at(bodies, terrain, target)?;
+        let goal = Goal::at(bodies, navmap, target)?;
         let near = near.get_or_make(goal.clone(), self.now, |goal| {
             self.made += 1;
-            goal.near_field(terrain)
+            goal.near_field(navmap)
         });
         far.get_or_make(near.hub, self.now, |_| FarField::default());
         Some(RouteKey { map: (agent, window), goal, target })
     }
 
     pub(super) fn route<'a>(&'a self, key: &RouteKey, settings: &'a Settings) -> Route<'a> {
-        let Map { terrain, near, far } = self.maps.get(&key.map);
+        let Map { navmap, near, far } = self.maps.get(&key.map);
         let near = near.get(&key.goal);
-        Route { settings, terrain, target: key.target, near, far: far.get(&near.hub) }
+        Route { settings, navmap, target: key.target, near, far: far.get(&near.hub) }
     }
 }

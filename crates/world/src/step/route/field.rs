@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use jostle_math::Axis::{X, Y};
 use jostle_math::{Axis, DVec2, Side};
 
-use super::terrain::Terrain;
+use super::navmap::NavMap;
 use super::window::{Cell, CellRange, beside};
 use crate::util::float::{greater, unit};
 
@@ -57,9 +57,9 @@ pub(super) struct Field {
 
 impl Field {
     /// Spreads for `limit` cells from `sources`, which are at or beside the `goal`.
-    pub(super) fn new(terrain: &Terrain, goal: Cell, sources: &[Cell], limit: i32) -> Self {
+    pub(super) fn new(navmap: &NavMap, goal: Cell, sources: &[Cell], limit: i32) -> Self {
         let around = sources.iter().map(|&cell| CellRange::of(cell).grown(limit)).reduce(CellRange::hull);
-        let cells = around.unwrap_or_default().within(terrain.window.cells);
+        let cells = around.unwrap_or_default().within(navmap.window.cells);
         let mut field =
             Self { cells, distances: vec![f32::INFINITY; cells.len()], ways: vec![None; cells.len()] };
         // The bits of a float that is not negative sort as the float does.
@@ -77,11 +77,11 @@ impl Field {
                 continue;
             };
             field.distances[index] = distance;
-            field.ways[index] = Some(field.find_way(terrain, goal, cell));
+            field.ways[index] = Some(field.find_way(navmap, goal, cell));
             for side in Side::ALL {
                 let from = beside(cell, side);
-                if field.distance(from).is_infinite() && terrain.has_exit(from, side.opposite()) {
-                    let (across, _) = field.nearer_neighbour(terrain, from, side.axis().other());
+                if field.distance(from).is_infinite() && navmap.has_exit(from, side.opposite()) {
+                    let (across, _) = field.nearer_neighbour(navmap, from, side.axis().other());
                     front.push(entry(from, arrival(distance, across)));
                 }
             }
@@ -100,23 +100,23 @@ impl Field {
     }
 
     /// The cells below it must be done.
-    fn find_way(&self, terrain: &Terrain, goal: Cell, cell: Cell) -> Way {
-        let slope = unit(self.slope(terrain, cell));
+    fn find_way(&self, navmap: &NavMap, goal: Cell, cell: Cell) -> Way {
+        let slope = unit(self.slope(navmap, cell));
         let straight = unit(DVec2::new((goal[X] - cell[X]).into(), (goal[Y] - cell[Y]).into()));
         let scaled = slope * f64::from(i16::MAX);
         Way {
             slope: [scaled.x as i16, scaled.y as i16],
             is_straight: slope.dot(straight) >= STRAIGHT,
-            passing: self.find_passing(terrain, cell, slope),
+            passing: self.find_passing(navmap, cell, slope),
         }
     }
 
     /// Which way is downhill, at any length; zero at the goal.
     #[inline]
-    fn slope(&self, terrain: &Terrain, cell: Cell) -> DVec2 {
+    fn slope(&self, navmap: &NavMap, cell: Cell) -> DVec2 {
         let own = self.distance(cell);
         let on = |axis| {
-            let (distance, sign) = self.nearer_neighbour(terrain, cell, axis);
+            let (distance, sign) = self.nearer_neighbour(navmap, cell, axis);
             sign * greater(0.0, (own - distance).into())
         };
         DVec2::new(on(X), on(Y))
@@ -124,7 +124,7 @@ impl Field {
 
     /// What the cell has beside it, or else the same as further down.
     #[inline]
-    fn find_passing(&self, terrain: &Terrain, cell: Cell, slope: DVec2) -> Passing {
+    fn find_passing(&self, navmap: &NavMap, cell: Cell, slope: DVec2) -> Passing {
         let below = |axis: Axis| match slope[axis] {
             0.0 => Passing::Nothing,
             part => self
@@ -135,10 +135,10 @@ impl Field {
         let below =
             Some(below(main)).filter(|&it| it != Passing::Nothing).unwrap_or_else(|| below(main.other()));
         let wall = [false, true].map(|positive| Side::new(main.other(), positive));
-        let wall = wall.into_iter().find(|&side| slope != DVec2::ZERO && terrain.is_walled(cell, side));
+        let wall = wall.into_iter().find(|&side| slope != DVec2::ZERO && navmap.is_walled(cell, side));
         match (wall, below) {
-            (Some(side), _) if terrain.is_narrow(cell, side.opposite()) => {
-                Passing::Door(terrain.cells_for(QUEUE))
+            (Some(side), _) if navmap.is_narrow(cell, side.opposite()) => {
+                Passing::Door(navmap.cells_for(QUEUE))
             }
             (_, Passing::Door(left @ 1..)) => Passing::Door(left - 1),
             (Some(side), _) if slope.perp_dot(side.normal()) > 0.0 => Passing::WallOnLeft,
@@ -149,15 +149,15 @@ impl Field {
 
     /// The least distance of the cells on `axis` that the agent can go to, and the sign of the way there.
     #[inline(always)]
-    fn nearer_neighbour(&self, terrain: &Terrain, cell: Cell, axis: Axis) -> (f32, f64) {
-        let before = self.distance_beyond(terrain, cell, Side::new(axis, false));
-        let after = self.distance_beyond(terrain, cell, Side::new(axis, true));
+    fn nearer_neighbour(&self, navmap: &NavMap, cell: Cell, axis: Axis) -> (f32, f64) {
+        let before = self.distance_beyond(navmap, cell, Side::new(axis, false));
+        let after = self.distance_beyond(navmap, cell, Side::new(axis, true));
         if after < before { (after, 1.0) } else { (before, -1.0) }
     }
 
     #[inline(always)]
-    fn distance_beyond(&self, terrain: &Terrain, cell: Cell, side: Side) -> f32 {
-        if terrain.has_exit(cell, side) { self.distance(beside(cell, side)) } else { f32::INFINITY }
+    fn distance_beyond(&self, navmap: &NavMap, cell: Cell, side: Side) -> f32 {
+        if navmap.has_exit(cell, side) { self.distance(beside(cell, side)) } else { f32::INFINITY }
     }
 }
 

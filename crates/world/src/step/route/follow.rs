@@ -5,7 +5,7 @@ use jostle_math::{Aabb, Axis, DVec2, Vector};
 use super::agent::Surroundings;
 use super::field::{Field, Passing};
 use super::goal::{FarField, NearField};
-use super::terrain::{Ground, Terrain};
+use super::navmap::{Ground, NavMap};
 use super::window::{Cell, CellRange};
 use crate::geometry::Displacement;
 use crate::settings::Settings;
@@ -28,7 +28,7 @@ pub(crate) enum Heading {
 #[derive(Debug)]
 pub(super) struct Route<'a> {
     pub(super) settings: &'a Settings,
-    pub(super) terrain: &'a Terrain,
+    pub(super) navmap: &'a NavMap,
     pub(super) target: Vector,
     pub(super) near: &'a NearField,
     pub(super) far: &'a FarField,
@@ -44,9 +44,9 @@ impl Route<'_> {
         around: &mut Surroundings,
     ) -> Heading {
         let chaser = record.aabb;
-        let (Terrain { agent, window, .. }, at) = (self.terrain, chaser.min + chaser.size() / 2);
+        let (NavMap { agent, window, .. }, at) = (self.navmap, chaser.min + chaser.size() / 2);
         let cell = window.cell_at(at);
-        let Some(ground) = self.terrain.ground(cell) else { return Heading::Straight };
+        let Some(ground) = self.navmap.ground(cell) else { return Heading::Straight };
         let way = self.way_down(cell, record);
         if ground == Ground::Open {
             return way.unwrap_or_default();
@@ -55,7 +55,7 @@ impl Route<'_> {
         // The slope holds on the waypoint's side of any wall through the cell.
         around.gather(bodies, agent, chaser.size(), Aabb::at(at).grown(Vector::splat(agent.cell)));
         if let Some(way) = way
-            && self.terrain.waypoint(cell).is_some_and(|waypoint| around.is_clear(at, waypoint - at))
+            && self.navmap.waypoint(cell).is_some_and(|waypoint| around.is_clear(at, waypoint - at))
         {
             let to_target = (self.target - at).to_dvec2();
             let (direction, most) = match way {
@@ -76,7 +76,7 @@ impl Route<'_> {
 
     #[inline]
     fn far(&self, cell: Cell) -> &Field {
-        self.far.at(self.terrain, self.near.hub, cell)
+        self.far.at(self.navmap, self.near.hub, cell)
     }
 
     /// `None` if no field has a way from the cell. If nothing is in the way, the target itself is the better aim.
@@ -121,7 +121,7 @@ impl Route<'_> {
         let mut cells = [(); 9].map(|()| nearby.next().expect("it has nine cells"));
         cells.sort_unstable_by_key(|&(distance, cell)| (distance.to_bits(), cell != own, cell));
         cells.into_iter().take_while(|(distance, _)| distance.is_finite()).find_map(|(distance, cell)| {
-            let (to, area) = (self.terrain.waypoint(cell)?, self.terrain.window.area(cell));
+            let (to, area) = (self.navmap.waypoint(cell)?, self.navmap.window.area(cell));
             let straight = around.is_clear(at, to - at).then_some(to - at);
             let leg = straight
                 .or_else(|| Axis::BOTH.into_iter().find_map(|axis| around.detour(at, to, area, axis)))?;

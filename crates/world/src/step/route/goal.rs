@@ -11,7 +11,7 @@ use jostle_math::{Aabb, Vector};
 
 use super::agent::Surroundings;
 use super::field::Field;
-use super::terrain::{Ground, Terrain};
+use super::navmap::{Ground, NavMap};
 use super::window::{Cell, CellRange};
 use crate::store::Bodies;
 
@@ -51,24 +51,24 @@ pub(super) struct FarField {
 impl FarField {
     /// The part to read at `cell`.
     #[inline]
-    pub(super) fn at(&self, terrain: &Terrain, hub: Cell, cell: Cell) -> &Field {
+    pub(super) fn at(&self, navmap: &NavMap, hub: Cell, cell: Cell) -> &Field {
         let part = CellRange::of(hub).grown(START);
-        if terrain.window.cells.len() > 4 * part.len() && part.index(cell).is_some() {
-            let start = self.start.get_or_init(|| Field::new(terrain, hub, &[hub], START));
+        if navmap.window.cells.len() > 4 * part.len() && part.index(cell).is_some() {
+            let start = self.start.get_or_init(|| Field::new(navmap, hub, &[hub], START));
             if start.way(cell).is_some() {
                 return start;
             }
         }
-        self.whole.get_or_init(|| Field::new(terrain, hub, &[hub], i32::MAX / 2))
+        self.whole.get_or_init(|| Field::new(navmap, hub, &[hub], i32::MAX / 2))
     }
 }
 
 impl Goal {
     /// A target may be too near a wall for the agent to fit, or in one. If no waypoint has it in sight, the
     /// nearest ones stand in for it.
-    pub(super) fn at(bodies: &Bodies, terrain: &Terrain, target: Vector) -> Option<Self> {
-        let (Terrain { agent, window, .. }, cell) = (terrain, terrain.window.cell_at(target));
-        if terrain.ground(cell) == Some(Ground::Open) {
+    pub(super) fn at(bodies: &Bodies, navmap: &NavMap, target: Vector) -> Option<Self> {
+        let (NavMap { agent, window, .. }, cell) = (navmap, navmap.window.cell_at(target));
+        if navmap.ground(cell) == Some(Ground::Open) {
             return Some(Self { cell, sources: vec![cell] });
         }
         let mut goal = Aabb::at(target);
@@ -81,13 +81,13 @@ impl Goal {
         around.gather(bodies, agent, Vector::ZERO, window.area(cells.min).hull(window.area(cells.end)));
         let sees_goal = |from: Vector| around.is_clear(from, from.highest(goal.min).lowest(goal.max) - from);
         let sources =
-            Vec::from_iter(cells.iter().filter(|&cell| terrain.waypoint(cell).is_some_and(sees_goal)));
-        let sources = if sources.is_empty() { nearest_waypoints(terrain, cell) } else { sources };
+            Vec::from_iter(cells.iter().filter(|&cell| navmap.waypoint(cell).is_some_and(sees_goal)));
+        let sources = if sources.is_empty() { nearest_waypoints(navmap, cell) } else { sources };
         (!sources.is_empty()).then_some(Self { cell, sources })
     }
 
-    pub(super) fn near_field(&self, terrain: &Terrain) -> NearField {
-        let field = Field::new(terrain, self.cell, &self.sources, NEAR);
+    pub(super) fn near_field(&self, navmap: &NavMap) -> NearField {
+        let field = Field::new(navmap, self.cell, &self.sources, NEAR);
         let middle = self.cell.map(|at| at / HUB_BLOCK * HUB_BLOCK + HUB_BLOCK / 2);
         let near = field.cells.iter().filter(|&cell| field.distance(cell) <= HUB);
         let hub = near.min_by_key(|cell| (cell[X] - middle[X]).abs() + (cell[Y] - middle[Y]).abs());
@@ -95,9 +95,9 @@ impl Goal {
     }
 }
 
-fn nearest_waypoints(terrain: &Terrain, to: Cell) -> Vec<Cell> {
+fn nearest_waypoints(navmap: &NavMap, to: Cell) -> Vec<Cell> {
     let distance = |cell: &Cell| (cell[X] - to[X]).abs().max((cell[Y] - to[Y]).abs());
-    let near = || CellRange::of(to).grown(STAND_IN).iter().filter(|&cell| terrain.waypoint(cell).is_some());
+    let near = || CellRange::of(to).grown(STAND_IN).iter().filter(|&cell| navmap.waypoint(cell).is_some());
     let least = near().map(|cell| distance(&cell)).min();
     near().filter(|cell| Some(distance(cell)) == least).collect()
 }

@@ -8,7 +8,7 @@ mod cache;
 mod field;
 mod follow;
 mod goal;
-mod terrain;
+mod navmap;
 mod window;
 
 use jostle_math::{Length, Vector};

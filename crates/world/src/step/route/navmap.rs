@@ -23,7 +23,7 @@ pub(super) enum Ground {
 }
 
 #[derive(Debug)]
-pub(super) struct Terrain {
+pub(super) struct NavMap {
     pub(super) agent: Agent,
     pub(super) window: Window,
     /// These two are by cell.
@@ -34,12 +34,12 @@ pub(super) struct Terrain {
     displaced: FxHashMap<Cell, Vector>,
 }
 
-impl Terrain {
+impl NavMap {
     pub(super) fn new(bodies: &Bodies, agent: Agent, window: Window) -> Self {
         let (ground, exits) = (vec![Ground::Open; window.cells.len()], vec![0; window.cells.len()]);
-        let mut terrain = Self { agent, window, ground, exits, displaced: FxHashMap::default() };
-        terrain.survey(bodies, window.cells);
-        terrain
+        let mut navmap = Self { agent, window, ground, exits, displaced: FxHashMap::default() };
+        navmap.survey(bodies, window.cells);
+        navmap
     }
 
     /// Looks again where a static body has come or gone. Returns whether any exit has changed.
