@@ -47,7 +47,7 @@ pub(crate) struct MapOptions {
     /// Let --solid take tile objects
     #[arg(long)]
     tile_objects: bool,
-    /// Both of those, and pick ledges and solid objects too [default: on if no selector is given]
+    /// Both of those, and pick ledges and solid objects too [default: on if no selector is given, except to --slope]
     #[arg(long)]
     auto: bool,
     /// A file of these flags, for all of a game's maps
@@ -88,12 +88,7 @@ impl MapOptions {
         if self.tile_objects {
             import = import.tile_objects();
         }
-        Ok(if self.auto || !self.has_selectors() { import.auto() } else { import })
-    }
-
-    fn has_selectors(&self) -> bool {
-        let lists = [&self.solid, &self.one_way, &self.sensor, &self.spawn, &self.unmerged];
-        lists.iter().any(|list| !list.is_empty()) || !self.slope.is_empty() || self.selectors.is_some()
+        Ok(if self.auto || !import.has_roles() { import.auto() } else { import })
     }
 }
 

@@ -38,7 +38,7 @@ pub use formats::detect::is_map;
 pub use import::Import;
 pub use import::flags::FlagsError;
 pub use map::geometry::ShapeKind;
-pub use output::hint::Hint;
+pub use output::hint::{Hint, Needs};
 pub use output::level::{Level, Piece, Role, SpawnPoint};
 pub use output::scatter::ScatterError;
 pub use output::skipped::Skipped;

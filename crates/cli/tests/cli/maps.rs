@@ -119,3 +119,20 @@ fn a_world_runs_like_a_map() {
     let hash = |file| folder.json(&format!("run {file} --drop 9 --ticks 9 --json"))["hash"].clone();
     assert_eq!(hash("all.world"), hash("cave.tmx"));
 }
+
+#[test]
+fn a_slope_alone_adds_to_the_automatic_pick() {
+    let folder = Folder::new();
+    let tiles = r#"<tileset firstgid="1" name="set"/>
+        <layer name="Art" width="1" height="1"><data encoding="csv">2</data></layer></map>"#;
+    fs::write(folder.path("hills.tmx"), HILLS.replace("</map>", tiles)).unwrap();
+    fs::write(folder.path("game.selectors"), "--slope tile:1=0,1").unwrap();
+    let plain = folder.json("import hills.tmx");
+    for line in ["import hills.tmx --slope tile:1=0,1", "import hills.tmx --selectors game.selectors"] {
+        let scene = folder.json(line);
+        assert!(bodies(&plain).all(|body| bodies(&scene).any(|it| it == body)));
+        assert_eq!(bodies(&scene).count(), bodies(&plain).count() + 1);
+        assert_eq!(folder.run(line)[1], folder.run("import hills.tmx")[1]);
+    }
+    folder.assert_refused("import hills.tmx --slope layer:Collisions=0,1", "selects no tile");
+}

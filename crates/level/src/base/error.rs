@@ -39,6 +39,17 @@ pub enum Error {
         /// The selectors that would select something.
         choices: Vec<Selector>,
     },
+    /// A slope's selector selects no tile, tile object or IntGrid cell.
+    #[error("{}: `{selector}` selects no tile to make a slope of; {}", path.display(), offer(choices))]
+    #[non_exhaustive]
+    NoTiles {
+        /// The level file.
+        path: PathBuf,
+        /// The selector at fault.
+        selector: Selector,
+        /// The selectors that would select a tile.
+        choices: Vec<Selector>,
+    },
     /// No solid selector was given, and nothing in the file is plainly solid.
     #[error("{}: nothing is plainly solid, so give a solid selector; {}", path.display(), offer(choices))]
     #[non_exhaustive]

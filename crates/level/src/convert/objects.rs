@@ -34,6 +34,9 @@ fn collect_one(collector: &mut Collector, layer: &Layer, object: &Object) -> Res
     if decision.is_scenery {
         collector.skipped.add(ShapeKind::TileObject);
         collector.wants_tile_objects = true;
+        let is_no_box =
+            object.is_turned() || tile.is_some_and(|it| it.shapes.iter().any(Shape::needs_polygons));
+        collector.wants_polygons |= is_no_box && !collector.selection.extras.polygons;
     }
     // Where the object shows a tile, its rectangle is what counts.
     let skip_reason = if tile.is_some() { geometry.bounds_skip_reason() } else { geometry.skip_reason() };

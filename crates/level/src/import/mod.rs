@@ -72,7 +72,7 @@ impl Import {
         self
     }
 
-    /// Makes tiles or IntGrid cells into slopes. They are solid unless given another role.
+    /// Makes tiles, tile objects or IntGrid cells into slopes. They are solid unless given another role.
     ///
     /// Where several slopes select a tile, the last one counts.
     ///
@@ -105,7 +105,7 @@ impl Import {
     }
 
     /// Takes [`polygons`](Self::polygons) and [`tile_objects`](Self::tile_objects), and has the pick find ledges
-    /// and solid objects too. `jostle import` does this when it is given no selector.
+    /// and solid objects too. `jostle import` does this unless it [has roles](Self::has_roles).
     ///
     /// ```
     /// use jostle_level::{Import, Selector};
@@ -118,6 +118,18 @@ impl Import {
     pub fn auto(mut self) -> Self {
         self.selection.extras.clues = true;
         self.polygons().tile_objects()
+    }
+
+    /// Whether it has a solid, one-way, sensor, spawn or unmerged selector. A slope only reshapes tiles.
+    ///
+    /// ```
+    /// let ramps = jostle_level::Import::new().selectors("--slope tile:1=0,1")?;
+    /// assert!(!ramps.has_roles());
+    /// assert!(ramps.selectors("--solid layer:Ground")?.has_roles());
+    /// # Ok::<(), jostle_level::FlagsError>(())
+    /// ```
+    pub fn has_roles(&self) -> bool {
+        self.selection.has_roles() || self.shared.has_roles()
     }
 
     /// Reads one level of an LDtk project or one map of a Tiled world, with its top left corner at the origin.
@@ -133,7 +145,7 @@ impl Import {
     /// # Errors
     ///
     /// If a file is unreadable, malformed or past a limit, if a selector or the level name matches
-    /// nothing, or if solids are neither selected nor plain to see.
+    /// nothing, if a slope matches no tile, or if solids are neither selected nor plain to see.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Level, Error> {
         self.run(path.as_ref(), &mut files::read, files::beside)
     }

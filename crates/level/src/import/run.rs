@@ -13,7 +13,7 @@ use crate::map::Map;
 use crate::output::hint::Hint;
 use crate::output::level::Level;
 use crate::select::pick::{Picked, pick};
-use crate::select::resolve::Resolver;
+use crate::select::resolve::{Idle, Resolver};
 use crate::select::selection::Selection;
 
 impl Import {
@@ -57,13 +57,21 @@ impl Import {
     /// All selectors as the map spells them, and a hint for each that may select nothing and does.
     fn resolve(&self, resolver: &Resolver, path: &Path) -> Result<(Selection, Vec<Hint>), Error> {
         let (own, own_idle) = resolver.selection(&self.selection);
-        if let Some(wrong) = own_idle.iter().find(|selector| !resolver.may_serve_elsewhere(selector)) {
-            let choices = resolver.choices(Some(wrong));
-            return Err(Error::NoMatch { path: path.to_owned(), selector: wrong.clone(), choices });
+        if let Some(wrong) = own_idle.iter().find(|idle| !resolver.may_serve_elsewhere(idle)) {
+            let (path, selector, choices) =
+                (path.to_owned(), wrong.selector.clone(), resolver.choices(Some(wrong)));
+            return Err(if wrong.is_slope {
+                Error::NoTiles { path, selector, choices }
+            } else {
+                Error::NoMatch { path, selector, choices }
+            });
         }
         let (mut selection, shared_idle) = resolver.selection(&self.shared);
         selection.extras = own.extras;
         selection.extend(own);
-        Ok((selection, shared_idle.into_iter().chain(own_idle).map(Hint::Idle).collect()))
+        let hint = |Idle { selector, is_slope }| {
+            if is_slope { Hint::IdleSlope(selector) } else { Hint::Idle(selector) }
+        };
+        Ok((selection, shared_idle.into_iter().chain(own_idle).map(hint).collect()))
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use jostle::DVec2;
 
-use self::geometry::Geometry;
+use self::geometry::{Geometry, ShapeKind};
 use self::metadata::Metadata;
 use self::rect::Rect;
 use self::tile::{Flip, Tile};
@@ -115,6 +115,12 @@ pub(crate) struct Object {
     pub(crate) id: Option<u32>,
     pub(crate) shown: Option<Shown>,
     pub(crate) geometry: Geometry,
+}
+
+impl Object {
+    pub(crate) fn is_turned(&self) -> bool {
+        self.geometry.bounds_skip_reason() == Some(ShapeKind::RotatedRectangle)
+    }
 }
 
 /// The tile of a tile object. The fields are as a [`Cell`]'s.

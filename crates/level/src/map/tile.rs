@@ -36,6 +36,13 @@ pub(crate) struct Shape {
     pub(crate) outline: Option<Geometry>,
 }
 
+impl Shape {
+    /// Whether it has an outline, and that is no box.
+    pub(crate) fn needs_polygons(&self) -> bool {
+        self.bounds.is_err() && self.outline.is_some()
+    }
+}
+
 impl Tile {
     pub(crate) fn has_boxes(&self) -> bool {
         self.shapes.iter().any(|shape| shape.bounds.is_ok())

@@ -65,12 +65,12 @@ impl Selection {
     fn decide(&self, answers: &[Selector], claim: Option<Claim>, tile: Option<&Tile>) -> Decision {
         let spawns = self.spawns(answers);
         let takes = match (self.slope(answers), tile) {
-            (Some(heights), _) => {
+            (Some(heights), Some(_)) => {
                 let solid = Claim { role: Role::Solid, merged: true, whole: true, shapes: false };
                 Vec::from_iter(claim.or((!spawns).then_some(solid)).map(|it| it.take(Form::Ramp(heights))))
             }
             (None, Some(tile)) if !tile.shapes.is_empty() => self.cell_or_shapes(answers, claim, tile),
-            (None, _) => Vec::from_iter(claim.filter(|it| it.whole).map(|it| it.take(Form::Whole))),
+            _ => Vec::from_iter(claim.filter(|it| it.whole).map(|it| it.take(Form::Whole))),
         };
         Decision { spawns, takes, is_scenery: false }
     }

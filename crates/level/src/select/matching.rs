@@ -80,6 +80,17 @@ pub(super) fn of_each(map: &Map) -> impl Iterator<Item = Vec<Selector>> {
     })
 }
 
+/// Every selector that selects a tile or a tile object as a whole, but for those of ids.
+pub(super) fn of_tiles(map: &Map) -> BTreeSet<Selector> {
+    let mut selectors = BTreeSet::new();
+    for layer in &map.layers {
+        selectors.extend(map.tiles_of(layer).into_iter().flat_map(|(tile, _)| of_tile(layer, tile)));
+        let tile_objects = layer.objects.iter().filter(|object| object.shown.is_some());
+        selectors.extend(tile_objects.flat_map(|object| of_object(map, layer, object)));
+    }
+    selectors
+}
+
 /// Every selector that selects something, but for those of ids.
 pub(super) fn of_map(map: &Map) -> BTreeSet<Selector> {
     let mut selectors = BTreeSet::new();

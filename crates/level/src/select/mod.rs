@@ -4,6 +4,7 @@ mod clues;
 pub(crate) mod decision;
 mod keywords;
 pub(crate) mod matching;
+mod needs;
 pub(crate) mod pick;
 pub(crate) mod resolve;
 mod rules;

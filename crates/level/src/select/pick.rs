@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::clues::{Clue, clues};
 use super::keywords::Meaning;
 use super::matching;
+use super::needs::needs;
 use super::rules::{self, Picks};
 use super::selection::Selection;
 use super::summary::LayerSummary;
@@ -47,7 +48,7 @@ pub(crate) fn pick(map: &Map, selection: &mut Selection) -> Picked {
 
         clues.retain(|_, &mut clue| clue != Clue::Slope || selection.slopes.is_empty());
         picked.hints.extend(unnamed_values(map, &layers, selection));
-        picked.hints.extend(left_out(clues, &Outcome::of(map, selection)));
+        picked.hints.extend(left_out(map, selection, clues));
     }
     picked
 }
@@ -66,7 +67,7 @@ fn spare_passable_shapes(solids: &mut Picks, layers: &[LayerSummary]) {
     }
 }
 
-/// The selectors of a map, by what a selection does with the things that answer to them.
+/// The selectors of a map, by the roles that a selection gives the things that answer to them.
 #[derive(Default)]
 struct Outcome {
     /// Some of it is taken, in any role.
@@ -85,7 +86,7 @@ impl Outcome {
             if selection.spawns(&answers) || role.is_some_and(|role| role != Role::Solid) {
                 outcome.set_apart.extend(answers.iter().cloned());
                 outcome.taken.extend(answers);
-            } else if role.is_some() || selection.slope(&answers).is_some() {
+            } else if role.is_some() {
                 outcome.taken.extend(answers);
             } else {
                 outcome.left.extend(answers);
@@ -95,12 +96,17 @@ impl Outcome {
     }
 }
 
-fn left_out(clues: BTreeMap<Selector, Clue>, outcome: &Outcome) -> Vec<Hint> {
+fn left_out(map: &Map, selection: &Selection, clues: BTreeMap<Selector, Clue>) -> Vec<Hint> {
+    let (outcome, needs) = (Outcome::of(map, selection), needs(map, selection, &clues));
     let hint = |(selector, clue)| match clue {
-        Clue::Ledge => (!outcome.set_apart.contains(&selector)).then_some(Hint::Ledge(selector)),
+        Clue::Ledge => {
+            let &needs = needs.get(&selector)?;
+            (!outcome.set_apart.contains(&selector)).then_some(Hint::Ledge(selector, needs))
+        }
         Clue::Slope => Some(Hint::Slope(selector)),
         Clue::Solid | Clue::MaybeSolid => {
-            (!outcome.taken.contains(&selector)).then_some(Hint::Solid(selector))
+            let &needs = needs.get(&selector)?;
+            (!outcome.taken.contains(&selector)).then_some(Hint::Solid(selector, needs))
         }
     };
     clues.into_iter().filter_map(hint).collect()

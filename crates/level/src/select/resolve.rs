@@ -13,6 +13,12 @@ use crate::map::{Elsewhere, Map};
 /// The ids in use, by tileset or by IntGrid layer.
 type IdsInUse<'a> = BTreeMap<&'a str, BTreeSet<u32>>;
 
+/// A selector that selects nothing or, if it is a slope's, no tile.
+pub(crate) struct Idle {
+    pub(crate) selector: Selector,
+    pub(crate) is_slope: bool,
+}
+
 pub(crate) struct Resolver<'a> {
     map: &'a Map,
     known: BTreeSet<Selector>,
@@ -28,54 +34,51 @@ impl<'a> Resolver<'a> {
     }
 
     /// The selection as the map spells it, and those of its selectors that select nothing. They stay in it.
-    pub(crate) fn selection(&self, typed: &Selection) -> (Selection, Vec<Selector>) {
+    pub(crate) fn selection(&self, typed: &Selection) -> (Selection, Vec<Idle>) {
         let ids = if typed.reads_ids() { self.ids_in_use() } else { Default::default() };
+        let of_tiles = if typed.slopes.is_empty() { BTreeSet::new() } else { matching::of_tiles(self.map) };
         let (mut selection, mut idle) = (typed.clone(), Vec::new());
-        let mut resolve = |selector: Selector| {
-            let found = if selector.is_tile() { by_id(&selector, &ids) } else { self.by_name(&selector) };
+        let mut resolve = |selector: Selector, is_slope: bool| {
+            let known = if is_slope { &of_tiles } else { &self.known };
+            let found = if selector.is_tile() { by_id(&selector, &ids) } else { by_name(&selector, known) };
             if found.is_empty() {
-                idle.push(selector.clone());
+                idle.push(Idle { selector: selector.clone(), is_slope });
                 return vec![selector];
             }
             found
         };
         for list in selection.lists_mut() {
-            *list = mem::take(list).into_iter().flat_map(&mut resolve).collect();
+            *list = mem::take(list).into_iter().flat_map(|selector| resolve(selector, false)).collect();
         }
         for TileSlope { selector, heights } in mem::take(&mut selection.slopes) {
-            selection
-                .slopes
-                .extend(resolve(selector).into_iter().map(|selector| TileSlope { selector, heights }));
+            let found = resolve(selector, true);
+            selection.slopes.extend(found.into_iter().map(|selector| TileSlope { selector, heights }));
         }
         (selection, idle)
     }
 
     /// Whether a selector that selects nothing here may be meant for a level that was not read.
-    pub(crate) fn may_serve_elsewhere(&self, idle: &Selector) -> bool {
+    pub(crate) fn may_serve_elsewhere(&self, Idle { selector, .. }: &Idle) -> bool {
         match self.map.elsewhere {
             Elsewhere::Nothing => false,
-            Elsewhere::Defined(_) => idle.is_tile(),
+            Elsewhere::Defined(_) => selector.is_tile() || !by_name(selector, &self.known).is_empty(),
             Elsewhere::Unknown => true,
         }
     }
 
     /// What to offer in place of `wrong`, or of no selector at all.
-    pub(crate) fn choices(&self, wrong: Option<&Selector>) -> Vec<Selector> {
-        if wrong.is_some_and(Selector::is_tile) {
+    pub(crate) fn choices(&self, wrong: Option<&Idle>) -> Vec<Selector> {
+        let ids = || {
             let in_use = self.ids_in_use().into_iter().flatten();
-            return in_use.map(|(name, ids)| Selector::tiles_among(name, (&ids).into())).collect();
+            in_use.map(|(name, ids)| Selector::tiles_among(name, (&ids).into()))
+        };
+        match wrong {
+            Some(wrong) if wrong.selector.is_tile() => ids().collect(),
+            Some(wrong) if wrong.is_slope => {
+                ids().chain(without_twins(&matching::of_tiles(self.map))).collect()
+            }
+            _ => without_twins(&matching::of_map(self.map)).collect(),
         }
-        let all = matching::of_map(self.map);
-        let is_twin =
-            |it: &Selector| it.kind() == SelectorKind::Has && all.contains(&Selector::property(it.subject()));
-        all.iter().filter(|it| !is_twin(it)).cloned().collect()
-    }
-
-    fn by_name(&self, selector: &Selector) -> Vec<Selector> {
-        // A property that no tile has can only mean that of layers or objects.
-        let wider = (selector.kind() == SelectorKind::Property).then(|| Selector::has(selector.subject()));
-        let mut spellings = [selector].into_iter().chain(&wider);
-        spellings.find_map(|it| spelling::find(&self.known, it)).cloned().into_iter().collect()
     }
 
     /// Those of tilesets, and then those of IntGrid layers.
@@ -95,6 +98,19 @@ impl<'a> Resolver<'a> {
         }
         [pictures, values]
     }
+}
+
+fn without_twins(all: &BTreeSet<Selector>) -> impl Iterator<Item = Selector> {
+    let is_twin =
+        |it: &Selector| it.kind() == SelectorKind::Has && all.contains(&Selector::property(it.subject()));
+    all.iter().filter(move |it| !is_twin(it)).cloned()
+}
+
+fn by_name(selector: &Selector, known: &BTreeSet<Selector>) -> Vec<Selector> {
+    // A property that no tile has can only mean that of layers or objects.
+    let wider = (selector.kind() == SelectorKind::Property).then(|| Selector::has(selector.subject()));
+    let mut spellings = [selector].into_iter().chain(&wider);
+    spellings.find_map(|it| spelling::find(known, it)).cloned().into_iter().collect()
 }
 
 /// Ids count in a tileset where there is one that fits, and else among the values of an IntGrid layer.

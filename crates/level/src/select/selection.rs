@@ -45,6 +45,14 @@ impl Selection {
         [&mut self.solid, &mut self.one_way, &mut self.sensor, &mut self.spawn, &mut self.unmerged]
     }
 
+    fn lists(&self) -> [&Vec<Selector>; 5] {
+        [&self.solid, &self.one_way, &self.sensor, &self.spawn, &self.unmerged]
+    }
+
+    pub(crate) fn has_roles(&self) -> bool {
+        self.lists().iter().any(|list| !list.is_empty())
+    }
+
     /// Adds the selectors of `later`, whose slopes then win.
     pub(crate) fn extend(&mut self, mut later: Self) {
         self.lists_mut().into_iter().zip(later.lists_mut()).for_each(|(own, more)| own.append(more));
@@ -53,8 +61,11 @@ impl Selection {
 
     /// Whether a tile's id can decide what becomes of it.
     pub(crate) fn reads_ids(&self) -> bool {
-        let lists = [&self.solid, &self.one_way, &self.sensor, &self.spawn, &self.unmerged];
-        lists.into_iter().flatten().chain(self.slopes.iter().map(|it| &it.selector)).any(Selector::is_tile)
+        self.lists()
+            .into_iter()
+            .flatten()
+            .chain(self.slopes.iter().map(|it| &it.selector))
+            .any(Selector::is_tile)
     }
 
     pub(crate) fn asks_for_ground(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The pick that also finds ledges and objects, and the hints about what it leaves.
 
-use jostle_level::{Hint, Import, Level, Role};
+use jostle_level::{Hint, Import, Level, Needs, Role};
 
 use crate::support::*;
 
@@ -65,7 +65,7 @@ fn ledges_are_found_wherever_they_are_marked() {
 
         let plain = read(&Import::new(), &map(&layers));
         assert!(boxes(&plain, Role::OneWay).is_empty());
-        assert!(plain.hints().iter().any(|hint| matches!(hint, Hint::Ledge(_))), "{wanted}");
+        assert!(plain.hints().iter().any(|hint| matches!(hint, Hint::Ledge(..))), "{wanted}");
     }
 }
 
@@ -128,9 +128,9 @@ fn what_looks_like_collision_and_is_left_out_comes_with_its_flag() {
     let others = layer("Collisions", "1,0") + &layer("Slopes", "0,1") + &layer("Sky", "1,1");
     let level = auto(&(others + &object_layer("Things", &SLAB.replace("width", "name='Wall torch' width"))));
     let wanted = [
-        Hint::Solid(selector("layer:Ground")),
+        Hint::Solid(selector("layer:Ground"), Needs::default()),
         Hint::Slope(selector("layer:Slopes")),
-        Hint::Solid(selector("name:Wall torch")),
+        Hint::Solid(selector("name:Wall torch"), Needs::default()),
     ];
     assert_eq!(level.hints(), wanted);
     assert!(wanted[0].to_string().contains("--solid 'layer:Ground'"));
@@ -151,4 +151,51 @@ fn tiles_that_are_only_called_slopes_get_a_hint_until_they_are_given_one() {
     let hints = ["property:isSlope", "class:ramp"].map(|text| Hint::Slope(selector(text)));
     assert_eq!(read(&Import::new(), &map).hints(), hints);
     assert_eq!(read(&Import::new().slope("tile:0-1=0,1".parse().unwrap()), &map).hints(), []);
+}
+
+#[test]
+fn the_flags_of_a_hint_take_all_that_it_is_about() {
+    let (line, ramp) = ("<object><polyline points='0,0 9,3'/></object>", polygon("0,10 10,0 10,10"));
+    let tiles = shaped_tiles(&[&ramp, SLAB, &ramp.replace("<object>", "<object type='ledge'>")]);
+    let prop = |name, more| object_layer(name, &format!("<object y='10' width='10' height='10' {more}/>"));
+    let cases = [
+        (object_layer("Old wall", line), "--solid 'layer:Old wall' --polygons"),
+        (object_layer("Bob&apos;s terrain", SLAB), r"--solid 'layer:Bob'\''s terrain'"),
+        (layer("Rocks", "1,0"), "--solid 'shapes:Rocks' --polygons"),
+        (layer("Rocks", "2,0"), "--solid 'shapes:Rocks'"),
+        (prop("Old wall", "gid='2'"), "--solid 'layer:Old wall' --tile-objects"),
+        (prop("Old wall", "gid='1'"), "--solid 'layer:Old wall' --polygons --tile-objects"),
+        (prop("Trees", "gid='2' rotation='90'"), "--solid 'shapes:Trees' --polygons"),
+        (object_layer("Ledges", line), "--one-way 'layer:Ledges' --polygons"),
+        (prop("Ledges", "gid='4'"), "--one-way 'layer:Ledges'"),
+        (layer("A", "3,0"), "--one-way 'class:ledge' --polygons"),
+    ];
+    for (layers, flags) in cases {
+        let map = tmx(&(tiles.clone() + &layers + &layer("Collisions", "0 0 9")));
+        let auto = Import::new().auto();
+        for import in [Import::new()].into_iter().chain(flags.starts_with("--solid").then_some(auto)) {
+            let hints = printed(read(&import, &map).hints());
+            assert!(hints.contains(&format!(": {flags} takes it")), "{flags}: {hints}");
+        }
+        let level = read(&solid("layer:Collisions").selectors(flags).unwrap(), &map);
+        assert!(level.pieces().len() > 1 && level.skipped().is_empty(), "{flags}");
+        assert_eq!(level.hints(), []);
+    }
+}
+
+#[test]
+fn skipped_tile_objects_ask_for_polygons_too_if_their_shapes_do() {
+    let object = object_layer("A", "<object gid='1' width='10' height='10'/>");
+    let map = tmx(&(shaped_tiles(&[&polygon("0,10 10,0 10,10")]) + &object));
+    assert_eq!(read(&solid("layer:A"), &map).hints(), [Hint::Polygons, Hint::TileObjects]);
+    assert_eq!(read(&solid("layer:A").polygons(), &map).hints(), [Hint::TileObjects]);
+}
+
+#[test]
+fn a_layer_has_a_hint_as_long_as_slopes_and_ids_leave_some_of_it() {
+    let tiles = "<tileset><tile id='0' type='a'/></tileset>".to_owned();
+    let map = tmx(&(tiles + &layer("Collisions", "9,0") + &layer("Ground", "1,2")));
+    let count = |flags| read(&Import::new().selectors(flags).unwrap(), &map).hints().len();
+    assert_eq!(["--slope tile:0=0,1", "--slope class:a=0,1"].map(count), [1, 1]);
+    assert_eq!(["--slope tile:0-1=0,1", "--slope layer:Ground=0,1", "--sensor tile:0-1"].map(count), [0; 3]);
 }

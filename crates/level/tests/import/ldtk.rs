@@ -200,3 +200,12 @@ fn projects_from_before_0_6_are_refused() {
         assert_eq!(solids(&read(&Import::new(), &saved_by(new))).len(), 2);
     }
 }
+
+#[test]
+fn a_slope_that_one_level_has_no_tile_for_is_noted_if_the_project_defines_its_name() {
+    let import = |name| Import::new().level("Two").slope(format!("{name}=0,1").parse().unwrap());
+    for name in ["class:ladder", "class:Hero"] {
+        assert_eq!(read(&import(name), &two_levels("Free")).hints(), [Hint::IdleSlope(selector(name))]);
+    }
+    assert_refused(read_files(&import("class:lava"), &[("p", &two_levels("Free"))]), &["selects no tile"]);
+}

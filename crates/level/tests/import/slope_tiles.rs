@@ -128,3 +128,28 @@ fn bad_slopes_are_refused() {
     }
     assert_eq!(slope("layer:A=2=1/4, 1").to_string(), "layer:A=2=0.25,1");
 }
+
+#[test]
+fn a_slope_that_selects_no_tile_is_refused_or_in_a_file_noted() {
+    let tileset = shaped_tiles(&["<object type='part' width='5' height='5'/>"]);
+    let object = format!("<object name='n' type='c' width='9' height='9'>{}</object>", flag("f"));
+    let map = tmx(&(tileset + &layer("Ground", "1,0") + &object_layer("Things", &object)));
+    for wrong in
+        ["layer:Things", "name:n", "class:c", "has:f", "property:f", "class:part", "layer:No", "tile:7"]
+    {
+        let text = format!("{wrong}=0,1");
+        let refused = read_files(&Import::new().slope(slope(&text)), &[("map", &map)]);
+        assert_refused(refused, &[&format!("`{wrong}` selects no tile"), "the choices are `tile:set:0`"]);
+        let level = read(&Import::new().selectors(&format!("--slope {text}")).unwrap(), &map);
+        assert_eq!(level.hints(), [Hint::IdleSlope(selector(wrong))]);
+        assert_eq!(level.pieces(), read(&Import::new(), &map).pieces());
+    }
+}
+
+#[test]
+fn a_slope_leaves_objects_without_a_tile_as_they_are() {
+    let objects = "<object gid='1' y='10' width='10' height='10'/><object x='20' width='5' height='5'/>";
+    let map = tmx(&(shaped_tiles(&[]) + &object_layer("A", objects)));
+    let level = read(&solid("layer:A").slope(slope("layer:A=0,1")), &map);
+    assert_eq!((solids(&level), slopes(&level, Role::Solid).len()), (vec![[20.0, 0.0, 5.0, 5.0]], 1));
+}
