@@ -79,7 +79,11 @@ impl Footing {
         for slant in slants {
             let (axis, ahead) = match (self.stance(slant), self.down) {
                 (Stance::Ground, Some(down)) => (down.axis(), self.max_slope),
-                (Stance::Cliff, Some(down)) => (down.axis().other(), 0.0),
+                (Stance::Cliff, Some(down)) => {
+                    let across = down.axis().other();
+                    steeper[across] = steeper[across].max(slant.rise(across, snap));
+                    (across, 0.0)
+                }
                 _ => {
                     ratios = ratios.map(|ratio| greater(ratio, 1.0));
                     continue;
@@ -114,6 +118,10 @@ impl Touch {
             side: self.side.opposite(),
             slant: self.slant.map(|(slant, stance)| (slant.reversed(), stance)),
         }
+    }
+
+    pub(crate) fn is_sloping_ground(self) -> bool {
+        matches!(self.slant, Some((_, Stance::Ground)))
     }
 
     /// The face, if it acts along its true normal.

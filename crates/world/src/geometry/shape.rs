@@ -11,19 +11,24 @@ use super::footing::{Footing, Touch};
 use super::slant::{Slant, Tilt};
 use crate::util::float::{greater, length, lesser};
 
+/// A surface is unbroken by a gap of up to this. It forgives coordinates computed in `f32`.
+pub(super) const CRACK: Length = Length::from_steps(1000);
+
 /// A box or a slope, of which all faces block or only one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
     bounds: Aabb,
     one_way: Option<Side>,
     slope: Option<Slope>,
+    /// Whether it is a one-way slope that another carries on, so that the end of its face blocks nothing.
+    is_continued: bool,
 }
 
 #[expect(clippy::disallowed_methods, reason = "this is the one place that tests boxes")]
 impl Shape {
     #[inline]
     pub(crate) fn new(bounds: Aabb, one_way: Option<Side>, slope: Option<Slope>) -> Self {
-        Self { bounds, one_way, slope }
+        Self { bounds, one_way, slope, is_continued: false }
     }
 
     /// A whole box, as every dynamic body is.
@@ -62,7 +67,37 @@ impl Shape {
     /// Whether it would block a body that comes at it with `side`, and not at a slanted face.
     #[inline]
     pub(crate) fn stops(self, side: Side) -> bool {
-        self.one_way.is_none_or(|face| face == side.opposite())
+        self.one_way.is_none_or(|face| face == side.opposite() && !self.is_continued)
+    }
+
+    /// Whether it is one-way, for a body that comes at it with `side`.
+    #[inline]
+    pub(super) fn is_ledge_for(self, side: Side) -> bool {
+        self.one_way == Some(side.opposite())
+    }
+
+    /// Stairs of tiles act as one slope: a `body` that is under their surface is not caught by the tip of each tile.
+    #[inline]
+    pub(crate) fn join_stairs<T>(body: Self, all: &mut [T], shape: impl Fn(&mut T) -> &mut Self) {
+        for index in 0..all.len() {
+            let own = *shape(&mut all[index]);
+            let Some((face, slope)) = own.one_way.zip(own.slope).filter(|_| !body.is_beyond(own)) else {
+                continue;
+            };
+            let across = slope.side(face.axis().other());
+            let end = |of: Self, side: Side| {
+                let is_max = |axis| slope.side(axis).is_positive() == (axis == side.axis());
+                Vector::from_fn(|axis| if is_max(axis) { of.bounds.max[axis] } else { of.bounds.min[axis] })
+            };
+            let continues = |next: &mut Self| {
+                let apart = end(*next, across) - end(own, face);
+                let crack = apart[Axis::X].abs().max(apart[Axis::Y].abs());
+                // One that only stands in the crack needs that tip.
+                let is_under = || !body.shifted(Vector::towards(face, crack * 4)).is_beyond(own);
+                next.slope == own.slope && !next.is_solid() && crack <= CRACK && is_under()
+            };
+            shape(&mut all[index]).is_continued = all.iter_mut().map(&shape).any(continues);
+        }
     }
 
     /// Each side that it [`stops`](Self::stops).

@@ -76,6 +76,19 @@ impl Slant {
         scaled_up(self.size[axis], run.min(self.size[axis.other()]), self.size[axis.other()])
     }
 
+    /// The shortest move towards `side` that is exactly along the face.
+    pub(super) fn period(self, side: Side) -> Vector {
+        let (mut divisor, mut rest) = (self.size[X].steps(), self.size[Y].steps());
+        while rest != 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        let across = self.facing.side(side.axis().other());
+        let sides = [side, if self.facing.faces(side) { across.opposite() } else { across }];
+        let [first, second] =
+            sides.map(|it| Vector::towards(it, Length::from_steps(self.size[it.axis()].steps() / divisor)));
+        first + second
+    }
+
     /// The unit vector from the face towards the box.
     pub(crate) fn normal(self) -> DVec2 {
         self.facing.normal(self.size.to_dvec2())

@@ -213,6 +213,13 @@ impl World {
             let lent = floors[0].wall_speed(along, table, &settings) + its.surface_speed(along);
             velocity[along] = own.sped_up(velocity[along], lent, &settings);
         }
+        // One that is walking down stairs keeps its speed of descent, or it would come out above them again.
+        for slant in floors.iter().filter_map(|floor| Shape::solid(aabb).slant(floor.shape(table))) {
+            let descent = -velocity.dot(slant.inward(along).normal()) * slant.steepness(down.axis());
+            if descent > 0.0 && descent > velocity.dot(down.normal()) {
+                velocity[down.axis()] = settings.limited(descent * down.normal()[down.axis()]);
+            }
+        }
         let mut space = self.space_mut();
         if let Some(mover) = space.wake_at(place) {
             space.movers[mover as usize].velocity = velocity;

@@ -121,18 +121,15 @@ impl World {
         }
         let reach = record.aabb.swept(by).grown(leeway);
         let slide_among = |near: &[&Record], reach: Aabb| {
-            let obstacles = &Vec::from_iter(near.iter().map(|other| other.obstacle(table)));
+            let obstacles = &mut Vec::from_iter(near.iter().map(|other| other.obstacle(table)));
+            Shape::join_stairs(start, obstacles, |obstacle| &mut obstacle.shape);
             let room = Aabb { min: reach.min - record.aabb.min, max: reach.max - record.aabb.max };
             match has_terrain {
                 true => Slide::over_terrain(Trip {
-                    start,
-                    by,
-                    footing,
                     allowance,
                     snap,
-                    settling: Length::ZERO,
                     room,
-                    obstacles,
+                    ..Trip::plain(start, by, footing, obstacles)
                 }),
                 false => Slide::walking(Nudge { path, allowance, down, reach, obstacles }),
             }

@@ -62,10 +62,8 @@ impl Traveller<'_> {
                 (down, steps, steps.ratio(rest.along(down)))
             }
             None => {
-                let axis = slant.main_side().axis().other();
-                let is_along = slant.shifted(rest).is_in_line();
-                let travel = if is_along { rest[axis] } else { slant.projected(rest, axis) };
-                (Side::new(axis, travel > Length::ZERO), travel.abs(), 1.0)
+                let (along, steps) = self.slide(slant);
+                (along, steps, 1.0)
             }
         };
         if steps <= Length::ZERO {
@@ -77,6 +75,10 @@ impl Traveller<'_> {
             by + Vector::towards(inward, slant.shifted(by).gap_to_line(inward.axis()))
         };
         let reached = self.advance((steps, share), point, Self::blocked_at);
+        let (steps, reached) = match self.thread(slant, along, steps - reached, share) {
+            Some(further) => (reached + further, reached + further),
+            None => (steps, reached),
+        };
         let gone = self.course.moved - from;
         self.rest = if stance == Stance::Cliff {
             let outwards = (gone - rest).along(inward).max(Length::ZERO);
@@ -85,6 +87,20 @@ impl Traveller<'_> {
             point(steps) - gone
         };
         if reached == steps { Some(Leg::Fly) } else { self.run_into(point(reached + Length::STEP) - gone) }
+    }
+
+    /// Which way the rest of its move takes it along a face that acts along its true normal, and how far that way.
+    fn slide(&self, slant: Slant) -> (Side, Length) {
+        let is_along = slant.shifted(self.rest).is_in_line();
+        let travel = |axis| if is_along { self.rest[axis] } else { slant.projected(self.rest, axis) };
+        let forced = Axis::BOTH.into_iter().find_map(|axis| {
+            let (side, forced) = (slant.inward(axis), self.trip.forced);
+            let left = (forced - self.course.moved).along(side);
+            let falls_short = Vector::from_fn(travel).along(side) < left;
+            (forced.along(side) > Length::ZERO && left > Length::ZERO && falls_short).then_some((side, left))
+        });
+        let axis = slant.main_side().axis().other();
+        forced.unwrap_or((Side::new(axis, travel(axis) > Length::ZERO), travel(axis).abs()))
     }
 
     /// Meets whatever blocks a short `step`: a flat face before a slanted one, and then the one that is most in the way.

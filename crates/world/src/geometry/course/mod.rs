@@ -18,6 +18,7 @@ use super::nudge::Obstacle;
 use super::path::Path;
 use super::shape::Shape;
 use super::track::{Track, Waypoint};
+use crate::limits::EVERYWHERE;
 
 /// A course has at most so many legs for each obstacle, and for a few more. Only one that is going nowhere needs them.
 const LEGS_EACH: usize = 6;
@@ -33,6 +34,8 @@ pub(crate) struct Trip<'a> {
     pub(crate) snap: Length,
     /// A move that is no longer than this comes to rest in a valley, and does not swing to and fro for ever.
     pub(crate) settling: Length,
+    /// How far it is made to go by something that never yields. A face may turn it, but not hold it back from that.
+    pub(crate) forced: Vector,
     /// The least and most that it may move. This holds zero.
     pub(crate) room: Aabb,
     /// Of two that are hit at once, the earlier counts.
@@ -56,6 +59,8 @@ pub(crate) enum Ending {
     /// It has used its move up.
     #[default]
     Spent,
+    /// What it has left is too short to reach the next point at which it fits.
+    Rounded,
     /// The faces that it last hit leave it no way on.
     Wedged,
     /// The caller has ended it at its last hit.
@@ -79,7 +84,13 @@ pub(crate) struct CourseHit {
     pub(crate) fraction: f64,
 }
 
-impl Trip<'_> {
+impl<'a> Trip<'a> {
+    /// One with all the room in the world, and with no nudge, snap or force.
+    pub(crate) fn plain(start: Shape, by: Vector, footing: Footing, obstacles: &'a [Obstacle]) -> Self {
+        let (allowance, snap, settling, forced) = Default::default();
+        Self { start, by, footing, allowance, snap, settling, forced, room: EVERYWHERE, obstacles }
+    }
+
     pub(crate) fn follow(self) -> Course {
         self.follow_until(&|_| false)
     }

@@ -113,6 +113,15 @@ impl<'a> Traveller<'a> {
         reached
     }
 
+    /// In a corridor of exactly its size, only the points that are exactly on the `slant` are free. Goes on by those, for the
+    /// whole periods that there are in what is `left`, and returns how far that is; `None` if it is in no such corridor.
+    pub(super) fn thread(&mut self, slant: Slant, along: Side, left: Length, share: f64) -> Option<Length> {
+        let period = (left > Length::ZERO).then(|| slant.period(along)).filter(|&it| self.is_clear(it))?;
+        let count = Length::from_steps(left.steps() / period.along(along).steps());
+        let point = |count: Length| Vector::from_fn(|axis| period[axis] * count.steps());
+        Some(point(self.advance((count, share), point, Self::blocked_at)).along(along))
+    }
+
     /// Moves in no time, by a way that is known to be clear.
     #[inline]
     pub(super) fn shift(&mut self, by: Vector) {

@@ -5,11 +5,8 @@ use jostle_math::{Impact, Length, Side, Vector};
 use super::Ending;
 use super::traveller::{Leg, Traveller};
 use crate::geometry::footing::{Stance, Touch};
-use crate::geometry::shape::Shape;
+use crate::geometry::shape::{CRACK, Shape};
 use crate::util::float::lesser;
-
-/// Ground is unbroken by a drop of up to this, if a nudge would climb as much. It forgives coordinates computed in `f32`.
-const CRACK: Length = Length::from_steps(1000);
 
 /// What it stands on, as it goes one way.
 #[derive(Clone, Copy)]
@@ -65,6 +62,21 @@ impl Traveller<'_> {
         if reached == steps {
             // Only at the end of a piece of ground is there more to find out.
             return (steps == ground.run).then_some(Leg::Walk(down));
+        }
+        if let Some((slant, _)) = ground.touch.slant
+            && let Some(further) = self.thread(slant, ahead, steps - reached, steps.ratio(left))
+        {
+            self.rest -= Vector::towards(ahead, further);
+            if further == Length::ZERO {
+                self.course.ending = Ending::Rounded;
+            }
+            return (further > Length::ZERO).then_some(Leg::Walk(down));
+        }
+        // It has come to the foot of a slope.
+        if reached > Length::ZERO
+            && self.ground(down, ahead).is_some_and(|next| next.gradient > ground.gradient)
+        {
+            return Some(Leg::Walk(down));
         }
         self.step_on(down, ahead, ground, from + point(reached + Length::STEP) - self.course.moved)
     }
@@ -125,15 +137,34 @@ impl Traveller<'_> {
 
     /// Takes it down to the nearest ground, if that is at `most` so far. Returns that obstacle, and how far it was.
     fn drop(&mut self, down: Side, most: Length) -> Option<(usize, Length)> {
-        let (at, footing) = (self.at(), self.trip.footing);
-        let below = |(index, other)| {
-            let is_ground = at.slant_ahead(down, other).is_none_or(|slant| footing.on(slant).side == down);
-            Some((at.clearance(down, other)?, !is_ground, index))
-        };
-        let (depth, is_steep, obstacle) = self.shapes().filter_map(below).min()?;
-        let by = Vector::towards(down, depth);
-        (depth <= most && !is_steep && self.has_room(by)).then(|| self.shift(by))?;
-        Some((obstacle, depth))
+        let (footing, mut out) = (self.trip.footing, Vector::ZERO);
+        loop {
+            let at = self.at().shifted(out);
+            let steep = |other| at.slant_ahead(down, other).filter(|&slant| footing.on(slant).side != down);
+            let below = |(index, other)| Some((at.clearance(down, other)?, steep(other).is_some(), index));
+            let (depth, _, obstacle) = self.shapes().filter_map(below).min().filter(|it| it.0 <= most)?;
+            let Some(slant) = steep(self.trip.obstacles[obstacle].shape) else {
+                let by = Vector::towards(down, depth);
+                (self.has_room(out + by) && (out == Vector::ZERO || self.is_clear(out))).then_some(())?;
+                if out != Vector::ZERO {
+                    self.shift(out);
+                    self.spend(out);
+                }
+                self.shift(by);
+                return Some((obstacle, depth));
+            };
+            // A cliff that it walks off moves it out to its toe.
+            let ahead = slant.inward(down.axis().other()).opposite();
+            let walks_off = self.trip.snap > Length::ZERO && self.trip.by.along(ahead) > Length::ZERO;
+            (walks_off && footing.stance(slant) == Stance::Cliff).then_some(())?;
+            out += Vector::towards(ahead, slant.run(ahead));
+        }
+    }
+
+    /// Counts a shift towards its move, as far as that goes.
+    fn spend(&mut self, by: Vector) {
+        let left = self.rest - by;
+        self.rest = left.highest(self.rest.lowest(Vector::ZERO)).lowest(self.rest.highest(Vector::ZERO));
     }
 
     /// The one-way bodies that a move would walk in at the end of, if they are low enough to climb.
@@ -141,7 +172,7 @@ impl Traveller<'_> {
     fn ledges(&self, down: Side, ahead: Side, by: Vector) -> impl Iterator<Item = (usize, Impact)> {
         let is_step = move |&(_, other): &(usize, Shape)| {
             let rise = -self.at().gap(down, other);
-            other.stops(down)
+            other.is_ledge_for(down)
                 && rise > Length::ZERO
                 && self.nudge().allows(rise, down.axis())
                 && self.at().gap(ahead, other.boxed()) >= Length::ZERO
@@ -160,23 +191,23 @@ impl Traveller<'_> {
                 self.course.moved[down.axis()];
             return Some(Leg::Walk(down));
         }
+        let (nudge, brow) = (self.nudge(), self.brow(down, ahead, step));
+        if let Some(brow) = brow.filter(|&brow| brow != step) {
+            let forward = Vector::towards(ahead, brow.along(ahead));
+            if self.stride(forward, brow - forward, -brow.along(down)) {
+                return Some(Leg::Walk(down));
+            }
+        }
         let forward = Vector::towards(ahead, Length::STEP);
-        let (next, nudge) = (self.at().shifted(forward), self.nudge());
-        // Only what is level with the top of a cliff is past it.
-        let height = |index: usize| {
-            let other = self.trip.obstacles[index].shape;
-            let is_cliff =
-                next.slant(other).is_some_and(|slant| self.trip.footing.stance(slant) == Stance::Cliff);
-            -next.gap(down, if is_cliff { other.boxed() } else { other })
-        };
+        let height = |index: usize| -self.at().shifted(forward).gap(down, self.trip.obstacles[index].shape);
         let (mut rise, mut in_the_way, mut barrier) = (-step.along(down), None, None);
         for (index, impact) in self.impacts(step) {
             let touch = self.touch(index, impact);
             let is_ground = touch.side == down && touch.loose().is_none();
             rise = rise.max(height(index));
             in_the_way = in_the_way.or((!is_ground).then_some((index, touch)));
-            barrier = barrier
-                .or((!is_ground && !nudge.allows(height(index), down.axis())).then_some((index, touch)));
+            let is_low = brow == Some(step) && nudge.allows(height(index), down.axis());
+            barrier = barrier.or((!is_ground && !is_low).then_some((index, touch)));
         }
         let onto_ledges =
             self.ledges(down, ahead, step).map(|(index, _)| height(index)).fold(rise, Length::max);
@@ -185,7 +216,6 @@ impl Traveller<'_> {
                 .into_iter()
                 .any(|rise| self.stride(forward, Vector::towards(down, -rise), rise))
         {
-            self.rest -= forward;
             return Some(Leg::Walk(down));
         }
         if self.has_room(forward) {
@@ -201,6 +231,25 @@ impl Traveller<'_> {
         None
     }
 
+    /// The move onto the top of the cliffs that a `step` would run into, which is that step if there are none. It is `None`
+    /// if they are too high for a nudge.
+    fn brow(&self, down: Side, ahead: Side, step: Vector) -> Option<Vector> {
+        let (start, mut by) = (self.at(), step);
+        loop {
+            let at = start.shifted(by);
+            let over = |(_, other): (usize, Shape)| {
+                let slant = at.slant(other).filter(|slant| slant.inward(ahead.axis()) == ahead)?;
+                let is_cliff = self.trip.footing.stance(slant) == Stance::Cliff;
+                let is_hit = at.overlaps(other) && !start.overlaps(other) && at.is_stopped_by_slant(other);
+                let forward = Vector::towards(ahead, (slant.run(ahead) + Length::STEP).max(Length::ZERO));
+                (is_cliff && is_hit).then(|| forward + Vector::towards(down, at.gap(down, other.boxed())))
+            };
+            let Some(further) = self.shapes().find_map(over) else { return Some(by) };
+            by += further;
+            self.nudge().allows(-by.along(down), down.axis()).then_some(())?;
+        }
+    }
+
     /// Goes up and then `forward`, or forward and then down, if both are clear.
     fn stride(&mut self, forward: Vector, lift: Vector, rise: Length) -> bool {
         let [first, second] = if rise > Length::ZERO { [lift, forward] } else { [forward, lift] };
@@ -212,6 +261,7 @@ impl Traveller<'_> {
         self.course.moved -= first;
         if is_clear {
             [first, second].into_iter().for_each(|by| self.shift(by));
+            self.spend(forward);
         }
         is_clear
     }

@@ -71,8 +71,8 @@ impl Walls {
         let (own, properties) = (Shape::solid(record.aabb), &table[record.property_key]);
         let footing = properties.footing(view.settings);
         let is_floor = |wall: &&Wall| own.touch(wall.shape, footing).map(|it| it.side) == footing.down;
-        let may_snap = footing.down.is_some_and(|down| record.wanted.get().along(down) >= Length::ZERO);
-        let floors = walls.iter().filter(|_| may_snap && properties.snap > Length::ZERO).filter(is_floor);
+        let presses = footing.down.is_some_and(|down| record.wanted.get().along(down) >= Length::ZERO);
+        let floors = walls.iter().filter(|_| presses && properties.snap > Length::ZERO).filter(is_floor);
         let mut drifts = SmallVec::<[Displacement; 4]>::from_iter(floors.map(|floor| floor.moved));
         let snap = if drifts.is_empty() { Length::ZERO } else { properties.snap };
         drifts.extend((snap > Length::ZERO).then_some(Displacement::ZERO));
@@ -83,6 +83,9 @@ impl Walls {
             return self.extend(view, mover, walls.iter().copied());
         }
 
+        Shape::join_stairs(own, walls, |wall| &mut wall.shape);
+        let is_on_slope = presses
+            && walls.iter().any(|wall| own.touch(wall.shape, footing).is_some_and(Touch::is_sloping_ground));
         let drift = |wall: &Wall| {
             (drifts.contains(&wall.moved) && !own.penetrates(wall.shape)).then(|| wall.moved.get())
         };
@@ -96,7 +99,12 @@ impl Walls {
             for wall in alike.iter().filter(|wall| drift(wall).is_some()) {
                 let index = self.push(view, *wall);
                 self.terrains.obstacles.push(Obstacle { shape: wall.shape, is_dynamic: false });
-                self.touch_at_start(own, footing, index);
+                // Its ground may well fall away as fast as a roof does, which its course will show.
+                if !(is_on_slope
+                    && own.slant(wall.shape).is_some_and(|it| footing.stance(it) == Stance::Loose))
+                {
+                    self.touch_at_start(own, footing, index);
+                }
             }
             let (member, drift, walls) = (alike[0].member, alike[0].moved.get(), first..self.len());
             self.terrains.all.extend((!walls.is_empty()).then_some(Terrain {
@@ -107,6 +115,13 @@ impl Walls {
                 snap,
             }));
         }
+    }
+
+    /// The other walls of a terrain's member.
+    pub(crate) fn alongside(&self, terrain: &Terrain) -> impl Iterator<Item = u32> {
+        let is_its = |index: &usize| self[*index].member == terrain.member;
+        let before = (0..terrain.walls.start).rev().take_while(is_its);
+        before.chain((terrain.walls.end..self.len()).take_while(is_its)).map(|index| index as u32)
     }
 
     /// Lets the exchange at the start know of a face that the member begins against.

@@ -63,15 +63,12 @@ fn scouted(view: View, mover: u32, most: Vector) -> Vector {
     });
     walls.sort_unstable_by(|a, b| a.canonical_order(b, table));
     let (start, properties) = (Shape::solid(record.aabb), &table[record.property_key]);
+    let obstacles = &Vec::from_iter(walls.iter().map(|wall| wall.obstacle(table)));
     let trip = Trip {
-        start,
-        by: record.free_move().get(),
-        footing: properties.footing(view.settings),
         allowance: properties.allowance(record.aabb.size()),
         snap: properties.snap,
-        settling: Length::ZERO,
         room: Aabb { min: area.min - record.aabb.min, max: area.max - record.aabb.max },
-        obstacles: &Vec::from_iter(walls.iter().map(|wall| wall.obstacle(table))),
+        ..Trip::plain(start, record.free_move().get(), properties.footing(view.settings), obstacles)
     };
     let way = trip.follow().legs(start).fold(reach, |way, leg| way.hull(leg.bounds()));
     (way.max - reach.max).highest(reach.min - way.min)

@@ -4,7 +4,7 @@
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 
 use crate::geometry::{Displacement, Extents, Obstacle, Runway, Shape, SideMask, Stance, Trip};
-use crate::limits::{EVERYWHERE, MAX_MOVE};
+use crate::limits::MAX_MOVE;
 use crate::solver::View;
 use crate::step::pair::NearWall;
 
@@ -78,8 +78,7 @@ fn survey(
         Side::new(across, moved[across] > Length::ZERO),
         if goes { MAX_MOVE } else { Length::ZERO },
     );
-    let (allowance, snap, settling, room) = (Vector::ZERO, Length::ZERO, Length::ZERO, EVERYWHERE);
-    Trip { start, by, footing, allowance, snap, settling, room, obstacles }.runway(down)
+    Trip::plain(start, by, footing, obstacles).runway(down)
 }
 
 fn trace(view: View, mover: u32, walls: &[NearWall], obstacles: &mut Vec<Obstacle>) -> Stroll {
@@ -108,6 +107,7 @@ fn trace(view: View, mover: u32, walls: &[NearWall], obstacles: &mut Vec<Obstacl
         return Stroll::Troubled;
     }
 
+    Shape::join_stairs(start, obstacles, |obstacle| &mut obstacle.shape);
     let touch = |at: Shape, obstacle: &Obstacle| at.touch(obstacle.shape, footing).map(|touch| touch.side);
     let snaps = properties.snap > Length::ZERO
         && by.along(down) >= Length::ZERO
@@ -115,8 +115,7 @@ fn trace(view: View, mover: u32, walls: &[NearWall], obstacles: &mut Vec<Obstacl
     let (snap, allowance) =
         (if snaps { properties.snap } else { Length::ZERO }, properties.allowance(record.aabb.size()));
     let room = view.leeway(mover).around(Aabb::at(Vector::ZERO));
-    let course =
-        Trip { start, by, footing, allowance, snap, settling: Length::ZERO, room, obstacles }.follow();
+    let course = Trip { allowance, snap, room, ..Trip::plain(start, by, footing, obstacles) }.follow();
 
     let (end, is_held) = (start.shifted(course.moved), !course.hits.is_empty());
     let arrives = |obstacle: &Obstacle| {

@@ -130,18 +130,8 @@ impl<'a> Flight<'a> {
         let to_the_end = |by| Leg { by, rest: Vector::ZERO, fraction: 1.0, hit: None };
         if obstacles.iter().any(|it| it.shape.is_slope() && it.shape.bounds().meets(reach)) {
             let room = Aabb { min: reach.min - start.bounds().min, max: reach.max - start.bounds().max };
-            let (footing, snap) = (Footing { down, ..Footing::NONE }, Length::ZERO);
-            let course = Trip {
-                start,
-                by: self.rest,
-                footing,
-                allowance,
-                snap,
-                settling: Length::ZERO,
-                room,
-                obstacles,
-            }
-            .follow_until(&|_| true);
+            let trip = Trip::plain(start, self.rest, Footing { down, ..Footing::NONE }, obstacles);
+            let course = Trip { allowance, room, ..trip }.follow_until(&|_| true);
             return course.hits.first().map_or(to_the_end(course.moved), |hit| {
                 let (side, is_slanted) = (hit.touch.side, hit.touch.slant.is_some());
                 let found = Hit { obstacle: hit.obstacle, side, is_slanted };

@@ -1,7 +1,7 @@
 //! Slopes that act along their true normal: chutes, hoppers, mirrors, and the walls of a top-down game.
 
 use jostle::DVec2;
-use jostle::Slope::{NegXPosY, PosXPosY};
+use jostle::Slope::{NegXNegY, NegXPosY, PosXNegY, PosXPosY};
 
 use crate::support::*;
 
@@ -160,4 +160,47 @@ fn a_box_that_starts_against_another_pushes_it_away_down_the_slope() {
     let [pusher, pushed] = [cube(0, 0.5).slides(), cube(-1, 0)].map(|body| scene.add(body));
     scene.run(90);
     assert!(scene.min(pusher)[0] < -2.0 && scene.min(pushed)[0] < -3.0, "{:?}", scene.at(pusher));
+}
+
+#[test]
+fn a_box_fits_a_diagonal_corridor_of_exactly_its_size() {
+    for size in [[20.0, 20.0], [20.0, 10.0], [21.0, 9.0], [5.0, 15.0]].map(DVec2::from) {
+        for velocity in [size.normalize() * 4.0, DVec2::new(5.0, 0.0), DVec2::new(0.0, 5.0)] {
+            let mut scene = space();
+            scene.add(Body::fixed([0, 0], size).slope(NegXPosY));
+            scene.add(Body::fixed([-1, 1], size).slope(PosXNegY));
+            let id = scene.add(cube(-1, 0));
+            for _ in 0..60 {
+                scene.set_velocity(id, velocity).unwrap();
+                scene.run(1);
+            }
+            let gone = DVec2::from(scene.min(id)) + DVec2::X;
+            assert!(gone.distance(velocity.project_onto(size)) < 1e-3, "{size} at {velocity}: {gone}");
+        }
+    }
+}
+
+#[test]
+fn a_box_that_is_squeezed_against_a_face_slides_along_it() {
+    // Each squeeze begins partway through a tick.
+    let bulldozer = || Body::kinematic([-2, -5], [1, 30]).velocity([3, 0]);
+    let roof = Body::fixed([-2.0, 0.013], [9, 9]).slope(NegXNegY);
+    let (wedge, press) = (Body::kinematic([-9.013, 0.0], [9, 9]), Body::kinematic([-2, 1], [9, 9]));
+    let cases = [
+        (ground(), [bulldozer(), Body::fixed([2.013, 0.0], [20, 10]).slope(NegXPosY)], [5.0, 1.9935]),
+        (space(), [bulldozer(), Body::fixed([2.013, 0.0], [9, 9]).slope(NegXPosY)], [5.0, 3.987]),
+        (space(), [wedge.slope(PosXPosY).velocity([3, 0]), wall(1, 1)], [0.0, 5.987]),
+        (sky(), [Body::kinematic([-20, -1], [40, 1]).velocity([0, 3]), roof], [f64::NAN, 6.0]),
+        (ground(), [press.slope(NegXNegY).velocity([0, -4]), wall(50, 1)], [f64::NAN, 0.0]),
+    ];
+    for (index, (mut scene, walls, [x, y])) in cases.into_iter().enumerate() {
+        walls.into_iter().for_each(|wall| _ = scene.add(wall));
+        let mut body = cube(0, 0).events();
+        body.slides = index == 0;
+        let id = scene.add(body);
+        scene.run(120);
+        assert!(scene.log().iter().all(|(_, event)| event.kind != Crushed), "{index}");
+        let end = scene.min(id);
+        assert!(end[1] >= y - 1e-4 && (x.is_nan() || end[0] >= x - 1e-4), "{index}: {end:?}");
+    }
 }

@@ -1,6 +1,6 @@
 //! Slopes as ground, as cliffs and as roofs, and the snap.
 
-use jostle::Slope::{NegXNegY, NegXPosY, PosXPosY};
+use jostle::Slope::{NegXNegY, NegXPosY, PosXNegY, PosXPosY};
 use jostle::{DVec2, Error, Slope};
 
 use crate::support::*;
@@ -320,5 +320,100 @@ fn each_property_is_refused_on_the_wrong_kind() {
     }
     for body in [cube(0, 0).snap(-1), cube(0, 0).max_slope(f64::NAN)] {
         assert!(matches!(scene.spawn(body), Err(Error::OutOfRange { .. })), "{body:?}");
+    }
+}
+
+#[test]
+fn a_fast_walker_is_stopped_by_a_moving_door_on_the_hill() {
+    for door in [Body::kinematic([7, 2], [0.2, 5.0]), Body::kinematic([7, 2], [0.2, 5.0]).slope(PosXPosY)] {
+        for speed in [420, 600, 840] {
+            let mut scene = hill();
+            scene.add(door.clone().velocity([0.0, 0.1]));
+            let runner = scene.add(cube(0, 0).velocity([speed, 0]));
+            scene.run(2);
+            assert_eq!(
+                (scene.min(runner), scene.velocity(runner)),
+                ([6.0, 2.0], [0.0, 0.0]),
+                "{speed} {door:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_walker_fits_a_sloping_tunnel_of_exactly_its_size() {
+    for (run, rise) in [(20.0, 10.0), (21.0, 9.0)] {
+        let mut scene = ground();
+        scene.add(ramp([0.0, 0.0], [run, rise]));
+        scene.add(Body::fixed([-1, 1], [run, rise]).slope(PosXNegY));
+        let walker = scene.add(cube(-2, 0));
+        scene.walk(walker, 5, 120);
+        assert_between(7.999, scene.min(walker)[0], 8.0);
+        scene.walk(walker, -5, 120);
+        assert_between(-2.001, scene.min(walker)[0], -1.999);
+    }
+}
+
+/// A cliff of `tiles`, each 0.05 wide and 0.15 high, that rises from x = 2 to a plateau.
+fn kerb(tiles: i32) -> Scene {
+    let mut scene = ground();
+    scene.add_each(tiles, |index| ramp([2.0 + index * 0.05, index * 0.15], [0.05, 0.15]));
+    scene.add_each(tiles, |index| Body::fixed([2.05 + index * 0.05, index * 0.15], [20.0, 0.15]));
+    scene
+}
+
+#[test]
+fn a_nudge_climbs_a_low_cliff_and_stands_still_at_a_high_one() {
+    for tiles in 1..=4 {
+        let mut scene = kerb(tiles);
+        let walker = scene.add(cube(0, 0).nudge([0.0, 0.4]));
+        for _ in 0..60 {
+            scene.walk(walker, 4, 1);
+            assert!(scene.at(walker).is_grounded(), "{tiles}: {:?}", scene.at(walker));
+        }
+        match tiles {
+            1 | 2 => assert_between(4.0, scene.min(walker)[0], 4.0 + 0.0501 * f64::from(tiles)),
+            _ => assert_eq!(scene.min(walker), [1.0, 0.0]),
+        }
+    }
+}
+
+#[test]
+fn a_snap_follows_a_low_cliff_and_not_a_high_one() {
+    for tiles in 1..=4 {
+        let mut scene = kerb(tiles);
+        let (walker, mut has_fallen) = (scene.add(cube(2, f64::from(tiles) * 0.15).snap(0.4)), false);
+        for _ in 0..60 {
+            scene.walk(walker, -2, 1);
+            has_fallen |= !scene.at(walker).is_grounded();
+        }
+        assert_eq!((has_fallen, scene.min(walker)[1]), (tiles > 2, 0.0));
+    }
+}
+
+#[test]
+fn a_walker_drops_through_stairs_whichever_way_it_is_going() {
+    for speed in [-9.0, -4.0, 0.0, 4.0] {
+        let mut scene = ground();
+        scene.add_each(20, |index| ramp([index, index], [1.0, 1.0]).one_way(PosY));
+        let walker = scene.add(cube(17.9, 18.9));
+        scene.walk(walker, speed, 1);
+        assert!(scene.drop_through(walker).unwrap());
+        scene.walk(walker, speed, 30);
+        let [x, y] = scene.min(walker);
+        assert!(y < x - 1.0, "at {speed}: {:?}", scene.at(walker));
+    }
+}
+
+#[test]
+fn a_jump_that_does_not_clear_stairs_of_tiles_falls_back_through_them() {
+    for tile in [0.25, 1.0] {
+        let mut scene = ground();
+        scene.add_each(40, |index| ramp([index * tile; 2], [tile; 2]).one_way(PosY));
+        let (jumper, mover) =
+            (scene.add(cube(2.6, 0).velocity([0, 11])), scene.add(cube(6.6, 7.3).gravity_scale(0)));
+        scene.move_by(mover, [0, -5]).unwrap();
+        scene.run(90);
+        assert_eq!((scene.min(jumper), scene.min(mover)), ([2.6, 0.0], [6.6, 2.3]));
     }
 }

@@ -16,7 +16,7 @@ use self::towing::Towing;
 use super::neighbours::allowance;
 use super::sweep::path_of;
 use crate::geometry::{Course, CourseHit, Footing, Touch, Trip};
-use crate::solver::kernel::Face;
+use crate::solver::kernel::{Face, Moves, move_ranges};
 use crate::solver::setup::{Crush, Lane, Outcome, Problem, Terrain};
 use crate::state::Meeting;
 
@@ -41,6 +41,7 @@ pub(crate) struct Courses {
 #[derive(Debug)]
 struct Passage {
     aim: Vector,
+    forced: Vector,
     room: Aabb,
     course: Course,
     terms: Terms,
@@ -52,6 +53,11 @@ impl Courses {
     pub(crate) fn plan(&mut self, problem: &Problem, lanes: &mut [Lane; 2]) {
         self.all.clear();
         self.crossings.clear();
+        // The ranges show what the other walls force on each member.
+        for lane in lanes.iter_mut().filter(|_| problem.walls.any_moves) {
+            lift_starts(lane);
+            move_ranges::confine(&mut lane.moves, &lane.wall_constraints, &lane.constraints);
+        }
         for terrain in &problem.walls.terrains.all {
             let member = terrain.member;
             let limit =
@@ -59,12 +65,22 @@ impl Courses {
             let room = Aabb { min: limit(0), max: limit(1) }.hull(Aabb::at(Vector::ZERO));
             let pace =
                 Vector::from_fn(|axis| lanes[axis].moves.pace[lanes[axis].node[member as usize] as usize]);
-            let (course, terms) = Default::default();
-            let mut passage = Passage { aim: pace - terrain.drift, room, course, terms, is_pinned: false };
+            let forced = Vector::from_fn(|axis| {
+                let (Moves { low, high, .. }, node) = (&lanes[axis].moves, lanes[axis].node[member as usize]);
+                terrain.drift[axis].clamp(low[node as usize], high[node as usize]) - terrain.drift[axis]
+            });
+            let at_least = |axis: Axis| match (pace - terrain.drift)[axis] {
+                aim if forced[axis] > Length::ZERO => aim.max(forced[axis]),
+                aim if forced[axis] < Length::ZERO => aim.min(forced[axis]),
+                aim => aim,
+            };
+            let (aim, (course, terms)) = (Vector::from_fn(at_least), Default::default());
+            let mut passage = Passage { aim, forced, room, course, terms, is_pinned: false };
             passage.trace(problem, lanes, terrain);
             passage.terms = Terms::of(problem, terrain, &passage.course, passage.aim);
             self.all.push(passage);
         }
+        lanes.iter_mut().filter(|_| problem.walls.any_moves).for_each(|lane| lane.open_ranges(problem));
         self.paces.iter_mut().zip(&*lanes).for_each(|(paces, lane)| paces.clone_from(&lane.moves.pace));
         self.impose(problem, lanes);
     }
@@ -151,10 +167,7 @@ impl Courses {
 
     fn impose(&mut self, problem: &Problem, lanes: &mut [Lane; 2]) {
         for (lane, imposed) in lanes.iter_mut().zip(&mut self.imposed) {
-            // What a member begins against has had its say in the exchange, and would keep it from going downhill.
-            for start in lane.wall_constraints.iter_mut().filter(|wall| wall.face != Face::Plain) {
-                start.limit = if start.positive { Length::MAX } else { -Length::MAX };
-            }
+            lift_starts(lane);
             imposed.start = lane.wall_constraints.len();
             for (terrain, passage) in problem.walls.terrains.all.iter().zip(&self.all) {
                 passage.terms.impose(terrain.member, lane);
@@ -183,6 +196,7 @@ impl Passage {
             settling: problem
                 .settings
                 .distance(problem.properties(terrain.member).bounce_threshold(problem.settings)),
+            forced: self.forced,
             room: self.room,
             obstacles: problem.walls.terrains.obstacles(terrain),
         }
@@ -219,9 +233,17 @@ impl Passage {
     }
 
     fn pin(&mut self, problem: &Problem, lanes: &[Lane; 2], terrain: &Terrain) {
-        (self.aim, self.room, self.is_pinned) = (Vector::ZERO, Aabb::at(Vector::ZERO), true);
+        (self.aim, self.forced) = (Vector::ZERO, Vector::ZERO);
+        (self.room, self.is_pinned) = (Aabb::at(Vector::ZERO), true);
         self.trace(problem, lanes, terrain);
         self.terms = Terms::pinned(problem, terrain);
+    }
+}
+
+/// What a member begins against has had its say in the exchange, and would keep it from going downhill.
+fn lift_starts(lane: &mut Lane) {
+    for start in lane.wall_constraints.iter_mut().filter(|wall| wall.face != Face::Plain) {
+        start.limit = if start.positive { Length::MAX } else { -Length::MAX };
     }
 }
 
