@@ -38,7 +38,7 @@ impl Tag {
 
     /// A tag that meets all that either does.
     #[inline]
-    pub(crate) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self {
             categories: self.categories | other.categories,
             mask: self.mask | other.mask,

@@ -3,6 +3,7 @@
 use jostle_math::{DVec2, Side};
 
 use crate::body::Body;
+use crate::cell::{Fill, GridId};
 use crate::id::BodyId;
 use crate::query::{Filter, Hit, Nearby};
 
@@ -65,6 +66,20 @@ pub enum Command {
     Within { at: DVec2, radius: f64, filter: Filter },
     /// [`World::nearest`](crate::World::nearest); answers [`Answer::Nearby`].
     Nearest { at: DVec2, count: usize, radius: f64, filter: Filter },
+    /// [`World::add_grid`](crate::World::add_grid); answers [`Answer::Grid`].
+    AddGrid { min: DVec2, cell: DVec2 },
+    /// [`World::remove_grid`](crate::World::remove_grid).
+    RemoveGrid { grid: GridId },
+    /// [`World::add_cell_kind`](crate::World::add_cell_kind); answers [`Answer::CellKind`].
+    AddCellKind { grid: GridId, kind: Body },
+    /// [`World::set_cells`](crate::World::set_cells).
+    SetCells { grid: GridId, at: [i32; 2], count: [u32; 2], kind: Option<u16> },
+    /// [`TileGrid::fills_in`](crate::TileGrid::fills_in); answers [`Answer::Fills`].
+    GetCells { grid: GridId, at: [i32; 2], count: [u32; 2] },
+    /// [`World::suspend_region`](crate::World::suspend_region).
+    SuspendRegion { min: DVec2, size: DVec2 },
+    /// [`World::resume_region`](crate::World::resume_region).
+    ResumeRegion { min: DVec2, size: DVec2 },
 }
 
 /// What a [`Command`] gives back.
@@ -85,4 +100,10 @@ pub enum Answer {
     Bodies(Vec<BodyId>),
     /// The bodies found, nearest first.
     Nearby(Vec<Nearby>),
+    /// The new grid.
+    Grid(GridId),
+    /// The index of the new kind of cell.
+    CellKind(u16),
+    /// The cells that are filled.
+    Fills(Vec<Fill>),
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use crate::cell::GridId;
 use crate::id::{BodyId, STEP_VERSION, Tick};
 use crate::kind::Kind;
 
@@ -100,6 +101,34 @@ pub enum Error {
         tick: Tick,
         /// The [`STEP_VERSION`] that made the recording.
         step_version: u32,
+    },
+    /// The tile grid was removed, or never existed.
+    #[error("there is no grid {0}")]
+    NoSuchGrid(GridId),
+    /// A cell was given a kind that its grid lacks.
+    #[error("there is no kind {kind}: the grid has {kinds}, numbered from 0")]
+    #[non_exhaustive]
+    NoSuchCellKind {
+        /// What was given.
+        kind: u16,
+        /// How many the grid has.
+        kinds: usize,
+    },
+    /// An edit that a cell of a tile grid cannot take.
+    #[error("{name} does not apply to a cell of a grid; give the cell another kind")]
+    #[non_exhaustive]
+    OnCell {
+        /// The edit.
+        name: &'static str,
+    },
+    /// There would be more of something than is allowed.
+    #[error("there can be at most {most} {what}")]
+    #[non_exhaustive]
+    TooMany {
+        /// Of what, for people to read.
+        what: &'static str,
+        /// The limit.
+        most: usize,
     },
 }
 

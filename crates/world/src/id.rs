@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroU64;
 
 /// Names a body. Ids count up from 1 in spawn order and are never reused, so a stale id is an error and
-/// never another body.
+/// never another body. The [cells](Self::cell) of tile grids have ids too, which sort after all of those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(NonZeroU64);
 
@@ -23,12 +23,6 @@ impl BodyId {
     /// The id as a number, for a file or a message.
     pub fn get(self) -> u64 {
         self.0.get()
-    }
-}
-
-impl fmt::Display for BodyId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 

@@ -17,7 +17,8 @@
 //! # Ok::<(), jostle::Error>(())
 //! ```
 //!
-//! Start at [`World`]; [`Body`] lists all that a body can be. Units and the direction of y are yours.
+//! Start at [`World`]; [`Body`] lists all that a body can be, and a [`TileGrid`] holds millions of tiles. Units and the
+//! direction of y are yours.
 //! To save, rewind and replay, see [`World::snapshot`], [`Checkpoint`], [`Filter::as_of`] and [`Replay`].
 //!
 //! Pairs of numbers go in as [anything with two coordinates](Xy), and come out as glam 0.34's [`DVec2`].
@@ -29,6 +30,8 @@ mod util;
 
 mod id;
 mod kind;
+
+mod cell;
 
 mod error;
 
@@ -55,6 +58,7 @@ mod step;
 mod world;
 
 pub use body::{Body, Chase, Target};
+pub use cell::{Cell, Fill, GridId};
 pub use command::{Answer, Command};
 pub use error::{Error, FileKind, Flaw};
 pub use event::{Event, EventKind, Events};
@@ -64,4 +68,5 @@ pub use kind::Kind;
 pub use persist::Difference;
 pub use query::{Filter, Hit, Nearby};
 pub use step::Profile;
+pub use store::TileGrid;
 pub use world::{BodyRef, Checkpoint, Contact, Move, Replay, World, WorldBuilder};

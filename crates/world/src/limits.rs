@@ -83,3 +83,7 @@ pub(crate) fn in_range(aabb: Aabb) -> Result<Aabb, Error> {
     }
     Ok(aabb)
 }
+
+pub(crate) fn count(what: &'static str, count: usize, most: usize) -> Result<(), Error> {
+    if count <= most { Ok(()) } else { Err(Error::TooMany { what, most }) }
+}

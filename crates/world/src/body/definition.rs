@@ -102,6 +102,8 @@ pub struct Body {
     pub slides: bool,
     /// If it stood on the ground and is not moving up, it follows a drop of up to this. Only on dynamic bodies.
     pub snap: f64,
+    /// The `time_scale` that it gets back when it is no longer suspended. Users never see one that has it.
+    pub(crate) own_time_scale: Option<f64>,
 }
 
 /// Writes a builder method for each field.
@@ -152,6 +154,7 @@ impl Body {
             max_slope: 1.0,
             slides: false,
             snap: 0.0,
+            own_time_scale: None,
         }
     }
 
@@ -211,6 +214,11 @@ impl Body {
     /// Has it [slide](field@Self::slides) down slopes.
     pub fn slides(self) -> Self {
         Self { slides: true, ..self }
+    }
+
+    /// The same, as it would be if it were not suspended.
+    pub(crate) fn resumed(self) -> Self {
+        Self { time_scale: self.own_time_scale.unwrap_or(self.time_scale), own_time_scale: None, ..self }
     }
 
     /// The same, naming only a body that `exists`.

@@ -74,6 +74,7 @@ properties! { |body, settings|
     max_slope: f64 = limits::number("max_slope", body.max_slope, 0.0, HUGE)?;
     slides: bool = body.slides;
     snap: Length = limits::distance("snap", body.snap)? => to_f64;
+    own_time_scale: Option<f64> = body.own_time_scale.map(limits::time_scale).transpose()?;
 }
 
 /// A property that came after the first format. Files and hashes leave it out while it is at its default, so a
@@ -88,7 +89,7 @@ pub(crate) struct Optional {
 }
 
 /// A property's index here is its tag in files, so this list only ever grows at its end.
-pub(crate) const OPTIONAL: [Optional; 11] = [
+pub(crate) const OPTIONAL: [Optional; 12] = [
     Optional {
         since: 2,
         get: |body| body.soft.then_some(1),
@@ -143,6 +144,14 @@ pub(crate) const OPTIONAL: [Optional; 11] = [
         since: 2,
         get: |body| (body.snap != 0.0).then(|| to_word(body.snap)),
         set: |body, word| (from_word(word) != 0.0).then(|| body.snap = from_word(word)),
+    },
+    Optional {
+        since: 2,
+        get: |body| body.own_time_scale.map(to_word),
+        set: |body, word| {
+            let is_stopped = body.kind != Kind::Static && body.time_scale == 0.0;
+            is_stopped.then(|| body.own_time_scale = Some(from_word(word)))
+        },
     },
 ];
 
@@ -199,6 +208,13 @@ impl Properties {
     #[inline]
     pub(crate) fn is_frozen(&self) -> bool {
         self.time_scale == 0.0
+    }
+
+    /// The same with its time stopped, or given back.
+    pub(crate) fn suspended(&self, is_suspended: bool) -> Self {
+        let own = self.own_time_scale.unwrap_or(self.time_scale);
+        let (time_scale, own_time_scale) = if is_suspended { (0.0, Some(own)) } else { (own, None) };
+        Self { time_scale, own_time_scale, ..*self }
     }
 
     /// Whether other dynamic bodies can move it.

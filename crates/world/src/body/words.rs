@@ -49,6 +49,7 @@ impl Words {
             max_slope: _,
             slides: _,
             snap: _,
+            own_time_scale: _,
         } = *properties;
         let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
         let length = |length: Length| length.steps() as u64;

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Debug};
 
 use crate::body::Properties;
+use crate::cell::{Cell, Fill};
 use crate::id::BodyId;
 use crate::state::{Meeting, State};
-use crate::store::Record;
+use crate::store::{Record, TileGrid};
 
 /// One way in which two worlds differ.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +34,7 @@ impl fmt::Display for Difference {
 pub(crate) fn differences(states: [&State; 2]) -> Vec<Difference> {
     let mut found = Found::default();
     found.in_settings(states);
+    found.in_grids(states.map(|state| state.bodies.statics.tiles.grids()));
     let mut bodies = BTreeMap::<_, [Option<_>; 2]>::new();
     for (world, State { bodies: own, .. }) in states.into_iter().enumerate() {
         for record in own.iter() {
@@ -83,6 +85,23 @@ impl Found {
         self.compare("tick_rate", states.map(|state| state.settings.tick_rate));
         self.compare("gravity", states.map(|state| state.settings.gravity.to_array()));
         self.compare("bounds", states.map(|state| state.settings.bounds));
+        self.compare("suspended_region", states.map(|state| state.suspended.pieces()));
+    }
+
+    /// Each rectangle of cells that differ is put down to its first.
+    fn in_grids(&mut self, grids: [&[TileGrid]; 2]) {
+        let layout = |grid: &TileGrid| (grid.id(), grid.min().to_array(), grid.cell_size().to_array());
+        self.compare("grids", grids.map(|grids| Vec::from_iter(grids.iter().map(layout))));
+        for (a, b) in grids[0].iter().zip(grids[1]).filter(|(a, b)| layout(a) == layout(b)) {
+            self.body = None;
+            let mut kinds =
+                (0..a.kinds().len().max(b.kinds().len())).map(|kind| [a, b].map(|it| it.kinds().get(kind)));
+            kinds.find(|[a, b]| a != b).into_iter().for_each(|kinds| self.compare("kinds", kinds));
+            for Fill { at, .. } in b.changes_since(a).or_else(|| a.changes_since(b)).unwrap_or_default() {
+                self.body = Cell { grid: a.id(), at }.id();
+                self.compare("cell", [a, b].map(|grid| grid.get(at)));
+            }
+        }
     }
 
     fn in_records(&mut self, records: [&Record; 2]) {

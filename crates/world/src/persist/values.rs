@@ -4,6 +4,7 @@ use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 
 use super::wire::{Reader, Wire, Writer, wire_struct};
 use crate::body::Target;
+use crate::cell::GridId;
 use crate::command::Command;
 use crate::error::Flaw;
 use crate::event::{Event, EventKind};
@@ -59,6 +60,12 @@ wire_enum!(Command {
     8 => Resize { body, size, anchor },
     9 => DropThrough { body },
     10 => SetGravity { gravity },
+    11 => AddGrid { min, cell } since 2,
+    12 => RemoveGrid { grid } since 2,
+    13 => AddCellKind { grid, kind } since 2,
+    14 => SetCells { grid, at, count, kind } since 2,
+    15 => SuspendRegion { min, size } since 2,
+    16 => ResumeRegion { min, size } since 2,
 } _);
 
 wire_struct! { DVec2 { x, y } }
@@ -70,6 +77,16 @@ impl Wire for BodyId {
 
     fn get(reader: &mut Reader) -> Result<Self, Flaw> {
         Self::new(reader.get()?).ok_or_else(|| Flaw::invalid("a body has the id 0"))
+    }
+}
+
+impl Wire for GridId {
+    fn put(&self, out: &mut Writer) {
+        GridId::get(*self).put(out);
+    }
+
+    fn get(reader: &mut Reader) -> Result<Self, Flaw> {
+        Self::new(reader.get()?).ok_or_else(|| Flaw::invalid("a grid's id is too great"))
     }
 }
 

@@ -101,15 +101,22 @@ impl Wire for u64 {
     }
 }
 
-impl Wire for u32 {
-    fn put(&self, out: &mut Writer) {
-        u64::from(*self).put(out);
-    }
+/// Writes a narrow integer as a wide one.
+macro_rules! wire_narrow {
+    ($($narrow:ty as $wide:ty),*) => {$(
+        impl Wire for $narrow {
+            fn put(&self, out: &mut Writer) {
+                <$wide>::from(*self).put(out);
+            }
 
-    fn get(reader: &mut Reader) -> Result<Self, Flaw> {
-        Self::try_from(reader.get::<u64>()?).map_err(|_| Flaw::invalid("a number has over 32 bits"))
-    }
+            fn get(reader: &mut Reader) -> Result<Self, Flaw> {
+                Self::try_from(reader.get::<$wide>()?)
+                    .map_err(|_| Flaw::invalid(format_args!("a number has over {} bits", Self::BITS)))
+            }
+        }
+    )*};
 }
+wire_narrow!(u32 as u64, u16 as u64, i32 as i64);
 
 /// Zigzagged, so that a small negative number is short too.
 impl Wire for i64 {

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use jostle_broadphase::Grid;
 
 use crate::id::Tick;
-use crate::store::{Bodies, Collider, ShelfChange};
+use crate::store::{Bodies, Collider, ShelfChange, Tiles};
 use crate::util::stamp::Stamp;
 
 /// What one step left.
@@ -20,6 +20,7 @@ pub(crate) struct Frame {
     pub(crate) movers: Vec<Collider>,
     /// Each body's first change since the frame before, in order of ids.
     pub(crate) shelf_changes: Vec<ShelfChange>,
+    pub(crate) tiles: Tiles,
     /// Most ticks are never asked about, so it waits for the first query.
     grid: OnceLock<Grid>,
 }
@@ -36,6 +37,7 @@ impl Frame {
 
     fn capture(&mut self, tick: Tick, bodies: &mut Bodies) {
         (self.tick, self.stamp, self.grid) = (tick, Stamp::fresh(), OnceLock::new());
+        self.tiles = bodies.statics.tiles.clone();
         self.movers.clear();
         self.movers.extend(bodies.movers.iter().map(|record| Collider::of(record, &bodies.properties)));
         self.shelf_changes.clone_from(&bodies.shelf_log.changes);

@@ -7,7 +7,7 @@ use jostle_math::{Aabb, Vector};
 
 use super::history::{Frame, History};
 use crate::id::{BodyId, Tick};
-use crate::store::{Bodies, Collider, Place, ShelfChange};
+use crate::store::{Bodies, Collider, Place, Record, ShelfChange};
 
 /// The world as an earlier step left it.
 pub(crate) struct Past<'a> {
@@ -23,12 +23,14 @@ impl<'a> Past<'a> {
     }
 
     pub(crate) fn aabb(&self, id: BodyId) -> Option<Aabb> {
-        let bodies = self.bodies;
+        if id.is_cell() {
+            return self.frame.tiles.tile(id).map(|tile| tile.aabb);
+        }
+        let Bodies { statics, sleepers, .. } = self.bodies;
         let shelved = match self.first_change(id) {
             Some(change) => change.was.map(|was| was.aabb),
-            None => [&bodies.statics, &bodies.sleepers]
-                .into_iter()
-                .find_map(|shelf| Some(shelf.records[shelf.key(id)? as usize].aabb)),
+            None => (statics.key(id).map(Place::Static).or_else(|| sleepers.key(id).map(Place::Asleep)))
+                .map(|place| self.bodies.at(place).aabb),
         };
         let awake = || self.frame.movers.iter().find(|mover| mover.id == id).map(|mover| mover.aabb);
         shelved.or_else(awake)
@@ -47,14 +49,16 @@ impl<'a> Past<'a> {
             .grid()
             .search_along_among(wanted, from, by, |mover, _| visit(self.frame.movers[mover as usize]));
 
+        self.frame.tiles.search_along(wanted, from, by, |tile| visit(tile.collider()));
+
         // What is on the shelves, unless it was put there since.
-        let shelves = [(&bodies.statics, Place::Static as fn(_) -> _), (&bodies.sleepers, Place::Asleep)];
-        for (shelf, place) in shelves {
-            shelf.grid.search_along_among(wanted, from, by, |key, _| {
-                let body = Collider::of(&bodies[place(key)], &bodies.properties);
-                if self.first_change(body.id).is_none() { visit(body) } else { 1.0 }
-            });
-        }
+        let mut shelved = |record: &Record| match self.first_change(record.id) {
+            None => visit(Collider::of(record, &bodies.properties)),
+            Some(_) => 1.0,
+        };
+        let Bodies { statics, sleepers, .. } = bodies;
+        statics.search_stored_along(wanted, from, by, &mut shelved);
+        sleepers.grid.search_along_among(wanted, from, by, |key, _| shelved(&sleepers.records[key as usize]));
 
         // What was on them then, and has been taken off.
         let area = from.swept(by);

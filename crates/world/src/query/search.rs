@@ -110,10 +110,10 @@ impl Search<'_> {
     /// Tries each body near the probe's way. `visit` returns how much of the way is still of interest.
     fn sweep(&self, probe: Probe, mut visit: impl FnMut(Option<(Impact, Collider)>) -> f64) {
         let Probe { from, by, .. } = probe;
-        let mut visit =
+        let visit =
             |body: Collider| visit(probe.impact(body.shape()).zip(self.filter.sees(body).then_some(body)));
         match &self.past {
-            None => self.space.search_along(self.wanted(), from, by, |record| visit(self.collider(record))),
+            None => self.space.search_along(self.wanted(), from, by, visit),
             Some(past) => past.search_along(self.wanted(), from, by, visit),
         }
     }

@@ -1,12 +1,14 @@
 //! All that decides a world's future, apart from the scratch that only makes it quick.
 
 mod meeting;
+mod region;
 mod walks;
 
 use jostle_math::Vector;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::meeting::{Meeting, Meetings, Overlap};
+pub(crate) use self::region::Region;
 use self::walks::Walks;
 use crate::id::{BodyId, Tick};
 use crate::settings::Settings;
@@ -25,6 +27,7 @@ pub(crate) struct State {
     pub(crate) walks: Walks,
     /// The bodies that are on their way down through a sinking ledge.
     pub(crate) dropping: FxHashSet<BodyId>,
+    pub(crate) suspended: Region,
 }
 
 impl State {
@@ -38,12 +41,14 @@ impl State {
             ejections: FxHashMap::default(),
             walks: Walks::default(),
             dropping: FxHashSet::default(),
+            suspended: Region::default(),
         }
     }
 
     /// Reuses its buffers, as a derived `clone_from` would not.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        let Self { settings, tick, next_id, bodies, meetings, ejections, walks, dropping } = source;
+        let Self { settings, tick, next_id, bodies, meetings, ejections, walks, dropping, suspended } =
+            source;
         (self.settings, self.tick, self.next_id) = (*settings, *tick, *next_id);
         self.bodies.copy_from(bodies);
         let Meetings { contacts, insides, crossed } = meetings;
@@ -57,6 +62,7 @@ impl State {
         }
         self.dropping.clear();
         self.dropping.extend(dropping);
+        self.suspended = suspended.clone();
     }
 
     /// A body that is put somewhere is not drawn on its way there, and drops through nothing.
@@ -74,13 +80,13 @@ impl State {
         let meetings =
             lists.flat_map(|(list, meetings)| meetings.iter().map(move |meeting| meeting.digest(list)));
         let dropping = dropping.iter().map(|id| digest([id.get()]));
-        let sum = movers.chain(meetings).chain(dropping).fold(bodies.statics.digest, u64::wrapping_add);
+        let sum = movers.chain(meetings).chain(dropping).fold(bodies.statics.digest(), u64::wrapping_add);
         let bounds = settings.bounds.map_or([0.0; 4], |bounds| {
             let (min, max) = (bounds.min.to_dvec2(), bounds.max.to_dvec2());
             [min.x, min.y, max.x, max.y]
         });
         digest([
-            sum.wrapping_add(bodies.sleepers.digest),
+            sum.wrapping_add(bodies.sleepers.tally.digest).wrapping_add(self.suspended.digest()),
             self.tick.0,
             self.next_id.get(),
             digest([settings.gravity.x, settings.gravity.y, settings.tick_rate].map(f64::to_bits)),

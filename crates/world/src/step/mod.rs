@@ -19,6 +19,7 @@ mod shove;
 mod sleep;
 mod soften;
 mod solve;
+mod suspend;
 mod tidy;
 
 use tracing::info_span;
@@ -41,6 +42,7 @@ use self::separate::separate;
 use self::sleep::{StillMovers, sleep};
 use self::soften::{SoftCrowd, soften};
 use self::solve::solve;
+use self::suspend::suspend;
 use self::tidy::tidy;
 use crate::event::Event;
 use crate::solver::Solvers;
@@ -99,7 +101,7 @@ fn run_phases(
     mut phases: Phases,
 ) {
     use Phase::*;
-    let State { settings, tick, bodies, meetings, ejections, dropping, .. } = state;
+    let State { settings, tick, bodies, meetings, ejections, dropping, suspended, .. } = state;
     let space = &mut SpaceMut::new(bodies, index);
     let Scratch {
         routes,
@@ -120,7 +122,10 @@ fn run_phases(
 
     phases.run(Tidy, |tasks| tidy(tasks, space, candidates));
     still.watch(space.read(), *tick, may_sleep);
-    phases.run(Separate, |tasks| separate(tasks, settings, space, solvers, ejections));
+    phases.run(Separate, |tasks| {
+        suspend(suspended, space);
+        separate(tasks, settings, space, solvers, ejections);
+    });
     phases.run(Route, |tasks| route(tasks, settings, space, routes));
     phases.run(Intend, |tasks| intend(tasks, settings, &routes.headings, space, intents));
     phases.run(Pair, |tasks| pair(tasks, settings, space, intents, candidates));

@@ -1,15 +1,16 @@
 //! Every body of a world, as plain data.
 
-use std::ops::{ControlFlow, Index};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use jostle_broadphase::Tag;
 use jostle_math::Aabb;
 
 use super::collider::ShelfLog;
-use super::place::Place;
+use super::place::{Place, StaticKey};
 use super::record::Record;
 use super::shelf::Shelf;
+use super::statics::Statics;
 use super::table::PropertyTable;
 use crate::body::Relation;
 use crate::id::BodyId;
@@ -19,13 +20,12 @@ use crate::util::stamp::Stamp;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Bodies {
     pub(crate) properties: PropertyTable,
-    /// Shared with copies of the world until one of them edits it.
-    pub(crate) statics: Arc<Shelf>,
-    /// Filed under their fat boxes. No mover's fat box meets that of a sleeper that it could notice.
+    pub(crate) statics: Statics,
+    /// Shared with copies of the world until one of them edits it, and filed under their fat boxes. No mover's fat box meets that of a sleeper that it could notice.
     pub(crate) sleepers: Arc<Shelf>,
     /// The bodies that a step works on, dynamic and kinematic, roughly in cell order.
     pub(crate) movers: Vec<Record>,
-    /// Names the order of `movers`.
+    /// Names the order of `movers`, and their properties.
     pub(super) numbering: Stamp,
     /// How many movers were added out of cell order.
     pub(crate) newcomers: usize,
@@ -38,8 +38,7 @@ impl Bodies {
     /// Fills an empty store, with every mover awake. The records' properties are already acquired.
     pub(crate) fn fill(&mut self, mut records: Vec<Record>) {
         let statics = records.extract_if(.., |record| record.kind == Kind::Static);
-        Arc::make_mut(&mut self.statics)
-            .extend(statics.map(|record| (record, record.aabb)), &self.properties);
+        self.statics.extend(statics, &self.properties);
         self.unsettled.extend(records.iter().filter(|record| record.unsettled).map(|record| record.id));
         (self.newcomers, self.movers, self.numbering) = (records.len(), records, Stamp::fresh());
     }
@@ -49,7 +48,7 @@ impl Bodies {
         let Self { properties, statics, sleepers, movers, numbering, newcomers, unsettled, shelf_log } =
             source;
         self.properties.copy_from(properties);
-        (self.statics, self.sleepers) = (Arc::clone(statics), Arc::clone(sleepers));
+        (self.statics, self.sleepers) = (statics.clone(), Arc::clone(sleepers));
         self.movers.clone_from(movers);
         (self.numbering, self.newcomers) = (*numbering, *newcomers);
         self.unsettled.clone_from(unsettled);
@@ -57,12 +56,27 @@ impl Bodies {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.statics.records.len() + self.sleepers.records.len() + self.movers.len()
+        self.statics.len() + self.sleepers.records.len() + self.movers.len()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Record> {
-        let shelved = self.statics.records.iter().chain(&self.sleepers.records);
-        shelved.map(|(_, record)| record).chain(&self.movers)
+        self.statics.iter().chain(self.sleepers.records.iter().map(|(_, record)| record)).chain(&self.movers)
+    }
+
+    /// A copy, since a cell has no record to lend.
+    #[inline]
+    pub(crate) fn at(&self, place: Place) -> Record {
+        self.stored(place).map_or_else(|key| self.statics.record(key), |record| *record)
+    }
+
+    /// The record of a body that is no cell.
+    #[inline]
+    pub(crate) fn stored(&self, place: Place) -> Result<&Record, StaticKey> {
+        match place {
+            Place::Static(key) => self.statics.stored(key).map_err(|_| key),
+            Place::Asleep(key) => Ok(&self.sleepers.records[key as usize]),
+            Place::Awake(mover) => Ok(&self.movers[mover as usize]),
+        }
     }
 
     pub(crate) fn unsettle(&mut self, mover: u32) {
@@ -75,9 +89,8 @@ impl Bodies {
     /// Whether any static body, or any sleeper's fat box, meets `area`.
     #[inline]
     pub(crate) fn any_shelved_in(&self, area: Aabb) -> bool {
-        [&self.statics, &self.sleepers]
-            .iter()
-            .any(|shelf| shelf.grid.try_search(area, |_, _| ControlFlow::Break(())).is_break())
+        self.statics.any_in(area)
+            || self.sleepers.grid.try_search(area, |_, _| ControlFlow::Break(())).is_break()
     }
 
     /// A test of tags that passes all but strangers to `record`.
@@ -91,22 +104,10 @@ impl Bodies {
     #[inline]
     pub(crate) fn sleepers_near(&self, record: &Record, area: Aabb, mut visit: impl FnMut(u32)) {
         self.sleepers.grid.search_among(self.noticed_by(record), area, |key, _| {
-            if record.relation(&self[Place::Asleep(key)], &self.properties) != Relation::Strangers {
+            if record.relation(&self.sleepers.records[key as usize], &self.properties) != Relation::Strangers
+            {
                 visit(key);
             }
         });
-    }
-}
-
-impl Index<Place> for Bodies {
-    type Output = Record;
-
-    #[inline]
-    fn index(&self, place: Place) -> &Record {
-        match place {
-            Place::Static(key) => &self.statics.records[key as usize],
-            Place::Asleep(key) => &self.sleepers.records[key as usize],
-            Place::Awake(mover) => &self.movers[mover as usize],
-        }
     }
 }

@@ -4,6 +4,7 @@ use jostle_broadphase::{Grid, Tag};
 use jostle_math::Aabb;
 
 use super::bodies::Bodies;
+use super::record::Record;
 
 /// Only fat boxes are in the movers' grid, so neither the grid nor the pairs found in it change until a body
 /// leaves its own. They never decide a result.
@@ -20,12 +21,13 @@ pub(crate) struct FatBoxes {
 impl FatBoxes {
     #[inline]
     pub(crate) fn mark_stale(&mut self, mover: u32) {
-        if self.is_stale.len() <= mover as usize {
-            self.is_stale.resize(mover as usize + 1, false);
-        }
-        if !std::mem::replace(&mut self.is_stale[mover as usize], true) {
-            self.stale.push(mover);
-        }
+        mark(&mut self.stale, &mut self.is_stale, mover);
+    }
+
+    /// Marks those that meet `area`.
+    pub(crate) fn mark_stale_in(&mut self, area: Aabb) {
+        let Self { grid, stale, is_stale, .. } = self;
+        grid.search(area, |mover, _| mark(stale, is_stale, mover));
     }
 
     /// Notes that every cached pair is right again.
@@ -66,6 +68,19 @@ impl FatBoxes {
         self.mark_all_stale();
     }
 
+    /// Gives its own box to each mover that is not in its fat box. If many are not, all get theirs.
+    pub(super) fn refit(&mut self, bodies: &Bodies) {
+        let is_out = |(record, fat_box): (&Record, &Aabb)| !fat_box.contains(record.aabb);
+        if bodies.movers.iter().zip(&self.boxes).filter(|&pair| is_out(pair)).count() * 4 > self.boxes.len() {
+            return self.reset(bodies);
+        }
+        for (mover, record) in (0..).zip(&bodies.movers) {
+            if is_out((record, &self.boxes[mover as usize])) {
+                self.set(mover, record.aabb);
+            }
+        }
+    }
+
     fn file(&mut self, mover: u32, tag: Tag) {
         self.grid.extend_tagged([(mover, self.boxes[mover as usize], tag)]);
         self.mark_stale(mover);
@@ -76,5 +91,15 @@ impl FatBoxes {
         self.is_stale.fill(true);
         self.stale.clear();
         self.stale.extend(0..self.is_stale.len() as u32);
+    }
+}
+
+#[inline]
+fn mark(stale: &mut Vec<u32>, is_stale: &mut Vec<bool>, mover: u32) {
+    if is_stale.len() <= mover as usize {
+        is_stale.resize(mover as usize + 1, false);
+    }
+    if !std::mem::replace(&mut is_stale[mover as usize], true) {
+        stale.push(mover);
     }
 }

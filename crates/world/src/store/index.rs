@@ -1,7 +1,7 @@
 //! Finds movers by id and by place, and keeps other notes on the bodies. All of it can be worked out again or done
 //! without, so no copy of a world takes it along.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use jostle_broadphase::Grid;
 use rustc_hash::FxHashMap;
@@ -25,15 +25,34 @@ pub(crate) struct MoverIndex {
     pub(super) numbering: Stamp,
     /// Present until an edit or a step builds the fat boxes. Meanwhile queries make a grid of their own.
     stopgap: Option<OnceLock<Grid>>,
+    /// Whether the fat boxes, and the pairs cached for them, are of these movers, if perhaps in other places.
+    may_refit: bool,
 }
 
 impl MoverIndex {
     pub(crate) fn new(bodies: &Bodies) -> Self {
         let (fat_boxes, spawn_order, static_edits, attachments, by_id, numbering) = Default::default();
-        let mut index =
-            Self { fat_boxes, spawn_order, static_edits, attachments, by_id, numbering, stopgap: None };
+        let mut index = Self {
+            fat_boxes,
+            spawn_order,
+            static_edits,
+            attachments,
+            by_id,
+            numbering,
+            stopgap: None,
+            may_refit: false,
+        };
         index.reset(bodies);
         index
+    }
+
+    /// Readies it for a [`reset`](Self::reset) from the bodies of `now` to those of `then`. If the same ones are awake,
+    /// most fat boxes will still do.
+    pub(crate) fn compare(&mut self, now: &Bodies, then: &Bodies) {
+        self.may_refit = (self.may_refit || self.stopgap.is_none())
+            && now.numbering == then.numbering
+            && Arc::ptr_eq(&now.sleepers, &then.sleepers)
+            && now.statics.differences(&then.statics, |area| self.fat_boxes.mark_stale_in(area));
     }
 
     /// Starts over for other `bodies`, in the same buffers.
@@ -79,7 +98,7 @@ impl MoverIndex {
     pub(super) fn build_fat_boxes(&mut self, bodies: &Bodies) {
         if self.stopgap.is_some() {
             self.stopgap = None;
-            self.fat_boxes.reset(bodies);
+            if self.may_refit { self.fat_boxes.refit(bodies) } else { self.fat_boxes.reset(bodies) }
         }
     }
 

@@ -7,7 +7,7 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, DVec2, Side};
 
 use super::table::{PropertyKey, PropertyTable};
-use crate::body::{Properties, Relation, Words};
+use crate::body::{Body, Properties, Relation, Words};
 use crate::geometry::{Disc, Displacement, Obstacle, Path, Shape, Touch, side_towards};
 use crate::id::BodyId;
 use crate::kind::Kind;
@@ -44,6 +44,13 @@ impl Record {
     #[inline]
     pub(crate) fn tag(&self, table: &PropertyTable) -> Tag {
         table[self.property_key].tag()
+    }
+
+    /// With any body that it names, whether or not that still exists.
+    pub(crate) fn to_body(self, table: &PropertyTable) -> Body {
+        let Self { aabb, velocity, mass, user, .. } = self;
+        let (min, size) = (aabb.min.to_dvec2(), aabb.size().to_dvec2());
+        Body { min, size, velocity, mass, user, ..table[self.property_key].to_body() }
     }
 
     pub(crate) fn obstacle(&self, table: &PropertyTable) -> Obstacle {

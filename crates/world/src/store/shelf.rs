@@ -1,5 +1,7 @@
 //! Bodies that are not moving: they cost nothing until something looks for them.
 
+use std::ops::{AddAssign, SubAssign};
+
 use jostle_broadphase::Grid;
 use jostle_math::Aabb;
 use rustc_hash::FxHashMap;
@@ -15,11 +17,33 @@ pub(crate) struct Shelf {
     pub(crate) grid: Grid,
     /// Each record's property key, so that searches need not read records.
     pub(crate) properties: Vec<PropertyKey>,
-    /// The sum of the records' digests.
-    pub(crate) digest: u64,
-    /// How many of them are carriers.
-    pub(crate) carriers: usize,
+    pub(crate) tally: Tally,
     keys: FxHashMap<BodyId, u32>,
+}
+
+/// Sums over some records.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub(crate) digest: u64,
+    pub(super) carriers: usize,
+}
+
+impl Tally {
+    pub(super) fn of(record: &Record, table: &PropertyTable) -> Self {
+        Self { digest: record.digest(table), carriers: table[record.property_key].is_carrier().into() }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        (self.digest, self.carriers) = (self.digest.wrapping_add(more.digest), self.carriers + more.carriers);
+    }
+}
+
+impl SubAssign for Tally {
+    fn sub_assign(&mut self, less: Self) {
+        (self.digest, self.carriers) = (self.digest.wrapping_sub(less.digest), self.carriers - less.carriers);
+    }
 }
 
 impl Shelf {
@@ -39,17 +63,20 @@ impl Shelf {
             self.keys.insert(record.id, key);
             self.properties.resize(self.properties.len().max(key as usize + 1), record.property_key);
             self.properties[key as usize] = record.property_key;
-            self.digest = self.digest.wrapping_add(record.digest(table));
-            self.carriers += usize::from(table[record.property_key].is_carrier());
+            self.tally += Tally::of(&record, table);
             (key, area, record.tag(table))
         }));
     }
 
     pub(crate) fn take(&mut self, key: u32, table: &PropertyTable) -> (Record, Aabb) {
+        self.tally -= Tally::of(&self.records[key as usize], table);
+        self.discard(key)
+    }
+
+    /// Leaves the tally as it is, and so needs no properties.
+    pub(super) fn discard(&mut self, key: u32) -> (Record, Aabb) {
         let record = self.records.remove(key as usize);
         self.keys.remove(&record.id);
-        self.digest = self.digest.wrapping_sub(record.digest(table));
-        self.carriers -= usize::from(table[record.property_key].is_carrier());
         (record, self.grid.remove(key).unwrap_or(record.aabb))
     }
 }

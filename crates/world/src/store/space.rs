@@ -7,15 +7,13 @@ use jostle_broadphase::{Grid, Tag};
 use jostle_math::{Aabb, Vector};
 
 use super::bodies::Bodies;
+use super::collider::Collider;
 use super::index::MoverIndex;
 use super::place::Place;
 use super::record::Record;
 use crate::body::Relation;
 use crate::id::BodyId;
 use crate::kind::Kind;
-
-/// A grid, and the place that each of its keys stands for.
-type Keyed<'a> = (&'a Grid, fn(u32) -> Place);
 
 /// The bodies, with the index of their movers.
 #[derive(Clone, Copy)]
@@ -33,23 +31,30 @@ impl Deref for Space<'_> {
     }
 }
 
-impl<'a> Space<'a> {
+impl Space<'_> {
     pub(crate) fn place(self, id: BodyId) -> Option<Place> {
         (self.index.by_id.get(&id).copied().map(Place::Awake))
             .or_else(|| self.sleepers.key(id).map(Place::Asleep))
             .or_else(|| self.statics.key(id).map(Place::Static))
     }
 
-    pub(crate) fn get(self, id: BodyId) -> Option<&'a Record> {
-        self.place(id).map(|place| &self.bodies[place])
+    pub(crate) fn get(self, id: BodyId) -> Option<Record> {
+        self.place(id).map(|place| self.at(place))
     }
 
-    fn grids(self) -> [Keyed<'a>; 3] {
-        [
-            (&self.bodies.statics.grid, Place::Static),
-            (&self.bodies.sleepers.grid, Place::Asleep),
-            (self.index.grid(self.bodies), Place::Awake),
-        ]
+    /// Visits each sleeper and each mover that `movers` files under a box that meets `area`.
+    #[inline]
+    fn try_search_unfixed<B>(
+        self,
+        movers: &Grid,
+        wanted: impl Fn(Tag) -> bool + Copy,
+        area: Aabb,
+        mut visit: impl FnMut(Place, &Record) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let Bodies { sleepers, movers: records, .. } = self.bodies;
+        let mut asleep = |key: u32, _| visit(Place::Asleep(key), &sleepers.records[key as usize]);
+        sleepers.grid.try_search_among(wanted, area, &mut asleep)?;
+        movers.try_search_among(wanted, area, |mover, _| visit(Place::Awake(mover), &records[mover as usize]))
     }
 
     /// Visits each body whose box meets `area`, in no fixed order, until `visit` breaks. It passes over most whose
@@ -58,13 +63,11 @@ impl<'a> Space<'a> {
         self,
         wanted: impl Fn(Tag) -> bool + Copy,
         area: Aabb,
-        mut visit: impl FnMut(Place, &'a Record) -> ControlFlow<B>,
+        mut visit: impl FnMut(Place, &Record) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        self.grids().into_iter().try_for_each(|(grid, place)| {
-            grid.try_search_among(wanted, area, |key, _| {
-                let record = &self.bodies[place(key)];
-                if record.aabb.meets(area) { visit(place(key), record) } else { ControlFlow::Continue(()) }
-            })
+        self.statics.try_search(wanted, area, |key, record| visit(Place::Static(key), record))?;
+        self.try_search_unfixed(self.index.grid(self.bodies), wanted, area, |place, record| {
+            if record.aabb.meets(area) { visit(place, record) } else { ControlFlow::Continue(()) }
         })
     }
 
@@ -72,7 +75,7 @@ impl<'a> Space<'a> {
         self,
         wanted: impl Fn(Tag) -> bool + Copy,
         area: Aabb,
-        mut visit: impl FnMut(Place, &'a Record),
+        mut visit: impl FnMut(Place, &Record),
     ) {
         _ = self.try_search::<Infallible>(wanted, area, |place, record| {
             visit(place, record);
@@ -85,12 +88,13 @@ impl<'a> Space<'a> {
         self,
         wanted: impl Fn(Tag) -> bool + Copy,
         area: Aabb,
-        mut visit: impl FnMut(&'a Record),
+        mut visit: impl FnMut(&Record),
     ) {
-        let [statics, sleepers, _] = self.grids();
-        for (grid, place) in [statics, sleepers, (&self.index.fat_boxes.grid, Place::Awake)] {
-            grid.search_among(wanted, area, |key, _| visit(&self.bodies[place(key)]));
-        }
+        self.statics.search(wanted, area, |_, record| visit(record));
+        _ = self.try_search_unfixed::<Infallible>(&self.index.fat_boxes.grid, wanted, area, |_, record| {
+            visit(record);
+            ControlFlow::Continue(())
+        });
     }
 
     /// Whether a dynamic body is inside another that `counts`.
@@ -118,10 +122,15 @@ impl<'a> Space<'a> {
         wanted: impl Fn(Tag) -> bool + Copy,
         from: Aabb,
         by: Vector,
-        mut visit: impl FnMut(&'a Record) -> f64,
+        mut visit: impl FnMut(Collider) -> f64,
     ) {
-        for (grid, place) in self.grids() {
-            grid.search_along_among(wanted, from, by, |key, _| visit(&self.bodies[place(key)]));
-        }
+        let Bodies { statics, sleepers, movers, properties, .. } = self.bodies;
+        statics.tiles.search_along(wanted, from, by, |tile| visit(tile.collider()));
+        let mut visit = |record: &Record| visit(Collider::of(record, properties));
+        statics.search_stored_along(wanted, from, by, &mut visit);
+        sleepers.grid.search_along_among(wanted, from, by, |key, _| visit(&sleepers.records[key as usize]));
+        self.index
+            .grid(self.bodies)
+            .search_along_among(wanted, from, by, |mover, _| visit(&movers[mover as usize]));
     }
 }

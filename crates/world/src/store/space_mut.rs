@@ -1,6 +1,6 @@
 //! Adds, removes, moves and wakes bodies, and keeps the index in step.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{ControlFlow, Deref, DerefMut};
 use std::sync::Arc;
 
 use jostle_math::Aabb;
@@ -10,6 +10,8 @@ use super::index::MoverIndex;
 use super::place::Place;
 use super::record::Record;
 use super::space::Space;
+use crate::body::Properties;
+use crate::cell::GridId;
 use crate::kind::Kind;
 use crate::util::stamp::Stamp;
 use crate::util::tasks::Tasks;
@@ -56,7 +58,7 @@ impl<'a> SpaceMut<'a> {
             self.wake_each(self.sleepers.key(leader));
         }
         if record.kind == Kind::Static {
-            Arc::make_mut(&mut self.bodies.statics).extend([(record, record.aabb)], &self.bodies.properties);
+            self.bodies.statics.extend([record], &self.bodies.properties);
             self.bodies.shelf_log.put(&record);
             self.forget_walls_near(&record);
         } else {
@@ -65,14 +67,13 @@ impl<'a> SpaceMut<'a> {
         self.unsettle_around(&record);
     }
 
-    /// Takes a body out of the world. Its properties are still to be released.
+    /// Takes a body that is no cell out of the world. Its properties are still to be released.
     pub(crate) fn take(&mut self, place: Place) -> Record {
         match place {
             Place::Static(key) => {
-                let (record, aabb) =
-                    Arc::make_mut(&mut self.bodies.statics).take(key, &self.bodies.properties);
+                let record = self.bodies.statics.take(key, &self.bodies.properties);
                 self.bodies.shelf_log.taken(&record, &self.bodies.properties);
-                self.wake_around(&record, aabb);
+                self.wake_around(&record, record.aabb);
                 self.forget_walls_near(&record);
                 record
             }
@@ -89,6 +90,33 @@ impl<'a> SpaceMut<'a> {
         let record = self.take(place);
         self.bodies.properties.release(record.property_key);
         record
+    }
+
+    /// Follows up a change to the cells of a `grid` in `area`, as is done for any static body that comes or goes.
+    pub(crate) fn note_cells(&mut self, grid: GridId, area: Aabb) {
+        self.wake_in(area);
+        self.index.static_edits.note(area);
+        self.index.fat_boxes.mark_stale_in(area);
+        let (Bodies { statics, movers, properties, .. }, mut buried) = (&*self.bodies, Vec::new());
+        let Ok(grid) = statics.tiles.grid(grid) else { return };
+        self.index.fat_boxes.grid.search(area, |mover, _| {
+            let record = &movers[mover as usize];
+            let found = grid.try_search(self.noticed_by(record), record.aabb, |tile| {
+                let is_inside = record.is_inside(&tile.record(), properties);
+                if is_inside { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            buried.extend((found.is_break() && record.aabb.meets(area)).then_some(mover));
+        });
+        buried.into_iter().for_each(|mover| self.unsettle(mover));
+    }
+
+    /// Gives a mover other properties, with the same tag and attachment, and leaves all else as it is.
+    pub(crate) fn swap_properties(&mut self, mover: u32, properties: Properties) {
+        let Bodies { movers, properties: table, .. } = &mut *self.bodies;
+        let old = std::mem::replace(&mut movers[mover as usize].property_key, table.acquire(properties));
+        table.release(old);
+        self.index.fat_boxes.mark_stale(mover);
+        self.renumber();
     }
 
     /// The body's index among the movers, after waking it if need be; `None` if it is static.
@@ -166,6 +194,13 @@ impl<'a> SpaceMut<'a> {
     pub(crate) fn wake_around(&mut self, record: &Record, area: Aabb) {
         let mut found = Vec::new();
         self.sleepers_near(record, area, |key| found.push(key));
+        self.wake_each(found);
+    }
+
+    /// Wakes every sleeper whose fat box meets `area`.
+    pub(crate) fn wake_in(&mut self, area: Aabb) {
+        let mut found = Vec::new();
+        self.sleepers.grid.search(area, |key, _| found.push(key));
         self.wake_each(found);
     }
 
@@ -249,8 +284,6 @@ impl<'a> SpaceMut<'a> {
         if !self.bodies.properties[wall.property_key].sensor {
             self.index.static_edits.note(area);
         }
-        let mut near = Vec::new();
-        self.index.fat_boxes.grid.search(area, |mover, _| near.push(mover));
-        near.into_iter().for_each(|mover| self.index.fat_boxes.mark_stale(mover));
+        self.index.fat_boxes.mark_stale_in(area);
     }
 }

@@ -27,10 +27,11 @@ pub(crate) struct Features {
     pub(crate) inherit: bool,
     pub(crate) rideable: bool,
     pub(crate) attach: bool,
+    pub(crate) suspended: bool,
 }
 
 /// What the table counts of its entries: the [`Features`], then terrain, and then chasing a body.
-fn census(properties: &Properties) -> [bool; 12] {
+fn census(properties: &Properties) -> [bool; 13] {
     let dynamic = properties.kind == Kind::Dynamic;
     [
         dynamic && properties.friction > 0.0,
@@ -43,6 +44,7 @@ fn census(properties: &Properties) -> [bool; 12] {
         properties.inherit,
         properties.rideable,
         properties.attach.is_some(),
+        properties.own_time_scale.is_some(),
         properties.slope.is_some() || properties.snap > Length::ZERO,
         properties.chased().is_some(),
     ]
@@ -68,7 +70,7 @@ pub(crate) struct PropertyTable {
     derived: Vec<Derived>,
     keys: FxHashMap<Words, PropertyKey>,
     /// The sum of the entries' [`census`].
-    counts: [usize; 12],
+    counts: [usize; 13],
     stamp: Stamp,
 }
 
@@ -117,9 +119,33 @@ impl PropertyTable {
     }
 
     pub(crate) fn features(&self) -> Features {
-        let [friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach, ..] =
-            self.counts.map(|count| count > 0);
-        Features { friction, restitution, events, unpushable, soft, routed, timed, inherit, rideable, attach }
+        let [
+            friction,
+            restitution,
+            events,
+            unpushable,
+            soft,
+            routed,
+            timed,
+            inherit,
+            rideable,
+            attach,
+            suspended,
+            ..,
+        ] = self.counts.map(|count| count > 0);
+        Features {
+            friction,
+            restitution,
+            events,
+            unpushable,
+            soft,
+            routed,
+            timed,
+            inherit,
+            rideable,
+            attach,
+            suspended,
+        }
     }
 
     /// Whether any body is a slope, or has a `snap`.

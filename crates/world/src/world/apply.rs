@@ -39,6 +39,15 @@ impl World {
             Command::Nearest { at, count, radius, filter } => {
                 self.nearest(at, count, radius, filter).map(Answer::Nearby)
             }
+            Command::AddGrid { min, cell } => self.add_grid(min, cell).map(Answer::Grid),
+            Command::RemoveGrid { grid } => self.remove_grid(grid).map(done),
+            Command::AddCellKind { grid, kind } => self.add_cell_kind(grid, kind).map(Answer::CellKind),
+            Command::SetCells { grid, at, count, kind } => self.set_cells(grid, at, count, kind).map(done),
+            Command::GetCells { grid, at, count } => {
+                self.grid(grid).map(|it| Answer::Fills(it.fills_in(at, count)))
+            }
+            Command::SuspendRegion { min, size } => self.suspend_region(min, size).map(done),
+            Command::ResumeRegion { min, size } => self.resume_region(min, size).map(done),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::geometry::Tilt;
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::state::State;
-use crate::store::{MoverIndex, Record, Space};
+use crate::store::{MoverIndex, Place, Record, Space, StaticKey};
 
 /// A body in a world, as it is now, from [`World::body`](crate::World::body).
 ///
@@ -29,7 +29,14 @@ use crate::store::{MoverIndex, Record, Space};
 pub struct BodyRef<'a> {
     state: &'a State,
     index: &'a MoverIndex,
-    record: &'a Record,
+    source: Source<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Stored(&'a Record),
+    /// A cell, which has no record to lend.
+    Cell(StaticKey),
 }
 
 /// A blocking body whose face lies against another's.
@@ -55,47 +62,52 @@ impl Contact {
 
 impl<'a> BodyRef<'a> {
     pub(super) fn new(state: &'a State, index: &'a MoverIndex, record: &'a Record) -> Self {
-        Self { state, index, record }
+        Self { state, index, source: Source::Stored(record) }
+    }
+
+    #[inline]
+    pub(super) fn at(state: &'a State, index: &'a MoverIndex, place: Place) -> Self {
+        Self { state, index, source: state.bodies.stored(place).map_or_else(Source::Cell, Source::Stored) }
     }
 
     /// Its id.
     pub fn id(self) -> BodyId {
-        self.record.id
+        self.record().id
     }
 
     /// What moves it.
     pub fn kind(self) -> Kind {
-        self.record.kind
+        self.record().kind
     }
 
     /// Its 64 bits of your own.
     pub fn user(self) -> u64 {
-        self.record.user
+        self.record().user
     }
 
     /// Its box, exactly.
     pub fn aabb(self) -> Aabb {
-        self.record.aabb
+        self.record().aabb
     }
 
     /// The corner with the smallest coordinates.
     pub fn min(self) -> DVec2 {
-        self.record.aabb.min.to_dvec2()
+        self.record().aabb.min.to_dvec2()
     }
 
     /// The corner with the largest coordinates.
     pub fn max(self) -> DVec2 {
-        self.record.aabb.max.to_dvec2()
+        self.record().aabb.max.to_dvec2()
     }
 
     /// Its middle.
     pub fn center(self) -> DVec2 {
-        self.record.aabb.center()
+        self.record().aabb.center()
     }
 
     /// Width and height.
     pub fn size(self) -> DVec2 {
-        self.record.aabb.size().to_dvec2()
+        self.record().aabb.size().to_dvec2()
     }
 
     /// Which half of its box it fills, if it is a slope.
@@ -105,24 +117,24 @@ impl<'a> BodyRef<'a> {
 
     /// Units a second, relative to its carrier if it has one.
     pub fn velocity(self) -> DVec2 {
-        self.record.velocity
+        self.record().velocity
     }
 
     /// The velocity that its carrier lent it in the last step. Add it to a jump to keep the momentum.
     pub fn carrier_velocity(self) -> DVec2 {
-        self.state.settings.velocity(self.record.lent.get())
+        self.state.settings.velocity(self.record().lent.get())
     }
 
     /// How far it really moved in the last step, less what its velocity asked for.
     pub fn push(self) -> DVec2 {
-        (self.last_move() - self.record.wanted.get()).to_dvec2()
+        (self.last_move() - self.record().wanted.get()).to_dvec2()
     }
 
     /// [`min`](Self::min) less its move in the last step and any [`move_by`](crate::World::move_by) just
     /// before that, for drawing between ticks.
     pub fn previous_min(self) -> DVec2 {
-        let walked = self.state.walks.last.get(&self.record.id).copied().unwrap_or_default();
-        (self.record.aabb.min - self.last_move() - walked).to_dvec2()
+        let walked = self.state.walks.last.get(&self.record().id).copied().unwrap_or_default();
+        (self.record().aabb.min - self.last_move() - walked).to_dvec2()
     }
 
     /// Its sides that touch a blocking body.
@@ -137,6 +149,11 @@ impl<'a> BodyRef<'a> {
         self.properties().down(&self.state.settings).is_some_and(|down| self.touching().contains(down))
     }
 
+    /// Whether it is not static and meets the [suspended region](crate::World::suspend_region).
+    pub fn is_suspended(self) -> bool {
+        self.kind() != Kind::Static && self.state.suspended.meets(self.aabb())
+    }
+
     /// The blocking bodies that it touches, by side and then in spawn order.
     pub fn contacts(self) -> Vec<Contact> {
         let mut contacts = Vec::new();
@@ -147,14 +164,20 @@ impl<'a> BodyRef<'a> {
 
     /// Everything about it, as data that can be spawned again.
     pub fn to_body(self) -> Body {
-        let Record { velocity, mass, user, .. } = *self.record;
-        let body =
-            Body { min: self.min(), size: self.size(), velocity, mass, user, ..self.properties().to_body() };
+        let body = self.record().to_body(&self.state.bodies.properties).resumed();
         body.naming_only(|id| self.space().place(id).is_some())
     }
 
+    #[inline]
+    fn record(self) -> Record {
+        match self.source {
+            Source::Stored(record) => *record,
+            Source::Cell(key) => self.state.bodies.statics.record(key),
+        }
+    }
+
     fn properties(self) -> &'a Properties {
-        &self.state.bodies.properties[self.record.property_key]
+        &self.state.bodies.properties[self.record().property_key]
     }
 
     fn space(self) -> Space<'a> {
@@ -162,14 +185,13 @@ impl<'a> BodyRef<'a> {
     }
 
     fn last_move(self) -> Vector {
-        self.record.moved.get() + self.state.ejections.get(&self.record.id).copied().unwrap_or_default()
+        self.record().moved.get() + self.state.ejections.get(&self.record().id).copied().unwrap_or_default()
     }
 
     fn each_contact(self, mut visit: impl FnMut(Contact)) {
-        self.space().search(self.space().noticed_by(self.record), self.record.aabb, |_, other| {
-            if let Some(touch) =
-                self.record.contact(other, &self.state.bodies.properties, &self.state.settings)
-            {
+        let record = self.record();
+        self.space().search(self.space().noticed_by(&record), record.aabb, |_, other| {
+            if let Some(touch) = record.contact(other, &self.state.bodies.properties, &self.state.settings) {
                 visit(Contact {
                     side: touch.side,
                     other: other.id,

@@ -12,9 +12,9 @@ use crate::util::stamp::Stamp;
 
 /// A world at one moment, to go back to. The default is an empty world.
 ///
-/// It copies the bodies that are awake, and shares the static and sleeping ones with the world. So the first
-/// edit of a static body after a checkpoint copies all of those once, and the first body to wake or fall
-/// asleep does the same for the sleepers.
+/// It copies the bodies that are awake, and shares the rest with the world. An edit of a cell then copies the 256 around
+/// it. Edits of `n` static bodies are kept beside them, and cost one copy of all for every 4√`n`. The first body to wake or
+/// fall asleep copies the sleepers.
 ///
 /// ```
 /// use jostle::{Body, World};
@@ -75,9 +75,10 @@ impl World {
     /// events, and the ids that it hands out. Threads and sleep stay as they are.
     ///
     /// It allocates nothing once warm, and leaves the broadphase for the next step, edit or query to
-    /// rebuild. The [history](Self::past_ticks) keeps only the ticks that led to the checkpoint. A
+    /// mend. The [history](Self::past_ticks) keeps only the ticks that led to the checkpoint. A
     /// [recording](Self::start_recording) goes on, and takes in a snapshot.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.index.compare(&self.state.bodies, &checkpoint.state.bodies);
         self.state.copy_from(&checkpoint.state);
         self.index.reset(&self.state.bodies);
         event::cleared(&mut self.events).extend_from_slice(&checkpoint.events);

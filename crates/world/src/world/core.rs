@@ -99,12 +99,12 @@ impl World {
         self.state.settings.bounds
     }
 
-    /// The number of bodies, of all kinds.
+    /// The number of bodies, of all kinds, less the cells of [grids](crate::TileGrid).
     pub fn len(&self) -> usize {
         self.state.bodies.len()
     }
 
-    /// Whether there are no bodies.
+    /// Whether [`len`](Self::len) is 0.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -124,16 +124,16 @@ impl World {
     /// # Errors
     /// If it does not exist.
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>, Error> {
-        self.record(id).map(|record| BodyRef::new(&self.state, &self.index, record))
+        self.place(id).map(|place| BodyRef::at(&self.state, &self.index, place))
     }
 
-    /// Every body, in spawn order. Only the first call sorts them, or the first after a
+    /// Every body but the cells of grids, in spawn order. Only the first call sorts them, or the first after a
     /// [`restore`](Self::restore) or after most bodies have been replaced.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = BodyRef<'_>> {
         let mut ids = self.index.spawn_order.ids(&self.state.bodies).iter();
         (0..self.len()).map(move |_| {
-            let record = ids.find_map(|&id| self.space().get(id)).expect("the order has every body");
-            BodyRef::new(&self.state, &self.index, record)
+            let place = ids.find_map(|&id| self.space().place(id)).expect("the order has every body");
+            BodyRef::at(&self.state, &self.index, place)
         })
     }
 
@@ -143,8 +143,11 @@ impl World {
         let State { bodies, ejections, walks, .. } = &self.state;
         let moved =
             |record: &&Record| record.moved != Displacement::ZERO || ejections.contains_key(&record.id);
-        let only_walked =
-            walks.last.keys().filter_map(|&id| self.space().get(id)).filter(move |record| !moved(record));
+        let only_walked = walks
+            .last
+            .keys()
+            .filter_map(|&id| bodies.stored(self.space().place(id)?).ok())
+            .filter(move |record| !moved(record));
         let records = bodies.movers.iter().filter(moved).chain(only_walked);
         let mut records: Vec<_> = records.map(|record| (record.id, record)).collect();
         records.sort_unstable_by_key(|&(id, _)| id);
@@ -224,8 +227,8 @@ impl World {
         self.space().place(id).ok_or(Error::NoSuchBody(id))
     }
 
-    pub(super) fn record(&self, id: BodyId) -> Result<&Record, Error> {
-        self.place(id).map(|place| &self.state.bodies[place])
+    pub(super) fn record(&self, id: BodyId) -> Result<Record, Error> {
+        self.place(id).map(|place| self.state.bodies.at(place))
     }
 }
 

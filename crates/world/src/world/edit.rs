@@ -28,12 +28,15 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body. Its contacts end in the next step.
+    /// Removes a body, or empties a [cell](BodyId::cell). Its contacts end in the next step.
     ///
     /// # Errors
     /// If it does not exist.
     pub fn remove(&mut self, id: BodyId) -> Result<(), Error> {
         let place = self.place(id)?;
+        if let Some(cell) = id.cell() {
+            return self.set_cell(cell.grid, cell.at, None);
+        }
         self.space_mut().remove(place);
         self.state.dropping.remove(&id);
         self.note(Command::Remove { body: id });
@@ -50,16 +53,16 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// If it does not exist, or would chase, ignore or attach itself, or as for [`spawn`](Self::spawn).
+    /// If it does not exist or is a cell, or would chase, ignore or attach itself, or as for [`spawn`](Self::spawn).
     pub fn set(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
-        let before = self.body(id)?.to_body();
+        let (place, before) = (self.place_of_spawned(id, "set")?, self.body(id)?.to_body());
         let mut body = before;
         change(&mut body);
         if body.kind == Kind::Static && body.velocity == before.velocity {
             body.velocity = DVec2::ZERO;
         }
-        let (place, aabb) = (self.place(id)?, limits::placed(body.min, limits::size(body.size)?)?);
-        let from = self.state.bodies[place].aabb;
+        let aabb = limits::placed(body.min, limits::size(body.size)?)?;
+        let from = self.state.bodies.at(place).aabb;
         let shift = if aabb.size() == from.size() { aabb.min - from.min } else { Vector::ZERO };
         self.check_followers(id, shift)?;
         let mut record = self.admit(id, &body)?;
@@ -102,7 +105,7 @@ impl World {
 
     pub(super) fn set_velocity_parts(&mut self, id: BodyId, [x, y]: [Option<f64>; 2]) -> Result<(), Error> {
         let place = self.place(id)?;
-        let old = self.state.bodies[place].velocity;
+        let old = self.state.bodies.at(place).velocity;
         self.drive(place, DVec2::new(x.unwrap_or(old.x), y.unwrap_or(old.y)), false)?;
         self.note(Command::SetVelocity { body: id, velocity: [x, y] });
         Ok(())
@@ -115,7 +118,7 @@ impl World {
     pub fn impulse(&mut self, id: BodyId, impulse: impl Xy) -> Result<(), Error> {
         let place = self.place_of_kind(id, Kind::Dynamic, "impulse")?;
         let impulse = limits::pair("impulse", impulse.to_dvec2(), f64::MIN, f64::MAX)?;
-        let Record { velocity, mass, .. } = self.state.bodies[place];
+        let Record { velocity, mass, .. } = self.state.bodies.at(place);
         self.drive(place, velocity + impulse / mass, false)?;
         self.note(Command::Impulse { body: id, impulse });
         Ok(())
@@ -124,10 +127,10 @@ impl World {
     /// Puts a body of any kind at `min`. It meets nothing on the way, and takes along only what is attached to it.
     ///
     /// # Errors
-    /// If it does not exist, or the place is out of range.
+    /// If it does not exist or is a cell, or the place is out of range.
     pub fn teleport(&mut self, id: BodyId, min: impl Xy) -> Result<(), Error> {
-        let (place, min) = (self.place(id)?, min.to_dvec2());
-        let from = self.state.bodies[place].aabb;
+        let (place, min) = (self.place_of_spawned(id, "teleport")?, min.to_dvec2());
+        let from = self.state.bodies.at(place).aabb;
         let aabb = limits::placed(min, from.size())?;
         self.check_followers(id, aabb.min - from.min)?;
         match self.space_mut().wake_at(place) {
@@ -145,7 +148,7 @@ impl World {
     /// If it does not exist or is not kinematic, or the place is over 1,000 units away on an axis.
     pub fn move_to(&mut self, id: BodyId, min: impl Xy) -> Result<(), Error> {
         let place = self.place_of_kind(id, Kind::Kinematic, "move_to")?;
-        let (from, min) = (self.state.bodies[place].aabb, min.to_dvec2());
+        let (from, min) = (self.state.bodies.at(place).aabb, min.to_dvec2());
         let travel = limits::placed(min, from.size())?.min - from.min;
         limits::pair("the distance to move", travel.to_dvec2(), -MAX_MOVE.to_f64(), MAX_MOVE.to_f64())?;
         self.drive(place, self.state.settings.velocity(travel), true)?;
@@ -157,12 +160,12 @@ impl World {
     ///
     /// # Errors
     /// [`Error::NoRoom`] if it would grow into a blocking body, as when standing up under a low roof, or through a
-    /// one-way face. Also if it does not exist, or the size is out of range.
+    /// one-way face. Also if it does not exist or is a cell, or the size is out of range.
     pub fn resize(&mut self, id: BodyId, size: impl Xy, anchor: Side) -> Result<(), Error> {
         let asked = size.to_dvec2();
-        let (place, size) = (self.place(id)?, limits::size(asked)?);
+        let (place, size) = (self.place_of_spawned(id, "resize")?, limits::size(asked)?);
         let bodies = &self.state.bodies;
-        let old = bodies[place];
+        let old = bodies.at(place);
         let shrinkage = old.aabb.size() - size;
         let mut min = old.aabb.min + shrinkage / 2;
         let axis = anchor.axis();
@@ -192,7 +195,7 @@ impl World {
     pub fn drop_through(&mut self, id: BodyId) -> Result<bool, Error> {
         let place = self.place_of_kind(id, Kind::Dynamic, "drop_through")?;
         let (bodies, settings) = (&self.state.bodies, self.state.settings);
-        let record = bodies[place];
+        let record = bodies.at(place);
         let Some(down) = bodies.properties[record.property_key].down(&settings) else { return Ok(false) };
         let contacts = self.body(id)?.contacts().into_iter().filter(|contact| contact.side == down);
         let mut floors: Vec<_> = contacts.filter_map(|contact| self.space().get(contact.other)).collect();
@@ -201,7 +204,7 @@ impl World {
         }
 
         // One step into them, it is no longer wholly beyond their faces. The step sees to one that sinks.
-        let gap = |floor: &&Record| Shape::solid(record.aabb).gap(down, floor.shape(&bodies.properties));
+        let gap = |floor: &Record| Shape::solid(record.aabb).gap(down, floor.shape(&bodies.properties));
         let shift =
             Vector::towards(down, floors.iter().map(gap).fold(Length::ZERO, Length::max) + Length::STEP);
         let aabb = limits::in_range(record.aabb.shifted(shift))?;
@@ -243,7 +246,7 @@ impl World {
     }
 
     /// Checks a description, and only then takes a share of its properties.
-    fn admit(&mut self, id: BodyId, body: &Body) -> Result<Record, Error> {
+    pub(super) fn admit(&mut self, id: BodyId, body: &Body) -> Result<Record, Error> {
         let settings = &self.state.settings;
         let aabb = limits::placed(body.min, limits::size(body.size)?)?;
         let velocity = settings.checked_velocity("velocity", body.velocity)?;
@@ -274,9 +277,13 @@ impl World {
         })
     }
 
+    fn place_of_spawned(&self, id: BodyId, name: &'static str) -> Result<Place, Error> {
+        self.place(id).and_then(|place| if id.is_cell() { Err(Error::OnCell { name }) } else { Ok(place) })
+    }
+
     pub(super) fn place_of_kind(&self, id: BodyId, wanted: Kind, name: &'static str) -> Result<Place, Error> {
         let place = self.place(id)?;
-        let kind = self.state.bodies[place].kind;
+        let kind = self.state.bodies.at(place).kind;
         if kind == wanted { Ok(place) } else { Err(Error::WrongKind { name, kind }) }
     }
 
@@ -294,7 +301,7 @@ impl World {
         let velocity = self.checked_drive(place, velocity)?;
         let mut space = self.space_mut();
         // Games set an idle character's velocity on every tick, which need not wake what it stands on.
-        if matches!(place, Place::Asleep(_)) && space[place].velocity == velocity && !arriving {
+        if matches!(place, Place::Asleep(_)) && space.at(place).velocity == velocity && !arriving {
             return Ok(());
         }
         if let Some(mover) = space.wake_at(place) {

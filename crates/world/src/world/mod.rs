@@ -7,10 +7,12 @@ mod bulk;
 mod checkpoint;
 mod core;
 mod edit;
+mod grids;
 mod history;
 mod move_by;
 mod query;
 mod recording;
+mod region;
 mod replay;
 mod snapshot;
 

@@ -82,7 +82,7 @@ impl World {
         let State { bodies, meetings, walks, .. } = &mut self.state;
         let mut space = SpaceMut::new(bodies, &mut self.index);
         let (origin, by) =
-            (space[place].aabb.min, legs.iter().fold(Vector::ZERO, |sum, leg| sum + leg.moved));
+            (space.at(place).aabb.min, legs.iter().fold(Vector::ZERO, |sum, leg| sum + leg.moved));
         for mover in space.wake_at(place).into_iter().chain(space.index.followers(id)) {
             let record = space.movers[mover as usize];
             for leg in legs {
@@ -99,7 +99,7 @@ impl World {
     }
 
     fn plan_move(&self, id: BodyId, by: DVec2) -> Result<Plan, Error> {
-        let (record, by) = (self.record(id)?, limits::offset("by", by)?);
+        let (record, by) = (&self.record(id)?, limits::offset("by", by)?);
         if record.kind == Kind::Static {
             return Err(Error::WrongKind { name: "move", kind: record.kind });
         }
@@ -110,7 +110,7 @@ impl World {
         let (down, mut leeway) = (footing.down, nudge::range(allowance, by));
         let mut near = self.obstacles(record, record.aabb.swept(by).grown(leeway));
 
-        let stands = |other: &&Record| start.touch(other.shape(table), footing).map(|it| it.side) == down;
+        let stands = |other: &Record| start.touch(other.shape(table), footing).map(|it| it.side) == down;
         let may_snap = down.is_some_and(|down| by.along(down) >= Length::ZERO) && near.iter().any(stands);
         let snap = if may_snap { properties.snap } else { Length::ZERO };
         let has_terrain = snap > Length::ZERO || near.iter().any(|it| start.slant(it.shape(table)).is_some());
@@ -120,7 +120,7 @@ impl World {
             near = self.obstacles(record, record.aabb.swept(by).grown(leeway));
         }
         let reach = record.aabb.swept(by).grown(leeway);
-        let slide_among = |near: &[&Record], reach: Aabb| {
+        let slide_among = |near: &[Record], reach: Aabb| {
             let obstacles = &mut Vec::from_iter(near.iter().map(|other| other.obstacle(table)));
             Shape::join_stairs(start, obstacles, |obstacle| &mut obstacle.shape);
             let room = Aabb { min: reach.min - record.aabb.min, max: reach.max - record.aabb.max };
@@ -159,7 +159,7 @@ impl World {
         }
         let hit = |hit: &SlideHit| {
             let face = (hit.impact.side, hit.tilt);
-            Hit::new(Collider::of(near[hit.obstacle], table), face, hit.impact.fraction, hit.at.to_dvec2())
+            Hit::new(Collider::of(&near[hit.obstacle], table), face, hit.impact.fraction, hit.at.to_dvec2())
         };
         let moved = Move {
             min: slide.path.end().bounds().min.to_dvec2(),
@@ -170,8 +170,8 @@ impl World {
 
     /// What would stop a body in `area`, in order of place, so that spawn order decides no tie. A kinematic body that is
     /// moved this way is a character, so walls stop it too.
-    fn obstacles(&self, record: &Record, area: Aabb) -> Vec<&Record> {
-        let (table, mut near) = (&self.state.bodies.properties, Vec::<&Record>::new());
+    fn obstacles(&self, record: &Record, area: Aabb) -> Vec<Record> {
+        let (table, mut near) = (&self.state.bodies.properties, Vec::<Record>::new());
         let own = &table[record.property_key];
         self.space().search(
             |tag| tag.categories & own.mask != 0,
@@ -201,9 +201,9 @@ impl World {
     fn load_on(&self, record: &Record, up: Side, mut rise: Length) -> (Vec<BodyId>, Length) {
         let table = &self.state.bodies.properties;
         let (mut stack, mut listed, mut above, mut next) =
-            (vec![record], FxHashSet::default(), Vec::new(), 0);
-        while let Some(&lower) = stack.get(next) {
-            for upper in self.obstacles(lower, lower.aabb.swept(Vector::towards(up, rise))) {
+            (vec![*record], FxHashSet::default(), Vec::new(), 0);
+        while let Some(lower) = &stack.get(next).copied() {
+            for upper in &self.obstacles(lower, lower.aabb.swept(Vector::towards(up, rise))) {
                 stack.extend((self.is_load(lower, upper, up) && listed.insert(upper.id)).then_some(upper));
                 above.extend(
                     lower

@@ -1,5 +1,6 @@
 //! A world as bytes. Equal worlds give equal bytes, so nothing here depends on where a body is kept.
 
+mod grids;
 mod layout;
 mod read;
 mod write;

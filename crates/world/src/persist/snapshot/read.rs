@@ -1,5 +1,6 @@
 //! Reads a snapshot, and holds it to the limits that edits are held to.
 
+use super::grids;
 use super::layout::{DROPS_SINCE, Head, Movement, Pair, Row};
 use crate::body::{Body, Properties};
 use crate::error::{FileKind, Flaw};
@@ -25,6 +26,10 @@ pub(crate) fn read(snapshot: &[u8]) -> Result<(State, Vec<Event>, &[u8]), Flaw> 
     Flaw::unless(tick.max(next_id.get()) <= MOST_COUNTED, "the tick or the next id is too great")?;
     let settings = Settings::new(gravity, tick_rate, bounds).map_err(Flaw::invalid)?;
     let mut state = State { tick: Tick(tick), next_id, ..State::new(settings) };
+    let version = reader.version();
+    grids::read(&mut reader, &mut state, |state, id, row, properties| {
+        admit(state, id, row, properties, version)
+    })?;
     read_bodies(&mut reader, &mut state)?;
     state.meetings = read_meetings(&mut reader, next_id)?;
     Ok((state, read_events(&mut reader, next_id)?, reader.rest()))
@@ -64,7 +69,7 @@ fn admit(
     Flaw::unless(!unsettled || kind == Kind::Dynamic, "a kinematic body is unsettled")?;
     let (arriving, is_dropping) = (under_way && kind == Kind::Kinematic, under_way && kind == Kind::Dynamic);
     Flaw::unless(!is_dropping || version >= DROPS_SINCE, "a dynamic body was sent to a place")?;
-    let is_another = |other: BodyId| other != id && other < state.next_id;
+    let is_another = |other: BodyId| other != id && may_exist(other, state.next_id);
     Flaw::unless(properties.others().all(|(_, other)| is_another(other)), "a body names no other")?;
     let velocity = state.settings.checked_velocity("velocity", velocity).map_err(Flaw::invalid)?;
     let mass = limits::mass(mass).map_err(Flaw::invalid)?;
@@ -93,7 +98,10 @@ fn admit(
 fn read_meetings(reader: &mut Reader, next_id: BodyId) -> Result<Meetings, Flaw> {
     let mut list = |overlap: Overlap| -> Result<Vec<Meeting>, Flaw> {
         let meeting = |Pair { ids, users, listening, facing: Facing { side, tilt } }| {
-            Flaw::unless(ids[0] < ids[1] && ids[1] < next_id, "a pair has impossible ids")?;
+            Flaw::unless(
+                ids[0] < ids[1].min(next_id) && may_exist(ids[1], next_id),
+                "a pair has impossible ids",
+            )?;
             Ok(Meeting {
                 ids,
                 users,
@@ -122,9 +130,14 @@ fn read_meetings(reader: &mut Reader, next_id: BodyId) -> Result<Meetings, Flaw>
 fn read_events(reader: &mut Reader, next_id: BodyId) -> Result<Vec<Event>, Flaw> {
     let events: Vec<Event> = reader.get()?;
     for event in &events {
-        Flaw::unless(event.body < next_id, "an event is of a body that never was")?;
+        Flaw::unless(may_exist(event.body, next_id), "an event is of a body that never was")?;
         let numbers = [event.speed, event.impulse, event.fraction];
         Flaw::unless(numbers.into_iter().all(f64::is_finite), "an event has a number that is not finite")?;
     }
     Ok(events)
+}
+
+/// Whether it has been handed out, or is of a cell.
+fn may_exist(id: BodyId, next_id: BodyId) -> bool {
+    id < next_id || id.is_cell()
 }

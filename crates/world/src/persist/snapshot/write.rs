@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::grids;
 use super::layout::{DROPS_SINCE, Head, Movement, Pair, Row};
 use crate::error::FileKind;
 use crate::event::Event;
@@ -24,6 +25,7 @@ fn write_contents(state: &State, events: &[Event], out: &mut Writer) {
     if !state.dropping.is_empty() {
         out.raise_version(DROPS_SINCE);
     }
+    grids::write(state, out);
     write_bodies(state, out);
     let Meetings { contacts, insides, crossed } = &state.meetings;
     for meetings in [contacts, insides, crossed] {

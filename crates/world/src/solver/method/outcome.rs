@@ -97,7 +97,7 @@ fn note_lane(
     for (constraint, tally) in joined(walls(earlier), walls(now)).filter(is_real) {
         let (wall, side) =
             (lane.wall(problem, constraint), lane.side(lane.wall_constraints[constraint as usize].positive));
-        let meeting = Meeting::new(problem.record(wall.member), side, &problem.bodies[wall.place], table);
+        let meeting = Meeting::new(problem.record(wall.member), side, &problem.bodies.at(wall.place), table);
         note(meeting, tally, &|| end(wall.member).touching(wall.end()) == Some(side));
     }
 }
@@ -136,7 +136,7 @@ fn note_loose_contacts(problem: &Problem, lanes: &[Lane; 2], meetings: &mut Vec<
         if let Some(touch @ Touch { side, .. }) = end(wall.member).touch(wall.end(), footing) {
             let is_loose = start.gap(side, wall.shape) < Length::ZERO || problem.walls.terrains.hold(wall);
             if is_grazed || (is_loose && !is_emerging(side)) {
-                meetings.extend(Meeting::of_touch(body, touch, &problem.bodies[wall.place], table));
+                meetings.extend(Meeting::of_touch(body, touch, &problem.bodies.at(wall.place), table));
             }
         }
     }

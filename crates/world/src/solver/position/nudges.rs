@@ -110,7 +110,7 @@ fn nudge_member(
         }
         let other = match neighbour {
             Neighbour::Member(other, _) => problem.record(other),
-            Neighbour::Wall(index) => &problem.bodies[problem.walls[index as usize].place],
+            Neighbour::Wall(index) => &problem.bodies.at(problem.walls[index as usize].place),
         };
         contacts.extend(Meeting::of_touch(body, touch, other, &problem.bodies.properties));
     }

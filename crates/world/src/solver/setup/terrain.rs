@@ -91,7 +91,7 @@ impl Walls {
         };
         walls.sort_unstable_by(|a, b| {
             let by_place = (a.moved.get(), a.shape.bounds()).cmp(&(b.moved.get(), b.shape.bounds()));
-            by_place.then_with(|| view.bodies[a.place].canonical_order(&view.bodies[b.place], table))
+            by_place.then_with(|| view.bodies.at(a.place).canonical_order(&view.bodies.at(b.place), table))
         });
         self.extend(view, mover, walls.iter().copied().filter(|wall| drift(wall).is_none()));
         for alike in walls.chunk_by(|a, b| a.moved == b.moved) {

@@ -22,7 +22,7 @@ pub(crate) struct Wall {
 
 impl Wall {
     pub(crate) fn new(view: View, member: u32, place: Place) -> Self {
-        let record = &view.bodies[place];
+        let record = &view.bodies.at(place);
         Self {
             shape: record.shape(&view.bodies.properties),
             moved: record.free_move(),

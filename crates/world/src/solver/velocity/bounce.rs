@@ -100,7 +100,7 @@ impl Bouncer {
 /// Pairs are in order already. Wall contacts are not, and go by their walls.
 fn contact_order(problem: &Problem, lane: &Lane, contacts: &Contacts, contact: usize) -> impl Ord + use<> {
     let wall = contacts.wall(contact).map(|wall| lane.wall(problem, wall.constraint));
-    (wall.map(|wall| (wall.shape.bounds(), problem.bodies[wall.place].id)), contact)
+    (wall.map(|wall| (wall.shape.bounds(), problem.bodies.at(wall.place).id)), contact)
 }
 
 fn find_springs(problem: &Problem, lane: &Lane, contacts: &Contacts, springs: &mut Vec<Spring>) {

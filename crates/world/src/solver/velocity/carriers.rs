@@ -22,8 +22,8 @@ pub(super) fn wall_velocity(problem: &Problem, lane: &Lane, constraint: &WallCon
         return if keeps_its_speed { problem.settings.speed(offer()) } else { 0.0 };
     }
     let surface = if axis == lane.axis { 0.0 } else { properties.surface_speed(axis) };
-    let own =
-        problem.bodies[wall.place].wall_speed(axis, &problem.bodies.properties, problem.settings) + surface;
+    let own = problem.bodies.at(wall.place).wall_speed(axis, &problem.bodies.properties, problem.settings)
+        + surface;
     if lent.on(axis) != Length::ZERO && lent.on(axis) == wall.moved.on(axis) {
         return surface;
     }

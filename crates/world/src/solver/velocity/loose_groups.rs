@@ -150,9 +150,9 @@ impl LooseGroups {
         }
         // Only the walls of one member need an order among themselves.
         walls.sort_unstable_by(|(a_axis, a), (b_axis, b)| {
-            let [first, second] = [a, b].map(|it| &problem.bodies[problem.walls[it.wall as usize].place]);
+            let [first, second] = [a, b].map(|it| problem.bodies.at(problem.walls[it.wall as usize].place));
             let by_side = (a_axis, a.node, a.positive).cmp(&(b_axis, b.node, b.positive));
-            by_side.then_with(|| first.canonical_order(second, &problem.bodies.properties))
+            by_side.then_with(|| first.canonical_order(&second, &problem.bodies.properties))
         });
         for (axis, constraint) in walls.drain(..) {
             let (lane, wall) = (&lanes[axis], &problem.walls[constraint.wall as usize]);
@@ -196,8 +196,10 @@ impl LooseGroups {
 impl Told {
     pub(super) fn of_wall(problem: &Problem, wall: &Wall, touch: Touch, speed: f64) -> Option<Self> {
         let (record, table) = (problem.record(wall.member), &problem.bodies.properties);
-        let meeting =
-            problem.any.events.then(|| Meeting::of_touch(record, touch, &problem.bodies[wall.place], table));
+        let meeting = problem
+            .any
+            .events
+            .then(|| Meeting::of_touch(record, touch, &problem.bodies.at(wall.place), table));
         Some(Self(Meeting { speed, ..meeting?? }, problem.mass(wall.member)))
     }
 

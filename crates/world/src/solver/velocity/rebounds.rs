@@ -72,10 +72,10 @@ impl Rebounds {
             }
             (turns || hit.is_slanted) && !is_hemmed[*member as usize]
         });
-        let wall = |hit: &Rebound| &problem.bodies[hit.wall];
+        let wall = |hit: &Rebound| problem.bodies.at(hit.wall);
         hits.sort_unstable_by(|(a_member, a), (b_member, b)| {
             (a_member.cmp(b_member).then(a.fraction.total_cmp(&b.fraction)).then(b.side.cmp(&a.side)))
-                .then_with(|| wall(a).canonical_order(wall(b), &problem.bodies.properties))
+                .then_with(|| wall(a).canonical_order(&wall(b), &problem.bodies.properties))
         });
         rebounds.extend(hits.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].1));
     }

@@ -23,7 +23,7 @@ pub(super) struct Attachment {
 /// Lists each after that of its leader. Those that go round in a ring have no first, and are left out.
 pub(super) fn list(space: Space, ejections: &FxHashMap<BodyId, Vector>, attachments: &mut Vec<Attachment>) {
     let leader_of = |record: &Record| space.place(space.properties[record.property_key].attach?);
-    let is_first = |&id: &BodyId| space.get(id).is_some_and(|record| leader_of(record).is_none());
+    let is_first = |&id: &BodyId| space.get(id).is_some_and(|record| leader_of(&record).is_none());
     for mover in space.index.leaders().filter(is_first).flat_map(|first| space.index.followers(first)) {
         let record = &space.movers[mover as usize];
         if let Some(leader) = leader_of(record).and_then(|place| place.mover()).filter(|_| !record.arriving) {

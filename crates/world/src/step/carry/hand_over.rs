@@ -57,7 +57,7 @@ fn board_rideables(settings: &Settings, rideables: &[u32], space: &mut SpaceMut)
     let riders = riders::on(
         settings,
         space.read(),
-        rideables.iter().map(|&mover| &space.movers[mover as usize]).collect(),
+        rideables.iter().map(|&mover| space.movers[mover as usize]).collect(),
     );
     for (Rider { mover, down, .. }, rise) in Vec::from_iter(riders.into_iter().map(rise)) {
         let Bodies { movers, properties, .. } = &mut **space;

@@ -58,7 +58,7 @@ pub(super) fn carry(
     bouncing.clear();
     attachments.clear();
     drops.clear();
-    *has_carriers = !intents.kinematics.is_empty() || space.statics.carriers > 0 || !rideables.is_empty();
+    *has_carriers = !intents.kinematics.is_empty() || space.statics.has_carriers() || !rideables.is_empty();
     if !*has_carriers {
         return;
     }

@@ -29,12 +29,7 @@ impl Rider {
     }
 
     /// Visits what it stands on.
-    pub(super) fn floors<'a>(
-        self,
-        settings: &Settings,
-        space: Space<'a>,
-        mut visit: impl FnMut(Place, &'a Record),
-    ) {
+    pub(super) fn floors(self, settings: &Settings, space: Space, mut visit: impl FnMut(Place, &Record)) {
         let record = &space.movers[self.mover as usize];
         space.search(space.noticed_by(record), record.aabb, |place, floor| {
             if stands_on(settings, &space, record, floor).is_some() {
@@ -95,24 +90,24 @@ pub(super) fn of_carriers(
     intents: &Intents,
     candidates: &Candidates,
 ) -> Vec<Rider> {
-    let goes = |record: &&Record| {
+    let goes = |record: &Record| {
         let properties = &space.properties[record.property_key];
         let is_driven = record.wanted != Displacement::ZERO || properties.surface_velocity != DVec2::ZERO;
         properties.is_carrier() && (is_driven || properties.attach.is_some())
     };
     let mut floors: Vec<_> =
-        intents.kinematics.iter().map(|&mover| &space.bodies.movers[mover as usize]).filter(goes).collect();
-    if space.statics.carriers > 0 {
+        intents.kinematics.iter().map(|&mover| space.bodies.movers[mover as usize]).filter(goes).collect();
+    if space.statics.has_carriers() {
         let chunks = candidates.chunks.iter().map(|found| &found.walls);
         let walls = chunks
             .filter(|walls| walls.count() > 0)
             .flat_map(|walls| (0..CHUNK).flat_map(|place| walls.of(place)));
-        let mut keys: Vec<_> = walls.filter(|wall| !wall.flags.is_quiet).map(|wall| wall.key).collect();
+        let mut keys: Vec<_> = walls.filter(|wall| !wall.flags.is_quiet()).map(|wall| wall.key).collect();
         keys.sort_unstable();
         keys.dedup();
-        floors.extend(keys.into_iter().map(|key| &space.bodies[Place::Static(key)]).filter(goes));
+        floors.extend(keys.into_iter().map(|key| space.statics.record(key)).filter(goes));
     }
-    floors.extend(rideables.iter().map(|&mover| &space.bodies.movers[mover as usize]));
+    floors.extend(rideables.iter().map(|&mover| space.bodies.movers[mover as usize]));
     on(settings, space, floors)
 }
 
@@ -125,9 +120,9 @@ pub(super) fn rideables(bodies: &Bodies) -> impl Iterator<Item = u32> {
 }
 
 /// All the movers that stand on `floors`, directly or in a stack, lowest first.
-pub(super) fn on<'a>(settings: &Settings, space: Space<'a>, mut floors: Vec<&'a Record>) -> Vec<Rider> {
+pub(super) fn on(settings: &Settings, space: Space, mut floors: Vec<Record>) -> Vec<Rider> {
     let mut found = FxHashMap::default();
-    while let Some(floor) = floors.pop() {
+    while let Some(floor) = &floors.pop() {
         space.index.fat_boxes.grid.search_among(space.noticed_by(floor), floor.aabb, |mover, _| {
             let record = &space.bodies.movers[mover as usize];
             if let Some(down) = stands_on(settings, &space, record, floor) {

@@ -6,7 +6,7 @@ use crate::geometry::{Displacement, Shape, Trip, is_vast};
 use crate::limits::MAX_MOVE;
 use crate::solver::View;
 use crate::step::pair::{NearWall, NearWalls};
-use crate::store::{Place, Record};
+use crate::store::Record;
 
 /// Over the static `walls` of its chunk, in which it is at `offset`.
 #[inline]
@@ -23,7 +23,7 @@ pub(super) fn over_statics(view: View, mover: u32, walls: &mut NearWalls, offset
         return Displacement::new(turned.around(Aabb::at(Vector::ZERO)).max);
     }
     let terrain =
-        NearWall::within_reach(walls.of(offset), view, mover).filter(|(wall, _)| wall.flags.is_terrain);
+        NearWall::within_reach(walls.of(offset), view, mover).filter(|(wall, _)| wall.flags.is_terrain());
     let most = at_most(view, mover, terrain.map(|(_, shape)| shape), Vector::ZERO);
     let usual = most.lowest(record.aabb.size());
     Displacement::new(if usual == most { most } else { usual + scouted(view, mover, most) })
@@ -57,9 +57,9 @@ fn at_most(view: View, mover: u32, walls: impl IntoIterator<Item = Shape>, drift
 #[cold]
 fn scouted(view: View, mover: u32, most: Vector) -> Vector {
     let (bodies, record, reach) = (view.bodies, &view.bodies.movers[mover as usize], view.reach(mover));
-    let (table, area, mut walls) = (&bodies.properties, reach.grown(most), Vec::<&Record>::new());
-    bodies.statics.grid.search_among(bodies.noticed_by(record), area, |key, _| {
-        walls.extend(Some(&bodies[Place::Static(key)]).filter(|wall| record.blocks(wall, table)));
+    let (table, area, mut walls) = (&bodies.properties, reach.grown(most), Vec::<Record>::new());
+    bodies.statics.search(bodies.noticed_by(record), area, |_, wall| {
+        walls.extend(record.blocks(wall, table).then_some(wall));
     });
     walls.sort_unstable_by(|a, b| a.canonical_order(b, table));
     let (start, properties) = (Shape::solid(record.aabb), &table[record.property_key]);

@@ -85,9 +85,9 @@ fn among(record: &Record, aabb: Extents, down: SideMask, walls: &[NearWall]) -> 
     let (leading, slides) = (leading & !held, (leading_by_speed & !held).any());
     let is_harmless = |wall: &NearWall| {
         let keeps_clear = (!aabb.depths(wall.part).positive() & !leading).any();
-        !wall.flags.is_vast
+        !wall.flags.is_vast()
             & (!swept.meets(wall.part)
-                | (keeps_clear & wall.flags.is_quiet & !(wall.flags.is_rough & slides)))
+                | (keeps_clear & wall.flags.is_quiet() & !(wall.flags.is_rough() & slides)))
     };
     (
         Support { surroundings: Surroundings::Walls, held },

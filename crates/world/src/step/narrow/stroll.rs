@@ -28,7 +28,7 @@ pub(super) fn stroll(
     if let Some(stroll) = runway.as_ref().and_then(|runway| along(view, mover, runway)) {
         return stroll;
     }
-    if !walls.iter().any(|wall| wall.flags.is_terrain && wall.is_within_reach(view, mover)) {
+    if !walls.iter().any(|wall| wall.flags.is_terrain() && wall.is_within_reach(view, mover)) {
         return Stroll::Elsewhere;
     }
     let stroll = trace(view, mover, walls, obstacles);
@@ -69,7 +69,7 @@ fn survey(
     for wall in walls {
         let shape = wall.shape(view, mover);
         let is_ground = start.slant(shape).is_none_or(|slant| footing.stance(slant) == Stance::Ground);
-        if !(wall.flags.is_quiet && !(wall.flags.is_rough && goes) && shape.is_solid() && is_ground) {
+        if !(wall.flags.is_quiet() && !(wall.flags.is_rough() && goes) && shape.is_solid() && is_ground) {
             return None;
         }
         obstacles.push(Obstacle { shape, is_dynamic: false });
@@ -88,9 +88,9 @@ fn trace(view: View, mover: u32, walls: &[NearWall], obstacles: &mut Vec<Obstacl
     let (mut is_plain, mut is_rough) = (record.lent == Displacement::ZERO, false);
     obstacles.clear();
     for (wall, shape) in NearWall::within_reach(walls, view, mover) {
-        is_rough |= wall.flags.is_rough;
+        is_rough |= wall.flags.is_rough();
         is_plain &=
-            wall.flags.is_quiet && start.slant(shape).is_none_or(|it| footing.stance(it) == Stance::Ground);
+            wall.flags.is_quiet() && start.slant(shape).is_none_or(|it| footing.stance(it) == Stance::Ground);
         obstacles.push(Obstacle { shape, is_dynamic: false });
     }
     // The move of a soft body may go one way and its velocity the other, and a speed may be too small to move it.

@@ -122,12 +122,11 @@ impl Found {
     pub(crate) fn look_at_shelves(&mut self, space: Space, mover: u32) {
         let (record, fat_box) = (&space.movers[mover as usize], space.index.fat_boxes.boxes[mover as usize]);
         let table = &space.properties;
-        space.statics.grid.search_among(space.noticed_by(record), fat_box, |key, aabb| {
-            let properties = space.statics.properties[key as usize];
+        space.statics.search_boxes(space.noticed_by(record), fat_box, |key, aabb, properties| {
             let (own, its) = (&table[record.property_key], &table[properties]);
             // Few ignore anything, so the other's record is seldom read.
             let relation = match own.ignore.or(its.ignore) {
-                Some(_) => record.relation(&space[Place::Static(key)], table),
+                Some(_) => record.relation(&space.statics.record(key), table),
                 None => own.relation(its),
             };
             match relation {

@@ -5,8 +5,8 @@ use jostle_math::{Aabb, Axis, Length, Vector};
 use crate::geometry::{Extents, Runway, Shape, SideMask, is_vast};
 use crate::solver::View;
 use crate::step::chunk::CHUNK;
-use crate::store::{Place, PropertyKey, PropertyTable, Record};
-use crate::util::bits::ones;
+use crate::store::{PropertyKey, PropertyTable, Record, StaticKey};
+use crate::util::bits::{self, ones};
 
 /// A static body that blocks a mover, and is in its fat box.
 #[derive(Clone, Copy, Debug)]
@@ -15,7 +15,7 @@ pub(crate) struct NearWall {
     pub(crate) part: Extents,
     /// Whether `part` tells exactly where it is.
     pub(crate) is_whole: bool,
-    pub(crate) key: u32,
+    pub(crate) key: StaticKey,
     pub(crate) property_key: PropertyKey,
     pub(crate) flags: WallFlags,
 }
@@ -25,13 +25,33 @@ pub(crate) struct NearWall {
 pub(crate) struct WallFlags {
     /// The sides of the mover that it stops.
     pub(crate) stops: SideMask,
+    /// As bits, so that a [`NearWall`] takes 32 bytes.
+    traits: u8,
+}
+
+impl WallFlags {
     /// Whether both bodies are quiet.
-    pub(crate) is_quiet: bool,
-    pub(crate) is_rough: bool,
+    #[inline(always)]
+    pub(crate) fn is_quiet(self) -> bool {
+        self.traits & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_rough(self) -> bool {
+        self.traits & 2 != 0
+    }
+
     /// Whether the fat box is vast, so that `part` says nothing.
-    pub(crate) is_vast: bool,
+    #[inline(always)]
+    pub(crate) fn is_vast(self) -> bool {
+        self.traits & 4 != 0
+    }
+
     /// Whether it is a slope, or the mover snaps to it.
-    pub(crate) is_terrain: bool,
+    #[inline(always)]
+    pub(crate) fn is_terrain(self) -> bool {
+        self.traits & 8 != 0
+    }
 }
 
 /// By a mover's *offset* in its chunk.
@@ -63,17 +83,17 @@ impl NearWall {
     pub(crate) fn new(
         mover: &Record,
         fat_box: Aabb,
-        key: u32,
+        key: StaticKey,
         (aabb, property_key): (Aabb, PropertyKey),
         table: &PropertyTable,
     ) -> Self {
         let (own, its) = (&table[mover.property_key], &table[property_key]);
+        let is_quiet = table.derived(mover.property_key).is_quiet && table.derived(property_key).is_quiet;
+        let is_rough = own.friction * its.friction > 0.0;
+        let is_terrain = its.slope.is_some() | (own.snap > Length::ZERO);
         let flags = WallFlags {
             stops: table.shape(property_key, aabb).stopped_sides(),
-            is_quiet: table.derived(mover.property_key).is_quiet && table.derived(property_key).is_quiet,
-            is_rough: own.friction * its.friction > 0.0,
-            is_vast: is_vast(fat_box),
-            is_terrain: its.slope.is_some() | (own.snap > Length::ZERO),
+            traits: bits::test(&[is_quiet, is_rough, is_vast(fat_box), is_terrain], |&holds| holds) as u8,
         };
         let (near, is_whole) = (fat_box.grown(Vector::splat(Length::STEP)), !is_vast(aabb));
         let part = if is_whole {
@@ -81,7 +101,7 @@ impl NearWall {
         } else {
             Aabb { min: aabb.min.highest(near.min), max: aabb.max.lowest(near.max) }
         };
-        Self { part: Extents::of(part), key, property_key, flags, is_whole: is_whole && !flags.is_vast }
+        Self { part: Extents::of(part), key, property_key, flags, is_whole: is_whole && !flags.is_vast() }
     }
 
     /// Those of a mover's `walls` that are within its reach, each with its shape.
@@ -97,8 +117,8 @@ impl NearWall {
 
     #[inline(always)]
     pub(crate) fn is_within_reach(&self, view: View, mover: u32) -> bool {
-        match self.flags.is_vast {
-            true => view.bodies[Place::Static(self.key)].aabb.meets(view.reach(mover)),
+        match self.flags.is_vast() {
+            true => view.bodies.statics.record(self.key).aabb.meets(view.reach(mover)),
             false => self.part.meets(view.reaches[mover as usize]),
         }
     }
@@ -109,7 +129,7 @@ impl NearWall {
         let aabb = if self.is_whole {
             (self.part - own).around(aabb)
         } else {
-            view.bodies[Place::Static(self.key)].aabb
+            view.bodies.statics.record(self.key).aabb
         };
         view.bodies.properties.shape(self.property_key, aabb)
     }
@@ -164,8 +184,8 @@ impl NearWalls {
             .walls
             .get(offset)
             .iter()
-            .find(|wall| wall.flags.is_terrain && wall.is_within_reach(view, mover));
-        self.landmarks[offset] = terrain.filter(|wall| !wall.flags.is_vast).map(|wall| wall.part);
+            .find(|wall| wall.flags.is_terrain() && wall.is_within_reach(view, mover));
+        self.landmarks[offset] = terrain.filter(|wall| !wall.flags.is_vast()).map(|wall| wall.part);
         terrain.is_some()
     }
 

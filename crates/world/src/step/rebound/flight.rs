@@ -58,7 +58,7 @@ pub(super) struct Flight<'a> {
     /// Whether one of those came into its way only in this tick, and so perhaps after it had passed.
     pub(super) is_doubtful: bool,
     /// What blocks it within `area`, in order of place.
-    near: Few<&'a Record>,
+    near: Few<Record>,
     obstacles: Few<Obstacle>,
     area: Aabb,
 }
@@ -96,7 +96,7 @@ impl<'a> Flight<'a> {
     pub(super) fn fly(
         &mut self,
         rebound: &Rebound,
-        mut wall: &'a Record,
+        mut wall: Record,
         waypoints: &mut Vec<Waypoint>,
         contacts: &mut Vec<Meeting>,
     ) {
@@ -106,8 +106,8 @@ impl<'a> Flight<'a> {
         loop {
             self.hits.push((wall.id, side));
             match self.at().slant(wall.shape(table)).filter(|_| is_slanted) {
-                Some(slant) => self.meet_slant(slant, wall, contacts),
-                None => self.meet(side, wall, contacts),
+                Some(slant) => self.meet_slant(slant, &wall, contacts),
+                None => self.meet(side, &wall, contacts),
             }
             if self.hits.len() == MOST_HITS {
                 return self.advance(Vector::ZERO, 1.0, waypoints);
@@ -174,7 +174,7 @@ impl<'a> Flight<'a> {
             self.area = reach.swept(-self.rest);
             self.near.clear();
             self.space.search(self.space.noticed_by(self.record), self.area, |_, other| {
-                self.near.extend(self.record.blocks(other, table).then_some(other));
+                self.near.extend(self.record.blocks(other, table).then_some(*other));
             });
             self.near.sort_unstable_by(|a, b| a.canonical_order(b, table));
             self.obstacles.clear();
@@ -185,17 +185,17 @@ impl<'a> Flight<'a> {
 
     /// Bounces and rubs on `wall`, and on all that make one surface with it. At anything that moves to meet it, it only
     /// waits: the next step solves that.
-    fn meet(&mut self, side: Side, wall: &'a Record, contacts: &mut Vec<Meeting>) {
+    fn meet(&mut self, side: Side, wall: &Record, contacts: &mut Vec<Meeting>) {
         let (at, table, axis) = (self.at(), &self.space.bodies.properties, side.axis());
         let is_still = |other: &&Record| other.kind != Kind::Dynamic && other.moved.on(axis) == Length::ZERO;
         let is_flush = |other: &&Record| {
             at.touch(other.shape(table), Footing::NONE)
                 .is_some_and(|it| it.side == side && it.slant.is_none())
         };
-        let touched = self.near.iter().copied().filter(is_flush);
-        let mut walls = Few::from_iter(touched.filter(is_still));
+        let touched = self.near.iter().filter(is_flush);
+        let mut walls = Few::from_iter(touched.filter(is_still).copied());
         if walls.is_empty() || wall.moved != Displacement::ZERO {
-            walls = Few::from_iter(Some(wall).filter(is_still));
+            walls = Few::from_iter(Some(wall).filter(is_still).copied());
         }
         let (closing, rest) = (self.velocity.dot(side.normal()), std::mem::take(&mut self.rest[axis]));
         if walls.is_empty() || closing <= 0.0 {
@@ -214,7 +214,7 @@ impl<'a> Flight<'a> {
         }
         let length = |wall: &Record| at.shared(wall.shape(table), axis.other()).max(Length::STEP);
         let total = walls.iter().fold(Length::ZERO, |sum, wall| sum + length(wall));
-        for wall in walls {
+        for wall in &walls {
             let change = (1.0 + restitution) * closing * length(wall).ratio(total);
             self.rub(side, wall, change);
             let (speed, impulse) = (closing, change * self.record.mass / self.own.time_scale);

@@ -85,7 +85,7 @@ impl Flights {
         let Some(mut flight) = Flight::new(settings, space.read(), rebound) else { return };
         let known = self.contacts.len();
         self.waypoints.clear();
-        flight.fly(rebound, &space[rebound.wall], &mut self.waypoints, &mut self.contacts);
+        flight.fly(rebound, space.at(rebound.wall), &mut self.waypoints, &mut self.contacts);
         if flight.is_doubtful || self.is_crossed(space.read(), rebound, &flight) {
             return self.contacts.truncate(known);
         }

@@ -72,7 +72,7 @@ fn find_soft_contacts(tasks: &Tasks, candidates: &Candidates, bodies: &Bodies, c
 }
 
 fn detect(bodies: &Bodies, flights: &Flights, a: Place, b: Place) -> Option<Meeting> {
-    let (a, b) = (&bodies[a], &bodies[b]);
+    let (a, b) = (&bodies.at(a), &bodies.at(b));
     if flights.has_flown(a.id) || flights.has_flown(b.id) {
         return None;
     }

@@ -46,9 +46,9 @@ pub(super) fn tell_of_detection(before: Option<&Meeting>, now: Option<&Meeting>,
 pub(super) fn tell_of_crushes(batches: &Batches, bodies: &mut Bodies, events: &mut Vec<Event>) {
     let mut crushes: Vec<_> =
         batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.crushes).copied().collect();
-    crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies[crush.by].id));
+    crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies.at(crush.by).id));
     for crush in crushes {
-        let (body, other) = (&bodies.movers[crush.mover as usize], &bodies[crush.by]);
+        let (body, other) = (&bodies.movers[crush.mover as usize], &bodies.at(crush.by));
         let properties = &bodies.properties[body.property_key];
         if properties.events && (other.kind == Kind::Kinematic || properties.max_eject.is_some()) {
             events.push(between(EventKind::Crushed, body, other, crush.side));
@@ -60,7 +60,7 @@ pub(super) fn tell_of_crushes(batches: &Batches, bodies: &mut Bodies, events: &m
 pub(super) fn tell_of_departures(departures: &Departures, space: Space, events: &mut Vec<Event>) {
     let departed = departures.ids.iter().filter_map(|&id| space.get(id));
     for body in departed.filter(|body| space.properties[body.property_key].events) {
-        events.push(between(EventKind::Left, body, body, departures.way_out(body.aabb)));
+        events.push(between(EventKind::Left, &body, &body, departures.way_out(body.aabb)));
     }
 }
 

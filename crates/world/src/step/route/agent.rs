@@ -5,7 +5,7 @@ use jostle_math::{Aabb, Axis, Length, Vector};
 
 use crate::geometry::{Path, Shape};
 use crate::id::BodyId;
-use crate::store::{Bodies, Place, PropertyTable, Record};
+use crate::store::{Bodies, PropertyTable, Record};
 
 /// So many places are tried on one axis, however many walls there are.
 const MOST_STOPS: usize = 8;
@@ -66,11 +66,10 @@ impl Agent {
 
     /// Visits the static bodies that block it and meet `area`.
     pub(super) fn each_wall(&self, bodies: &Bodies, area: Aabb, mut visit: impl FnMut(Shape)) {
-        bodies.statics.grid.search_among(
+        bodies.statics.search(
             |tag| tag.categories & self.mask != 0,
             area,
-            |key, _| {
-                let wall = &bodies[Place::Static(key)];
+            |_, wall| {
                 if self.is_blocked_by(wall, &bodies.properties) {
                     visit(wall.shape(&bodies.properties));
                 }

@@ -90,7 +90,8 @@ impl RouteCache {
             map.far.trim(self.now);
         }
         (self.now, self.made) = (self.now + 1, 0);
-        if std::mem::replace(&mut self.statics, bodies.statics.digest) == bodies.statics.digest {
+        let digest = bodies.statics.digest();
+        if std::mem::replace(&mut self.statics, digest) == digest {
             return;
         }
         let Some(areas) = areas else {
@@ -116,11 +117,7 @@ impl RouteCache {
         bounds: Aabb,
     ) -> Option<RouteKey> {
         let walls = self.hulls.get_or_make(agent, self.now, |_| {
-            let statics = bodies.statics.records.iter().map(|(_, wall)| wall);
-            statics
-                .filter(|wall| agent.is_blocked_by(wall, &bodies.properties))
-                .map(|wall| wall.aabb)
-                .reduce(Aabb::hull)
+            bodies.statics.hull(|wall| agent.is_blocked_by(wall, &bodies.properties))
         });
         let window = Window::around(target, &agent, (*walls)?, bounds)?;
         let Map { navmap, near, far } = self.maps.get_or_make((agent, window), self.now, |_| Map {

@@ -3,7 +3,7 @@
 use jostle_math::{Length, Side, Vector};
 
 use crate::limits::EVERYWHERE;
-use crate::store::{Bodies, Place, Record};
+use crate::store::{Bodies, Record};
 
 /// The shortest push, on one axis, that frees `record` from every static body; zero if it is in none, or
 /// if that is more than its `max_eject`.
@@ -16,8 +16,8 @@ pub(super) fn way_out(bodies: &Bodies, record: &Record) -> Vector {
         let push = Vector::towards(towards, distance);
         let pushed = Record { aabb: record.aabb.shifted(push), ..*record };
         let mut further = Length::ZERO;
-        bodies.statics.grid.search(pushed.aabb, |key, _| {
-            let (wall, table) = (&bodies[Place::Static(key)], &bodies.properties);
+        let table = &bodies.properties;
+        bodies.statics.search(bodies.noticed_by(record), pushed.aabb, |_, wall| {
             if pushed.is_inside(wall, table) {
                 further = further.max(-pushed.shape(table).gap(towards.opposite(), wall.shape(table)));
             }

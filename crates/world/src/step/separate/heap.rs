@@ -79,7 +79,7 @@ fn lay_out(space: Space, heap: &[u32], spot: Vector) -> Vec<Vector> {
     let area =
         records().fold(Aabb { min: origin, max: origin + extent }, |area, record| area.hull(record.aabb));
 
-    let mut obstacles: Vec<&Record> = Vec::new();
+    let mut obstacles: Vec<Record> = Vec::new();
     space.search(|_| true, area, |_, other| obstacles.extend(stays_put(other).then_some(other)));
     let mut grid = Grid::new();
     grid.rebuild(&Vec::from_iter(obstacles.iter().map(|obstacle| obstacle.aabb)));
@@ -89,7 +89,7 @@ fn lay_out(space: Space, heap: &[u32], spot: Vector) -> Vec<Vector> {
         let side = Side::new(axis, to > from.min[axis]);
         let mut distance = (to - from.min[axis]).abs();
         grid.search(from.swept(Vector::towards(side, distance)), |key, _| {
-            let gap = gap_to_stop(&space, record, from, side, obstacles[key as usize]);
+            let gap = gap_to_stop(&space, record, from, side, &obstacles[key as usize]);
             distance = gap.map_or(distance, |gap| distance.min(gap));
         });
         from.shifted(Vector::towards(side, distance))

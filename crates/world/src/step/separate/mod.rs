@@ -69,7 +69,8 @@ pub(super) fn separate(
             shift(space, mover, by);
             tangles.note(mover, by);
         }
-        overlaps.retain(|overlap| space[overlap.other].kind == Kind::Dynamic && overlap.is_no_better(space));
+        overlaps
+            .retain(|overlap| space.at(overlap.other).kind == Kind::Dynamic && overlap.is_no_better(space));
         overlaps.iter_mut().for_each(|overlap| *overlap = overlap.along(overlap.axis.other(), space));
     }
     let jammed =

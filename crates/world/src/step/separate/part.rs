@@ -29,7 +29,7 @@ impl Overlap {
 
     fn depth_along(&self, axis: Axis, bodies: &Bodies) -> Length {
         let [own, other] =
-            [Place::Awake(self.mover), self.other].map(|place| bodies[place].shape(&bodies.properties));
+            [Place::Awake(self.mover), self.other].map(|place| bodies.at(place).shape(&bodies.properties));
         own.depth(other, axis)
     }
 
@@ -80,11 +80,11 @@ pub(super) fn part(
         return Vec::new();
     }
     let (mut shoves, mut reaches) = (Shoves::default(), Widened::default());
-    let shape = |place: Place| space[place].shape(&space.properties);
+    let shape = |place: Place| space.at(place).shape(&space.properties);
     for overlap in overlaps {
         let ends = [Place::Awake(overlap.mover), overlap.other];
         for [own, other] in [ends, [ends[1], ends[0]]] {
-            let Some(mover) = own.mover().filter(|_| space[own].kind == Kind::Dynamic) else { continue };
+            let Some(mover) = own.mover().filter(|_| space.at(own).kind == Kind::Dynamic) else { continue };
             for way in [false, true].map(|positive| Side::new(overlap.axis, positive)) {
                 if -shape(own).gap(way.opposite(), shape(other)) == overlap.depth {
                     let shove = &mut shoves.entry(mover).or_default()[way as usize];
@@ -122,10 +122,10 @@ fn link(view: View, movers: &Grid, members: &FxHashMap<u32, u32>, batch: &mut Ba
     walls.clear();
     for (member, &mover) in (0..).zip(&batch.movers) {
         let (record, reach) = (&bodies.movers[mover as usize], view.reach(mover));
-        let blocks = |place: Place| record.blocks(&bodies[place], &bodies.properties);
+        let blocks = |place: Place| record.blocks(&bodies.at(place), &bodies.properties);
         let wall = |place| Wall { moved: Displacement::ZERO, ..Wall::new(view, member, place) };
-        bodies.statics.grid.search(reach, |key, _| {
-            if blocks(Place::Static(key)) {
+        bodies.statics.search(bodies.noticed_by(record), reach, |key, other| {
+            if record.blocks(other, &bodies.properties) {
                 walls.extend_while_parting(view, mover, wall(Place::Static(key)));
             }
         });

@@ -32,9 +32,9 @@ pub(super) fn feeds_a_pile(space: Space, record: &Record) -> bool {
 }
 
 fn is_in_crowd(space: Space, record: &Record) -> bool {
-    let (mut waiting, mut met) = (vec![record], FxHashSet::from_iter([record.id]));
+    let (mut waiting, mut met) = (vec![*record], FxHashSet::from_iter([record.id]));
     while met.len() <= CROWD
-        && let Some(record) = waiting.pop()
+        && let Some(record) = &waiting.pop()
     {
         space.search(space.noticed_by(record), record.aabb, |_, other| {
             let joins = other.kind == Kind::Dynamic && record.blocks(other, &space.properties);

@@ -148,7 +148,7 @@ impl Courses {
                 let hits = course.hits.iter().map(|hit| (hit.obstacle, hit.touch));
                 let met = touches(problem, terrain, course).chain(hits);
                 outcome.contacts[0].extend(met.filter_map(|(obstacle, touch)| {
-                    let wall = &problem.bodies[problem.walls[terrain.walls.start + obstacle].place];
+                    let wall = &problem.bodies.at(problem.walls[terrain.walls.start + obstacle].place);
                     Meeting::of_touch(problem.record(member), touch, wall, &problem.bodies.properties)
                 }));
                 if course.is_roundabout(path.start.bounds().size()) {
