@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jostle::Tick;
 
-use crate::json::Reference;
+use crate::json::{GridReference, Reference};
 
 /// Why a scene could not be loaded. It displays as its file, position, key and cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub enum CommandError {
     /// The body was removed, or has not been spawned.
     #[error("there is no body {0}")]
     NoSuchBody(Reference),
-    /// Another body has that name.
+    /// Another body has that name, or another grid.
     #[error("the name {0:?} is taken")]
     NameTaken(String),
     /// A body's keys do not make one box.
@@ -72,6 +72,20 @@ pub enum CommandError {
         waiter: Reference,
         /// What the world said.
         cause: jostle::Error,
+    },
+    /// The grid was removed, or has not been added.
+    #[error("there is no grid {0}")]
+    NoSuchGrid(GridReference),
+    /// One of a new grid's `kinds` or `fills` was refused.
+    #[error("{list}[{index}]: {cause}")]
+    #[non_exhaustive]
+    InGrid {
+        /// Which of the two lists.
+        list: &'static str,
+        /// Where in it.
+        index: usize,
+        /// Why.
+        cause: Box<CommandError>,
     },
 }
 

@@ -3,6 +3,7 @@
 //! The file is first skimmed for its sections. Each body is then read and spawned on its own, so that a large
 //! scene is never in memory twice, and whatever the world refuses can be traced to its line.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use jostle::World;
@@ -10,7 +11,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::json::{Body, Bounds, Cue, Form, Keys, Reference};
+use crate::json::{Body, Bounds, Cue, Form, Grid, Keys, Reference};
 use crate::source::Source;
 use crate::{CommandError, Director, FORMAT, LoadError, Scene};
 
@@ -32,6 +33,10 @@ struct Sections<'a> {
     bodies: Items<'a>,
     #[serde(default, borrow)]
     script: Items<'a>,
+    #[serde(default, borrow)]
+    grids: Items<'a>,
+    #[serde(default, borrow)]
+    suspended: Items<'a>,
 }
 
 pub(crate) fn scene(text: &str) -> Result<Scene, LoadError> {
@@ -49,6 +54,16 @@ pub(crate) fn scene(text: &str) -> Result<Scene, LoadError> {
             let key = key_at_fault(&body, &error).map(|key| format!(".{key}")).unwrap_or_default();
             source.error(text, format_args!("bodies[{index}]{key}"), error)
         })?;
+    }
+
+    for (index, text) in sections.grids.0.iter().enumerate() {
+        let grid: Grid = source.parse(text, format_args!("grids[{index}]"))?;
+        director.add_grid(&mut world, &grid).map_err(|error| grid_error(source, text, index, error))?;
+    }
+    for (index, text) in sections.suspended.0.iter().enumerate() {
+        let key = format!("suspended[{index}]");
+        let Bounds { min, size } = source.parse(text, &key)?;
+        world.suspend_region(min, size).map_err(|error| source.error(text, key, error))?;
     }
 
     let scene = Scene { world, director };
@@ -111,7 +126,19 @@ fn key_at_fault(body: &Body, error: &CommandError) -> Option<&'static str> {
     }
 }
 
-/// Refuses any mention of a body that is neither in the world nor to come from the script.
+/// Traces a refusal to the line of the kind or the fill that it speaks of.
+fn grid_error(source: Source<'_>, text: &str, grid: usize, error: CommandError) -> LoadError {
+    let CommandError::InGrid { list, index, cause } = error else {
+        return source.error(text, format_args!("grids[{grid}]"), error);
+    };
+    let item = || {
+        let keys: HashMap<String, &RawValue> = serde_json::from_str(text).ok()?;
+        serde_json::from_str::<Items>(keys.get(list)?.get()).ok()?.0.get(index).copied()
+    };
+    source.error(item().unwrap_or(text), format_args!("grids[{grid}].{list}[{index}]"), cause)
+}
+
+/// Refuses any mention of a body or a grid that is neither in the world nor to come from the script.
 fn check_references(source: Source<'_>, sections: &Sections<'_>, scene: &Scene) -> Result<(), LoadError> {
     let Scene { world, director } = scene;
     let unknown = |body: &Reference| !director.knows(world, body);
@@ -128,6 +155,10 @@ fn check_references(source: Source<'_>, sections: &Sections<'_>, scene: &Scene) 
     for (index, cue) in director.script().enumerate() {
         if let Some(body) = cue.command.references().find(|body| unknown(body)) {
             return Err(source.error(sections.script.0[index], format_args!("script[{index}]"), cause(body)));
+        }
+        if let Some(grid) = cue.command.grid().filter(|grid| !director.knows_grid(world, grid)) {
+            let cause = format_args!("the scene never defines a grid {grid}");
+            return Err(source.error(sections.script.0[index], format_args!("script[{index}]"), cause));
         }
     }
     Ok(())

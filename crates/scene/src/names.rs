@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use jostle::{BodyId, Tick, World};
+use jostle::{BodyId, GridId, Tick, World};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::CommandError;
-use crate::json::{Form, Reference};
+use crate::json::{Cell, Form, GridReference, Reference};
 
-/// Which body has which name.
+/// Which body and which grid has which name.
 ///
 /// No two bodies in the world share a name. That of a removed body is free at once, but the body answers to it
 /// for as long as events or the history can tell of it.
@@ -21,6 +21,8 @@ pub struct Names {
     departed: Vec<BodyId>,
     /// The last tick that can show any of the departed.
     last_seen: Tick,
+    /// That of a removed grid stays until its id or its name is taken, so that events can tell of its cells.
+    grids: BTreeMap<GridId, Arc<str>>,
 }
 
 impl Names {
@@ -34,15 +36,49 @@ impl Names {
         self.by_id.get(&id).map(|name| &**name)
     }
 
-    /// A body's name or, failing that, its id.
+    /// A body's name or, failing that, its id. A cell is called by its grid and its place, as in `ground[40,-3]`.
     pub fn refer(&self, id: BodyId) -> Reference {
-        self.name(id).map_or(Reference::Id(id), Reference::from)
+        let of_cell = || Cell::of(id, self).as_ref().map(Cell::to_reference);
+        self.name(id).map(Reference::from).or_else(of_cell).unwrap_or(Reference::Id(id))
+    }
+
+    /// The name of a grid, if it has one.
+    pub fn grid_name(&self, id: GridId) -> Option<&str> {
+        self.grids.get(&id).map(|name| &**name)
+    }
+
+    /// A grid's name or, failing that, its id.
+    pub fn refer_to_grid(&self, id: GridId) -> GridReference {
+        self.grid_name(id).map_or(GridReference::Id(id), GridReference::from)
+    }
+
+    /// The grid that is meant, if it is in the world.
+    pub fn find_grid(&self, world: &World, grid: &GridReference) -> Option<GridId> {
+        let id = match grid {
+            GridReference::Name(name) => self.grid_id(name)?,
+            GridReference::Id(id) => *id,
+        };
+        world.grid(id).is_ok().then_some(id)
+    }
+
+    fn grid_id(&self, name: &str) -> Option<GridId> {
+        self.grids.iter().find(|(_, held)| ***held == *name).map(|(&id, _)| id)
+    }
+
+    fn cell_id(&self, name: &str) -> Option<BodyId> {
+        let (grid, at) = Cell::split(name)?;
+        jostle::Cell { grid: self.grid_id(grid).or_else(|| GridId::new(grid.parse().ok()?))?, at }.id()
+    }
+
+    pub(crate) fn name_grid(&mut self, id: GridId, name: Option<&str>) {
+        self.grids.retain(|&other, held| other != id && Some(&**held) != name);
+        self.grids.extend(name.map(|name| (id, name.into())));
     }
 
     /// The body that is meant, if it is in the world.
     pub fn find(&self, world: &World, body: &Reference) -> Option<BodyId> {
         let id = match body {
-            Reference::Name(name) => self.id(name)?,
+            Reference::Name(name) => self.id(name).or_else(|| self.cell_id(name))?,
             Reference::Id(id) => *id,
         };
         world.contains(id).then_some(id)
@@ -53,9 +89,11 @@ impl Names {
         let existed = |id: &BodyId| world.past_aabb(*id, tick).is_ok();
         match body {
             Reference::Id(id) => Some(*id).filter(existed),
-            Reference::Name(name) => self.id(name).filter(existed).or_else(|| {
-                self.by_id.iter().filter(|(_, held)| ***held == **name).map(|(&id, _)| id).rfind(existed)
-            }),
+            Reference::Name(name) => {
+                self.id(name).or_else(|| self.cell_id(name)).filter(existed).or_else(|| {
+                    self.by_id.iter().filter(|(_, held)| ***held == **name).map(|(&id, _)| id).rfind(existed)
+                })
+            }
         }
     }
 
@@ -105,20 +143,34 @@ impl Names {
     }
 }
 
-/// A list of `[id, name]` in which, of the bodies that have had a name, its present holder comes last.
+/// What has a name.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "the id of a body or of a grid")]
+enum Named {
+    Body(Form<BodyId>),
+    Grid { grid: Form<GridId> },
+}
+
+/// A list of `[id, name]` in which, of the bodies that have had a name, its present holder comes last. Any grids follow, each
+/// with `{"grid": id}`.
 impl Serialize for Names {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut pairs: Vec<_> = self.by_id.iter().map(|(&id, name)| (Form(id), &**name)).collect();
-        pairs.sort_by_key(|&(Form(id), name)| self.id(name) == Some(id));
-        pairs.serialize(serializer)
+        let mut bodies = Vec::from_iter(&self.by_id);
+        bodies.sort_by_key(|&(&id, name)| self.id(name) == Some(id));
+        let bodies = bodies.into_iter().map(|(&id, name)| (Named::Body(Form(id)), &**name));
+        let grids = self.grids.iter().map(|(&id, name)| (Named::Grid { grid: Form(id) }, &**name));
+        serializer.collect_seq(bodies.chain(grids))
     }
 }
 
 impl<'de> Deserialize<'de> for Names {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut names = Self::default();
-        for (Form(id), name) in Vec::<(Form<BodyId>, String)>::deserialize(deserializer)? {
-            names.insert(id, &name);
+        for (named, name) in Vec::<(Named, String)>::deserialize(deserializer)? {
+            match named {
+                Named::Body(Form(id)) => names.insert(id, &name),
+                Named::Grid { grid: Form(id) } => names.name_grid(id, Some(&name)),
+            }
         }
         Ok(names)
     }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use jostle::Tick;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::json::{Command, Cue, Reference};
+use crate::json::{Command, Cue, GridReference, Reference};
 
 /// Cues, each with its place in the file, which orders those of one tick.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -18,6 +18,8 @@ pub(crate) struct Script {
     /// The names that it gives to bodies.
     names: HashSet<String>,
     spawns: bool,
+    /// The name of each grid that it adds.
+    grids: HashSet<Option<String>>,
 }
 
 impl Script {
@@ -45,15 +47,27 @@ impl Script {
             Reference::Id(_) => self.spawns,
         }
     }
+
+    pub(crate) fn may_define_grid(&self, grid: &GridReference) -> bool {
+        match grid {
+            GridReference::Name(name) => self.grids.contains(&Some(name.clone())),
+            GridReference::Id(_) => !self.grids.is_empty(),
+        }
+    }
 }
 
 impl From<Vec<Cue>> for Script {
     fn from(cues: Vec<Cue>) -> Self {
         let names = cues.iter().filter_map(|cue| cue.command.keys()?.new_name()).map(String::from).collect();
         let spawns = cues.iter().any(|cue| matches!(cue.command, Command::Spawn { .. }));
+        let grid_name = |cue: &Cue| match &cue.command {
+            Command::AddGrid { grid } => Some(grid.name.clone()),
+            _ => None,
+        };
+        let grids = cues.iter().filter_map(grid_name).collect();
         let mut upcoming: Vec<_> = cues.into_iter().enumerate().collect();
         upcoming.sort_by_key(|(_, cue)| Reverse(cue.tick));
-        Self { upcoming, started: BTreeMap::new(), names, spawns }
+        Self { upcoming, started: BTreeMap::new(), names, spawns, grids }
     }
 }
 

@@ -3,8 +3,8 @@
 use jostle::Side;
 use serde::{Deserialize, Serialize};
 
-use super::Reference;
 use super::form::Spell;
+use super::{Cell, Fill, GridReference, Reference};
 use crate::Names;
 
 /// The JSON form of [`jostle::Answer`]: the bare value, with no tag. An empty list reads back as `Hits`.
@@ -24,6 +24,18 @@ pub enum Answer {
     Bodies(Vec<Reference>),
     /// The bodies found, nearest first.
     Nearby(Vec<Nearby>),
+    /// The cells that are filled.
+    Fills(Vec<Fill>),
+    /// The new grid.
+    Grid {
+        /// What it is called.
+        grid: GridReference,
+    },
+    /// The new kind of cell.
+    CellKind {
+        /// Its index.
+        kind: u16,
+    },
 }
 
 impl Answer {
@@ -43,6 +55,9 @@ impl Answer {
             jostle::Answer::Nearby(all) => {
                 Self::Nearby(all.iter().map(|near| Nearby::new(near, names)).collect())
             }
+            jostle::Answer::Fills(fills) => Self::Fills(fills.iter().map(|&fill| fill.into()).collect()),
+            jostle::Answer::Grid(id) => Self::Grid { grid: names.refer_to_grid(*id) },
+            jostle::Answer::CellKind(kind) => Self::CellKind { kind: *kind },
             _ => return None,
         })
     }
@@ -54,6 +69,9 @@ impl Answer {
 pub struct Hit {
     /// The body that was hit.
     pub body: Reference,
+    /// Its place, if it is a cell of a grid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<Cell>,
     /// Its `user`.
     pub user: u64,
     /// Its face that was hit.
@@ -76,6 +94,7 @@ impl Hit {
         let jostle::Hit { body, user, side, fraction, point, .. } = *hit;
         Self {
             body: names.refer(body),
+            cell: Cell::of(body, names),
             user,
             side,
             normal: hit.normal().into(),
@@ -91,6 +110,9 @@ impl Hit {
 pub struct Nearby {
     /// The body.
     pub body: Reference,
+    /// Its place, if it is a cell of a grid.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<Cell>,
     /// Its `user`.
     pub user: u64,
     /// From the point to the nearest part of it.
@@ -100,6 +122,11 @@ pub struct Nearby {
 
 impl Nearby {
     fn new(near: &jostle::Nearby, names: &Names) -> Self {
-        Self { body: names.refer(near.body), user: near.user, distance: near.distance }
+        Self {
+            body: names.refer(near.body),
+            cell: Cell::of(near.body, names),
+            user: near.user,
+            distance: near.distance,
+        }
     }
 }

@@ -4,18 +4,20 @@ use jostle::{Side, Tick};
 use serde::de::{self, MapAccess};
 use serde::{Deserialize, Deserializer};
 
-use super::form::spell_as_usual;
-use super::keys::{Fill, keys, required};
+use super::form::{spell_as_usual, spelled};
+use super::keys::{Filler, keys, required};
+use super::overloads::{AnyCount, AnyGrid, AnyKind};
 use super::reference::{Alternative, ReferenceOr};
-use super::{Body, Command, Cue, Filter, Keys, Reference};
+use super::{Body, Command, Cue, Filter, GridReference, Keys, Reference};
 
 const VERBS: &str = "spawn, remove, set, set_velocity, impulse, teleport, move_to, move, test_move, resize, \
                      drop_through, set_gravity, ray, ray_all, cast, cast_all, overlap, point, within, \
-                     nearest";
+                     nearest, add_grid, remove_grid, add_cell_kind, set_cells, get_cells, suspend_region, \
+                     resume_region";
 
 keys! {
     "a command";
-    /// The keys that a body does not have, and `velocity`, whose components may here be `null`.
+    /// The keys that a body does not have, and its `velocity` and `kind`, which may here be more.
     struct Own {
         tick: Tick,
         until: Tick,
@@ -29,7 +31,9 @@ keys! {
         to: [f64; 2],
         at: [f64; 2],
         radius: f64,
-        count: u32,
+        count: AnyCount,
+        grid: AnyGrid,
+        kind: AnyKind,
         sensors: bool,
         one_ways: bool,
         as_of: Tick,
@@ -54,7 +58,10 @@ impl Keys for Arguments {
     const WHAT: &str = Own::WHAT;
 
     fn known() -> impl Iterator<Item = &'static str> {
-        ["do"].into_iter().chain(Own::known()).chain(Body::known().filter(|&key| key != "velocity"))
+        ["do"]
+            .into_iter()
+            .chain(Own::known())
+            .chain(Body::known().filter(|&key| !["velocity", "kind"].contains(&key)))
     }
 
     fn given(&self) -> impl Iterator<Item = &'static str> {
@@ -113,9 +120,42 @@ impl Arguments {
                 Command::Within { at: take!(own.at), radius: take!(own.radius), filter: self.filter() }
             }
             "nearest" => {
-                let (count, radius) = (self.own.count.take().unwrap_or(1), self.own.radius.take());
-                Command::Nearest { at: take!(own.at), count, radius, filter: self.filter() }
+                let count = match self.own.count.take().unwrap_or(AnyCount::Bodies(1)) {
+                    AnyCount::Bodies(count) => count,
+                    AnyCount::Cells(_) => {
+                        return Err(E::custom("the `count` of `nearest` must be one number"));
+                    }
+                };
+                Command::Nearest {
+                    at: take!(own.at),
+                    count,
+                    radius: self.own.radius.take(),
+                    filter: self.filter(),
+                }
             }
+            "add_grid" => match take!(own.grid) {
+                AnyGrid::New(grid) => Command::AddGrid { grid },
+                AnyGrid::Known(_) => return Err(E::custom("the `grid` of `add_grid` must be an object")),
+            },
+            "remove_grid" => Command::RemoveGrid { grid: self.grid()? },
+            "add_cell_kind" => match take!(own.kind) {
+                AnyKind::New(kind) => Command::AddCellKind { grid: self.grid()?, kind },
+                _ => return Err(E::custom("the `kind` of `add_cell_kind` must be an object")),
+            },
+            "set_cells" => match (self.grid()?, self.cells()?, take!(own.kind)) {
+                (grid, (at, count), AnyKind::Index(kind)) => Command::SetCells { grid, at, count, kind },
+                _ => {
+                    return Err(E::custom(
+                        "the `kind` of `set_cells` must be an index into `kinds`, or `null`",
+                    ));
+                }
+            },
+            "get_cells" => {
+                let (grid, (at, count)) = (self.grid()?, self.cells()?);
+                Command::GetCells { grid, at, count }
+            }
+            "suspend_region" => Command::SuspendRegion { min: take!(shared.min), size: take!(shared.size) },
+            "resume_region" => Command::ResumeRegion { min: take!(shared.min), size: take!(shared.size) },
             _ => return Err(E::custom(format_args!("unknown command {verb:?}; `do` is one of {VERBS}"))),
         };
         match self.given().next() {
@@ -148,7 +188,31 @@ impl Arguments {
             Some(_) => return Err(E::custom("only `set_velocity` takes a `null` in a `velocity`")),
             None => None,
         };
-        Ok(Box::new(Body { velocity, ..std::mem::take(&mut self.shared) }))
+        let kind = match self.own.kind.take() {
+            Some(AnyKind::OfBody(kind)) => Some(kind),
+            Some(_) => return Err(E::custom("a body's `kind` is one of `dynamic`, `static`, `kinematic`")),
+            None => None,
+        };
+        Ok(Box::new(Body { velocity, kind, ..std::mem::take(&mut self.shared) }))
+    }
+
+    fn grid<E: de::Error>(&mut self) -> Result<GridReference, E> {
+        match required(&mut self.own.grid, "grid")? {
+            AnyGrid::Known(grid) => Ok(grid),
+            AnyGrid::New(_) => {
+                Err(E::custom("`grid` must be a name or an id; only `add_grid` takes an object"))
+            }
+        }
+    }
+
+    /// `at` and `count`, as a rectangle of cells.
+    fn cells<E: de::Error>(&mut self) -> Result<([i32; 2], [u32; 2]), E> {
+        let in_at = |error: E| E::custom(format_args!("`at`: {error}"));
+        let [x, y] = required(&mut self.own.at, "at")?.map(|at| spelled(at).map_err(in_at));
+        match self.own.count.take().unwrap_or(AnyCount::Cells([1, 1])) {
+            AnyCount::Cells(count) => Ok(([x?, y?], count)),
+            AnyCount::Bodies(_) => Err(E::custom("a `count` of cells must be [columns, rows]")),
+        }
     }
 
     fn filter(&mut self) -> Filter {
@@ -165,13 +229,13 @@ impl Arguments {
 
 impl<'de> Deserialize<'de> for Command {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Fill::<Arguments>::default())?.into_command()
+        deserializer.deserialize_map(Filler::<Arguments>::default())?.into_command()
     }
 }
 
 impl<'de> Deserialize<'de> for Cue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut arguments = deserializer.deserialize_map(Fill::<Arguments>::default())?;
+        let mut arguments = deserializer.deserialize_map(Filler::<Arguments>::default())?;
         let tick = required(&mut arguments.own.tick, "tick")?;
         match arguments.own.until.take() {
             Some(until) if until < tick => {

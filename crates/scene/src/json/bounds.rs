@@ -1,5 +1,6 @@
-//! The `bounds` of a scene.
+//! A box of a scene: its `bounds`, or one that is `suspended`.
 
+use jostle::Aabb;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::form::Spell;
@@ -13,8 +14,14 @@ pub(crate) struct Bounds {
     pub(crate) size: [f64; 2],
 }
 
+impl From<Aabb> for Bounds {
+    fn from(aabb: Aabb) -> Self {
+        Self { min: aabb.min.to_dvec2().into(), size: aabb.size().to_dvec2().into() }
+    }
+}
+
 keys! {
-    "`bounds`";
+    "a box";
     struct Given {
         min: [f64; 2],
         size: [f64; 2],

@@ -4,7 +4,7 @@ use jostle::{BodyId, Side, Tick};
 use serde::Serialize;
 
 use super::form::Spell;
-use super::{Body, Reference};
+use super::{Body, Grid, GridReference, Reference};
 
 /// The JSON form of [`jostle::Command`]: an object whose `do` is the variant's name in snake case.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,6 +58,20 @@ pub enum Command {
         #[serde(skip_serializing_if = "Option::is_none")] radius: Option<f64>,
         #[serde(flatten)] filter: Filter,
     },
+    /// Adds a tile grid, with its kinds and cells. Answers what it is called.
+    AddGrid { grid: Box<Grid> },
+    /// Removes a grid and all its cells.
+    RemoveGrid { grid: GridReference },
+    /// Adds a kind of cell to a grid. Answers its index.
+    AddCellKind { grid: GridReference, kind: Box<Body> },
+    /// Fills a rectangle of cells with a kind, or empties it.
+    SetCells { grid: GridReference, at: [i32; 2], count: [u32; 2], kind: Option<u16> },
+    /// Answers the filled cells of a rectangle, as fills.
+    GetCells { grid: GridReference, at: [i32; 2], count: [u32; 2] },
+    /// Stops time for all that touches a box.
+    SuspendRegion { min: [f64; 2], size: [f64; 2] },
+    /// Takes a box out of the suspended region.
+    ResumeRegion { min: [f64; 2], size: [f64; 2] },
 }
 
 /// The filter of a command that is a query, borrowed as the command is.
@@ -101,6 +115,13 @@ impl Command {
             Self::Point { .. } => "point",
             Self::Within { .. } => "within",
             Self::Nearest { .. } => "nearest",
+            Self::AddGrid { .. } => "add_grid",
+            Self::RemoveGrid { .. } => "remove_grid",
+            Self::AddCellKind { .. } => "add_cell_kind",
+            Self::SetCells { .. } => "set_cells",
+            Self::GetCells { .. } => "get_cells",
+            Self::SuspendRegion { .. } => "suspend_region",
+            Self::ResumeRegion { .. } => "resume_region",
         }
     }
 
@@ -123,6 +144,17 @@ impl Command {
     pub(crate) fn references(&self) -> impl Iterator<Item = &Reference> {
         let linked = self.keys().into_iter().flat_map(Body::references);
         self.body().into_iter().chain(linked).chain(self.filter().and_then(|filter| filter.ignore.as_ref()))
+    }
+
+    /// The grid that it counts on.
+    pub(crate) fn grid(&self) -> Option<&GridReference> {
+        match self {
+            Self::RemoveGrid { grid }
+            | Self::AddCellKind { grid, .. }
+            | Self::SetCells { grid, .. }
+            | Self::GetCells { grid, .. } => Some(grid),
+            _ => None,
+        }
     }
 
     pub(crate) fn keys(&self) -> Option<&Body> {

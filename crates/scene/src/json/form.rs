@@ -3,8 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use jostle::{BodyId, EventKind, Kind, Side, Slope, Tick};
-use serde::de::{self, IgnoredAny, SeqAccess, Unexpected, Visitor};
+use jostle::{BodyId, EventKind, GridId, Kind, Side, Slope, Tick};
+use serde::de::{self, IgnoredAny, IntoDeserializer, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// Up to here, a float that is whole is exactly the integer that was written.
@@ -162,8 +162,27 @@ macro_rules! spell_as_whole {
 spell_as_whole! {
     u64: Whole { least: 0, most: u64::MAX }, u64::from, u64::from;
     u32: Whole { least: 0, most: u32::MAX.into() }, |number| number as u32, u64::from;
+    u16: Whole { least: 0, most: u16::MAX.into() }, |number| number as u16, u64::from;
+    GridId: Whole { least: 0, most: 127 }, |number| GridId::new(number).expect("it is in range"), GridId::get;
     Tick: Whole::COUNTING, Tick, |Tick(number)| number;
     BodyId: Whole::COUNTING, |number| BodyId::new(number).expect("it is at least 1"), BodyId::get;
+}
+
+/// A number or a word that has been read, as a `T`.
+pub(crate) fn spelled<'de, T: Spell, E: de::Error>(value: impl IntoDeserializer<'de, E>) -> Result<T, E> {
+    T::deserialize(value.into_deserializer())
+}
+
+impl Spell for i32 {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_i32(*self)
+    }
+
+    fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = deserializer.deserialize_f64(Number)?;
+        let wrong = || de::Error::invalid_value(Unexpected::Float(number), &"a whole column or row");
+        Some(number as Self).filter(|&whole| f64::from(whole) == number).ok_or_else(wrong)
+    }
 }
 
 impl<T: Spell + Copy> Spell for [T; 2] {

@@ -27,9 +27,9 @@ pub(crate) trait Keys: Default {
 
 /// Fills in a [`Keys`] from an object.
 #[derive(Default)]
-pub(crate) struct Fill<T>(T);
+pub(crate) struct Filler<T>(T);
 
-impl<'de, T: Keys> Visitor<'de> for Fill<T> {
+impl<'de, T: Keys> Visitor<'de> for Filler<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -110,7 +110,7 @@ macro_rules! keys {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_map($crate::json::keys::Fill::default())
+                deserializer.deserialize_map($crate::json::keys::Filler::default())
             }
         }
     };

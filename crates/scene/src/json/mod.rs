@@ -21,7 +21,9 @@ mod chase;
 mod command;
 mod cue;
 mod form;
+mod grid;
 mod keys;
+mod overloads;
 mod reference;
 mod report;
 
@@ -32,6 +34,7 @@ pub use chase::{Chase, Target};
 pub use command::{Command, Filter};
 pub(crate) use cue::Cue;
 pub(crate) use form::Form;
+pub use grid::{Cell, Fill, Grid, GridReference};
 pub(crate) use keys::Keys;
 pub use reference::Reference;
 pub use report::{BodyState, Event};

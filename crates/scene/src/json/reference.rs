@@ -7,12 +7,12 @@ use serde::de::{self, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_untagged::UntaggedEnumVisitor;
 
-use super::Form;
+use super::form::spelled;
 
 /// A body, by its name (a string) or by its id (a number). Names sort before ids.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reference {
-    /// The body in the world that has this name.
+    /// The body in the world that has this name. A cell has that of its grid and its place, as in `ground[40,-3]`.
     Name(String),
     /// The body with this id. Those of a scene file have the ids 1, 2, 3 and so on.
     Id(BodyId),
@@ -86,8 +86,7 @@ impl<'de> Deserialize<'de> for Nothing {
 impl<'de, T: Alternative + Deserialize<'de>> Deserialize<'de> for ReferenceOr<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         fn id<'de, T, E: de::Error>(number: impl IntoDeserializer<'de, E>) -> Result<ReferenceOr<T>, E> {
-            let Form(id) = Form::deserialize(number.into_deserializer())?;
-            Ok(ReferenceOr::Reference(Reference::Id(id)))
+            spelled(number).map(Reference::Id).map(ReferenceOr::Reference)
         }
 
         UntaggedEnumVisitor::new()

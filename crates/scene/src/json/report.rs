@@ -3,8 +3,8 @@
 use jostle::{BodyRef, EventKind, Side};
 use serde::{Deserialize, Serialize};
 
-use super::Reference;
 use super::form::Spell;
+use super::{Cell, Reference};
 use crate::Names;
 
 /// The JSON form of [`jostle::Event`]. Keys that mean nothing for its kind are left out.
@@ -18,6 +18,9 @@ pub struct Event {
     pub body: Reference,
     /// With whom; `null` for `left`.
     pub other: Option<Reference>,
+    /// The place of whichever of the two is a cell of a grid. They never both are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<Cell>,
     /// The face of `body`.
     #[serde(with = "Spell")]
     pub side: Side,
@@ -49,6 +52,7 @@ impl Event {
             kind: event.kind,
             body: names.refer(event.body),
             other: has_other.then(|| names.refer(event.other)),
+            cell: Cell::of(event.body.max(event.other), names),
             side: event.side,
             normal: event.normal().into(),
             user: event.user,

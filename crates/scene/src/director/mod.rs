@@ -1,5 +1,7 @@
 //! Carrying out commands that call bodies by name.
 
+mod grids;
+
 use jostle::{BodyId, Tick, World};
 use serde::{Deserialize, Serialize};
 
@@ -74,7 +76,9 @@ impl Director {
             let failed =
                 |cause| ScriptError { tick, command: command.verb(), body: command.subject(), cause };
             let answer = self.carry_out(world, &command).map_err(failed)?;
-            answers.extend(answer.filter(|answer| !matches!(answer, Answer::Spawned(_))));
+            answers.extend(answer.filter(|answer| {
+                !matches!(answer, Answer::Spawned(_) | Answer::Grid { .. } | Answer::CellKind { .. })
+            }));
         }
         Ok(answers)
     }
@@ -114,6 +118,7 @@ impl Director {
             self.names.find(world, body).ok_or_else(|| CommandError::NoSuchBody(body.clone()))
         };
         let among = |filter: &Filter| filter.to_filter(|body| self.find_as_of(world, body, filter.as_of));
+        let grid_id = |grid| self.grid_id(world, grid);
         let xy = |pair: &[f64; 2]| jostle::DVec2::from(*pair);
 
         let command = match command {
@@ -165,6 +170,21 @@ impl Director {
                 radius: radius.unwrap_or(f64::INFINITY),
                 filter: among(filter),
             },
+            Command::AddGrid { grid } => {
+                let id = self.add_grid(world, grid)?;
+                return Ok(Some(Answer::Grid { grid: self.names.refer_to_grid(id) }));
+            }
+            Command::RemoveGrid { grid } => To::RemoveGrid { grid: grid_id(grid)? },
+            Command::AddCellKind { grid, kind } => {
+                let grid = grid_id(grid)?;
+                To::AddCellKind { grid, kind: self.cell_kind(world, grid, kind)? }
+            }
+            &Command::SetCells { ref grid, at, count, kind } => {
+                To::SetCells { grid: grid_id(grid)?, at, count, kind }
+            }
+            &Command::GetCells { ref grid, at, count } => To::GetCells { grid: grid_id(grid)?, at, count },
+            Command::SuspendRegion { min, size } => To::SuspendRegion { min: xy(min), size: xy(size) },
+            Command::ResumeRegion { min, size } => To::ResumeRegion { min: xy(min), size: xy(size) },
         };
         Ok(Answer::new(&world.apply(command)?, &self.names))
     }
