@@ -3,7 +3,7 @@
 
 use std::alloc::System;
 
-use jostle_benches::{SEED, Table, Target, build, run, sized, sleepless};
+use jostle_benches::{SEED, Sandbox, Table, Target, build, run, sized, sleepless};
 use jostle_scene::stress;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
@@ -12,6 +12,7 @@ static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn main() {
     footprint();
+    grid();
     allocations();
 }
 
@@ -26,6 +27,25 @@ fn footprint() {
         let change = region.change();
         let bytes = (change.bytes_allocated - change.bytes_deallocated) as f64 / f64::from(movers);
         [format!("{bytes:.0}"), Target::AtMost(400.0).verdict(bytes)]
+    });
+}
+
+fn grid() {
+    let (sandbox, movers) = (Sandbox::new([sized(4000), 1200]), sized(1000));
+    let caption =
+        format!("The heap of a world with a grid of {:?} cells and {movers} walkers.", sandbox.size);
+    Table::new("heap", caption, ["cells filled", "MB", "target"]).row("tiles", || {
+        let region = Region::new(HEAP);
+        let (mut world, _) = sandbox.build(sleepless());
+        sandbox.walkers(movers).for_each(|walker| _ = world.spawn(walker).expect("a valid walker"));
+        run(&mut world, sized(300));
+        let change = region.change();
+        let megabytes = (change.bytes_allocated - change.bytes_deallocated) as f64 / 1e6;
+        [
+            world.grids()[0].len().to_string(),
+            format!("{megabytes:.1}"),
+            Target::AtMost(40.0).verdict(megabytes),
+        ]
     });
 }
 

@@ -34,7 +34,7 @@ fn snapshots() {
 fn rollback() {
     let (movers, rollbacks, depth) = (sized(10_000), sized(100), 4);
     let caption = format!(
-        "A checkpoint and a restore {depth} ticks later, at {movers} movers. The step after a restore rebuilds \
+        "A checkpoint and a restore {depth} ticks later, at {movers} movers. The step after a restore mends \
          the broadphase."
     );
     let columns = ["step", "both", "both / step", "target", "next step"];

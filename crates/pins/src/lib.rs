@@ -1,4 +1,4 @@
-//! Scenes whose hashes are pinned in `pins.txt`: the stress scenes, a platformer, a siege, a fair and a ravine.
+//! Scenes whose hashes are pinned in `pins.txt`: the stress scenes, a platformer, a siege, a fair, a ravine and a mine.
 //!
 //! A test holds this machine to the pins, and `scripts/other-cpus` holds other builds and CPUs to them. A
 //! change to the step that moves a pin must also raise [`STEP_VERSION`]. `scripts/pins` rewrites them.
@@ -6,6 +6,7 @@
 mod digest;
 mod fair;
 mod game;
+mod mine;
 mod ravine;
 mod siege;
 
@@ -15,6 +16,7 @@ use jostle_scene::stress::{self, Recipe};
 use crate::digest::Digest;
 use crate::fair::Fair;
 pub use crate::game::Game;
+use crate::mine::Mine;
 use crate::ravine::Ravine;
 use crate::siege::Siege;
 
@@ -35,6 +37,7 @@ pub fn report() -> String {
         scripted_line("siege", Siege::new(), Siege::TICKS, Siege::tick, |siege| &siege.world),
         scripted_line("fair", Fair::new(), Fair::TICKS, Fair::tick, |fair| &fair.world),
         scripted_line("ravine", Ravine::new(), Ravine::TICKS, Ravine::tick, |ravine| &ravine.world),
+        scripted_line("mine", Mine::new(), Mine::TICKS, Mine::tick, |mine| &mine.world),
     ]);
     lines.concat()
 }

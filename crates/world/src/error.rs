@@ -114,6 +114,15 @@ pub enum Error {
         /// How many the grid has.
         kinds: usize,
     },
+    /// A rectangle of cells was given more or fewer kinds than one for each.
+    #[error("there are {cells} cells, but {kinds} kinds")]
+    #[non_exhaustive]
+    UnequalCells {
+        /// How many the rectangle has.
+        cells: u64,
+        /// How many were given.
+        kinds: usize,
+    },
     /// An edit that a cell of a tile grid cannot take.
     #[error("{name} does not apply to a cell of a grid; give the cell another kind")]
     #[non_exhaustive]

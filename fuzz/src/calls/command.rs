@@ -25,7 +25,29 @@ pub fn any(dice: &mut Dice, world: &World) -> Command {
             alter(dice, world, &mut to);
             Command::Set { body, to }
         }
+        14 if dice.one_in(2) => tiles(dice, world),
         _ => query(dice, world),
+    }
+}
+
+/// An edit of a grid, or of the suspended region.
+fn tiles(dice: &mut Dice, world: &World) -> Command {
+    let size = dice.size();
+    let min = dice.place(world, size);
+    let Some(grid) = world.grids().get(dice.below(2)) else { return Command::AddGrid { min, cell: size } };
+    let (id, at) = (grid.id(), grid.cell_at(min).unwrap_or([i32::MAX; 2]));
+    match dice.below(8) {
+        0 => dice.pick([Command::RemoveGrid { grid: id }, Command::ResumeRegion { min, size }]),
+        1 => Command::SuspendRegion { min, size },
+        choice if choice == 2 || grid.kinds().is_empty() => {
+            let mut kind = Body::fixed([0, 0], grid.cell_size());
+            alter(dice, world, &mut kind);
+            Command::AddCellKind { grid: id, kind }
+        }
+        _ => {
+            let count = dice.pick([[1, 1], [5, 1], [2, 3], [0, 1]]);
+            Command::SetCells { grid: id, at, count, kind: dice.pick([Some(0), None, Some(1), Some(2)]) }
+        }
     }
 }
 

@@ -114,7 +114,7 @@ fn bad_settings_are_named() {
     assert_refused(r#"{"format": 1, "tick_rate": 0}"#, &["tick_rate"]);
     assert_refused(r#"{"format": 1, "gravity": null}"#, &["gravity"]);
     assert_refused(r#"{"format": 1, "bounds": {"min": [0, 0], "size": [0, 1]}}"#, &["bounds", "size"]);
-    assert_refused(r#"{"format": 1, "bounds": [[1, 1], [9, 9]]}"#, &["`bounds` as an object"]);
+    assert_refused(r#"{"format": 1, "bounds": [[1, 1], [9, 9]]}"#, &["bounds", "a box as an object"]);
     assert_refused(r#"{"format": 1, "bodies": [], "bodies": []}"#, &["duplicate"]);
     assert_refused(r#"{"format": 1, "gravty": [0, 1]}"#, &["gravty"]);
     assert_refused(r#"{"bodies": []}"#, &["format"]);

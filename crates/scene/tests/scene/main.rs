@@ -2,6 +2,7 @@
 
 mod action;
 mod bad_input;
+mod grids;
 mod manual;
 mod reading;
 mod scripts;

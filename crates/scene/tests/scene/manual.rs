@@ -3,7 +3,7 @@
 use jostle_scene::Scene;
 use serde_json::json;
 
-use crate::support::{ACTION, CROWDS, FORMAT_1, play};
+use crate::support::{ACTION, CROWDS, FORMAT_1, GRIDS, TERRAIN, play};
 
 fn page() -> String {
     std::fs::read_to_string("../../docs/scenes.md").unwrap()
@@ -16,6 +16,7 @@ fn vocabulary() -> Vec<String> {
         (json!({"bounds": {"?": 0}}), "has the keys "),
         (json!({"bodies": [{"chase": {"?": 0}}]}), "has the keys "),
         (json!({"bodies": [{"?": 0}]}), "has the keys "),
+        (json!({"grids": [{"?": 0}]}), "has the keys "),
         (json!({"script": [{"?": 0}]}), "has the keys "),
         (json!({"script": [{"tick": 1, "do": "?"}]}), "is one of "),
     ];
@@ -31,7 +32,7 @@ fn vocabulary() -> Vec<String> {
 
 #[test]
 fn the_fixtures_and_the_page_have_every_key_and_command() {
-    let (page, fixtures) = (page(), [FORMAT_1, CROWDS, ACTION].concat());
+    let (page, fixtures) = (page(), [FORMAT_1, CROWDS, ACTION, GRIDS, TERRAIN].concat());
     for word in vocabulary() {
         assert!(fixtures.contains(&format!("\"{word}\"")), "the fixtures lack `{word}`");
         assert!(page.contains(&format!("`{word}`")), "the page lacks `{word}`");

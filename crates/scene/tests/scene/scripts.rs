@@ -12,7 +12,8 @@ fn every_command_of_format_1_runs_and_answers() {
     else {
         panic!("wanted seven answers, got {}", answers[0])
     };
-    assert_eq!(ray, &json!({"body": "floor", "user": 0, "side": "+y", "fraction": 0.25, "point": [0.5, 0]}));
+    let hit = json!({"body": "floor", "user": 0, "side": "+y", "normal": [0, 1], "fraction": 0.25, "point": [0.5, 0]});
+    assert_eq!(ray, &hit);
     assert_eq!([&ray_all[0]["body"], &ray_all[1]["body"]], ["hero", "floor"]);
     assert_eq!((&cast["fraction"], cast_all), (&json!(0.5), &json!([])));
     assert_eq!((overlap, point), (&json!(["floor", "goal", "hero"]), &json!([7])));
@@ -126,7 +127,10 @@ fn an_event_calls_a_removed_body_by_its_name() {
     let mut scene = scene(bodies, json!([{"tick": 2, "do": "remove", "body": "a"}]));
     play(&mut scene, 2);
     let event = Event::new(&scene.world.events().next().unwrap(), scene.director.names());
-    let end = json!({"kind": "end", "body": "wall", "other": "a", "side": "-x", "user": 0, "other_user": 5});
+    let mut end =
+        json!({"kind": "end", "body": "wall", "other": "a", "side": "-x", "user": 0, "other_user": 5});
+    assert_eq!(serde_json::from_value::<Event>(end.clone()).unwrap().normal, [0.0; 2]);
+    end["normal"] = json!([1, 0]);
     assert_eq!(json!(event), end);
     assert_eq!(serde_json::from_value::<Event>(end).unwrap(), event);
 }

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 pub(crate) const FORMAT_1: &str = include_str!("../fixtures/format-1.json");
 pub(crate) const CROWDS: &str = include_str!("../fixtures/crowds.json");
 pub(crate) const ACTION: &str = include_str!("../fixtures/action.json");
+pub(crate) const GRIDS: &str = include_str!("../fixtures/grids.json");
+pub(crate) const TERRAIN: &str = include_str!("../fixtures/terrain.json");
 
 pub(crate) fn scene(bodies: Value, script: Value) -> Scene {
     Scene::parse(&json!({"format": 1, "bodies": bodies, "script": script}).to_string()).unwrap()

@@ -1,4 +1,4 @@
-//! Where bodies live. Each is in one of three places: static, asleep, or among the movers.
+//! Where bodies live. Each is static, with a record or as a cell of a grid; asleep; or among the movers.
 
 mod bodies;
 mod collider;

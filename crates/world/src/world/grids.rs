@@ -118,8 +118,10 @@ impl World {
         count: [u32; 2],
         kinds: &[Option<u16>],
     ) -> Result<(), Error> {
-        let (rect, cells) = (Rect::new(at, count), f64::from(count[0]) * f64::from(count[1]));
-        limits::number("the number of kinds, one for each cell,", kinds.len() as f64, cells, cells)?;
+        let (rect, cells) = (Rect::new(at, count), u64::from(count[0]) * u64::from(count[1]));
+        if cells != kinds.len() as u64 {
+            return Err(Error::UnequalCells { cells, kinds: kinds.len() });
+        }
         if !rect.is_empty() {
             self.grid(grid)?.layout.check(rect)?;
         }

@@ -1,4 +1,4 @@
-use jostle::{Body, Checkpoint, Filter, World};
+use jostle::{Body, Checkpoint, DVec2, Filter, Kind, World};
 
 use crate::random::{self, assert_same_future, edit, for_seeds, play};
 
@@ -106,4 +106,56 @@ fn static_and_sleeping_bodies_are_shared() {
         world.step();
     });
     assert!(change.bytes_total < 50_000, "{change:?}");
+}
+
+#[test]
+fn short_rollbacks_over_edits_of_walls_and_cells_leave_nothing_stale() {
+    for_seeds(24, |seed, rng| {
+        let (mut world, mut checkpoint) = (random::world(seed, World::builder()), Checkpoint::default());
+        for _ in 0..40 {
+            world.checkpoint_into(&mut checkpoint);
+            let mut kept = world.clone();
+            // These leave the movers as they are numbered, so a restore keeps what is cached for them.
+            for _ in 0..rng.u8(1..4) {
+                let min = random::pair(rng, 0.0, random::SIDE) * DVec2::new(1.0, 0.2);
+                let walls =
+                    Vec::from_iter(world.bodies().filter(|it| it.kind() == Kind::Static).map(|it| it.id()));
+                match (rng.u8(..4), world.grids().first().map(|grid| (grid.id(), grid.cell_at(min).unwrap())))
+                {
+                    (0, _) => drop(world.spawn(Body::fixed(min, [2, 1]).friction(rng.f64()))),
+                    (1, _) if !walls.is_empty() => drop(world.remove(random::pick(rng, &walls))),
+                    (_, Some((grid, at))) => drop(world.set_cells(grid, at, [3, 2], rng.bool().then_some(0))),
+                    _ => {}
+                }
+                world.step();
+            }
+            let later = world.checkpoint();
+            world.restore(&checkpoint);
+            if rng.u8(..4) == 0 {
+                world.restore(&later);
+                kept = World::from_snapshot(&later.snapshot()).unwrap();
+            }
+            assert_same_future(&mut world, &mut kept, seed, rng.u32(1..5));
+        }
+    });
+}
+
+#[test]
+fn an_edit_after_a_checkpoint_copies_little_of_a_large_level() {
+    let mut world = World::default();
+    let walls = Vec::from_iter((0..20_000).map(|x| world.spawn(Body::fixed([x, 2000], [1, 1])).unwrap()));
+    let grid = world.add_grid([0, 0], [1, 1]).unwrap();
+    let rock = world.add_cell_kind(grid, Body::fixed([0, 0], [1, 1])).ok();
+    world.set_cells(grid, [0, 0], [2000, 1000], rock).unwrap();
+    world.step();
+    let (checkpoint, hash) = (world.checkpoint(), world.hash());
+    let change = allocation_counter::measure(|| {
+        world.remove(walls[5]).unwrap();
+        world.teleport(walls[9], [0, 3000]).unwrap();
+        world.set_cell(grid, [700, 700], None).unwrap();
+        world.step();
+    });
+    assert!(change.bytes_total < 20_000, "{change:?}");
+    world.restore(&checkpoint);
+    assert_eq!((world.hash(), world.len()), (hash, walls.len()));
 }

@@ -32,3 +32,18 @@ fn names_each_body_and_field() {
     ];
     assert_eq!(lines, expected);
 }
+
+#[test]
+fn names_the_cells_kinds_and_regions_that_differ() {
+    let mut world = World::default();
+    let grid = world.add_grid([0, 0], [1, 1]).unwrap();
+    let rock = world.add_cell_kind(grid, Body::fixed([0, 0], [1, 1])).ok();
+    let mut other = world.clone();
+    other.set_cells(grid, [3, -4], [2, 1], rock).unwrap();
+    assert_eq!(world.diff(&other)[0].to_string(), "body at (3, -4) in grid 0: cell: None != Some(0)");
+    other.add_cell_kind(grid, Body::fixed([0, 0], [1, 1])).unwrap();
+    other.suspend_region([0, 0], [9, 9]).unwrap();
+    other.add_grid([0, 0], [1, 1]).unwrap();
+    let fields = Vec::from_iter(world.diff(&other).into_iter().map(|difference| difference.field));
+    assert_eq!(fields, ["suspended_region", "grids", "kinds", "cell"]);
+}

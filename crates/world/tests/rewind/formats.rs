@@ -117,3 +117,34 @@ fn opens_a_snapshot_of_version_2_with_slopes() {
         world.step();
     }
 }
+
+/// What version 2 added for grids. The recording has each of those edits, and the snapshot is of where it ends.
+fn dig(world: &mut World) -> Result<(), Error> {
+    let [gone, grid] = [world.add_grid([0, 0], [1, 1])?, world.add_grid([0.5, -2.0], [1, 2])?];
+    world.remove_grid(gone)?;
+    let rock = world.add_cell_kind(grid, Body::fixed([0, 0], [1, 2]).user(7).friction(0.5))?;
+    let ramp = world.add_cell_kind(grid, Body::fixed([0, 1], [1, 1]).slope(Slope::NegXPosY))?;
+    world.set_cells(grid, [-20, -20], [40, 21], Some(rock))?;
+    world.write_cells(grid, [5, 0], [3, 1], &[None, Some(ramp), Some(ramp)])?;
+    world.spawn(Body::dynamic([0.5, 0.0], [1, 1]).events())?;
+    world.spawn(Body::dynamic([32, 9], [1, 1]).velocity([1, 0]).time_scale(2))?;
+    world.suspend_region([30, 0], [20, 20])?;
+    world.resume_region([40, 0], [20, 20])?;
+    world.step();
+    Ok(())
+}
+
+#[test]
+fn opens_files_of_version_2_with_grids() {
+    let (mut made, file) = (World::default(), include_bytes!("fixtures/version-2-grids.snapshot"));
+    dig(&mut made).unwrap();
+    let mut replay = Replay::new(include_bytes!("fixtures/version-2-grids.recording")).unwrap();
+    assert!(matches!(replay.step(), Ok(true) | Err(Error::Diverged { tick: Tick(1), .. })));
+    let loaded = World::from_snapshot(file).unwrap();
+    assert_eq!(loaded.snapshot(), file);
+    for world in [&loaded, replay.world()] {
+        assert_eq!(world.diff(&made), []);
+        assert_eq!(world.events().next().unwrap().other.cell().unwrap().at, [0, 0]);
+        assert_eq!(world.body(id(2)).unwrap().to_body().time_scale, 2.0);
+    }
+}

@@ -2,7 +2,7 @@
 //! that is true to its original gets the same ones.
 
 use fastrand::Rng;
-use jostle::{Body, BodyId, Chase, Command, DVec2, Kind, Side, Slope, World, WorldBuilder};
+use jostle::{Body, BodyId, Cell, Chase, Command, DVec2, GridId, Kind, Side, Slope, World, WorldBuilder};
 
 pub(crate) const SIDE: f64 = 24.0;
 
@@ -33,7 +33,36 @@ pub(crate) fn world(seed: u64, builder: WorldBuilder) -> World {
     if !is_calm(seed) {
         start_a_drop(rng, &mut world);
     }
+    if seed % 4 >= 2 {
+        add_ground(rng, &mut world, is_calm(seed));
+    }
     world
+}
+
+/// A grid with a floor, and a few kinds to build with.
+fn add_ground(rng: &mut Rng, world: &mut World, is_calm: bool) {
+    let grid = world.add_grid([16.0, -0.5], [1, 1]).unwrap();
+    (0..4).for_each(|_| _ = world.add_cell_kind(grid, cell_kind(rng, is_calm)).unwrap());
+    world.set_cells(grid, [-12, -1], [24, 2], Some(0)).unwrap();
+}
+
+fn cell_kind(rng: &mut Rng, is_calm: bool) -> Body {
+    let mut kinds = std::iter::repeat_with(|| body(rng, is_calm)).filter(|body| body.kind == Kind::Static);
+    let kind = kinds.next().unwrap();
+    kind.min([0, 0]).size(kind.size.min(DVec2::ONE))
+}
+
+fn grid_command(rng: &mut Rng, grid: GridId, is_calm: bool) -> Command {
+    let (min, size) = (pair(rng, -2.0, SIDE) * DVec2::new(1.0, 0.3), pair(rng, 1.0, 9.0));
+    let (at, count) = ([rng.i32(-18..10), rng.i32(-1..5)], [rng.u32(..5), rng.u32(..3)]);
+    match rng.u8(..30) {
+        0 => Command::AddGrid { min, cell: DVec2::ONE },
+        1 => Command::RemoveGrid { grid },
+        2 | 3 => Command::AddCellKind { grid, kind: cell_kind(rng, is_calm) },
+        4..7 => Command::SuspendRegion { min, size },
+        7..11 => Command::ResumeRegion { min, size: size * 2.0 },
+        _ => Command::SetCells { grid, at, count, kind: rng.bool().then(|| rng.u16(..5)) },
+    }
 }
 
 /// Chance would seldom drop a body through a sinking ledge. This one is slow about it, so that it is caught midway.
@@ -145,6 +174,13 @@ fn time_scale(rng: &mut Rng) -> f64 {
 fn command(rng: &mut Rng, world: &World, is_calm: bool) -> Command {
     let mut ids: Vec<_> = world.bodies().map(|body| body.id()).collect();
     ids.extend(BodyId::new(1));
+    if !world.grids().is_empty() {
+        let grid = world.grids()[rng.usize(..world.grids().len())].id();
+        if rng.bool() {
+            return grid_command(rng, grid, is_calm);
+        }
+        ids.extend((0..4).filter_map(|_| Cell { grid, at: [rng.i32(-12..8), 0] }.id()));
+    }
     let (id, other, fresh) = (pick(rng, &ids), pick(rng, &ids), body(rng, is_calm));
     let now = world.body(id).map_or(fresh, |body| body.to_body());
     let (body, by) = (id, pair(rng, -3.0, 3.0));

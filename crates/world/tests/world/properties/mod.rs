@@ -5,6 +5,7 @@ mod conservation;
 mod determinism;
 mod events;
 mod friction;
+mod grids;
 mod momentum;
 mod queries;
 mod solidity;
