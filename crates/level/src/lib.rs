@@ -2,7 +2,8 @@
 //!
 //! An [`Import`] says, through [`Selector`]s, which parts of a file are solid, one-way, sensors or
 //! spawn points. Reading a file with it gives a [`Level`]. Units are pixels and y points down.
-//! Images are never opened. [`Level::spawn`] puts a level into a [`jostle::World`].
+//! Images are never opened. [`Level::spawn`] puts a level into a [`jostle::World`]. With
+//! [`Import::grid`], its tile layers become tile grids there.
 //!
 //! ```
 //! use jostle_level::{Import, Selector};
@@ -38,6 +39,7 @@ pub use formats::detect::is_map;
 pub use import::Import;
 pub use import::flags::FlagsError;
 pub use map::geometry::ShapeKind;
+pub use output::grid::Grid;
 pub use output::hint::{Hint, Needs};
 pub use output::level::{Level, Piece, Role, SpawnPoint};
 pub use output::scatter::ScatterError;

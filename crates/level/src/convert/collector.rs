@@ -3,11 +3,13 @@
 use glam::DAffine2;
 use jostle::DVec2;
 
+use super::plan::Yield;
 use crate::base::error::Result;
 use crate::base::limits::Quota;
 use crate::map::geometry::{Geometry, ShapeKind, THINNEST};
 use crate::map::{Layer, Map};
 use crate::outline::{self, Budget, Part};
+use crate::output::grid::Grid;
 use crate::output::hint::Hint;
 use crate::output::level::{Level, Piece, Role, SpawnPoint};
 use crate::output::skipped::Skipped;
@@ -18,13 +20,17 @@ pub(super) struct Collector<'a> {
     pub(super) map: &'a Map,
     pub(super) selection: &'a Selection,
     pub(super) pieces: Vec<Piece>,
+    pub(super) grids: Vec<Grid>,
+    /// How many tiles gave pieces as no cell could hold them, and how many as there could be no more grids.
+    pub(super) loose_tiles: usize,
+    pub(super) tiles_past_grids: usize,
     spawn_points: Vec<SpawnPoint>,
     pub(super) skipped: Skipped,
     /// Whether `polygons` would have followed a shape that was skipped or made square.
     pub(super) wants_polygons: bool,
     pub(super) wants_tile_objects: bool,
-    /// The cell sizes of the layers whose tiles gave pieces.
-    pub(super) grids: Vec<DVec2>,
+    /// The cell sizes of the layers whose tiles gave pieces or cells.
+    pub(super) cell_sizes: Vec<DVec2>,
     pub(super) shape_quota: Quota,
     pub(super) box_quota: Quota,
     pub(super) budget: Budget,
@@ -39,11 +45,14 @@ impl<'a> Collector<'a> {
             map,
             selection,
             pieces: Vec::new(),
+            grids: Vec::new(),
+            loose_tiles: 0,
+            tiles_past_grids: 0,
             spawn_points: Vec::new(),
             skipped: Skipped::default(),
             wants_polygons: false,
             wants_tile_objects: false,
-            grids: Vec::new(),
+            cell_sizes: Vec::new(),
             shape_quota: Quota::SHAPES,
             box_quota: Quota::BOXES,
             budget: Budget::FULL,
@@ -67,10 +76,18 @@ impl<'a> Collector<'a> {
         Ok(if parts.is_empty() { Err(kind) } else { Ok(parts) })
     }
 
+    /// Counts what one tile yields against the limit, and among what is skipped.
+    pub(super) fn tally(&mut self, what: Yield) -> Result<()> {
+        if let Yield::Skip(kind) = what {
+            self.skipped.add(kind);
+        }
+        self.shape_quota.spend((!matches!(what, Yield::Cell)).into())
+    }
+
     pub(super) fn add(&mut self, layer: &Layer, Part { bounds, slope, role }: Part, source: Source) {
         // The difference of two floats can fall a hair short.
         let size = bounds.size().max(DVec2::splat(THINNEST));
-        self.pieces.push(Piece { min: bounds.min + layer.offset, size, slope, role, source });
+        self.pieces.push(Piece { min: bounds.min + layer.offset, size, slope, role, user: 0, source });
     }
 
     pub(super) fn spawn(&mut self, layer: &Layer, geometry: &Geometry, source: Source) -> Result<()> {
@@ -87,16 +104,22 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn finish(self) -> Level {
-        let wanted = [(self.wants_polygons, Hint::Polygons), (self.wants_tile_objects, Hint::TileObjects)];
+        let wanted = [
+            (self.wants_polygons, Hint::Polygons),
+            (self.wants_tile_objects, Hint::TileObjects),
+            (self.loose_tiles > 0, Hint::LooseTiles(self.loose_tiles)),
+            (self.tiles_past_grids > 0, Hint::TooManyGrids(self.tiles_past_grids)),
+        ];
         Level {
             pieces: self.pieces,
+            grids: self.grids,
             spawn_points: self.spawn_points,
             skipped: self.skipped,
             picked: Vec::new(),
             picked_one_way: Vec::new(),
             hints: wanted.into_iter().filter_map(|(is_wanted, hint)| is_wanted.then_some(hint)).collect(),
             tile_size: self
-                .grids
+                .cell_sizes
                 .into_iter()
                 .min_by(|a, b| a.x.total_cmp(&b.x))
                 .unwrap_or(self.map.tile_size),

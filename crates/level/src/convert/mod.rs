@@ -2,6 +2,7 @@
 
 pub(crate) mod collect;
 mod collector;
+mod grid;
 mod merge;
 mod objects;
 mod plan;

@@ -57,7 +57,7 @@ fn collect_one(collector: &mut Collector, layer: &Layer, object: &Object) -> Res
                 collector.box_quota.spend(1)?;
                 collector.wants_polygons |= tile.is_some_and(Tile::is_slanted);
                 let (min, size) = (geometry.min() + layer.offset, geometry.size);
-                collector.pieces.push(Piece { min, size, slope: None, role, source });
+                collector.pieces.push(Piece { min, size, slope: None, role, user: 0, source });
                 continue;
             }
         };

@@ -7,9 +7,10 @@ use super::merge::MergeSets;
 use crate::base::error::{Result, Within};
 use crate::map::geometry::ShapeKind;
 use crate::map::rect::Rect;
-use crate::map::tile::Flip;
+use crate::map::tile::{Flip, Tile};
 use crate::map::{Cell, Layer};
 use crate::outline::{self, Part};
+use crate::output::level::Role;
 use crate::select::decision::{Form, Take};
 
 pub(super) struct Plan {
@@ -28,6 +29,18 @@ pub(super) enum Yield {
     /// A part of an outline, from the top left of the cell.
     Part(Part),
     Skip(ShapeKind),
+}
+
+impl Yield {
+    /// What it is for a tile that stands in the box `cell`; `None` if it is skipped.
+    pub(super) fn part(self, tile: &Tile, flip: Flip, cell: Rect, role: Role) -> Option<Part> {
+        match self {
+            Self::Cell => Some(Part { bounds: cell, slope: None, role }),
+            Self::Shape(shape) => Some(Part { bounds: tile.place(shape, flip, cell), slope: None, role }),
+            Self::Part(part) => Some(Part { bounds: part.bounds.moved(cell.min), ..part }),
+            Self::Skip(_) => None,
+        }
+    }
 }
 
 pub(super) struct Plans<'a> {

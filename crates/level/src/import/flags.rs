@@ -74,6 +74,7 @@ impl Import {
                 ("--slope", _) => self.shared.slopes.push(parse(&value()?)?),
                 ("--polygons", None) => self = self.polygons(),
                 ("--tile-objects", None) => self = self.tile_objects(),
+                ("--grid", None) => self = self.grid(),
                 ("--auto", None) => self = self.auto(),
                 _ => {
                     return Err(format!(
@@ -86,8 +87,7 @@ impl Import {
     }
 }
 
-const FLAGS: &str =
-    "--solid, --one-way, --sensor, --spawn, --unmerged, --slope, --polygons, --tile-objects and --auto";
+const FLAGS: &str = "--solid, --one-way, --sensor, --spawn, --unmerged, --slope, --polygons, --tile-objects, --grid and --auto";
 
 fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, String> {
     text.parse().map_err(|error: T::Err| error.to_string())

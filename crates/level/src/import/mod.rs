@@ -104,6 +104,29 @@ impl Import {
         self
     }
 
+    /// Makes a [`Grid`](crate::Grid) of each layer's tiles, so that a game can take out or put in any one of them.
+    ///
+    /// A cell holds one box or slope. A tile with several, or with one that leaves its cell, gives
+    /// [pieces](Level::pieces) that merge with no others, and a [`Hint`](crate::Hint) counts such tiles. So do the tiles of
+    /// the layers that come after 128 grids.
+    ///
+    /// ```
+    /// use jostle::{Filter, World};
+    ///
+    /// let mut world = World::default();
+    /// jostle_level::Import::new().grid().read("tests/fixtures/cave.tmx")?.spawn(&mut world)?;
+    ///
+    /// let hit = world.ray([70, 40], [120, 40], Filter::default())?.unwrap();
+    /// let brick = hit.body.cell().unwrap();
+    /// assert_eq!((brick.at, hit.user), ([5, 2], 3));
+    /// world.set_cell(brick.grid, brick.at, None)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn grid(mut self) -> Self {
+        self.selection.extras.grid = true;
+        self
+    }
+
     /// Takes [`polygons`](Self::polygons) and [`tile_objects`](Self::tile_objects), and has the pick find ledges
     /// and solid objects too. `jostle import` does this unless it [has roles](Self::has_roles).
     ///

@@ -107,6 +107,8 @@ pub(crate) struct Cell {
     /// An index into [`Map::tiles`]. Tiles that their tileset says nothing about share one.
     pub(crate) tile: u32,
     pub(crate) id: u32,
+    /// What its layer's data calls it: in Tiled its global id without the flips, and in LDtk its `id`.
+    pub(crate) number: u32,
     pub(crate) flip: Flip,
 }
 

@@ -33,6 +33,10 @@ pub enum Hint {
     Idle(Selector),
     /// This selector of a slope selects no tile here, and was let pass for the same reason.
     IdleSlope(Selector),
+    /// So many tiles are pieces in spite of [`Import::grid`](crate::Import::grid), as no cell could hold them.
+    LooseTiles(usize),
+    /// So many tiles are pieces in spite of it, as their layers came after the 128 grids that a world can have.
+    TooManyGrids(usize),
 }
 
 /// What a selector needs beside it to take all that it selects in its true shape.
@@ -76,8 +80,22 @@ impl fmt::Display for Hint {
             ),
             Self::Idle(selector) => write!(f, "`{selector}` selects nothing in this map"),
             Self::IdleSlope(selector) => write!(f, "`{selector}` selects no tile to make a slope of in this map"),
+            Self::LooseTiles(count) => write!(
+                f,
+                "kept {} out of the grids, as static bodies: a cell holds one box or slope, which lies within it",
+                tiles(*count)
+            ),
+            Self::TooManyGrids(count) => write!(
+                f,
+                "kept {} out of the grids, as static bodies: a world has at most 128 grids, and --level reads one level",
+                tiles(*count)
+            ),
         }
     }
+}
+
+fn tiles(count: usize) -> String {
+    format!("{count} tile{}", if count == 1 { "" } else { "s" })
 }
 
 /// As one word of a shell, even for a layer called `Bob's wall`.

@@ -2,6 +2,7 @@
 
 use jostle::{DVec2, Slope};
 
+use super::grid::Grid;
 use super::hint::Hint;
 use super::skipped::Skipped;
 use super::source::Source;
@@ -14,6 +15,7 @@ use crate::map::geometry::turn;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {
     pub(crate) pieces: Vec<Piece>,
+    pub(crate) grids: Vec<Grid>,
     pub(crate) spawn_points: Vec<SpawnPoint>,
     pub(crate) skipped: Skipped,
     pub(crate) picked: Vec<Selector>,
@@ -23,9 +25,14 @@ pub struct Level {
 }
 
 impl Level {
-    /// Every box and slope, layer by layer. Pieces may overlap.
+    /// Every box and slope that is in no [grid](Self::grids), layer by layer. Pieces may overlap.
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces
+    }
+
+    /// With [`Import::grid`](crate::Import::grid), a grid for each layer that has a tile to put in one.
+    pub fn grids(&self) -> &[Grid] {
+        &self.grids
     }
 
     /// Every spawn point, in the order of the file.
@@ -53,7 +60,7 @@ impl Level {
         &self.hints
     }
 
-    /// The width and height of a grid cell. Where layers differ, the finest that gave pieces counts.
+    /// The width and height of a grid cell. Where layers differ, the finest that gave pieces or cells counts.
     pub fn tile_size(&self) -> DVec2 {
         self.tile_size
     }
@@ -71,6 +78,9 @@ pub struct Piece {
     pub slope: Option<Slope>,
     /// What it does to bodies.
     pub role: Role,
+    /// The `user` of its body. With [`Import::grid`](crate::Import::grid), that of a layer's tile is its global id in
+    /// Tiled, without the flips, and its IntGrid value or its id in LDtk. Otherwise it is 0.
+    pub user: u64,
     /// Where it came from, and its custom properties.
     pub source: Source,
 }

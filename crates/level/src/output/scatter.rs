@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use jostle::{Body, DVec2, Side};
 
+use super::grid::Grid;
 use super::level::{Level, Piece, Role};
 
 /// Slots to a tile, and tiles of sky above each level, in order of preference: large boxes indoors come first.
@@ -79,11 +80,12 @@ struct FreeSpace {
 
 impl FreeSpace {
     fn new(level: &Level, pitch: f64, sky: f64) -> Self {
-        let solids = || level.pieces.iter().filter(|piece| piece.role != Role::Sensor);
+        let all = || level.pieces.iter().cloned().chain(level.grids.iter().flat_map(Grid::pieces));
+        let solids = || all().filter(|piece| piece.role != Role::Sensor);
         let covered = |[from, to]: [f64; 2]| (from / pitch).floor() as i64..(to / pitch).ceil() as i64;
         let mut tops = HashMap::new();
         for piece in solids() {
-            let top = tops.entry(piece.source.level()).or_insert(f64::INFINITY);
+            let top = tops.entry(piece.source.level.clone()).or_insert(f64::INFINITY);
             *top = piece.min[1].min(*top);
         }
 
@@ -91,7 +93,7 @@ impl FreeSpace {
         let mut crossings = Vec::new();
         for piece in solids() {
             let columns = covered([piece.min.x, piece.min.x + piece.size.x]);
-            let highest = ((tops[&piece.source.level()] - sky) / pitch).ceil() as i64;
+            let highest = ((tops[&piece.source.level] - sky) / pitch).ceil() as i64;
             let used =
                 (columns.start + (-columns.start).rem_euclid(stride)..columns.end).step_by(stride as usize);
             crossings.extend(used.map(|column| {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::map::metadata::{Metadata, merged};
+use crate::map::{Cell, Layer, Map};
 
 /// The tile or object behind a [`Piece`](crate::Piece) or a [`SpawnPoint`](crate::SpawnPoint).
 ///
@@ -30,6 +31,17 @@ pub struct Source {
 }
 
 impl Source {
+    pub(crate) fn of_tile(map: &Map, layer: &Layer, cell: &Cell) -> Self {
+        Self {
+            level: layer.level.clone(),
+            layer: Arc::clone(&layer.meta),
+            meta: Arc::clone(&map.tile(cell).meta),
+            cell: Some(cell.at),
+            tile_id: Some(cell.id),
+            object_id: None,
+        }
+    }
+
     /// The name of the LDtk level, or of the map in a Tiled world.
     pub fn level(&self) -> Option<&str> {
         self.level.as_deref()

@@ -21,6 +21,7 @@ pub(crate) struct Selection {
 pub(crate) struct Extras {
     pub(crate) polygons: bool,
     pub(crate) tile_objects: bool,
+    pub(crate) grid: bool,
     /// The pick also follows the sure clues.
     pub(crate) clues: bool,
 }

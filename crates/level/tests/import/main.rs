@@ -2,6 +2,7 @@
 
 mod auto;
 mod bad_input;
+mod grids;
 mod ldtk;
 mod marks;
 mod memory;

@@ -111,7 +111,7 @@ impl LdtkReader<'_> {
             let at = tile.px.map(|px| (px.0 / grid_size + 0.5).floor() as i32);
             let flip = Flip { diagonal: false, mirror: [1, 2].map(|bit| tile.flips.0 & bit != 0) };
             let index = self.catalog.picture(written.tileset_uid.map(|uid| uid.0), tile.id.0);
-            cells.push(Cell { at, tile: index, id: tile.id.0, flip });
+            cells.push(Cell { at, tile: index, id: tile.id.0, number: tile.id.0, flip });
         }
         let offset =
             [written.total_offset_x.or(written.px_offset_x), written.total_offset_y.or(written.px_offset_y)];
@@ -137,7 +137,7 @@ impl LdtkReader<'_> {
                 self.tile_quota.spend(1)?;
                 let at = [index % written.columns.0, index / written.columns.0].map(|it| it as i32);
                 let tile = self.catalog.value(&written.identifier, value);
-                cells.push(Cell { at, tile, id: value, flip: Flip::default() });
+                cells.push(Cell { at, tile, id: value, number: value, flip: Flip::default() });
             }
             Ok(())
         };

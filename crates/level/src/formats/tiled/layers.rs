@@ -141,7 +141,8 @@ impl<'a> TiledReader<'a> {
         layer.capacity += count;
         layer.cells.extend(filled.map(|(index, gid)| {
             let Shown { tile, id, flip } = gid_map.find(gid);
-            Cell { at: [x + (index % width) as i32, y + (index / width) as i32], tile, id, flip }
+            let at = [x + (index % width) as i32, y + (index / width) as i32];
+            Cell { at, tile, id, number: gid.number(), flip }
         }));
         Ok(())
     }
