@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 use jostle::{Body, BodyId, DVec2, World};
-use jostle_level::{Import, Level, Piece, Selector, SpawnPoint, TileSlope};
+use jostle_level::{Grid, Import, Level, Piece, Selector, SpawnPoint, TileSlope};
 use jostle_scene::Scene;
 
 use crate::terminal::note;
@@ -50,6 +50,9 @@ pub(crate) struct MapOptions {
     /// Both of those, and pick ledges and solid objects too [default: on if no selector is given, except to --slope]
     #[arg(long)]
     auto: bool,
+    /// Make a tile grid of each layer's tiles, so that `set_cells` can change any one
+    #[arg(long)]
+    grid: bool,
     /// A file of these flags, for all of a game's maps
     #[arg(long, value_name = "F")]
     selectors: Option<PathBuf>,
@@ -88,6 +91,9 @@ impl MapOptions {
         if self.tile_objects {
             import = import.tile_objects();
         }
+        if self.grid {
+            import = import.grid();
+        }
         Ok(if self.auto || !import.has_roles() { import.auto() } else { import })
     }
 }
@@ -106,7 +112,7 @@ fn report(level: &Level) {
     if level.hints().len() > MOST_HINTS {
         note(format_args!("and {} more hints", level.hints().len() - MOST_HINTS));
     }
-    if level.pieces().is_empty() {
+    if level.pieces().is_empty() && level.grids().is_empty() {
         note("warning: the selectors gave no boxes");
     }
 }
@@ -118,8 +124,13 @@ fn scene(level: &Level, dropped: Option<Dropped>) -> Result<Scene> {
 
     let mut builder = World::builder().gravity([0.0, GRAVITY * tile]);
     if !boxes.is_empty() {
-        let everything =
-            level.pieces().iter().map(Piece::to_body).chain(markers.iter().chain(&boxes).copied());
+        let cells = level.grids().iter().flat_map(Grid::pieces).map(|piece| piece.to_body());
+        let everything = level
+            .pieces()
+            .iter()
+            .map(Piece::to_body)
+            .chain(cells)
+            .chain(markers.iter().chain(&boxes).copied());
         let (min, max) = everything.fold((DVec2::MAX, DVec2::MIN), |(min, max), body| {
             (min.min(body.min), max.max(body.min + body.size))
         });
@@ -128,6 +139,9 @@ fn scene(level: &Level, dropped: Option<Dropped>) -> Result<Scene> {
     let mut scene = Scene::from(builder.build()?);
 
     let pieces = level.spawn(&mut scene.world)?;
+    for (id, name) in pieces.grids() {
+        scene.director.set_grid_name(&scene.world, id, name)?;
+    }
     let mut namer = Namer::default();
     for (point, marker) in level.spawn_points().iter().zip(markers) {
         let id = scene.world.spawn(marker)?;

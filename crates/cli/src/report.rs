@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use jostle::World;
+use jostle::{TileGrid, World};
 use serde::{Serialize, Serializer};
 
 /// The time of each step so far, and the total of each phase.
@@ -29,6 +29,8 @@ impl Timings {
 #[derive(Serialize)]
 pub(crate) struct Report {
     pub(crate) bodies: usize,
+    #[serde(flatten)]
+    pub(crate) cells: Cells,
     pub(crate) ticks: usize,
     pub(crate) threads: usize,
     pub(crate) hash: Hash,
@@ -57,6 +59,7 @@ impl Report {
         };
         Self {
             bodies: world.len(),
+            cells: Cells::of(world),
             ticks: steps.len(),
             threads: rayon::current_num_threads(),
             hash: Hash(world.hash()),
@@ -74,7 +77,8 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Spread { mean, p50, p99, max } = self.step_ms;
-        writeln!(f, "bodies   {}\nticks    {}\nthreads  {}", self.bodies, self.ticks, self.threads)?;
+        let Self { bodies, cells, ticks, threads, .. } = self;
+        writeln!(f, "bodies   {bodies}\n{cells}ticks    {ticks}\nthreads  {threads}")?;
         writeln!(f, "step     {mean:.3} ms (median {p50:.3}, 99th percentile {p99:.3}, slowest {max:.3})")?;
         let width = self.phases_ms.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
         for (name, ms) in &self.phases_ms {
@@ -87,6 +91,25 @@ impl fmt::Display for Report {
 
 fn as_object<S: Serializer>(pairs: &[(&str, f64)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().copied())
+}
+
+/// How many cells are filled, as a key or a line of a summary. A world with no grid has neither.
+#[derive(Serialize)]
+pub(crate) struct Cells {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cells: Option<usize>,
+}
+
+impl Cells {
+    pub(crate) fn of(world: &World) -> Self {
+        Self { cells: world.grids().iter().map(TileGrid::len).reduce(|a, b| a + b) }
+    }
+}
+
+impl fmt::Display for Cells {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cells.map_or(Ok(()), |cells| writeln!(f, "cells    {cells}"))
+    }
 }
 
 /// A world's hash as 16 hex digits. In JSON it is a string, as many readers keep only 53 bits of a number.

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use jostle::Difference;
+use jostle::{BodyId, Cell, Difference};
 use jostle_scene::Scene;
 
 #[derive(clap::Args)]
@@ -36,7 +36,12 @@ pub(crate) fn main(args: &Args) -> Result<()> {
 fn print(differences: &[Difference], scenes: &[Scene; 2]) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     for Difference { body, field, values: [first, second], .. } in differences {
-        if let Some(id) = *body {
+        if let Some(Cell { grid, at: [x, y] }) = body.and_then(BodyId::cell) {
+            match scenes.iter().find_map(|scene| scene.director.names().grid_name(grid)) {
+                Some(name) => write!(out, "grid {grid} {name:?} at [{x}, {y}]: ")?,
+                None => write!(out, "grid {grid} at [{x}, {y}]: ")?,
+            }
+        } else if let Some(id) = *body {
             match scenes.iter().find_map(|scene| scene.director.names().name(id)) {
                 Some(name) => write!(out, "body {id} {name:?}: ")?,
                 None => write!(out, "body {id}: ")?,

@@ -14,6 +14,7 @@ Examples:
   jostle import level.tmx > level.json
   jostle import level.tmx --solid layer:Ground --one-way class:plank --spawn name:hero
   jostle import level.tmx --solid layer:Ground --polygons --slope tile:1=0,0.5 --slope tile:2=0.5,1
+  jostle import level.tmx --grid
   jostle import world.ldtk --level Cave --solid layer:Collisions=1 --out cave.json")]
 pub(crate) struct Args {
     /// A Tiled map or world, or an LDtk project

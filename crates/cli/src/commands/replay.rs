@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::effort::Effort;
 use crate::output::Outputs;
-use crate::report::Hash;
+use crate::report::{Cells, Hash};
 use crate::terminal::{is_closed_pipe, note};
 
 #[derive(clap::Args)]
@@ -43,6 +43,8 @@ pub(crate) struct Args {
 #[derive(Serialize)]
 struct Summary {
     bodies: usize,
+    #[serde(flatten)]
+    cells: Cells,
     ticks: u64,
     hash: Hash,
     complete: bool,
@@ -90,18 +92,24 @@ pub(crate) fn main(args: &Args) -> Result<()> {
 
     let (world, complete) = (replay.world(), replay.has_ended());
     let first_difference = replay.first_difference().map(|tick| tick.0);
-    let summary =
-        Summary { bodies: world.len(), ticks: played?, hash: Hash(world.hash()), complete, first_difference };
+    let summary = Summary {
+        bodies: world.len(),
+        cells: Cells::of(world),
+        ticks: played?,
+        hash: Hash(world.hash()),
+        complete,
+        first_difference,
+    };
     if !complete && args.ticks != Some(summary.ticks) {
         note("note: the recording has no end; it was cut off, or is still being written");
     }
     if args.json {
         return Ok(writeln!(console, "{}", serde_json::to_string(&summary)?)?);
     }
-    let Summary { bodies, ticks, hash, .. } = summary;
+    let Summary { bodies, cells, ticks, hash, .. } = summary;
     let verdict = first_difference
         .map_or("all as recorded".to_owned(), |tick| format!("the first to differ is tick {tick}"));
-    Ok(writeln!(console, "bodies   {bodies}\nticks    {ticks}, {verdict}\nhash     {hash}")?)
+    Ok(writeln!(console, "bodies   {bodies}\n{cells}ticks    {ticks}, {verdict}\nhash     {hash}")?)
 }
 
 /// Reads no more than the start of what is not a recording, as it might be endless.

@@ -5,6 +5,7 @@ mod completions;
 mod endings;
 mod examples;
 mod files;
+mod grids;
 mod maps;
 mod pictures;
 mod rewind;

@@ -8,8 +8,7 @@ use jostle::World;
 use jostle_scene::Scene;
 use jostle_scene::json::Answer;
 
-use super::camera::Camera;
-use super::canvas;
+use super::painter::Painter;
 use super::palette::{self, UNCHANGED};
 use crate::output::Output;
 use crate::recorders::Recorder;
@@ -23,7 +22,7 @@ const LAST_DELAY: u16 = 150;
 /// Draws every few ticks, from a camera that frames the first.
 pub(crate) struct Animation {
     encoder: Encoder<Output>,
-    camera: Camera,
+    painter: Painter,
     ticks_a_frame: u64,
     ticks_since_frame: u64,
     /// Hundredths of a second a frame.
@@ -36,8 +35,9 @@ pub(crate) struct Animation {
 
 impl Animation {
     pub(crate) fn start(output: Output, pixels: u16, world: &World, ticks: u64) -> Result<Self> {
-        let camera = Camera::framing(world, pixels);
-        let mut encoder = Encoder::new(output, camera.size[0], camera.size[1], &palette::bytes())?;
+        let mut painter = Painter::framing(world, pixels);
+        let size = painter.size();
+        let mut encoder = Encoder::new(output, size[0], size[1], &palette::bytes())?;
         encoder.set_repeat(Repeat::Infinite)?;
 
         let smooth = (world.tick_rate() / MAX_FRAMES_A_SECOND).ceil() as u64;
@@ -45,14 +45,14 @@ impl Animation {
         // Real time, unless that would be a slide show.
         let delay = (100.0 * ticks_a_frame as f64 / world.tick_rate()).round().min(10.0) as u16;
 
-        let shown = canvas::draw(world, &camera);
-        let pending = frame(&camera, shown.clone(), delay);
-        Ok(Self { encoder, camera, ticks_a_frame, ticks_since_frame: 0, delay, shown, pending })
+        let shown = painter.draw(world);
+        let pending = frame(size, shown.clone(), delay);
+        Ok(Self { encoder, painter, ticks_a_frame, ticks_since_frame: 0, delay, shown, pending })
     }
 
     fn add_frame(&mut self, world: &World) -> Result<()> {
         self.ticks_since_frame = 0;
-        let pixels = canvas::draw(world, &self.camera);
+        let pixels = self.painter.draw(world);
         if pixels == self.shown {
             self.pending.delay += self.delay;
             return Ok(());
@@ -60,14 +60,14 @@ impl Animation {
         let changes =
             pixels.iter().zip(&self.shown).map(|(&new, &old)| if new == old { UNCHANGED } else { new });
         self.encoder.write_frame(&self.pending)?;
-        self.pending = frame(&self.camera, changes.collect(), self.delay);
+        self.pending = frame(self.painter.size(), changes.collect(), self.delay);
         self.shown = pixels;
         Ok(())
     }
 }
 
-fn frame(camera: &Camera, pixels: Vec<u8>, delay: u16) -> Frame<'static> {
-    let whole = Frame::from_indexed_pixels(camera.size[0], camera.size[1], pixels, Some(UNCHANGED));
+fn frame([width, height]: [u16; 2], pixels: Vec<u8>, delay: u16) -> Frame<'static> {
+    let whole = Frame::from_indexed_pixels(width, height, pixels, Some(UNCHANGED));
     Frame { delay, dispose: DisposalMethod::Keep, ..whole }
 }
 

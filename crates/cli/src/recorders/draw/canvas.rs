@@ -1,38 +1,57 @@
-//! Bodies as pixels.
+//! Boxes and slopes as pixels.
 
 use std::ops::Range;
 
-use jostle::{Kind, World};
-
 use super::camera::Camera;
-use super::palette::{self, BACKGROUND, Paint};
+use super::palette::{Paint, UNCHANGED};
 
 /// A box that is narrower than this many pixels has no room for edges on both sides.
 const FULL_EDGE: i64 = 8;
 
-/// The world as an index into the palette for each pixel, row by row.
-pub(super) fn draw(world: &World, camera: &Camera) -> Vec<u8> {
-    let [width, height] = camera.size.map(usize::from);
-    let mut canvas = Canvas { width, height, pixels: vec![BACKGROUND; width * height] };
-    let (statics, movers): (Vec<_>, Vec<_>) = world.bodies().partition(|body| body.kind() == Kind::Static);
-    for body in statics.iter().chain(&movers) {
-        let (place, described) = (camera.project(body.aabb()), body.to_body());
-        let paint = palette::paint(body.id(), &described);
-        match described.slope {
-            Some(slope) => canvas.draw_slope(place, camera.facing(slope), paint),
-            None => canvas.draw_box(place, paint),
-        }
-    }
-    canvas.pixels
-}
-
-struct Canvas {
-    width: usize,
-    height: usize,
+pub(super) struct Canvas {
+    size: [i64; 2],
+    /// The columns and rows that may be drawn on.
+    clip: [Range<i64>; 2],
+    /// Indices into the palette, row by row.
     pixels: Vec<u8>,
 }
 
 impl Canvas {
+    pub(super) fn new(camera: &Camera, color: u8) -> Self {
+        let pixels = vec![color; camera.size.map(usize::from).iter().product()];
+        Self { size: camera.size.map(i64::from), clip: camera.whole(), pixels }
+    }
+
+    pub(super) fn into_pixels(self) -> Vec<u8> {
+        self.pixels
+    }
+
+    /// Wipes a part, and keeps all drawing to it from now on. Returns those of its columns and rows that the picture has.
+    pub(super) fn start_over(
+        &mut self,
+        [columns, rows]: [Range<i64>; 2],
+        color: u8,
+    ) -> Option<[Range<i64>; 2]> {
+        self.clip = [cut(&columns, &(0..self.size[0])), cut(&rows, &(0..self.size[1]))];
+        self.fill(&columns, &rows, color);
+        (!self.clip.iter().any(Range::is_empty)).then(|| self.clip.clone())
+    }
+
+    /// Takes the pixels of a canvas of the same size, but for those that are [`UNCHANGED`].
+    pub(super) fn overlay(&mut self, sheet: &Self) {
+        for (pixel, &over) in self.pixels.iter_mut().zip(&sheet.pixels) {
+            *pixel = if over == UNCHANGED { *pixel } else { over };
+        }
+    }
+
+    /// Draws a box, or the slope in it that [faces](Camera::facing) some way.
+    pub(super) fn draw(&mut self, place: [Range<i64>; 2], facing: Option<[bool; 2]>, paint: Paint) {
+        match facing {
+            Some(facing) => self.draw_slope(place, facing, paint),
+            None => self.draw_box(place, paint),
+        }
+    }
+
     fn draw_box(&mut self, [columns, rows]: [Range<i64>; 2], Paint { fill, edge }: Paint) {
         let narrower = (columns.end - columns.start).min(rows.end - rows.start);
         if let Some(fill) = fill {
@@ -62,7 +81,7 @@ impl Canvas {
             }
         };
         let has_edges = width.min(height) >= 3 || paint.fill.is_none();
-        for row in rows.start.max(0)..rows.end.min(self.height as i64) {
+        for row in cut(&rows, &self.clip[1]) {
             let nth = if down { rows.end - row } else { row - rows.start + 1 };
             let (line, end) = (row..row + 1, length(nth));
             if let Some(fill) = paint.fill {
@@ -78,11 +97,14 @@ impl Canvas {
     }
 
     fn fill(&mut self, columns: &Range<i64>, rows: &Range<i64>, color: u8) {
-        let cut = |range: &Range<i64>, most: usize| {
-            range.start.clamp(0, most as i64) as usize..range.end.clamp(0, most as i64) as usize
-        };
-        for row in cut(rows, self.height) {
-            self.pixels[row * self.width..][cut(columns, self.width)].fill(color);
+        let columns = cut(columns, &self.clip[0]);
+        for row in cut(rows, &self.clip[1]) {
+            self.pixels[(row * self.size[0]) as usize..][columns.start as usize..columns.end as usize]
+                .fill(color);
         }
     }
+}
+
+fn cut(range: &Range<i64>, to: &Range<i64>) -> Range<i64> {
+    range.start.clamp(to.start, to.end)..range.end.clamp(to.start, to.end)
 }

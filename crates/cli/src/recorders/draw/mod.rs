@@ -3,6 +3,8 @@
 mod animation;
 mod camera;
 mod canvas;
+mod cells;
+mod painter;
 mod palette;
 mod picture;
 

@@ -10,7 +10,7 @@ pub(super) struct Paint {
 }
 
 pub(super) const BACKGROUND: u8 = 0;
-/// Never drawn; in a frame of an animation, it stands for a pixel that has not changed.
+/// Never drawn; in a frame of an animation, it stands for a pixel that has not changed, and in a sheet for a clear one.
 pub(super) const UNCHANGED: u8 = 1;
 
 /// Pairs of a fill and an edge, as `0xRRGGBB`.

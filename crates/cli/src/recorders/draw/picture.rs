@@ -5,8 +5,8 @@ use std::io::Write;
 use anyhow::Result;
 use jostle_scene::Scene;
 
-use super::camera::Camera;
-use super::{canvas, palette};
+use super::painter::Painter;
+use super::palette;
 use crate::output::Output;
 use crate::recorders::Recorder;
 
@@ -17,13 +17,14 @@ pub(crate) struct Picture {
 
 impl Recorder for Picture {
     fn finish(mut self: Box<Self>, scene: &mut Scene) -> Result<()> {
-        let camera = Camera::framing(&scene.world, self.pixels);
+        let mut painter = Painter::framing(&scene.world, self.pixels);
+        let [width, height] = painter.size();
         let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, camera.size[0].into(), camera.size[1].into());
+        let mut encoder = png::Encoder::new(&mut file, width.into(), height.into());
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette::bytes());
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&canvas::draw(&scene.world, &camera))?;
+        writer.write_image_data(&painter.draw(&scene.world))?;
         writer.finish()?;
         self.output.write_all(&file)?;
         Ok(self.output.flush()?)
