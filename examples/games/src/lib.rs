@@ -1,14 +1,19 @@
-//! The rules of two games, with no window: each takes one tick's input and steps its world.
+//! The rules of three games, with no window: each takes one tick's input and steps its world.
 //!
-//! Neither has any collision code. To play them:
+//! None has any collision code. To play them:
 //!
 //! ```sh
 //! cargo run --release -p jostle-games -- platformer
 //! cargo run --release -p jostle-games -- horde
+//! cargo run --release -p jostle-games -- mine
 //! ```
 
+mod canvas;
 pub mod horde;
+pub mod mine;
 pub mod platformer;
+
+pub use canvas::Canvas;
 
 /// Runs each recipe of the guide as a test.
 #[cfg(doctest)]

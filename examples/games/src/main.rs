@@ -7,9 +7,11 @@ use std::process::ExitCode;
 
 use jostle::World;
 use jostle_games::horde::{ENEMIES, Horde};
+use jostle_games::mine::Mine;
 use jostle_games::platformer::{Platformer, QUARRY};
 
-const USAGE: &str = "usage: jostle-games platformer [MAP]\n       jostle-games horde [ENEMIES]";
+const USAGE: &str =
+    "usage: jostle-games platformer [MAP]\n       jostle-games horde [ENEMIES]\n       jostle-games mine";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -29,6 +31,7 @@ fn play(arguments: &[&str]) -> Result<(), Box<dyn Error>> {
         ["platformer", map] => window::open(Platformer::load(map, builder)?),
         ["horde"] => window::open(Horde::new(ENEMIES, builder)?),
         ["horde", enemies] => window::open(Horde::new(enemies.parse().map_err(|_| USAGE)?, builder)?),
+        ["mine"] => window::open(Mine::new(builder)?),
         _ => return Err(USAGE.into()),
     }
     Ok(())

@@ -3,8 +3,8 @@
 use std::error::Error;
 use std::ops::Range;
 
-use gif::{Encoder, Frame, Repeat};
-use jostle_games::horde::{Horde, SIZE, paint};
+use gif::{Encoder, Repeat};
+use jostle_games::horde::{FLOOR, Horde, SIZE, paint};
 
 use crate::raster::{HEIGHT, Raster, WIDTH};
 use crate::script::Script;
@@ -26,22 +26,10 @@ pub(crate) fn shoot(mut game: Horde) -> Result<Vec<u8>, Box<dyn Error>> {
             while game.world().tick().0 < tick {
                 game.tick(script.next_input(&game))?;
             }
-            let mut raster = Raster::new(SIZE / 2.0, width);
+            let mut raster = Raster::new(SIZE / 2.0, width, FLOOR);
             paint(&game, 1.0, &mut raster);
-            encoder.write_frame(&frame(&raster.pixels))?;
+            encoder.write_frame(&raster.frame(HUNDREDTHS_PER_FRAME))?;
         }
     }
     Ok(encoder.into_inner()?)
-}
-
-/// The game has few colours, so each has its own place in the palette.
-fn frame(pixels: &[u32]) -> Frame<'static> {
-    let mut colors = pixels.to_vec();
-    colors.sort_unstable();
-    colors.dedup();
-    let indices = pixels.iter().map(|pixel| colors.partition_point(|color| color < pixel) as u8);
-    let palette = colors.iter().flat_map(|color| color.to_be_bytes().into_iter().skip(1));
-    let frame =
-        Frame::from_palette_pixels(WIDTH, HEIGHT, Vec::from_iter(indices), Vec::from_iter(palette), None);
-    Frame { delay: HUNDREDTHS_PER_FRAME, ..frame }
 }

@@ -6,6 +6,7 @@
 //! ```
 
 mod film;
+#[path = "../shared/raster.rs"]
 mod raster;
 mod script;
 mod timing;

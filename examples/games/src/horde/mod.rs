@@ -19,7 +19,7 @@ pub use blast::BLAST_RADIUS;
 pub use door::Door;
 pub use enemy::Breed;
 pub use level::SIZE;
-pub use picture::{Canvas, FLOOR, paint};
+pub use picture::{FLOOR, paint};
 pub use thing::Thing;
 
 use blast::Blast;

@@ -3,6 +3,7 @@
 use jostle::{BodyRef, DVec2};
 
 use super::{BLAST_RADIUS, Breed, Door, Horde, Thing, player};
+use crate::Canvas;
 
 /// The colour behind everything.
 pub const FLOOR: u32 = 0x141929;
@@ -21,16 +22,6 @@ const WHITE: u32 = 0xffffff;
 
 /// How long a blast shows.
 const BLAST_TICKS: f64 = 15.0;
-
-/// Something to paint on. Places and lengths are the world's.
-pub trait Canvas {
-    /// Fills a box.
-    fn rectangle(&mut self, center: DVec2, size: DVec2, color: u32);
-    /// Fills a circle, and parts it from its neighbours with a dark rim.
-    fn disc(&mut self, center: DVec2, radius: f64, color: u32);
-    /// Draws a line of some width.
-    fn line(&mut self, from: DVec2, to: DVec2, width: f64, color: u32);
-}
 
 /// Paints the game over the [`FLOOR`], as it was `blend` of the way through the last tick.
 pub fn paint(game: &Horde, blend: f64, canvas: &mut impl Canvas) {

@@ -1,9 +1,11 @@
-//! The loop that both games share: fixed ticks, and frames drawn between them.
+//! The loop that the games share: fixed ticks, and frames drawn between them.
 
 mod clock;
 mod horde;
 mod hud;
+mod mine;
 mod platformer;
+mod screen;
 
 use jostle::{BodyRef, World};
 use macroquad::prelude::*;

@@ -1,4 +1,5 @@
-//! Both games, played by scripts with no window.
+//! The games, played by scripts with no window.
 
 mod horde;
+mod mine;
 mod platformer;

@@ -1,7 +1,8 @@
 //! A canvas of pixels. It has no anti-aliasing, since a GIF pays for every shade.
 
+use gif::Frame;
 use jostle::DVec2;
-use jostle_games::horde::{Canvas, FLOOR};
+use jostle_games::Canvas;
 
 pub(crate) const WIDTH: u16 = 800;
 pub(crate) const HEIGHT: u16 = 456;
@@ -13,15 +14,27 @@ pub(crate) struct Raster {
     /// Pixels to a unit of the world.
     zoom: f64,
     /// Colours, row by row.
-    pub(crate) pixels: Vec<u32>,
+    pixels: Vec<u32>,
 }
 
 impl Raster {
-    /// Bare floor, `width` units of it across.
-    pub(crate) fn new(center: DVec2, width: f64) -> Self {
+    /// One colour, `width` units across.
+    pub(crate) fn new(center: DVec2, width: f64, color: u32) -> Self {
         let zoom = SIZE.x / width;
-        let pixels = vec![FLOOR; usize::from(WIDTH) * usize::from(HEIGHT)];
+        let pixels = vec![color; usize::from(WIDTH) * usize::from(HEIGHT)];
         Self { origin: center - SIZE / 2.0 / zoom, zoom, pixels }
+    }
+
+    /// The games have few colours, so each has its own place in the palette. `delay` is in hundredths of a second.
+    pub(crate) fn frame(&self, delay: u16) -> Frame<'static> {
+        let mut colors = self.pixels.clone();
+        colors.sort_unstable();
+        colors.dedup();
+        let indices = self.pixels.iter().map(|pixel| colors.partition_point(|color| color < pixel) as u8);
+        let palette = colors.iter().flat_map(|color| color.to_be_bytes().into_iter().skip(1));
+        let frame =
+            Frame::from_palette_pixels(WIDTH, HEIGHT, Vec::from_iter(indices), Vec::from_iter(palette), None);
+        Frame { delay, ..frame }
     }
 
     /// Colours the pixels of a box whose offsets from its centre pass a test.
