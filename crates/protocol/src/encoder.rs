@@ -2,8 +2,9 @@
 
 use jostle::{BodyId, Tick};
 
-use crate::wire::{HAS_OWN, UPDATE, put_varint, put_zigzag};
-use crate::{Own, Seen};
+use crate::grids::GridWriter;
+use crate::wire::{HAS_OWN, MORE_CELLS, UPDATE, put_varint, put_zigzag};
+use crate::{Own, Seen, TerrainView};
 
 /// Writes one client's updates, each as the difference from the one before.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,8 @@ pub struct Encoder {
     sent: Vec<Seen>,
     spare: Vec<Seen>,
     lists: [List; 3],
+    grids: GridWriter,
+    has_more_cells: bool,
 }
 
 impl Encoder {
@@ -25,6 +28,35 @@ impl Encoder {
         own: Option<&Own>,
         visible: impl IntoIterator<Item = Seen>,
     ) -> Vec<u8> {
+        self.encode_bodies(tick, own, visible).0
+    }
+
+    /// As [`encode`](Self::encode), for a client that has [asked for grids](crate::Join::grids). It sees the cells of `view`.
+    pub fn encode_with_grids(
+        &mut self,
+        tick: Tick,
+        own: Option<&Own>,
+        visible: impl IntoIterator<Item = Seen>,
+        view: &TerrainView<'_>,
+    ) -> Vec<u8> {
+        let (mut out, flags) = self.encode_bodies(tick, own, visible);
+        out[flags] |= self.grids.write(view, &mut out);
+        self.has_more_cells = out[flags] & MORE_CELLS != 0;
+        out
+    }
+
+    /// Whether the last update had no room for all the cells in view, so that another is needed even if nothing changes.
+    pub fn has_more_cells(&self) -> bool {
+        self.has_more_cells
+    }
+
+    /// Also gives the place of the flags.
+    fn encode_bodies(
+        &mut self,
+        tick: Tick,
+        own: Option<&Own>,
+        visible: impl IntoIterator<Item = Seen>,
+    ) -> (Vec<u8>, usize) {
         std::mem::swap(&mut self.sent, &mut self.spare);
         self.sent.clear();
         self.sent.extend(visible);
@@ -34,10 +66,11 @@ impl Encoder {
         let mut out = Vec::with_capacity(96 + self.lists.iter().map(|list| list.bytes.len()).sum::<usize>());
         out.push(UPDATE);
         put_varint(&mut out, tick.0);
+        let flags = out.len();
         out.push(if own.is_some() { HAS_OWN } else { 0 });
         own.inspect(|own| own.write(&mut out));
         self.lists.iter_mut().for_each(|list| list.drain_into(&mut out));
-        out
+        (out, flags)
     }
 
     /// Walks the old view and the new side by side.

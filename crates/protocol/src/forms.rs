@@ -30,6 +30,10 @@ pub(crate) mod tick {
     }
 }
 
+pub(crate) fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 // A server refuses unknown keys in these two, but a client must pass over those of a newer server.
 
 #[derive(Deserialize)]

@@ -20,10 +20,13 @@
 //! assert_eq!(replica.bodies()[0].min, [12, 0]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Tile grids reach the encoder through a [`Terrain`].
 
 mod close;
 mod encoder;
 mod forms;
+mod grids;
 mod input;
 mod look;
 mod movement;
@@ -35,6 +38,7 @@ mod wire;
 
 pub use close::Close;
 pub use encoder::Encoder;
+pub use grids::{SeenGrid, SeenKind, Terrain, TerrainView};
 pub use input::Input;
 pub use look::Look;
 pub use movement::Movement;

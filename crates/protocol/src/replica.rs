@@ -2,8 +2,9 @@
 
 use jostle::{BodyId, Tick};
 
-use crate::wire::{HAS_OWN, Reader, UPDATE};
-use crate::{DecodeError, Look, Own, Seen};
+use crate::grids::read_grids;
+use crate::wire::{HAS_GRIDS, HAS_OWN, MORE_CELLS, Reader, UPDATE};
+use crate::{DecodeError, Look, Own, Seen, SeenGrid};
 
 /// What one update said, besides what it did to the [`Replica`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,12 +20,17 @@ pub struct Update {
     pub moved: u64,
     /// The bytes that all three lists of bodies took.
     pub body_bytes: usize,
+    /// How many chunks of cells came into view, changed or left it.
+    pub chunks: u64,
+    /// Whether there was no room for all the cells in view. The rest follow, the nearest first.
+    pub has_more_cells: bool,
 }
 
-/// A client's copy of the bodies in its view. Each socket needs a new one.
+/// A client's copy of the bodies and cells in its view. Each socket needs a new one.
 #[derive(Clone, Debug, Default)]
 pub struct Replica {
     bodies: Vec<Seen>,
+    grids: Vec<SeenGrid>,
 }
 
 impl Replica {
@@ -38,6 +44,11 @@ impl Replica {
         self.bodies.binary_search_by_key(&id, |body| body.id).ok().map(|index| &self.bodies[index])
     }
 
+    /// The tile grids, in order of id, if the client has [asked for them](crate::Join::grids).
+    pub fn grids(&self) -> &[SeenGrid] {
+        &self.grids
+    }
+
     /// Takes in the next update.
     ///
     /// # Errors
@@ -46,12 +57,15 @@ impl Replica {
     pub fn apply(&mut self, message: &[u8]) -> Result<Update, DecodeError> {
         let mut reader = Reader::open(message, UPDATE)?;
         let tick = Tick(reader.varint()?);
-        let own = (reader.byte()? & HAS_OWN != 0).then(|| Own::read(&mut reader)).transpose()?;
+        let flags = reader.byte()?;
+        let own = (flags & HAS_OWN != 0).then(|| Own::read(&mut reader)).transpose()?;
         let length = reader.0.len();
         self.remove_gone(&mut reader)?;
         let shown = self.add_shown(&mut reader)?;
         let moved = self.shift_moved(&mut reader)?;
-        Ok(Update { tick, own, shown, moved, body_bytes: length - reader.0.len() })
+        let body_bytes = length - reader.0.len();
+        let chunks = if flags & HAS_GRIDS == 0 { 0 } else { read_grids(&mut reader, &mut self.grids)? };
+        Ok(Update { tick, own, shown, moved, body_bytes, chunks, has_more_cells: flags & MORE_CELLS != 0 })
     }
 
     fn remove_gone(&mut self, reader: &mut Reader<'_>) -> Result<(), DecodeError> {

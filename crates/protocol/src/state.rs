@@ -1,8 +1,8 @@
 //! What an update tells of bodies: roughly of those in view, and exactly of the player's own.
 
-use jostle::{BodyId, BodyRef, DVec2, Side, Sides, Tick};
+use jostle::{Body, BodyId, BodyRef, DVec2, Side, Sides, Tick};
 
-use crate::wire::{Reader, put_varint};
+use crate::wire::{Reader, put_varint, put_vector};
 use crate::{DecodeError, Look};
 
 /// A body in view, measured in quanta.
@@ -25,15 +25,19 @@ impl Seen {
     /// The body, rounded to whole numbers of `quantum`.
     #[inline]
     pub fn new(body: BodyRef<'_>, quantum: f64) -> Self {
-        let described = body.to_body();
+        Self::of(body.id(), &body.to_body(), quantum)
+    }
+
+    #[inline]
+    pub(crate) fn of(id: BodyId, described: &Body, quantum: f64) -> Self {
         // `round` would be a library call on plain x86-64.
         let nearest = |units: f64| (units / quantum + 0.5f64.copysign(units)) as i64;
         Self {
-            id: body.id(),
+            id,
             min: described.min.to_array().map(nearest),
             size: described.size.to_array().map(|size| nearest(size).max(1).cast_unsigned()),
             user: described.user,
-            look: Look::of(&described),
+            look: Look::of(described),
         }
     }
 }
@@ -70,8 +74,7 @@ impl Own {
             put_varint(out, number);
         }
         for vector in [self.min, self.size, self.velocity] {
-            out.extend(vector.x.to_le_bytes());
-            out.extend(vector.y.to_le_bytes());
+            put_vector(out, vector);
         }
         out.push(self.touching.iter().map(|side| 1 << side as u8).sum());
     }
@@ -79,8 +82,7 @@ impl Own {
     pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self, DecodeError> {
         let body = BodyId::new(reader.varint()?).ok_or(DecodeError::BadId(0))?;
         let (sequence, applied) = (reader.varint()?, Tick(reader.varint()?));
-        let mut vector = || Ok(DVec2::new(reader.float()?, reader.float()?));
-        let (min, size, velocity) = (vector()?, vector()?, vector()?);
+        let (min, size, velocity) = (reader.vector()?, reader.vector()?, reader.vector()?);
         let sides = reader.byte()?;
         let touching = Side::ALL.into_iter().filter(|&side| sides & (1 << side as u8) != 0).collect();
         Ok(Self { body, sequence, applied, min, size, velocity, touching })

@@ -51,6 +51,9 @@ pub struct Join {
     /// Whether to get [`Notice::Status`].
     #[serde(skip_serializing_if = "Not::not")]
     pub status: bool,
+    /// Whether to get tile grids as [such](crate::Replica::grids). If not, their cells come as static bodies.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub grids: bool,
 }
 
 /// A spectator's first message. The default suits an open room.
@@ -67,6 +70,9 @@ pub struct Watch {
     /// Whether to get [`Notice::Status`].
     #[serde(skip_serializing_if = "Not::not")]
     pub status: bool,
+    /// Whether to get tile grids as [such](crate::Replica::grids). If not, their cells come as static bodies.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub grids: bool,
 }
 
 /// A text message from the server.
@@ -159,6 +165,9 @@ pub struct RoomStatus {
     pub bodies: usize,
     /// Those that are neither static nor asleep.
     pub awake: usize,
+    /// The filled cells of its tile grids, which are not among `bodies`.
+    #[serde(default, skip_serializing_if = "forms::is_zero")]
+    pub cells: usize,
     /// Players who are connected.
     pub players: usize,
     /// Spectators who are connected.

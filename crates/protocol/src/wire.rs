@@ -1,11 +1,17 @@
 //! The numbers that binary messages are made of.
 
+use jostle::DVec2;
+
 /// The first byte of an input.
 pub(crate) const INPUT: u8 = 1;
 /// The first byte of an update.
 pub(crate) const UPDATE: u8 = 1;
 /// The flag of an update that carries the player's own state.
 pub(crate) const HAS_OWN: u8 = 1;
+/// That of one that tells of grids, after its bodies.
+pub(crate) const HAS_GRIDS: u8 = 2;
+/// That of one that had no room for all the cells.
+pub(crate) const MORE_CELLS: u8 = 4;
 
 /// Why bytes are not a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +29,9 @@ pub enum DecodeError {
     /// An id is 0, out of order, or of a body that is not in view.
     #[error("body {0} is out of place")]
     BadId(u64),
+    /// A grid is unknown, or a chunk of it has a wrong place, length or kind.
+    #[error("grid {0} or its cells are out of place")]
+    BadGrid(u8),
 }
 
 #[inline]
@@ -33,6 +42,11 @@ pub(crate) fn put_varint(out: &mut Vec<u8>, number: u64) {
 #[inline]
 pub(crate) fn put_zigzag(out: &mut Vec<u8>, number: i64) {
     put_varint(out, ((number << 1) ^ (number >> 63)) as u64);
+}
+
+pub(crate) fn put_vector(out: &mut Vec<u8>, vector: DVec2) {
+    out.extend(vector.x.to_le_bytes());
+    out.extend(vector.y.to_le_bytes());
 }
 
 /// What is left of a message.
@@ -65,7 +79,11 @@ impl<'a> Reader<'a> {
         self.varint().map(|number| (number >> 1) as i64 ^ -((number & 1) as i64))
     }
 
-    pub(crate) fn float(&mut self) -> Result<f64, DecodeError> {
+    pub(crate) fn vector(&mut self) -> Result<DVec2, DecodeError> {
+        Ok(DVec2::new(self.float()?, self.float()?))
+    }
+
+    fn float(&mut self) -> Result<f64, DecodeError> {
         let (bytes, rest) = self.0.split_first_chunk().ok_or(DecodeError::Truncated)?;
         self.0 = rest;
         Ok(f64::from_le_bytes(*bytes))

@@ -1,5 +1,6 @@
 //! The messages and the built-in rules.
 
+mod grids;
 mod movement;
 mod updates;
 mod versions;
