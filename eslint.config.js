@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const page = ["crates/net/viewer/{viewer,draw,panel}.js"];
+const page = ["crates/net/viewer/{viewer,draw,cells,panel}.js"];
 const client = ["crates/net/viewer/client.js"];
 
 export default [

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import WebSocket from "ws";
-import { Playback, contains, decodeUpdate, encodeInput } from "../crates/net/viewer/client.js";
-import { join, startServer, until } from "./harness.js";
+import { Playback, RoomClient, contains, decodeUpdate, encodeInput, kindAt } from "../crates/net/viewer/client.js";
+import { join, makeLand, startServer, until } from "./harness.js";
 
 const update = (tick, lists) => ({ tick, own: null, gone: [], shown: [], moved: [], ...lists });
 const crate = { id: 1, look: 0, x: 0, y: 0, width: 2, height: 2, user: 0n };
@@ -76,4 +76,58 @@ test("a client whose connection is cut comes back to the same body", async (t) =
   assert.equal(client.own.body, body);
   assert.equal(client.sendInput({}), 1);
   await until("the input applies", () => client.own.sequence === 1);
+});
+
+test("grids are read from the specified bytes, and played back with the bodies", () => {
+  const unit = [...new Uint8Array(Float64Array.of(0, 0, 1, 1).buffer)];
+  const head = [1, 0, 2, 0, 0, 0];
+  const first = [...head, ...[0, 1, 0, 1, ...unit], ...[1, 1, ...unit, 0], ...[1, 1, 0, 32, 0, 3, 2, 221, 7, 0]];
+  const playback = startPlayback();
+  const play = (bytes) => {
+    playback.push(decodeUpdate(Uint8Array.from(bytes).buffer), 0);
+    playback.sample(0);
+    return playback.grids.get(0);
+  };
+  const grid = play(first);
+  assert.deepEqual([grid.cell, grid.kinds], [[1, 1], [{ look: 1, min: [0, 0], size: [1, 1], user: 0n }]]);
+  assert.deepEqual([-33, -32, -30, -29].map((x) => kindAt(grid, [x, 1])), [null, 0, 0, null]);
+  assert.equal(play([...head, 0, 1, 0, 0, 0, ...[1, 1, 0, 128, 8, 1]]).chunks.size, 0);
+  assert.equal(play([...head, 1, 0, 0]), undefined);
+  assert.throws(() => play(first.slice(0, -1)), RangeError);
+});
+
+test("a client has the cells of a vast grid as the server does, also after missing edits", async (t) => {
+  const server = await startServer(t);
+  const { set } = await makeLand(server);
+  let socket;
+  class TrackedSocket extends WebSocket {
+    constructor(url) {
+      socket = super(url);
+    }
+  }
+  const client = new RoomClient(server.url, "land", { type: "watch", grids: true }, { WebSocket: TrackedSocket });
+  t.after(() => client.leave());
+  const agrees = async () => {
+    const chunks = [...(client.grids.get(0)?.chunks.values() ?? [])];
+    const count = chunks.reduce((sum, { codes }) => sum + codes.filter(Boolean).length, 0);
+    return count === (await server.ask("GET", "rooms/land")).cells;
+  };
+  await until("all the cells have come", agrees);
+  await set([100, 100], [70, 3], 3);
+  await until("the edit comes", () => kindAt(client.grids.get(0), [169, 102]) === 3);
+  socket.terminate();
+  await set([0, 0], [500, 500], null);
+  await until("it has caught up", agrees);
+  assert.equal(client.bodies.size, 0);
+});
+
+test("a client that does not ask for grids has boxes, with ids that it can hold", async (t) => {
+  const server = await startServer(t);
+  const { heightAt, set } = await makeLand(server, { spawns: [[2000, 680]] });
+  const client = await join(t, server, "land", "Ada");
+  const middle = [2000.5, heightAt(2000) - 0.5].map((units) => units / client.welcome.quantum);
+  const isSolid = () => [...client.bodies.values()].some((body) => body.look === 1 && contains(body, middle));
+  assert.ok(isSolid() && [...client.bodies.keys()].every(Number.isSafeInteger));
+  await set([2000, heightAt(2000) - 1], [1, 1], null);
+  await until("the box gives way", () => !isSolid());
 });

@@ -60,3 +60,21 @@ export async function join(t, server, room, name, options = {}) {
   await until(`${name} has a body`, () => client.own);
   return Object.assign(client, { messages });
 }
+
+/** Makes the room `land`, of 4,000 by 1,200 cells: hills with caves. The top of column `x` is at `heightAt(x)`. */
+export async function makeLand(server, settings = {}) {
+  const heightAt = (x) => Math.round(760 + 60 * Math.sin(x / 170) + 12 * Math.sin(x / 23));
+  const fills = Array.from({ length: 4000 }, (_, x) => ({ at: [x, 0], count: [1, heightAt(x)], kind: 0 }));
+  let seed = 1;
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  for (let cave = 0; cave < 6000; cave++) {
+    fills.push({ at: [below(3980), below(660)], count: [2 + below(13), 2 + below(8)], kind: below(2) ? 1 : null });
+  }
+  const ledge = { min: [0, 0.75], one_way: "+y" };
+  const kinds = [{}, { friction: 0.1, user: 5 }, ledge, { slope: ["-x", "+y"] }, { sensor: true }];
+  const scene = { format: 1, gravity: [0, -30], grids: [{ name: "ground", cell: [1, 1], kinds, fills }] };
+  await server.ask("POST", "rooms", { name: "land", scene, settings });
+  const set = (at, count, kind) =>
+    server.ask("POST", "rooms/land/commands", { commands: [{ do: "set_cells", grid: "ground", at, count, kind }] });
+  return { heightAt, set };
+}

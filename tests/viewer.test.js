@@ -7,9 +7,11 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
-import { ADMIN_TOKEN, join, startServer, until } from "./harness.js";
+import { ADMIN_TOKEN, join, makeLand, startServer, until } from "./harness.js";
 
 const OTHER_PLAYER = [0xff, 0x70, 0x96];
+const STATIC = [0x2f, 0x3b, 0x59];
+const ONE_WAY = [0x6b, 0x7f, 0xb3];
 const HOSTILE = `<img src=x onerror="document.title='owned'">`;
 // The middle of this room is the middle of the crate, so a spectator's canvas is centred on it.
 const YARD = {
@@ -195,6 +197,49 @@ test("slopes of every sort are drawn and picked as triangles, whichever way y po
     }
     await page.click("#flip");
   }
+});
+
+test("cells are drawn as the same static bodies are, and are inspected and removed", async (t) => {
+  const server = await startServer(t);
+  const kinds = [{}, { min: [0, 1.5], size: [2, 0.5], one_way: "+y" }, { slope: ["-x", "+y"] }, { sensor: true }];
+  const fills = kinds.map((_, kind) => ({ at: [-1, 2 * kind - 2], count: [3, 1], kind }));
+  const bodies = fills.flatMap(({ at: [, y], kind }) =>
+    [-3, -1, 1].map((x) => ({ kind: "static", size: [2, 2], ...kinds[kind], min: [x, 2 * y + 3 + (kinds[kind].min?.[1] ?? 0)] })),
+  );
+  const settings = { extent: { min: [-10, -16], size: [20, 32] }, quantum: 0.25 };
+  const grids = [{ name: HOSTILE, min: [-1, 3], cell: [2, 2], kinds, fills }];
+  await server.ask("POST", "rooms", { name: "bodies", settings, scene: { format: 1, bodies } });
+  await server.ask("POST", "rooms", { name: "cells", settings, scene: { format: 1, grids } });
+  const pictures = [];
+  let page;
+  for (const room of ["bodies", "cells"]) {
+    page = await open(t, server, { room, token: ADMIN_TOKEN });
+    await until(`the ${room} are drawn`, () => findColour(page, ONE_WAY));
+    pictures.push(await page.evaluate(() => document.querySelector("canvas").toDataURL()));
+  }
+  assert.ok(pictures[0] === pictures[1], "the two pictures are the same");
+
+  await page.click("#world");
+  await shows(page, "#inspected-title", `Cell ${HOSTILE}[0,-2]`);
+  assert.equal(await page.locator("img").count(), 0);
+  await page.click("#remove");
+  await until("the cell is empty", async () => (await server.ask("GET", "rooms/cells")).cells === 11);
+});
+
+test("a vast grid is drawn whole and from near, and follows edits", async (t) => {
+  const server = await startServer(t);
+  const { set } = await makeLand(server);
+  const page = await open(t, server, { room: "land" });
+  const { width } = await page.locator("#world").boundingBox();
+  await until("all the ground is drawn", async () => (await findColour(page, STATIC))?.width > 0.93 * width);
+  await set([1000, 300], [2000, 200], 2);
+  const afar = await until("the edit is drawn", () => findColour(page, ONE_WAY));
+  assert.ok(Math.abs(afar.width - 0.47 * width) < 2);
+
+  for (let step = 0; step < 12; step++) await page.click("#zoom-in");
+  await until("ledges fill the canvas", async () => (await findColour(page, ONE_WAY))?.width >= width - 1);
+  await set([1000, 300], [2000, 200], null);
+  await until("they are gone", async () => !(await findColour(page, ONE_WAY)));
 });
 
 test("hostile names and messages stay text", async (t) => {

@@ -9,11 +9,28 @@
  */
 /** @typedef {Box & {body: number, sequence: number, applied: number, velocity: Vector, touching: number}} OwnState */
 /** @typedef {{id: number, dx: number, dy: number}} Move */
-/** @typedef {{tick: number, own: OwnState | null, gone: number[], shown: Body[], moved: Move[]}} Update */
+/**
+ * A kind of cell, in the world's units. Its `min` is measured from the corner of the cell.
+ * @typedef {Box & {look: number, user: bigint}} CellKind
+ */
+/**
+ * `CHUNK_SIDE` rows of as many cells, from `CHUNK_SIDE` times its column and row. Each is 0 if empty, or its kind plus 1.
+ * @typedef {{column: number, row: number, codes: Uint16Array}} Chunk
+ */
+/**
+ * A tile grid, with its chunks that are in view and not empty. Its `revision` rises whenever it changes.
+ * @typedef {{id: number, min: Vector, cell: Vector, kinds: CellKind[], chunks: Map<string, Chunk>, revision: number}} Grid
+ */
+/** @typedef {{column: number, row: number, runs: {start: number, end: number, code: number}[]}} ChunkChange */
+/** @typedef {{id: number, layout: {min: Vector, cell: Vector} | null, kinds: CellKind[], chunks: ChunkChange[]}} GridChange */
+/**
+ * @typedef {{tick: number, own: OwnState | null, gone: number[], shown: Body[], moved: Move[],
+ *   grids?: {gone: number[], changed: GridChange[]}, moreCells?: true}} Update
+ */
 /** @typedef {{tick?: number, direction?: Vector, buttons?: number, payload?: Uint8Array}} Input */
 /**
- * @typedef {{type: "join", name?: string, token?: string, resume?: string, status?: boolean}
- *   | {type: "watch", token?: string, view?: Box, status?: boolean}} Hello
+ * @typedef {{type: "join", name?: string, token?: string, resume?: string, status?: boolean, grids?: boolean}
+ *   | {type: "watch", token?: string, view?: Box, status?: boolean, grids?: boolean}} Hello
  */
 /**
  * @typedef {{room: string, tick: number, tick_rate: number, update_rate: number, gravity: Vector, quantum: number,
@@ -23,12 +40,12 @@
 /**
  * @typedef {{name: string, open: boolean, paused: boolean, backend: boolean, failure: string | null, tick: number,
  *   tick_rate: number, bodies: number, awake: number, players: number, spectators: number, late_ticks: number,
- *   skipped_ticks: number, tick_ms: number, phases_ms: [string, number][]}} RoomStatus
+ *   skipped_ticks: number, cells?: number, tick_ms: number, phases_ms: [string, number][]}} RoomStatus
  */
 /**
  * @typedef {object} Listeners
  * @property {(welcome: Welcome) => void} [onWelcome] Also after each reconnection.
- * @property {(update: Update) => void} [onUpdate] After `bodies`, `own` and `tick` have taken it in.
+ * @property {(update: Update) => void} [onUpdate] After `bodies`, `grids`, `own` and `tick` have taken it in.
  * @property {(data: any) => void} [onMessage] From the room's rules.
  * @property {(room: RoomStatus) => void} [onStatus]
  * @property {(closed: {code: number, reason: string, retrying: boolean}) => void} [onClose]
@@ -46,10 +63,13 @@ export const Look = Object.freeze({
   FACES_POS_Y: 128,
 });
 export const Button = Object.freeze({ JUMP: 1, DROP: 2 });
+export const CHUNK_SIDE = 32;
 
 const INPUT = 1;
 const UPDATE = 1;
 const HAS_OWN_STATE = 1;
+const HAS_GRIDS = 2;
+const MORE_CELLS = 4;
 // 1006 is what a WebSocket reports when the connection is lost without a word.
 const RETRIED_CODES = new Set([1001, 1006, 1012, 4008, 4013]);
 
@@ -99,11 +119,17 @@ class Reader {
    * @param {(id: number) => Entry} readEntry
    */
   list(readEntry) {
+    let id = 0;
+    return this.counted(() => readEntry((id += this.varint())));
+  }
+
+  /**
+   * @template Entry
+   * @param {() => Entry} readEntry
+   */
+  counted(readEntry) {
     const entries = [];
-    for (let left = this.varint(), id = 0; left > 0; left--) {
-      id += this.varint();
-      entries.push(readEntry(id));
-    }
+    for (let left = this.varint(); left > 0; left--) entries.push(readEntry());
     return entries;
   }
 }
@@ -116,9 +142,10 @@ class Reader {
 export function decodeUpdate(buffer) {
   const read = new Reader(buffer);
   if (read.byte() !== UPDATE) return null;
+  const [tick, flags] = [read.varint(), read.byte()];
   return {
-    tick: read.varint(),
-    own: read.byte() & HAS_OWN_STATE ? decodeOwnState(read) : null,
+    tick,
+    own: flags & HAS_OWN_STATE ? decodeOwnState(read) : null,
     gone: read.list((id) => id),
     shown: read.list((id) => ({
       id,
@@ -130,7 +157,33 @@ export function decodeUpdate(buffer) {
       user: read.bigVarint(),
     })),
     moved: read.list((id) => ({ id, dx: read.zigzag(), dy: read.zigzag() })),
+    ...(flags & HAS_GRIDS ? { grids: decodeGrids(read) } : {}),
+    ...(flags & MORE_CELLS ? { moreCells: true } : {}),
   };
+}
+
+/** @param {Reader} read */
+function decodeGrids(read) {
+  return {
+    gone: read.counted(() => read.byte()),
+    changed: read.counted(() => ({
+      id: read.byte(),
+      layout: read.byte() ? { min: read.vector(), cell: read.vector() } : null,
+      kinds: read.counted(() => ({ look: read.byte(), min: read.vector(), size: read.vector(), user: read.bigVarint() })),
+      chunks: read.counted(() => ({ column: read.zigzag(), row: read.zigzag(), runs: decodeRuns(read) })),
+    })),
+  };
+}
+
+/** @param {Reader} read */
+function decodeRuns(read) {
+  const runs = [];
+  for (let start = 0, end; start < CHUNK_SIDE ** 2; start = end) {
+    end = start + read.varint();
+    const code = read.varint() - 1;
+    if (code >= 0) runs.push({ start, end, code });
+  }
+  return runs;
 }
 
 /** @param {Reader} read */
@@ -178,8 +231,41 @@ function applyUpdate(bodies, { gone, shown, moved }) {
 }
 
 /**
+ * @param {Map<number, Grid>} grids
+ * @param {Update} update
+ */
+function applyGrids(grids, update) {
+  for (const id of update.grids?.gone ?? []) grids.delete(id);
+  for (const { id, layout, kinds, chunks } of update.grids?.changed ?? []) {
+    if (layout) grids.set(id, { id, ...layout, kinds: [], chunks: new Map(), revision: 0 });
+    const grid = grids.get(id);
+    if (!grid) throw new RangeError(`grid ${id} changed before it was shown`);
+    grid.revision++;
+    for (const kind of kinds) grid.kinds.push(kind);
+    for (const { column, row, runs } of chunks) {
+      const key = `${column},${row}`;
+      const chunk = grid.chunks.get(key) ?? { column, row, codes: new Uint16Array(CHUNK_SIDE ** 2) };
+      for (const { start, end, code } of runs) chunk.codes.fill(code, start, end);
+      if (chunk.codes.some((code) => code > 0)) grid.chunks.set(key, chunk);
+      else grid.chunks.delete(key);
+    }
+  }
+}
+
+/**
+ * @param {Grid} grid
+ * @param {Vector} at A cell's column and row.
+ * @returns {number | null} Its index into `kinds`, or `null` if it is empty or out of view.
+ */
+export function kindAt({ chunks }, [x, y]) {
+  const [column, row] = [Math.floor(x / CHUNK_SIDE), Math.floor(y / CHUNK_SIDE)];
+  const code = chunks.get(`${column},${row}`)?.codes[(y - row * CHUNK_SIDE) * CHUNK_SIDE + x - column * CHUNK_SIDE];
+  return code ? code - 1 : null;
+}
+
+/**
  * Whether a point is in a body or on its edge. A slope fills only half of its box.
- * @param {Body} body
+ * @param {Omit<Body, "id">} body
  * @param {Vector} point In the body's units.
  */
 export function contains({ look, x, y, width, height }, point) {
@@ -195,6 +281,8 @@ export class RoomClient {
   welcome = null;
   /** @type {Map<number, Body>} What is in view, as of the last update. */
   bodies = new Map();
+  /** @type {Map<number, Grid>} By id, if the hello asked for `grids`. If not, cells are among `bodies`. */
+  grids = new Map();
   /** @type {OwnState | null} */
   own = null;
   tick = 0;
@@ -280,6 +368,7 @@ export class RoomClient {
     this.tick = welcome.tick;
     this.own = null;
     this.bodies.clear();
+    this.grids.clear();
     this.#ready = true;
     this.#sequence = 0;
     this.#failures = 0;
@@ -293,6 +382,7 @@ export class RoomClient {
   #receiveUpdate(update) {
     if (!update) return;
     applyUpdate(this.bodies, update);
+    applyGrids(this.grids, update);
     this.tick = update.tick;
     this.own = update.own;
     this.#options.onUpdate?.(update);
@@ -319,6 +409,8 @@ export class RoomClient {
 export class Playback {
   /** The moment on show, with a fraction. Sent with an input, it tells the rules what the player saw. */
   tick;
+  /** @type {Map<number, Grid>} In step with the bodies of the last `sample`. */
+  grids = new Map();
 
   #welcome;
   /** @type {Map<number, Body>} As of `#toTick`. */
@@ -392,6 +484,7 @@ export class Playback {
   #playNext() {
     const [update] = this.#waiting.splice(0, 1);
     applyUpdate(this.#bodies, update);
+    applyGrids(this.grids, update);
     this.#moves = new Map(update.moved.map((move) => [move.id, move]));
     this.#fromTick = this.#toTick;
     this.#toTick = update.tick;

@@ -1,13 +1,16 @@
 // The camera, and the picture of a room.
 
 import { Look } from "./client.js";
+import { Overview, eachCellBox } from "./cells.js";
 
-/** @import { Body, Box, Vector } from "./client.js" */
+/** @import { Body, Box, Grid, Vector } from "./client.js" */
 /**
  * @typedef {object} Frame
  * @property {Body[]} bodies In the world's units.
+ * @property {Grid[]} grids
  * @property {number | undefined} ownBody
  * @property {number | undefined} selectedBody
+ * @property {Body | undefined} selectedCell
  * @property {Map<number, string>} labels By body.
  * @property {Box | null} sight All that a player is told of.
  */
@@ -21,6 +24,10 @@ const ONE_WAY = "#6b7fb3";
 const KINEMATIC = "#a78bfa";
 const SENSOR = "#7ee787";
 const DYNAMIC = ["#4cc9f0", "#4aa3f0", "#5e8bf5", "#45d4c8", "#86dcf7"];
+// Smaller cells are too many to draw one by one, and too small to show a shape.
+const SMALL_CELL_PIXELS = 6;
+
+const overview = new Overview((look) => (look & Look.SENSOR ? `${SENSOR}55` : `${staticColour(look)}ff`));
 
 /** Maps the world to the canvas, in CSS pixels. */
 export class Camera {
@@ -92,12 +99,13 @@ export class Camera {
  * @param {Camera} camera
  * @param {Frame} frame
  */
-export function draw(context, camera, { bodies, ownBody, selectedBody, labels, sight }) {
+export function draw(context, camera, { bodies, grids, ownBody, selectedBody, selectedCell, labels, sight }) {
   const density = context.canvas.width / camera.width;
   context.setTransform(density, 0, 0, density, 0, 0);
   context.fillStyle = BACKGROUND;
   context.fillRect(0, 0, camera.width, camera.height);
   drawGrid(context, camera);
+  drawCells(context, camera, grids);
 
   const onTop = [];
   for (const body of bodies) {
@@ -113,6 +121,7 @@ export function draw(context, camera, { bodies, ownBody, selectedBody, labels, s
     }
     if (body.id === selectedBody) drawSelection(context, camera, body);
   }
+  if (selectedCell) drawSelection(context, camera, selectedCell);
   if (sight) dimOutside(context, camera, sight);
 }
 
@@ -140,6 +149,24 @@ function drawGrid(context, camera) {
   }
   for (let y = camera.screenY(0) % spacing; y < camera.height; y += spacing) {
     context.fillRect(0, Math.round(y), camera.width, 1);
+  }
+}
+
+/** @param {number} look */
+function staticColour(look) {
+  return look & Look.ONE_WAY ? ONE_WAY : STATIC;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Camera} camera
+ * @param {Grid[]} grids
+ */
+function drawCells(context, camera, grids) {
+  const far = grids.filter(({ cell }) => Math.sqrt(cell[0] * cell[1]) * camera.scale < SMALL_CELL_PIXELS);
+  if (far.length > 0) context.drawImage(overview.picture(camera, far), 0, 0);
+  for (const grid of grids) {
+    if (!far.includes(grid)) eachCellBox(grid, camera.view(1), (body) => drawBody(context, camera, body));
   }
 }
 
@@ -205,7 +232,7 @@ function drawBody(context, camera, body) {
   } else if (kind === Look.STATIC) {
     // Out to whole pixels, or seams would show between tiles.
     const [x, y] = [Math.floor(left), Math.floor(top)];
-    context.fillStyle = look & Look.ONE_WAY ? ONE_WAY : STATIC;
+    context.fillStyle = staticColour(look);
     fillShape(context, camera, look, [x, y, Math.ceil(left + width) - x, Math.ceil(top + height) - y]);
   } else {
     // Bodies with the same `user` share a colour.

@@ -127,12 +127,15 @@ export function showAdmin(admin) {
   element("sign-in").hidden = admin;
 }
 
-/** @param {{id: number, body: Record<string, unknown>, touching: unknown[], player: number | null} | null} inspected */
+/**
+ * @param {{id: number | string, body: Record<string, unknown>, touching: unknown[], player: number | null} | null} inspected
+ *   A cell has a name for its `id`.
+ */
 export function showInspected(inspected) {
   element("inspector").hidden = !inspected;
   if (!inspected) return;
   const { id, body, touching, player } = inspected;
-  element("inspected-title").textContent = `Body ${id}`;
+  element("inspected-title").textContent = `${typeof id === "string" ? "Cell" : "Body"} ${id}`;
   const rows = Object.entries({ ...body, touching, player })
     .filter(([, value]) => value !== null)
     .flatMap(([key, value]) => [create("dt", "", key), create("dd", "", describe(value))]);

@@ -1,10 +1,12 @@
 // Joins the page to the server: the connection, the keyboard and pointer, and the admin's tools.
 
+import { cellBody, cellUnder } from "./cells.js";
 import { Button, Look, Playback, RoomClient, contains, request } from "./client.js";
 import { Camera, draw } from "./draw.js";
 import * as panel from "./panel.js";
 
 /** @import { Body, Box, Hello, Vector, Welcome } from "./client.js" */
+/** @import { Cell } from "./cells.js" */
 
 const { element, field } = panel;
 
@@ -45,8 +47,8 @@ let client;
 let playback;
 /** @type {Body[]} */
 let drawnBodies = [];
-/** @type {number | undefined} */
-let selectedBody;
+/** @type {number | Cell | undefined} */
+let selected;
 /** @type {Map<number, string>} */
 let labels = new Map();
 
@@ -102,13 +104,14 @@ function connect(asPlayer) {
 
 /** @returns {Hello} */
 function hello() {
-  if (!playing) return { type: "watch", token: token || undefined, status: true };
+  if (!playing) return { type: "watch", token: token || undefined, status: true, grids: true };
   return {
     type: "join",
     token: token || undefined,
     name: field("player-name").value || undefined,
     resume: sessionStorage.getItem(seatKey()) ?? undefined,
     status: true,
+    grids: true,
   };
 }
 
@@ -169,7 +172,13 @@ function drawFrame() {
     const size = client.welcome.view;
     sight = { min: [x - size[0] / 2, y - size[1] / 2], size };
   }
-  draw(context, camera, { bodies: drawnBodies, ownBody, selectedBody, labels, sight });
+  const selectedBody = typeof selected === "number" ? selected : undefined;
+  const selectedCell = typeof selected === "object" ? cellBody(selected) : undefined;
+  draw(context, camera, { bodies: drawnBodies, grids: drawnGrids(), ownBody, selectedBody, selectedCell, labels, sight });
+}
+
+function drawnGrids() {
+  return [...(playback?.grids.values() ?? [])];
 }
 
 // The keyboard and the pointer
@@ -288,7 +297,7 @@ async function refreshRooms() {
 
 /** @param {Vector} point */
 async function useTool(point) {
-  if (!field("tool-spawn").checked) return select(bodyAt(point)?.id);
+  if (!field("tool-spawn").checked) return select(pick(point));
   const size = field("spawn-size").valueAsNumber;
   if (!(size > 0)) throw new Error("The size must be above 0.");
   const body = { kind: field("spawn-kind").value, center: point, size: [size, size] };
@@ -296,36 +305,45 @@ async function useTool(point) {
 }
 
 /**
- * The smallest solid body there, or else the smallest sensor.
+ * The smallest solid body or cell there, or else the smallest sensor.
  * @param {Vector} point
  */
-function bodyAt(point) {
+function pick(point) {
   /** @param {Body} body */
   const area = ({ look, width, height }) => width * height * (look & Look.SLOPE ? 0.5 : 1);
-  return drawnBodies
-    .filter((body) => contains(body, point))
+  const cells = drawnGrids().map((grid) => cellUnder(grid, point));
+  return [...drawnBodies, ...cells]
+    .flatMap((it) => {
+      const body = "grid" in it ? cellBody(it) : it;
+      return body && contains(body, point) ? [{ ...body, choice: "grid" in it ? it : it.id }] : [];
+    })
     .sort((a, b) => (a.look & Look.SENSOR) - (b.look & Look.SENSOR) || area(a) - area(b))
-    .at(0);
+    .at(0)?.choice;
 }
 
-/** @param {number | undefined} body */
-function select(body) {
-  selectedBody = body;
-  if (body === undefined) panel.showInspected(null);
+/** @param {number | Cell | undefined} choice */
+function select(choice) {
+  selected = choice;
+  if (choice === undefined) panel.showInspected(null);
   else refreshInspector();
 }
 
 async function refreshInspector() {
-  const body = selectedBody;
-  if (body === undefined) return;
+  const choice = selected;
+  if (choice === undefined) return;
+  const body = typeof choice === "number" ? choice : `${choice.grid.id}[${choice.at}]`;
   const inspected = await askRoom("GET", ["bodies", body]).catch(() => null);
-  if (body !== selectedBody) return;
+  if (choice !== selected) return;
   if (inspected) panel.showInspected(inspected);
   else select(undefined);
 }
 
 async function removeSelected() {
-  await askRoom("POST", ["commands"], { commands: [{ do: "remove", body: selectedBody }] });
+  const command =
+    typeof selected === "object"
+      ? { do: "set_cells", grid: selected.grid.id, at: selected.at, count: [1, 1], kind: null }
+      : { do: "remove", body: selected };
+  await askRoom("POST", ["commands"], { commands: [command] });
   select(undefined);
 }
 

@@ -87,6 +87,9 @@ impl<R: Rules> Room<R> {
 
     /// Subscribes to all the bodies, in spawn order: as they are now, and after each tick that is a multiple
     /// of `every` (at least 1). Only the newest update waits to be read.
+    ///
+    /// Cells are left out. To follow those, clone [`World::grids`] in [`run`](Self::run), and ask each for its
+    /// [changes](jostle::TileGrid::changes_since).
     pub fn states(&self, every: u64) -> Call<Subscription<BodyState>> {
         self.call(self.queue, None, move |runner| {
             runner.game().map(|game| game.subscribers.subscribe_to_states(&game.world, every))

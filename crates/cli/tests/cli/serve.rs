@@ -86,6 +86,22 @@ fn bots_sign_their_own_tokens() {
 }
 
 #[test]
+fn bots_play_on_a_grid_and_flags_limit_its_cells() {
+    let folder = Folder::new();
+    let grid = json!({"cell": [1, 1], "kinds": [{}], "fills": [{"at": [0, 0], "count": [20, 5], "kind": 0}]});
+    fs::write(folder.path("land.json"), json!({"format": 1, "grids": [grid]}).to_string()).unwrap();
+    folder.assert_refused("serve land.json --bind 127.0.0.1:0 --max-cells 99", "at most 99 cells");
+
+    let server = Served::new(&folder, "land.json --max-query-cells 50");
+    let overlap = json!({"commands": [{"do": "overlap", "min": [0, 0], "size": [20, 5]}]});
+    assert_eq!(call(&server.url, "POST", "/commands", &overlap).unwrap().0, 422);
+    for (flag, bodies) in [("", 2.0), (" --grids", 1.0)] {
+        let report = folder.json(&format!("load {} --clients 1 --seconds 1 --json{flag}", server.url));
+        assert_eq!(report["bodies_in_view"], bodies);
+    }
+}
+
+#[test]
 fn bad_flags_are_named() {
     let folder = Folder::new();
     folder.assert_refused("serve --bodies 5", "FILE");

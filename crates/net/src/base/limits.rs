@@ -14,7 +14,11 @@ pub struct Limits {
     pub players: usize,
     /// Bodies in a room. What a script or the [`Rules`](crate::Rules) spawn past it is removed at once.
     pub bodies: usize,
-    /// Bodies in one view.
+    /// Filled cells in a room's tile grids, and the cells that one batch may set. Scripts and rules are not held to it.
+    pub cells: usize,
+    /// The cells that the queries and bodies of one batch may span.
+    pub query_cells: usize,
+    /// Bodies in one view, and chunks of 32 by 32 cells.
     pub visible: usize,
     /// The bytes in a message from a player or spectator.
     pub message_bytes: usize,
@@ -33,6 +37,8 @@ impl Default for Limits {
             rooms: 1000,
             players: 1000,
             bodies: 1_000_000,
+            cells: 50_000_000,
+            query_cells: 1_000_000,
             visible: 20_000,
             message_bytes: 4 << 10,
             message_rate: 240,

@@ -40,6 +40,7 @@ metrics! {
     rooms: Gauge = Gauge::default(), "Rooms";
     failed_rooms: Gauge = Gauge::default(), "Rooms that an error or a panic has stopped";
     bodies: Gauge = Gauge::default(), "Bodies in all rooms";
+    cells: Gauge = Gauge::default(), "Filled cells in the tile grids of all rooms";
     players: Gauge = Gauge::default(), "Players who are connected";
     spectators: Gauge = Gauge::default(), "Spectators who are connected";
     refused_connections: Counter = Counter::default(), "Connections past the limit";

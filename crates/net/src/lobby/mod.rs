@@ -25,6 +25,7 @@ use crate::base::settings::Settings;
 use crate::base::sync::{lock, off_thread};
 use crate::room::handle::{RoomContext, RoomHandle};
 use crate::room::saved::Saved;
+use crate::room::tick::cell_budget::count_cells;
 use crate::room::tick::rules::NewRules;
 
 /// All that the routes share.
@@ -145,11 +146,13 @@ impl Lobby {
         saved: Saved,
         existing: Existing,
     ) -> Result<Arc<RoomHandle>, Refusal> {
-        let (bodies, most) = (world.len(), self.limits.bodies);
-        if bodies > most {
-            return Err(Refusal::impossible(format_args!(
-                "a room holds at most {most} bodies, not {bodies}"
-            )));
+        let Limits { bodies, cells, .. } = self.limits;
+        for (what, count, most) in [("bodies", world.len(), bodies), ("cells", count_cells(&world), cells)] {
+            if count > most {
+                return Err(Refusal::impossible(format_args!(
+                    "a room holds at most {most} {what}, not {count}"
+                )));
+            }
         }
         let _disk = self.disk_lock.lock().await;
         if *self.stopping.borrow() {

@@ -37,6 +37,7 @@ pub(crate) async fn watch(lobby: &Lobby) {
         metrics.rooms.set(total(|_| 1));
         metrics.failed_rooms.set(total(|room| room.failure.is_some().into()));
         metrics.bodies.set(total(|room| room.bodies));
+        metrics.cells.set(total(|room| room.cells));
         metrics.players.set(total(|room| room.players));
         metrics.spectators.set(total(|room| room.spectators));
         *lock(&lobby.health_problem) = find_problem(&checks, lobby.limits.patience);

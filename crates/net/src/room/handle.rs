@@ -133,7 +133,7 @@ impl RoomHandle {
         (status.paused, status.backend) = (self.shared.is_paused(), live.backend);
         status.failure = stats.failure.map(|failure| failure.to_string());
         (status.tick, status.tick_rate) = (stats.tick, self.tick_rate);
-        (status.bodies, status.awake) = (stats.bodies, stats.awake);
+        (status.bodies, status.awake, status.cells) = (stats.bodies, stats.awake, stats.cells);
         (status.players, status.spectators) = (live.players, live.spectators);
         (status.late_ticks, status.skipped_ticks) = (stats.late_ticks, stats.skipped_ticks);
         status.tick_ms = live.phases.iter().fold(0.0, |sum, (_, ms)| sum + ms);

@@ -1,6 +1,6 @@
 //! The defaults that fit a room's world, and the range of each setting.
 
-use jostle::{Aabb, Body, BodyRef, DVec2, Kind, World};
+use jostle::{Aabb, Body, BodyRef, DVec2, Kind, TileGrid, World};
 use jostle_protocol::{Area, Movement};
 use jostle_scene::json;
 
@@ -102,12 +102,13 @@ fn player(mut keys: json::Body, world: &World) -> Result<Body, Box<dyn std::erro
     Ok(body)
 }
 
-/// The median height of the dynamic bodies or, in a bare level, a little under its smallest piece.
+/// The median height of the dynamic bodies or, in a bare level, a little under its smallest piece or cell.
 fn typical_size(world: &World) -> f64 {
     let dynamic = world.bodies().filter(|body| body.kind() == Kind::Dynamic);
     let mut heights: Vec<_> = dynamic.map(|body| body.size().y).collect();
     heights.sort_unstable_by(f64::total_cmp);
-    let tile = || smallest_piece(world).map(|size| size * 0.75);
+    let cells = world.grids().iter().map(|grid| grid.cell_size().min_element());
+    let tile = || cells.chain(smallest_piece(world)).reduce(f64::min).map(|size| size * 0.75);
     heights.get(heights.len() / 2).copied().or_else(tile).unwrap_or(1.0).max(THINNEST)
 }
 
@@ -124,7 +125,8 @@ fn smallest_piece(world: &World) -> Option<f64> {
 }
 
 fn extent(world: &World, player: DVec2) -> Area {
-    match world.bounds().or_else(|| world.bodies().map(BodyRef::aabb).reduce(Aabb::hull)) {
+    let grids = world.grids().iter().filter_map(TileGrid::bounds);
+    match world.bounds().or_else(|| world.bodies().map(BodyRef::aabb).chain(grids).reduce(Aabb::hull)) {
         Some(all) => Area { min: all.min.to_dvec2().into(), size: all.size().to_dvec2().into() },
         None => Area { min: (player * -10.0).into(), size: (player * 20.0).into() },
     }

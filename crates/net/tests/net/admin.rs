@@ -78,7 +78,7 @@ async fn a_snapshot_replaces_a_room() {
 #[tokio::test]
 async fn the_viewer_and_the_metrics_are_served() {
     let server = Served::new(|_| ()).await;
-    for file in ["", "viewer.css", "viewer.js", "draw.js", "panel.js", "client.js", "healthz"] {
+    for file in ["", "viewer.css", "viewer.js", "draw.js", "cells.js", "panel.js", "client.js", "healthz"] {
         assert_eq!(server.status(&format!("GET /{file}"), &[]).await, 200);
     }
     let _ada = server.join().await;

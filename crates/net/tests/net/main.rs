@@ -4,6 +4,7 @@ mod access;
 mod admin;
 mod agones;
 mod backend;
+mod grids;
 mod limits;
 mod playing;
 mod rules;

@@ -49,6 +49,8 @@ pub struct Stats {
     pub bodies: usize,
     /// Those of them that are neither static nor asleep.
     pub awake: usize,
+    /// The filled cells of its tile grids, which are not among `bodies`.
+    pub cells: usize,
     /// The ticks taken since the room opened.
     pub ticks: u64,
     /// Those of them that ended after the next was due.

@@ -171,6 +171,7 @@ impl<R> Runner<R> {
         };
         if let Some(Game { world, .. }) = &self.game {
             (stats.tick, stats.bodies, stats.awake) = (world.tick(), world.len(), world.awake());
+            stats.cells = world.grids().iter().map(|grid| grid.len()).sum();
         }
     }
 }

@@ -42,13 +42,11 @@ pub(super) struct Bot {
 }
 
 impl Bot {
-    pub(super) async fn join(url: &str, token: Option<String>, status: bool, seed: u64) -> Result<Self> {
+    pub(super) async fn join(url: &str, join: Join, seed: u64) -> Result<Self> {
         let handshake = async {
             // Each read first clears the buffer, which is 128 KiB by default.
             let config = WebSocketConfig::default().read_buffer_size(4 << 10);
             let (mut socket, _) = connect_async_with_config(url, Some(config), true).await?;
-            let mut join = Join::default();
-            (join.token, join.name, join.status) = (token, Some(format!("bot {seed}")), status);
             say(&mut socket, &Request::Join(join)).await?;
             match serde_json::from_str(next(&mut socket).await?.to_text()?)? {
                 Notice::Welcome(welcome) => Ok((socket, welcome)),

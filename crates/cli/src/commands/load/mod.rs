@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use futures_util::{StreamExt, stream};
+use jostle_net::protocol::Join;
 use jostle_net::{JoinToken, Secret};
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -48,6 +49,9 @@ pub(crate) struct Args {
     /// The server's join secret or admin token, with which to sign the bots' tokens
     #[arg(long, env = "JOSTLE_JOIN_SECRET", hide_env_values = true, value_name = "KEY")]
     join_secret: Option<String>,
+    /// Ask for tile grids as cells, and not as boxes
+    #[arg(long)]
+    grids: bool,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -98,9 +102,12 @@ impl Args {
         let room = self.room.clone().unwrap_or_else(|| room_name(index % rooms));
         let token = JoinToken::new(&room, format!("bot-{index}"), Duration::from_secs(300));
         let sign = |secret| token.sign(&Secret::from(secret));
+        let mut join = Join::default();
+        (join.token, join.name) = (self.join_secret.as_ref().map(sign), Some(format!("bot {index}")));
         // The first bot in each room keeps count of its ticks.
+        (join.status, join.grids) = (index < rooms, self.grids);
         let url = format!("ws://{server}/v1/rooms/{room}/play");
-        Bot::join(&url, self.join_secret.as_ref().map(sign), index < rooms, index as u64).await
+        Bot::join(&url, join, index as u64).await
     }
 }
 

@@ -19,7 +19,13 @@ pub(super) struct LimitArgs {
     /// Bodies in a room
     #[arg(long, env = "JOSTLE_MAX_BODIES", value_name = "N", default_value_t = Limits::default().bodies)]
     max_bodies: usize,
-    /// Bodies in one client's view
+    /// Filled cells in a room's tile grids, and the cells that one batch may set
+    #[arg(long, env = "JOSTLE_MAX_CELLS", value_name = "N", default_value_t = Limits::default().cells)]
+    max_cells: usize,
+    /// Cells that the queries and bodies of one batch may span
+    #[arg(long, env = "JOSTLE_MAX_QUERY_CELLS", value_name = "N", default_value_t = Limits::default().query_cells)]
+    max_query_cells: usize,
+    /// Bodies in one client's view, and chunks of 32 by 32 cells
     #[arg(long, env = "JOSTLE_MAX_VISIBLE", value_name = "N", default_value_t = Limits::default().visible)]
     max_visible: usize,
     /// Bytes in a player's message
@@ -43,6 +49,8 @@ impl LimitArgs {
         limits.rooms = self.max_rooms;
         limits.players = self.max_players;
         limits.bodies = self.max_bodies;
+        limits.cells = self.max_cells;
+        limits.query_cells = self.max_query_cells;
         limits.visible = self.max_visible;
         limits.message_bytes = self.max_message_bytes;
         limits.message_rate = self.max_message_rate;

@@ -5,15 +5,18 @@
 
 use std::sync::OnceLock;
 
-use jostle::{Aabb, DVec2, Length, Tick, Vector, World};
+use jostle::{Aabb, BodyId, DVec2, Length, Tick, Vector, World};
 use jostle_broadphase::Grid;
 use jostle_protocol::{Area, Own, PlayerId, Seen};
+
+use super::survey::Survey;
 
 #[derive(Debug, Default)]
 pub(crate) struct Frame {
     /// Counts the room's frames, since ticks repeat while it is paused.
     pub(crate) serial: u64,
     pub(crate) tick: Tick,
+    pub(crate) survey: Survey,
     /// In order of id.
     bodies: Vec<Seen>,
     boxes: Vec<Aabb>,
@@ -29,6 +32,7 @@ impl Frame {
         world: &World,
         quantum: f64,
         own_states: Vec<(PlayerId, Own)>,
+        survey: Survey,
     ) -> Self {
         let (mut bodies, boxes): (Vec<_>, _) =
             world.bodies().map(|body| (Seen::new(body, quantum), body.aabb())).unzip();
@@ -37,7 +41,12 @@ impl Frame {
                 bodies[index].look = bodies[index].look.of_player();
             }
         }
-        Self { serial, tick: world.tick(), bodies, boxes, own_states, grid: OnceLock::new() }
+        Self { serial, tick: world.tick(), survey, bodies, boxes, own_states, grid: OnceLock::new() }
+    }
+
+    /// The id of the newest body.
+    pub(crate) fn last_id(&self) -> Option<BodyId> {
+        self.bodies.last().map(|body| body.id)
     }
 
     pub(crate) fn own(&self, player: PlayerId) -> Option<&Own> {
@@ -47,23 +56,26 @@ impl Frame {
             .map(|index| &self.own_states[index].1)
     }
 
-    /// The bodies that meet `view`, in order of id: at `most` so many, the nearest to its middle.
-    pub(crate) fn visible(
-        &self,
-        view: Area,
-        most: usize,
-        found: &mut Vec<u32>,
-    ) -> impl Iterator<Item = Seen> {
+    /// Lists the bodies that meet `view`, for [`nearest`](Self::nearest).
+    pub(crate) fn find(&self, view: Area, found: &mut Vec<u32>) {
         let grid = self.grid.get_or_init(|| {
             let mut grid = Grid::new();
             grid.rebuild(&self.boxes);
             grid
         });
-        let min = DVec2::from(view.min);
-        let view = Aabb { min: on_lattice(min), max: on_lattice(min + DVec2::from(view.size)) };
         found.clear();
-        grid.search(view, |index, _| found.push(index));
+        grid.search(to_aabb(view), |index, _| found.push(index));
+    }
+
+    /// Those that were `found`, in order of id: at `most` so many, the nearest to the middle of `view`.
+    pub(crate) fn nearest(
+        &self,
+        view: Area,
+        most: usize,
+        found: &mut Vec<u32>,
+    ) -> impl Iterator<Item = Seen> {
         if found.len() > most {
+            let view = to_aabb(view);
             let middle = (view.min + view.max) / 2;
             found.select_nth_unstable_by_key(most, |&index| distance(self.boxes[index as usize], middle));
             found.truncate(most);
@@ -71,6 +83,11 @@ impl Frame {
         found.sort_unstable();
         found.iter().map(|&index| self.bodies[index as usize])
     }
+}
+
+fn to_aabb(view: Area) -> Aabb {
+    let min = DVec2::from(view.min);
+    Aabb { min: on_lattice(min), max: on_lattice(min + DVec2::from(view.size)) }
 }
 
 /// The nearest point within the world's range.

@@ -9,3 +9,4 @@ pub(crate) mod report;
 pub(crate) mod roster;
 pub(crate) mod seat;
 mod spawn;
+pub(crate) mod survey;

@@ -7,6 +7,7 @@ use jostle_server::apply_or_roll_back;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::cell_budget::CellBudget;
 use super::state::RoomState;
 use crate::base::refusal::Refusal;
 
@@ -61,18 +62,26 @@ impl RoomState {
     fn edit(&mut self, world: &mut World, commands: Vec<Command>) -> Result<Vec<Option<Answer>>, Refusal> {
         // The world and the names are each copied only if the batch could change them.
         let renames = |command: &Command| {
-            matches!(command, Command::Spawn { .. } | Command::Set { .. } | Command::Remove { .. })
+            matches!(
+                command,
+                Command::Spawn { .. }
+                    | Command::Set { .. }
+                    | Command::Remove { .. }
+                    | Command::AddGrid { .. }
+            )
         };
         let director = commands.iter().any(renames).then(|| self.director.clone());
         // From the first, as the director makes one command into several edits.
-        let undo_from = commands.iter().any(|command| command.filter().is_none()).then_some(0);
+        let edits =
+            |command: &Command| command.filter().is_none() && !matches!(command, Command::GetCells { .. });
+        let undo_from = commands.iter().any(edits).then_some(0);
 
-        let most = self.limits.bodies;
+        let (most, mut budget) = (self.limits.bodies, CellBudget::new(self.limits));
         let answers = apply_or_roll_back(world, commands, undo_from, |world, command| match command {
             Command::Spawn { .. } if world.len() >= most => {
                 Err(format!("a room holds at most {most} bodies"))
             }
-            _ => self.director.apply(world, &command).map_err(|refusal| refusal.to_string()),
+            _ => budget.apply(&mut self.director, world, command),
         });
         answers.map_err(|(index, error)| {
             if let Some(director) = director {

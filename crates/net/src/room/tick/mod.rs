@@ -3,6 +3,7 @@
 //! It may use `base`, and all of `room` but its `handle`.
 
 pub(crate) mod batch;
+pub(crate) mod cell_budget;
 mod max_bodies;
 pub(crate) mod rules;
 pub(crate) mod state;

@@ -21,6 +21,7 @@ use crate::room::clients::news::News;
 use crate::room::clients::report::TickReport;
 use crate::room::clients::roster::Roster;
 use crate::room::clients::seat::Occupant;
+use crate::room::clients::survey::Surveyor;
 use crate::room::saved::Saved;
 use crate::room::shared::Shared;
 
@@ -51,6 +52,7 @@ pub(crate) struct RoomState {
     pub(crate) published: u64,
     rules: Box<dyn Rules>,
     max_bodies: MaxBodies,
+    surveyor: Surveyor,
     /// What the rules heard before the step in progress.
     news: News,
     began: Instant,
@@ -81,6 +83,7 @@ impl RoomState {
             published: 0,
             rules,
             max_bodies: MaxBodies::new(limits.bodies, world),
+            surveyor: Surveyor::default(),
             news: News::default(),
             began: Instant::now(),
             rules_time: Duration::ZERO,
@@ -115,6 +118,7 @@ impl RoomState {
                 world,
                 self.shared.settings.quantum,
                 self.roster.own_states(world),
+                self.surveyor.survey(world),
             );
             self.shared.frames.send_replace(Arc::new(frame));
         }

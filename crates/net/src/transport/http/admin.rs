@@ -7,7 +7,7 @@ use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use jostle::{BodyId, Side};
 use jostle_protocol::RoomStatus;
-use jostle_scene::json::{Body, Reference};
+use jostle_scene::json::{Body, Cell, Reference};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -37,12 +37,17 @@ pub(super) async fn body(
         let body = body.ok_or_else(|| Refusal::missing(format_args!("there is no body {wanted}")))?;
         let mut keys = Body::describing(&body.to_body(), |id| names.refer(id));
         keys.name = names.name(body.id()).map(|name| Some(name.to_owned()));
-        Ok(Json(json!({
+        let mut answer = json!({
             "id": body.id().get(),
             "body": keys,
             "touching": body.touching().iter().map(Side::as_str).collect::<Vec<_>>(),
             "player": state.roster.players().find(|player| player.body == body.id()).map(|it| it.id),
-        })))
+        });
+        if let Some(cell) = Cell::of(body.id(), names) {
+            // Its number would not fit a JavaScript one.
+            (answer["id"], answer["cell"]) = (json!(names.refer(body.id())), json!(cell));
+        }
+        Ok(Json(answer))
     })
     .await?
 }

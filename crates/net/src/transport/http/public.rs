@@ -16,11 +16,12 @@ use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const VIEWER: [(&str, &str, &str); 6] = [
+const VIEWER: [(&str, &str, &str); 7] = [
     ("/", "text/html; charset=utf-8", include_str!("../../../viewer/index.html")),
     ("/viewer.css", "text/css; charset=utf-8", include_str!("../../../viewer/viewer.css")),
     ("/viewer.js", SCRIPT, include_str!("../../../viewer/viewer.js")),
     ("/draw.js", SCRIPT, include_str!("../../../viewer/draw.js")),
+    ("/cells.js", SCRIPT, include_str!("../../../viewer/cells.js")),
     ("/panel.js", SCRIPT, include_str!("../../../viewer/panel.js")),
     ("/client.js", SCRIPT, include_str!("../../../viewer/client.js")),
 ];

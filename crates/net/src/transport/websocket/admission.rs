@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jostle::World;
 use jostle_protocol::{Close, Join, Request, Seat, VERSION, Watch, Welcome};
 
-use super::viewport::{Camera, Viewport};
+use super::viewport::{Camera, Cells, Viewport};
 use crate::auth::access::Grant;
 use crate::base::disconnect::Disconnect;
 use crate::base::refusal::Refusal;
@@ -27,6 +27,10 @@ pub(super) async fn admit(
 ) -> Admission {
     let authorize =
         |token: Option<String>| lobby.access.client(&room.shared.name, room.open, token.as_deref());
+    let cells = match hello {
+        Request::Join(Join { grids: true, .. }) | Request::Watch(Watch { grids: true, .. }) => Cells::Grids,
+        _ => Cells::Boxes { quantum: room.shared.settings.quantum },
+    };
     match hello {
         Request::Join(Join { name: Some(name), .. }) if name.len() > MAX_NAME_BYTES => {
             Err(Disconnect::malformed(format_args!("a name has at most {MAX_NAME_BYTES} bytes")))
@@ -39,7 +43,7 @@ pub(super) async fn admit(
                 Err(refusal) => return Err(refusal.into()),
             };
             let request = JoinRequest { channel, name, resume, sub, secret: new_secret()? };
-            room.edit(|world, state| seat(world, state, request)).await?
+            room.edit(move |world, state| seat(world, state, request, cells)).await?
         }
         Request::Watch(Watch { token, view, .. }) => {
             if matches!(authorize(token)?, Grant::JoinToken(token) if !token.watch && !room.open) {
@@ -48,7 +52,7 @@ pub(super) async fn admit(
             let camera = Camera::spectator(view.unwrap_or(room.shared.settings.extent))?;
             let watch = move |world: &mut World, state: &mut RoomState| {
                 state.roster.spectators.push(channel);
-                welcome(world, state, camera, None)
+                welcome(world, state, camera, cells, None)
             };
             Ok(room.edit(watch).await?)
         }
@@ -56,15 +60,21 @@ pub(super) async fn admit(
     }
 }
 
-fn seat(world: &mut World, state: &mut RoomState, request: JoinRequest) -> Admission {
+fn seat(world: &mut World, state: &mut RoomState, request: JoinRequest, cells: Cells) -> Admission {
     let settings = &state.shared.settings;
     let (seat, resumed) = state.roster.admit(world, settings, &state.limits, request)?;
     let told = Seat::new(&seat.player, seat.resume.clone(), resumed);
     let camera = Camera::Player(seat.player.id, settings.view.into());
-    Ok(welcome(world, state, camera, Some(told)))
+    Ok(welcome(world, state, camera, cells, Some(told)))
 }
 
-fn welcome(world: &World, state: &RoomState, camera: Camera, seat: Option<Seat>) -> (Welcome, Viewport) {
+fn welcome(
+    world: &World,
+    state: &RoomState,
+    camera: Camera,
+    cells: Cells,
+    seat: Option<Seat>,
+) -> (Welcome, Viewport) {
     let (settings, mut welcome) = (&state.shared.settings, Welcome::default());
     (welcome.protocol, welcome.room) = (VERSION, state.shared.name.clone());
     (welcome.tick, welcome.tick_rate) = (world.tick(), world.tick_rate());
@@ -72,7 +82,7 @@ fn welcome(world: &World, state: &RoomState, camera: Camera, seat: Option<Seat>)
     (welcome.gravity, welcome.quantum) = (world.gravity().into(), settings.quantum);
     (welcome.extent, welcome.view) = (settings.extent, settings.view);
     (welcome.movement, welcome.player) = (state.movement(), seat);
-    (welcome, Viewport::new(camera, state.published, state.limits.visible))
+    (welcome, Viewport::new(camera, cells, state.published, state.limits.visible))
 }
 
 fn new_secret() -> Result<String, Refusal> {

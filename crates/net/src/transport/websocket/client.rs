@@ -83,6 +83,9 @@ impl Client<'_> {
                 Ok(()) = frames.changed() => {
                     let frame = frames.borrow_and_update().clone();
                     self.show(frame).await?;
+                    if self.viewport.is_behind() && self.room.shared.is_paused() {
+                        frames.mark_changed();
+                    }
                 }
                 _ = status.tick(), if self.wants_status => {
                     self.socket.send_json(&Notice::status(self.room.public_status())).await?;

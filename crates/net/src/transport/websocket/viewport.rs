@@ -22,9 +22,17 @@ impl Camera {
     }
 }
 
+/// The form in which a client gets the cells of tile grids.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cells {
+    Grids,
+    Boxes { quantum: f64 },
+}
+
 #[derive(Debug)]
 pub(super) struct Viewport {
     pub(super) camera: Camera,
+    cells: Cells,
     /// The serial of the last frame from before the client came.
     stale: u64,
     most: usize,
@@ -33,8 +41,8 @@ pub(super) struct Viewport {
 }
 
 impl Viewport {
-    pub(super) fn new(camera: Camera, stale: u64, most: usize) -> Self {
-        Self { camera, stale, most, encoder: Encoder::default(), found: Vec::new() }
+    pub(super) fn new(camera: Camera, cells: Cells, stale: u64, most: usize) -> Self {
+        Self { camera, cells, stale, most, encoder: Encoder::default(), found: Vec::new() }
     }
 
     /// The update that shows this frame, if it is one for this client.
@@ -49,6 +57,26 @@ impl Viewport {
                 (Some(own), Area { min: (own.min + (own.size - size) / 2.0).into(), size: size.into() })
             }
         };
-        Some(self.encoder.encode(frame.tick, own, frame.visible(view, self.most, &mut self.found)))
+        let (most, found) = (self.most, &mut self.found);
+        frame.find(view, found);
+        let terrain = frame.survey.terrain().view(view, most);
+        Some(match self.cells {
+            Cells::Grids => {
+                self.encoder.encode_with_grids(frame.tick, own, frame.nearest(view, most, found), &terrain)
+            }
+            Cells::Boxes { quantum } => {
+                // Neither a crowd nor the ground may push the other out of view.
+                let mut boxes = terrain.boxes(quantum, most - found.len().min(most.div_ceil(2)));
+                // Only a forged snapshot has bodies with ids so high.
+                boxes.retain(|seen| Some(seen.id) > frame.last_id());
+                let bodies = frame.nearest(view, most - boxes.len(), found);
+                self.encoder.encode(frame.tick, own, bodies.chain(boxes))
+            }
+        })
+    }
+
+    /// Whether the last update left cells to be sent.
+    pub(super) fn is_behind(&self) -> bool {
+        self.encoder.has_more_cells()
     }
 }
