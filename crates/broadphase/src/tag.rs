@@ -38,6 +38,7 @@ impl Tag {
 
     /// A tag that meets all that either does.
     #[inline]
+    #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self {
             categories: self.categories | other.categories,

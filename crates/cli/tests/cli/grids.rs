@@ -158,7 +158,7 @@ fn a_brick_of_an_imported_layer_is_broken_by_one_command_and_diff_names_it() {
     let output = folder.command("diff whole.json broken.json").output().unwrap();
     assert_eq!(
         String::from_utf8(output.stdout).unwrap(),
-        "grid 0 \"Ground\" at [5, 2]: cell: Some(2) != None\n"
+        "grid 0 \"Ground\" at [5, 2]: cell: kind 2 != empty\n"
     );
 }
 

@@ -99,7 +99,9 @@ impl Found {
             kinds.find(|[a, b]| a != b).into_iter().for_each(|kinds| self.compare("kinds", kinds));
             for Fill { at, .. } in b.changes_since(a).or_else(|| a.changes_since(b)).unwrap_or_default() {
                 self.body = Cell { grid: a.id(), at }.id();
-                self.compare("cell", [a, b].map(|grid| grid.get(at)));
+                let kinds =
+                    [a, b].map(|grid| grid.get(at).map_or("empty".to_owned(), |kind| format!("kind {kind}")));
+                self.differences.push(Difference { body: self.body, field: "cell", values: kinds });
             }
         }
     }

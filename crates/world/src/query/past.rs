@@ -7,7 +7,7 @@ use jostle_math::{Aabb, Vector};
 
 use super::history::{Frame, History};
 use crate::id::{BodyId, Tick};
-use crate::store::{Bodies, Collider, Place, Record, ShelfChange};
+use crate::store::{Bodies, Collider, Place, Record, ShelfChange, Tiles};
 
 /// The world as an earlier step left it.
 pub(crate) struct Past<'a> {
@@ -36,8 +36,12 @@ impl<'a> Past<'a> {
         shelved.or_else(awake)
     }
 
-    /// As [`Space::search_along`](crate::store::Space::search_along).
-    pub(crate) fn search_along(
+    pub(crate) fn tiles(&self) -> &'a Tiles {
+        &self.frame.tiles
+    }
+
+    /// As [`Space::search_stored_along`](crate::store::Space::search_stored_along).
+    pub(crate) fn search_stored_along(
         &self,
         wanted: impl Fn(Tag) -> bool + Copy,
         from: Aabb,
@@ -48,8 +52,6 @@ impl<'a> Past<'a> {
         self.frame
             .grid()
             .search_along_among(wanted, from, by, |mover, _| visit(self.frame.movers[mover as usize]));
-
-        self.frame.tiles.search_along(wanted, from, by, |tile| visit(tile.collider()));
 
         // What is on the shelves, unless it was put there since.
         let mut shelved = |record: &Record| match self.first_change(record.id) {

@@ -11,7 +11,7 @@ use super::past::Past;
 use super::probe::Probe;
 use crate::geometry::Shape;
 use crate::id::BodyId;
-use crate::store::{Collider, Record, Space};
+use crate::store::{Collider, Record, Space, Tiles};
 
 /// The bodies that one query looks at.
 pub(crate) struct Search<'a> {
@@ -69,9 +69,15 @@ impl Search<'_> {
             loop {
                 let before = near.len();
                 near.clear();
-                self.each_in(Aabb::at(at).grown(Vector::splat(reach)), |body| {
+                let mut limit = reach.to_f64();
+                self.each_near(at, reach, |body| {
                     let distance = body.shape().distance(at);
-                    near.extend((distance <= reach.to_f64()).then_some((distance, body)));
+                    near.extend((distance <= limit && self.filter.sees(body)).then_some((distance, body)));
+                    if near.len() > count.saturating_mul(2).saturating_add(64) {
+                        limit = near.select_nth_unstable_by(count, order).1.0;
+                        near.truncate(count);
+                    }
+                    limit
                 });
                 if near.len() >= count || reach == radius {
                     break;
@@ -103,19 +109,46 @@ impl Search<'_> {
         };
         match &self.past {
             None => self.space.search(self.wanted(), area, |_, record| _ = visit(self.collider(record))),
-            Some(past) => past.search_along(self.wanted(), area, Vector::ZERO, visit),
+            Some(_) => self.search_along(area, Vector::ZERO, visit),
         }
+    }
+
+    /// Visits each body within `reach` of a point, and some beyond. `visit` returns the distance that is still of interest.
+    fn each_near(&self, at: Vector, reach: Length, mut visit: impl FnMut(Collider) -> f64) {
+        let area = Aabb::at(at).grown(Vector::splat(reach));
+        if self.tiles().grids().is_empty() {
+            return self.each_in(area, |body| _ = visit(body));
+        }
+        for grid in self.tiles().grids() {
+            grid.search_near(self.wanted(), at, reach, |tile| visit(tile.collider()));
+        }
+        self.search_stored_along(area, Vector::ZERO, |body| {
+            visit(body);
+            1.0
+        });
     }
 
     /// Tries each body near the probe's way. `visit` returns how much of the way is still of interest.
     fn sweep(&self, probe: Probe, mut visit: impl FnMut(Option<(Impact, Collider)>) -> f64) {
-        let Probe { from, by, .. } = probe;
-        let visit =
-            |body: Collider| visit(probe.impact(body.shape()).zip(self.filter.sees(body).then_some(body)));
+        self.search_along(probe.from, probe.by, |body| {
+            visit(probe.impact(body.shape()).zip(self.filter.sees(body).then_some(body)))
+        });
+    }
+
+    fn search_along(&self, from: Aabb, by: Vector, mut visit: impl FnMut(Collider) -> f64) {
+        self.tiles().search_along(self.wanted(), from, by, |tile| visit(tile.collider()));
+        self.search_stored_along(from, by, visit);
+    }
+
+    fn search_stored_along(&self, from: Aabb, by: Vector, visit: impl FnMut(Collider) -> f64) {
         match &self.past {
-            None => self.space.search_along(self.wanted(), from, by, visit),
-            Some(past) => past.search_along(self.wanted(), from, by, visit),
+            None => self.space.search_stored_along(self.wanted(), from, by, visit),
+            Some(past) => past.search_stored_along(self.wanted(), from, by, visit),
         }
+    }
+
+    fn tiles(&self) -> &Tiles {
+        self.past.as_ref().map_or(&self.space.bodies.statics.tiles, |past| past.tiles())
     }
 
     fn wanted(&self) -> impl Fn(Tag) -> bool + Copy {

@@ -116,8 +116,8 @@ impl Space<'_> {
         self.try_search(self.noticed_by(record), Aabb::at(middle), look).is_break()
     }
 
-    /// As [`Grid::search_along`].
-    pub(crate) fn search_along(
+    /// As [`Grid::search_along`], among all but the cells of grids.
+    pub(crate) fn search_stored_along(
         self,
         wanted: impl Fn(Tag) -> bool + Copy,
         from: Aabb,
@@ -125,7 +125,6 @@ impl Space<'_> {
         mut visit: impl FnMut(Collider) -> f64,
     ) {
         let Bodies { statics, sleepers, movers, properties, .. } = self.bodies;
-        statics.tiles.search_along(wanted, from, by, |tile| visit(tile.collider()));
         let mut visit = |record: &Record| visit(Collider::of(record, properties));
         statics.search_stored_along(wanted, from, by, &mut visit);
         sleepers.grid.search_along_among(wanted, from, by, |key, _| visit(&sleepers.records[key as usize]));

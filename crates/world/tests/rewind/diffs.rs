@@ -40,7 +40,7 @@ fn names_the_cells_kinds_and_regions_that_differ() {
     let rock = world.add_cell_kind(grid, Body::fixed([0, 0], [1, 1])).ok();
     let mut other = world.clone();
     other.set_cells(grid, [3, -4], [2, 1], rock).unwrap();
-    assert_eq!(world.diff(&other)[0].to_string(), "body at (3, -4) in grid 0: cell: None != Some(0)");
+    assert_eq!(world.diff(&other)[0].to_string(), "body at (3, -4) in grid 0: cell: empty != kind 0");
     other.add_cell_kind(grid, Body::fixed([0, 0], [1, 1])).unwrap();
     other.suspend_region([0, 0], [9, 9]).unwrap();
     other.add_grid([0, 0], [1, 1]).unwrap();

@@ -121,14 +121,21 @@ impl Cells {
 
     /// Returns whether any cell changed.
     pub(super) fn fill(&mut self, rect: Rect, kind: Option<u16>) -> bool {
-        let (mut whole, mut has_changed) = (None, false);
+        // The pages that it makes are of at most nine patterns, and those alike are one page.
+        let (mut made, mut has_changed) = (SmallVec::<[([usize; 2], Arc<Page>); 9]>::new(), false);
         let mut fill_page = |cells: &mut Self, place| {
-            if !rect.contains(cells_of(place)) {
+            let (part, old) = (rect.and(cells_of(place)), cells.page(place));
+            if old.is_some() && part != cells_of(place) {
                 has_changed |= cells.paint_page(place, rect, |_| kind);
-            } else if cells.page(place).is_none_or(|page| (0..PAGE_CELLS).any(|at| page.get(at) != kind)) {
-                // Pages that are all of one kind are one page.
-                let whole = whole.get_or_insert_with(|| Arc::new(Page::of(|_| kind)));
-                cells.put_page(place, Arc::clone(whole));
+            } else if old.is_none_or(|page| (0..PAGE_CELLS).any(|at| page.get(at) != kind)) {
+                let pattern = [part.min, part.max].map(Page::index);
+                let index = made.iter().position(|(known, _)| *known == pattern).unwrap_or_else(|| {
+                    let mut page = Page::EMPTY;
+                    part.places().for_each(|at| page.set(Page::index(at), kind));
+                    made.push((pattern, Arc::new(page)));
+                    made.len() - 1
+                });
+                cells.put_page(place, Arc::clone(&made[index].1));
                 has_changed = true;
             }
         };

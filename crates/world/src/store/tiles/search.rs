@@ -5,11 +5,13 @@ use std::ops::ControlFlow;
 
 use jostle_broadphase::Tag;
 use jostle_math::{Aabb, Axis, Length, Vector};
+use smallvec::SmallVec;
 
 use super::cells::cells_of;
 use super::grid::TileGrid;
 use super::palette::CellKind;
 use super::rect::Rect;
+use crate::geometry::Shape;
 use crate::id::BodyId;
 use crate::store::collider::Collider;
 use crate::store::record::Record;
@@ -87,6 +89,37 @@ impl TileGrid {
             let mut way = Way { grid: self, from, by, axis, limit: 1.0 };
             way.search(self.layout.meeting(from.swept(by)), &mut |tile| {
                 wanted(tile.kind.tag).then(|| visit(tile))
+            });
+        }
+    }
+
+    /// Visits all that lie within `reach` of a point, and some beyond, the nearest pages first. `visit` returns the distance that
+    /// is still of interest.
+    pub(crate) fn search_near(
+        &self,
+        wanted: impl Fn(Tag) -> bool,
+        at: Vector,
+        reach: Length,
+        mut visit: impl FnMut(Tile) -> f64,
+    ) {
+        if !self.palette.tag.is_some_and(&wanted) {
+            return;
+        }
+        let rect = self.layout.meeting(Aabb::at(at).grown(Vector::splat(reach)));
+        let (mut pages, mut limit) = (SmallVec::<[_; 16]>::new(), reach.to_f64());
+        self.cells.each_page(rect, |place, page| {
+            let part = rect.and(cells_of(place));
+            let area = self.layout.aabb(part).grown(Vector::splat(Length::from_steps(SLACK as i64)));
+            pages.push((Shape::solid(area).distance(at), part, page));
+        });
+        pages.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for (distance, part, page) in pages {
+            if distance > limit {
+                break;
+            }
+            _ = page.try_each::<Infallible>(part, &mut |at, kind| {
+                limit = visit(self.tile(at, kind));
+                ControlFlow::Continue(())
             });
         }
     }
