@@ -54,12 +54,13 @@ impl Level {
         world: &mut World,
         mut to_body: impl FnMut(&Piece) -> Body,
     ) -> Result<Spawned, jostle::Error> {
-        let mut spawned = Spawned { bodies: Vec::with_capacity(self.pieces.len()), grids: Vec::new() };
+        let mut spawned =
+            Spawned(Contents { bodies: Vec::with_capacity(self.pieces.len()), grids: Vec::new() });
         let added =
             self.grids.iter().try_for_each(|grid| spawned.add_grid(world, grid, &mut to_body)).and_then(
                 |()| {
                     self.pieces.iter().try_for_each(|piece| {
-                        world.spawn(to_body(piece)).map(|id| spawned.bodies.push((id, piece.clone())))
+                        world.spawn(to_body(piece)).map(|id| spawned.0.bodies.push((id, piece.clone())))
                     })
                 },
             );
@@ -75,7 +76,10 @@ impl Level {
 
 /// The bodies and the grids that [`Level::spawn`] made, each with what it was made from.
 #[derive(Clone, Debug)]
-pub struct Spawned {
+pub struct Spawned(Contents);
+
+#[derive(Clone, Debug)]
+struct Contents {
     bodies: Vec<(BodyId, Piece)>,
     grids: Vec<SpawnedGrid>,
 }
@@ -108,25 +112,25 @@ impl Spawned {
     /// [`piece_in`](Self::piece_in) knows cells too.
     pub fn piece(&self, body: BodyId) -> Option<&Piece> {
         // Ids count up in spawn order.
-        let index = self.bodies.binary_search_by_key(&body, |&(id, _)| id).ok()?;
-        Some(&self.bodies[index].1)
+        let index = self.0.bodies.binary_search_by_key(&body, |&(id, _)| id).ok()?;
+        Some(&self.0.bodies[index].1)
     }
 
     /// As [`piece`](Self::piece), but for a cell it is the one of its grid's [kinds](Grid::kinds) that fills it now.
     pub fn piece_in(&self, world: &World, body: BodyId) -> Option<&Piece> {
         let Some(cell) = body.cell() else { return self.piece(body) };
         let kind = world.grid(cell.grid).ok()?.get(cell.at)?;
-        self.grids.iter().find(|grid| grid.blank.id() == cell.grid)?.kinds.get(usize::from(kind))
+        self.0.grids.iter().find(|grid| grid.blank.id() == cell.grid)?.kinds.get(usize::from(kind))
     }
 
     /// Each body and its piece, in the order of [`Level::pieces`].
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (BodyId, &Piece)> {
-        self.bodies.iter().map(|(id, piece)| (*id, piece))
+        self.0.bodies.iter().map(|(id, piece)| (*id, piece))
     }
 
     /// Each grid's id and [name](Grid::name), in the order of [`Level::grids`].
     pub fn grids(&self) -> impl ExactSizeIterator<Item = (GridId, &str)> {
-        self.grids.iter().map(|grid| (grid.blank.id(), grid.name.as_str()))
+        self.0.grids.iter().map(|grid| (grid.blank.id(), grid.name.as_str()))
     }
 
     /// Takes out all of the tile that a body is a part of, be that a cell or several pieces, and says whether anything was
@@ -135,19 +139,19 @@ impl Spawned {
     pub fn remove_tile(&self, world: &mut World, body: BodyId) -> bool {
         let tile = match body.cell() {
             Some(cell) => {
-                let grid = self.grids.iter().find(|grid| grid.blank.id() == cell.grid && grid.is_in(world));
+                let grid = self.0.grids.iter().find(|grid| grid.blank.id() == cell.grid && grid.is_in(world));
                 grid.and_then(|grid| Some((&grid.kinds.first()?.source, cell.at)))
             }
             None => self.piece(body).and_then(|piece| Some((&piece.source, piece.source.cell?))),
         };
         let Some((source, at)) = tile else { return false };
         let mut was_there = false;
-        if let Some(grid) = self.grids.iter().find(|grid| grid.is_of_layer(source) && grid.is_in(world)) {
+        if let Some(grid) = self.0.grids.iter().find(|grid| grid.is_of_layer(source) && grid.is_in(world)) {
             let id = grid.blank.id();
             was_there = world.grid(id).is_ok_and(|grid| grid.get(at).is_some())
                 && world.set_cell(id, at, None).is_ok();
         }
-        for (id, piece) in &self.bodies {
+        for (id, piece) in &self.0.bodies {
             if piece.source.cell == Some(at) && Arc::ptr_eq(&piece.source.layer, &source.layer) {
                 was_there |= world.remove(*id).is_ok();
             }
@@ -157,11 +161,11 @@ impl Spawned {
 
     /// Takes the level out of the world again.
     pub fn remove(self, world: &mut World) {
-        for (id, _) in self.bodies {
+        for (id, _) in self.0.bodies {
             // The game may have removed it already.
             world.remove(id).ok();
         }
-        for grid in self.grids {
+        for grid in self.0.grids {
             if grid.is_in(world) {
                 world.remove_grid(grid.blank.id()).ok();
             }
@@ -179,7 +183,7 @@ impl Spawned {
             grid.kinds.iter().try_for_each(|kind| world.add_cell_kind(id, to_body(kind)).map(drop));
         // It is listed even if a kind was refused, so that it is taken out again.
         let blank = world.grid(id)?.clone();
-        self.grids.push(SpawnedGrid { blank, name: grid.name.clone(), kinds: grid.kinds.clone() });
+        self.0.grids.push(SpawnedGrid { blank, name: grid.name.clone(), kinds: grid.kinds.clone() });
         furnished?;
         grid.fills.iter().try_for_each(|fill| world.set_cells(id, fill.at, fill.count, fill.kind))
     }

@@ -328,7 +328,7 @@ fn a_fast_walker_is_stopped_by_a_moving_door_on_the_hill() {
     for door in [Body::kinematic([7, 2], [0.2, 5.0]), Body::kinematic([7, 2], [0.2, 5.0]).slope(PosXPosY)] {
         for speed in [420, 600, 840] {
             let mut scene = hill();
-            scene.add(door.clone().velocity([0.0, 0.1]));
+            scene.add(door.velocity([0.0, 0.1]));
             let runner = scene.add(cube(0, 0).velocity([speed, 0]));
             scene.run(2);
             assert_eq!(

@@ -10,6 +10,8 @@ use crate::random::{Plan, Play, Recipe, View, between, for_plans, for_seeds, pic
 /// The `user` of the first kind, past those of any plan.
 const FIRST_USER: u64 = 1 << 20;
 
+type Query<'a, T> = &'a dyn Fn(&World) -> Vec<T>;
+
 /// One grid in a world, and its cells as static bodies in another.
 struct Twins {
     grid: GridId,
@@ -141,14 +143,14 @@ fn queries_find_cells_as_they_find_the_same_static_bodies() {
             let all = Filter::default().sensors();
             let filter = pick(rng, &[all, Filter::default(), all.mask(2), all.skip_one_ways()]);
             let (from, to, size) = (point(rng), point(rng), DVec2::splat(pick(rng, &[0.25, 1.0, 7.0])));
-            let hits: [&dyn Fn(&World) -> Vec<Hit>; 4] = [
+            let hits: [Query<Hit>; 4] = [
                 &|world| Vec::from_iter(world.ray(from, to, filter).unwrap()),
                 &|world| world.ray_all(from, to, filter).unwrap(),
                 &|world| Vec::from_iter(world.cast(from, size, to - from, filter).unwrap()),
                 &|world| world.cast_all(from, size, to - from, filter).unwrap(),
             ];
             hits.into_iter().for_each(|query| assert_same_hits(query(&tiled), query(&plain)));
-            let bodies: [&dyn Fn(&World) -> Vec<BodyId>; 4] = [
+            let bodies: [Query<BodyId>; 4] = [
                 &|world| world.overlap(from, size, filter).unwrap(),
                 &|world| world.point(from, filter).unwrap(),
                 &|world| world.within(from, size.x, filter).unwrap(),
