@@ -18,6 +18,7 @@ pub(crate) struct Script {
     /// The names that it gives to bodies.
     names: HashSet<String>,
     spawns: bool,
+    pub(crate) fills_cells: bool,
     /// The name of each grid that it adds.
     grids: HashSet<Option<String>>,
 }
@@ -60,6 +61,8 @@ impl From<Vec<Cue>> for Script {
     fn from(cues: Vec<Cue>) -> Self {
         let names = cues.iter().filter_map(|cue| cue.command.keys()?.new_name()).map(String::from).collect();
         let spawns = cues.iter().any(|cue| matches!(cue.command, Command::Spawn { .. }));
+        let fills_cells =
+            cues.iter().any(|cue| matches!(cue.command, Command::SetCells { .. } | Command::AddGrid { .. }));
         let grid_name = |cue: &Cue| match &cue.command {
             Command::AddGrid { grid } => Some(grid.name.clone()),
             _ => None,
@@ -67,7 +70,7 @@ impl From<Vec<Cue>> for Script {
         let grids = cues.iter().filter_map(grid_name).collect();
         let mut upcoming: Vec<_> = cues.into_iter().enumerate().collect();
         upcoming.sort_by_key(|(_, cue)| Reverse(cue.tick));
-        Self { upcoming, started: BTreeMap::new(), names, spawns, grids }
+        Self { upcoming, started: BTreeMap::new(), names, spawns, fills_cells, grids }
     }
 }
 

@@ -266,6 +266,9 @@ async fn queries_and_bodies_over_too_many_cells_are_refused() {
     ] {
         refuses(&server, json!([command]), 0, "span at most 1000000 cells").await;
     }
+    let diver = json!({"do": "spawn", "body": {"name": "diver", "min": [0, 9], "size": [1, 1]}});
+    let dive = json!({"do": "test_move", "body": "diver", "by": [1500, -1500]});
+    refuses(&server, json!([diver, dive]), 1, "span at most").await;
     let sky = json!({"do": "overlap", "min": [0, 9], "size": [600, 600]});
     refuses(&server, json!([sky, sky, sky]), 2, "span at most").await;
 

@@ -4,7 +4,7 @@ use jostle::{GridId, World};
 
 use super::Director;
 use crate::CommandError;
-use crate::json::{Body, Fill, Grid, GridReference};
+use crate::json::{Body, Cell, Fill, Grid, GridReference, Reference};
 
 impl Director {
     /// Names a grid, or renames it.
@@ -36,10 +36,24 @@ impl Director {
         let id = world.add_grid(keys.min.unwrap_or_default(), cell)?;
         self.furnish(world, id, keys).inspect_err(|_| world.restore(&before))?;
         self.names.name_grid(id, keys.name.as_deref());
+        self.announce_cells(world).map(|()| id)
+    }
 
-        let awaited = self.awaited().map(|(.., target)| target.clone());
-        let cells = Vec::from_iter(awaited.filter(|target| self.names.find(world, target).is_some()));
-        cells.iter().try_for_each(|cell| self.announce(world, cell)).map(|()| id)
+    /// Whether it names a cell that the script may fill.
+    pub(super) fn may_fill(&self, world: &World, body: &Reference) -> bool {
+        let Reference::Name(name) = body else { return false };
+        Cell::split(name).filter(|_| self.script.fills_cells).is_some_and(|(grid, _)| {
+            let id = grid.parse().ok().and_then(GridId::new).map(GridReference::Id);
+            id.into_iter().chain([grid.into()]).any(|grid| self.knows_grid(world, &grid))
+        })
+    }
+
+    /// Completes the links that waited for cells which are now filled.
+    pub(super) fn announce_cells(&mut self, world: &mut World) -> Result<(), CommandError> {
+        let awaited = self.awaited().map(|(.., target)| target);
+        let cells =
+            Vec::from_iter(awaited.filter(|target| self.names.find(world, target).is_some()).cloned());
+        cells.iter().try_for_each(|cell| self.announce(world, cell))
     }
 
     fn furnish(&self, world: &mut World, grid: GridId, keys: &Grid) -> Result<(), CommandError> {

@@ -99,7 +99,7 @@ impl Director {
     }
 
     pub(crate) fn knows(&self, world: &World, body: &Reference) -> bool {
-        self.names.find(world, body).is_some() || self.script.may_define(body)
+        self.names.find(world, body).is_some() || self.script.may_define(body) || self.may_fill(world, body)
     }
 
     /// A query of the past may mean a body that has been removed since.
@@ -186,7 +186,11 @@ impl Director {
             Command::SuspendRegion { min, size } => To::SuspendRegion { min: xy(min), size: xy(size) },
             Command::ResumeRegion { min, size } => To::ResumeRegion { min: xy(min), size: xy(size) },
         };
-        Ok(Answer::new(&world.apply(command)?, &self.names))
+        let answer = world.apply(command)?;
+        if matches!(command, To::SetCells { .. }) {
+            self.announce_cells(world)?;
+        }
+        Ok(Answer::new(&answer, &self.names))
     }
 
     pub(crate) fn spawn(&mut self, world: &mut World, keys: &Body) -> Result<BodyId, CommandError> {

@@ -192,7 +192,7 @@ impl Body {
     /// the rest of its cell.
     ///
     /// # Errors
-    /// If it has a `name`, or both a `min` and a `center`.
+    /// If it has a `name`, or a `center` with a `min` or with no `size`.
     pub fn to_cell_kind(
         &self,
         cell: DVec2,
@@ -200,6 +200,9 @@ impl Body {
     ) -> Result<jostle::Body, CommandError> {
         if self.new_name().is_some() {
             return Err(CommandError::NoBox("a kind of cell has no `name`; `user` can tell it from others"));
+        }
+        if self.center.is_some() && self.size.is_none() {
+            return Err(CommandError::NoBox("a kind with a `center` needs a `size`"));
         }
         let min = DVec2::from(self.min.unwrap_or_default());
         let mut kind = jostle::Body::new(Kind::Static, min, cell - min);

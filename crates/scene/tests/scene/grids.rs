@@ -90,6 +90,11 @@ fn a_bad_command_names_its_cause_and_changes_nothing() {
         (json!({"do": "set_cells", "grid": 0, "at": [0, 0]}), "`kind` is missing"),
         (json!({"do": "set", "body": "hero", "kind": 1}), "a body's `kind` is one of"),
         (json!({"do": "add_grid", "grid": {"name": "ground", "cell": [1, 1]}}), "is taken"),
+        (json!({"do": "add_cell_kind", "grid": 0, "kind": {"center": [0.5, 0.25]}}), "needs a `size`"),
+        (
+            json!({"do": "add_cell_kind", "grid": 0, "kind": {"min": [-0.5, 0]}}),
+            "min in its cell, on x, must be from 0.0",
+        ),
         (json!({"do": "add_grid", "grid": {}}), "needs a `cell`"),
         (
             json!({"do": "add_grid", "grid": {"cell": [1, 1], "kinds": [{}], "fills": fills}}),
@@ -126,4 +131,22 @@ fn a_script_builds_a_hill_and_takes_it_away() {
     assert_eq!([body(&scene, "walker").min.y, body(&scene, "ball").min.y], [1.0, 2.0]);
     assert_eq!(play(&mut scene, 2)[0], json!([[{"at": [-1, 0], "count": [1, 1], "kind": 1}]]));
     assert!(body(&scene, "walker").min.y < 1.0 && body(&scene, "ball").min.y < 2.0);
+}
+
+#[test]
+fn a_script_may_name_a_cell_that_it_fills() {
+    let text = json!({
+        "format": 1,
+        "bodies": [{"name": "ghost", "min": [0, 0], "size": [1, 1], "ignore": "late[7,7]"}],
+        "script": [
+            {"tick": 1, "do": "add_grid", "grid": {"name": "late", "cell": [1, 1], "kinds": [{}]}},
+            {"tick": 2, "do": "set_cells", "grid": "late", "at": [7, 7], "count": [2, 1], "kind": 0},
+            {"tick": 2, "do": "remove", "body": "0[8,7]"},
+        ],
+    });
+    let mut scene = Scene::parse(&text.to_string()).unwrap();
+    play(&mut scene, 2);
+    assert_eq!(body(&scene, "ghost").ignore.unwrap().cell().unwrap().at, [7, 7]);
+    assert_eq!(scene.world.grids()[0].len(), 1);
+    assert!(Scene::parse(&text.to_string().replace("late[", "never[")).is_err());
 }

@@ -52,7 +52,7 @@ impl Derived {
                 && !properties.is_timed(),
             aim: Vector::new(properties.aim()).unwrap_or_default() * 2,
             margin_shift: 4 - u8::from(properties.soft) - u8::from(properties.slips()),
-            is_routed: properties.is_routed(),
+            is_routed: properties.is_routed() && !properties.is_suspended(),
             has_usual_footing: properties.snap == Length::ZERO
                 && (properties.slides || properties.max_slope == 1.0),
             is_timed: properties.is_timed(),

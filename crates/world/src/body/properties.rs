@@ -210,6 +210,11 @@ impl Properties {
         self.time_scale == 0.0
     }
 
+    #[inline]
+    pub(crate) fn is_suspended(&self) -> bool {
+        self.own_time_scale.is_some()
+    }
+
     /// The same with its time stopped, or given back.
     pub(crate) fn suspended(&self, is_suspended: bool) -> Self {
         let own = self.own_time_scale.unwrap_or(self.time_scale);

@@ -32,8 +32,9 @@ impl StillMovers {
                 let properties = &bodies.properties[record.property_key];
                 (record.moved, record.lent) == (Displacement::ZERO, Displacement::ZERO)
                     && !record.unsettled
-                    && properties.chased().or(properties.attach).is_none()
-                    && !(properties.is_routed() || properties.rideable)
+                    && (properties.is_suspended()
+                        || !(properties.chased().is_some() || properties.is_routed()))
+                    && !(properties.attach.is_some() || properties.rideable)
                     && bodies.index.followers(record.id).is_empty()
             };
             self.before

@@ -11,7 +11,7 @@ pub(super) fn suspend(region: &Region, space: &mut SpaceMut) {
     for mover in 0..space.movers.len() {
         let record = &space.movers[mover];
         let (properties, is_in) = (&space.properties[record.property_key], region.meets(record.aabb));
-        if is_in != properties.own_time_scale.is_some() {
+        if is_in != properties.is_suspended() {
             space.swap_properties(mover as u32, properties.suspended(is_in));
         }
     }

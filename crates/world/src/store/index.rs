@@ -49,10 +49,17 @@ impl MoverIndex {
     /// Readies it for a [`reset`](Self::reset) from the bodies of `now` to those of `then`. If the same ones are awake,
     /// most fat boxes will still do.
     pub(crate) fn compare(&mut self, now: &Bodies, then: &Bodies) {
+        let is_known = now.statics.differences(&then.statics, |area| {
+            self.fat_boxes.mark_stale_in(area);
+            self.static_edits.note(area);
+        });
+        if !is_known {
+            self.static_edits.lose_track();
+        }
         self.may_refit = (self.may_refit || self.stopgap.is_none())
+            && is_known
             && now.numbering == then.numbering
-            && Arc::ptr_eq(&now.sleepers, &then.sleepers)
-            && now.statics.differences(&then.statics, |area| self.fat_boxes.mark_stale_in(area));
+            && Arc::ptr_eq(&now.sleepers, &then.sleepers);
     }
 
     /// Starts over for other `bodies`, in the same buffers.
@@ -68,7 +75,7 @@ impl MoverIndex {
             }
             self.numbering = bodies.numbering;
         }
-        (self.spawn_order, self.static_edits) = Default::default();
+        self.spawn_order = SpawnOrder::default();
         self.stopgap = Some(OnceLock::new());
     }
 

@@ -3,7 +3,7 @@
 use jostle_math::Aabb;
 
 /// Past this many, starting over is no dearer.
-const MOST_EDITS: usize = 64;
+const MOST_EDITS: usize = 4096;
 
 /// `None` until it is first restarted, and once it has lost track.
 #[derive(Debug, Default)]
@@ -19,10 +19,14 @@ impl StaticEdits {
         self.0.get_or_insert_default().clear();
     }
 
+    pub(super) fn lose_track(&mut self) {
+        self.0 = None;
+    }
+
     pub(super) fn note(&mut self, area: Aabb) {
         match &mut self.0 {
             Some(areas) if areas.len() < MOST_EDITS => areas.push(area),
-            _ => self.0 = None,
+            _ => self.lose_track(),
         }
     }
 }

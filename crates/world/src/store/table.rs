@@ -44,7 +44,7 @@ fn census(properties: &Properties) -> [bool; 13] {
         properties.inherit,
         properties.rideable,
         properties.attach.is_some(),
-        properties.own_time_scale.is_some(),
+        properties.is_suspended(),
         properties.slope.is_some() || properties.snap > Length::ZERO,
         properties.chased().is_some(),
     ]

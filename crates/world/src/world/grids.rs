@@ -9,7 +9,7 @@ use crate::command::Command;
 use crate::error::Error;
 use crate::kind::Kind;
 use crate::limits::{self, EVERYWHERE};
-use crate::store::{Paint, Rect, TileGrid};
+use crate::store::{Paint, Record, Rect, TileGrid};
 
 impl World {
     /// Adds a [`TileGrid`] with no kinds and no cells filled. Its cell (0, 0) is the box of size `cell` at `min`.
@@ -62,8 +62,8 @@ impl World {
             return Err(Error::WrongKind { name: "being a kind of cell", kind: kind.kind });
         }
         let part = limits::placed(kind.min, limits::size(kind.size)?)?;
-        self.state.bodies.statics.tiles.check_kind(grid, part)?;
-        let record = self.admit(self.state.next_id, &kind)?;
+        let aabb = self.state.bodies.statics.tiles.check_kind(grid, part)?;
+        let record = Record { aabb, ..self.admit(self.state.next_id, &kind)? };
         let bodies = &mut self.state.bodies;
         let index = bodies.statics.tiles.add_kind(grid, record, &bodies.properties)?;
         self.note(Command::AddCellKind { grid, kind });

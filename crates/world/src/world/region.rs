@@ -11,8 +11,8 @@ impl World {
     /// Adds a box to the suspended region, as when a game unloads the cells there.
     ///
     /// Time stops for each body that touches that region, or comes to it later, as if its
-    /// [`time_scale`](field@crate::Body::time_scale) were 0. It keeps its place and its velocity, still blocks others and is
-    /// found by queries, and soon sleeps. So leave some room around whatever is to go on moving.
+    /// [`time_scale`](field@crate::Body::time_scale) were 0, and nothing carries it. It keeps its velocity, still
+    /// blocks others and is found by queries. So leave some room around whatever is to go on moving.
     ///
     /// ```
     /// use jostle::{Body, World};
@@ -35,7 +35,7 @@ impl World {
     pub fn suspend_region(&mut self, min: impl Xy, size: impl Xy) -> Result<(), Error> {
         let (min, size) = (min.to_dvec2(), size.to_dvec2());
         let area = limits::placed(min, limits::size(size)?)?;
-        self.state.suspended = self.state.suspended.with(area)?;
+        self.state.suspended = self.state.suspended.edited(area, true)?;
         self.space_mut().wake_in(area);
         self.note(Command::SuspendRegion { min, size });
         Ok(())
@@ -49,7 +49,7 @@ impl World {
     pub fn resume_region(&mut self, min: impl Xy, size: impl Xy) -> Result<(), Error> {
         let (min, size) = (min.to_dvec2(), size.to_dvec2());
         let area = limits::placed(min, limits::size(size)?)?;
-        self.state.suspended = self.state.suspended.without(area)?;
+        self.state.suspended = self.state.suspended.edited(area, false)?;
         self.space_mut().wake_in(area);
         self.note(Command::ResumeRegion { min, size });
         Ok(())

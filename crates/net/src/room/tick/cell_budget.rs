@@ -137,7 +137,8 @@ fn cells_searched(director: &Director, world: &World, command: &Command) -> f64 
         }
         Command::Within { radius, filter, .. } => span_around(world, *radius, filter),
         Command::Move { body, by } | Command::TestMove { body, by } => {
-            find(director, world, body).map_or(0.0, |body| span(world, body.size(), (*by).into(), None))
+            let by = DVec2::from(*by).abs();
+            find(director, world, body).map_or(0.0, |body| span(world, body.size() + by, still, None))
         }
         Command::Resize { body, size, .. } => {
             find(director, world, body).map_or(0.0, |_| span(world, (*size).into(), still, None))

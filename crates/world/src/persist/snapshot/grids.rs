@@ -85,7 +85,7 @@ pub(super) fn read(
             let (tiles, table) = (&mut state.bodies.statics.tiles, &state.bodies.properties);
             tiles
                 .check_kind(id, record.aabb)
-                .and_then(|()| tiles.add_kind(id, record, table))
+                .and_then(|aabb| tiles.add_kind(id, Record { aabb, ..record }, table))
                 .map_err(Flaw::invalid)?;
         }
         read_pages(reader, id, state)?;

@@ -75,6 +75,7 @@ fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Recor
     let (table, floor_properties) = (&bodies.properties, &bodies.properties[floor.property_key]);
     let down = table[rider.property_key].down(settings)?;
     let stands = rider.kind == Kind::Dynamic
+        && !table[rider.property_key].is_suspended()
         && rider.aabb.meets(floor.aabb)
         && rider.contact(floor, table, settings).is_some_and(|touch| touch.side == down)
         && rider.blocks(floor, table)

@@ -49,14 +49,18 @@ impl Cells {
         self.sectors.get(&place.map(|at| at >> SECTOR_BITS))?.0[Sector::index(place)].as_deref()
     }
 
-    /// Visits the filled cells of `rect`, until `visit` breaks.
+    /// Visits the filled cells of `rect`, until `visit` breaks. It passes over most pages that have none of these `kinds`.
     #[inline]
     pub(super) fn try_each<B>(
         &self,
         rect: Rect,
+        kinds: u64,
         mut visit: impl FnMut([i64; 2], u16) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        self.try_each_page(rect, |place, page| page.try_each(rect.and(cells_of(place)), &mut visit))
+        self.try_each_page(rect, |place, page| match page.may_have(kinds) {
+            true => page.try_each(rect.and(cells_of(place)), &mut visit),
+            false => ControlFlow::Continue(()),
+        })
     }
 
     pub(crate) fn each_page<'a>(&'a self, rect: Rect, mut visit: impl FnMut([i64; 2], &'a Page)) {

@@ -28,12 +28,14 @@ pub(crate) struct Page {
     rows: [u16; PAGE_SIDE],
     /// The sum of each cell's code times its weight, so that a write need not read the others.
     digest: u64,
+    /// A [`kind_bit`] for each kind that it has, and for some that it had.
+    kinds: u64,
     /// Row by row: 0 for an empty cell, or its kind plus 1.
     codes: [u16; PAGE_CELLS],
 }
 
 impl Page {
-    pub(super) const EMPTY: Self = Self { rows: [0; PAGE_SIDE], digest: 0, codes: [0; PAGE_CELLS] };
+    pub(super) const EMPTY: Self = Self { rows: [0; PAGE_SIDE], digest: 0, kinds: 0, codes: [0; PAGE_CELLS] };
 
     pub(crate) fn of(kind_at: impl Fn(usize) -> Option<u16>) -> Self {
         let mut page = Self::EMPTY;
@@ -57,8 +59,15 @@ impl Page {
         let code = kind.map_or(0, |kind| kind + 1);
         let gain = u64::from(code).wrapping_sub(std::mem::replace(&mut self.codes[index], code).into());
         self.digest = self.digest.wrapping_add(gain.wrapping_mul(WEIGHTS[index]));
+        self.kinds |= kind.map_or(0, kind_bit);
         let (row, column) = (&mut self.rows[index / PAGE_SIDE], index % PAGE_SIDE);
         *row = (*row & !(1 << column)) | (u16::from(code != 0) << column);
+    }
+
+    /// Whether it may have any of the kinds with these bits.
+    #[inline]
+    pub(super) fn may_have(&self, kinds: u64) -> bool {
+        self.kinds & kinds != 0
     }
 
     pub(super) fn digest(&self) -> u64 {
@@ -87,4 +96,10 @@ impl Page {
         }
         ControlFlow::Continue(())
     }
+}
+
+/// Kinds share 64 bits, by which a search passes over the pages that have nothing for it.
+#[inline]
+pub(super) fn kind_bit(kind: u16) -> u64 {
+    1 << (kind % 64)
 }

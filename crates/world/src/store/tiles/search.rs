@@ -62,10 +62,11 @@ impl TileGrid {
         area: Aabb,
         mut visit: impl FnMut(Tile) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        if !self.palette.tag.is_some_and(&wanted) {
+        let kinds = self.palette.wanted_bits(&wanted);
+        if kinds == 0 {
             return ControlFlow::Continue(());
         }
-        self.cells.try_each(self.layout.meeting(area), |at, kind| {
+        self.cells.try_each(self.layout.meeting(area), kinds, |at, kind| {
             let tile = self.tile(at, kind);
             if wanted(tile.kind.tag) && tile.aabb.meets(area) {
                 visit(tile)
@@ -83,10 +84,11 @@ impl TileGrid {
         (from, by): (Aabb, Vector),
         visit: &mut impl FnMut(Tile) -> f64,
     ) {
-        if self.palette.tag.is_some_and(&wanted) {
+        let kinds = self.palette.wanted_bits(&wanted);
+        if kinds != 0 {
             let cells = |axis: Axis| by[axis].abs().ratio(self.layout.first.size()[axis]);
             let axis = if cells(Axis::X) >= cells(Axis::Y) { Axis::X } else { Axis::Y };
-            let mut way = Way { grid: self, from, by, axis, limit: 1.0 };
+            let mut way = Way { grid: self, kinds, from, by, axis, limit: 1.0 };
             way.search(self.layout.meeting(from.swept(by)), &mut |tile| {
                 wanted(tile.kind.tag).then(|| visit(tile))
             });
@@ -102,7 +104,8 @@ impl TileGrid {
         reach: Length,
         mut visit: impl FnMut(Tile) -> f64,
     ) {
-        if !self.palette.tag.is_some_and(&wanted) {
+        let kinds = self.palette.wanted_bits(&wanted);
+        if kinds == 0 {
             return;
         }
         let rect = self.layout.meeting(Aabb::at(at).grown(Vector::splat(reach)));
@@ -110,7 +113,7 @@ impl TileGrid {
         self.cells.each_page(rect, |place, page| {
             let part = rect.and(cells_of(place));
             let area = self.layout.aabb(part).grown(Vector::splat(Length::from_steps(SLACK as i64)));
-            pages.push((Shape::solid(area).distance(at), part, page));
+            pages.extend(page.may_have(kinds).then(|| (Shape::solid(area).distance(at), part, page)));
         });
         pages.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         for (distance, part, page) in pages {
@@ -145,6 +148,8 @@ impl TileGrid {
 #[derive(Clone, Copy)]
 struct Way<'a> {
     grid: &'a TileGrid,
+    /// The bits of those that are wanted.
+    kinds: u64,
     from: Aabb,
     by: Vector,
     /// That along which it crosses more cells.
@@ -158,11 +163,11 @@ impl Way<'_> {
         let (grid, axis) = (self.grid, self.axis);
         let Some(strip) = self.crossed_part(strip) else { return };
         if strip.max[axis] - strip.min[axis] < NARROW {
-            _ = grid.cells.try_each::<Infallible>(strip, |at, kind| {
+            _ = grid.cells.try_each::<Infallible>(strip, self.kinds, |at, kind| {
                 self.limit = visit(grid.tile(at, kind)).filter(|&it| it < self.limit).unwrap_or(self.limit);
                 ControlFlow::Continue(())
             });
-        } else if grid.cells.try_each(strip, |_, _| ControlFlow::Break(())).is_break() {
+        } else if grid.cells.try_each(strip, self.kinds, |_, _| ControlFlow::Break(())).is_break() {
             let (mut halves, middle) = ([strip; 2], (strip.min[axis] + strip.max[axis]) >> 1);
             (halves[0].max[axis], halves[1].min[axis]) = (middle, middle + 1);
             halves.rotate_left(usize::from(self.by[axis] < Length::ZERO));
@@ -172,7 +177,7 @@ impl Way<'_> {
 
     /// The cells of a `strip` that the box may meet before the limit, if there are any.
     fn crossed_part(&self, strip: Rect) -> Option<Rect> {
-        let (Self { grid, from, by, axis, limit }, across) = (*self, self.axis.other());
+        let (Self { grid, from, by, axis, limit, .. }, across) = (*self, self.axis.other());
         if strip.is_empty() || by[axis] == Length::ZERO {
             return Some(strip).filter(|strip| !strip.is_empty());
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jostle_broadphase::Tag;
-use jostle_math::{Aabb, Axis, Vector};
+use jostle_math::{Aabb, Axis, Length, Vector};
 
 use super::cells::{Cells, cells_of};
 use super::grid::TileGrid;
@@ -107,15 +107,22 @@ impl Tiles {
         self.index(id).map(|index| self.grids_mut().remove(index))
     }
 
-    /// Refuses a kind that takes up this `part` of a cell, if the grid cannot have it.
-    pub(crate) fn check_kind(&self, id: GridId, part: Aabb) -> Result<(), Error> {
+    /// The `part` of a cell that a new kind takes up, if the grid can have it. What rounding has put outside is cut off.
+    pub(crate) fn check_kind(&self, id: GridId, part: Aabb) -> Result<Aabb, Error> {
         let grid = self.grid(id)?;
-        for axis in Axis::BOTH {
-            let (cell, size) = (grid.layout.first.size()[axis], part.size()[axis]);
-            limits::number("a kind's size", size.to_f64(), 0.0, cell.to_f64())?;
-            limits::number("a kind's min in its cell", part.min[axis].to_f64(), 0.0, (cell - size).to_f64())?;
+        limits::count("kinds in a grid", grid.kinds().len() + 1, MOST_KINDS)?;
+        let (cell, mut part) = (grid.layout.first.size(), part);
+        for (axis, min, max) in [
+            (Axis::X, "a kind's min in its cell, on x,", "a kind's min plus its width"),
+            (Axis::Y, "a kind's min in its cell, on y,", "a kind's min plus its height"),
+        ] {
+            if part.max[axis] == cell[axis] + Length::STEP {
+                part.max[axis] = cell[axis];
+            }
+            limits::number(min, part.min[axis].to_f64(), 0.0, cell[axis].to_f64())?;
+            limits::number(max, part.max[axis].to_f64(), 0.0, cell[axis].to_f64())?;
         }
-        limits::count("kinds in a grid", grid.kinds().len() + 1, MOST_KINDS)
+        limits::size(part.size().to_dvec2()).map(|_| part)
     }
 
     /// Adds a kind that has been [checked](Self::check_kind), and whose properties are acquired.

@@ -143,8 +143,8 @@ fn a_bad_edit_is_refused_with_its_cause_and_changes_nothing() {
         (scene.set_cells(grid, [0, 0], [100_000; 2], ROCK), "at most 1048576 squares"),
         (scene.write_cells(grid, [0, 0], [2, 2], &[ROCK; 3]), "there are 4 cells, but 3 kinds"),
         (scene.write_cells(grid, [0, 0], [2, 1], &[ROCK, Some(9)]), "there is no kind 9"),
-        (scene.add_cell_kind(grid, block.size([1.5, 1.0])).map(drop), "a kind's size must be from"),
-        (scene.add_cell_kind(grid, block.min([0.0, 0.1])).map(drop), "a kind's min in its cell"),
+        (scene.add_cell_kind(grid, block.size([1.5, 1.0])).map(drop), "a kind's min plus its width must be"),
+        (scene.add_cell_kind(grid, block.min([0.0, 0.1])).map(drop), "a kind's min plus its height"),
         (scene.add_cell_kind(grid, cube(0, 0)).map(drop), "does not apply to a dynamic body"),
         (scene.add_cell_kind(grid, block.friction(-1)).map(drop), "friction"),
         (scene.add_grid([0, 0], [0, 1]).map(drop), "cell must be from"),
@@ -170,4 +170,13 @@ fn large_cells_end_where_the_world_does_and_grids_are_limited() {
     let fits = [-1_000_001, -1_000_000, 999_998, 999_999].map(|x| scene.set_cell(grid, [x, 0], ROCK).is_ok());
     assert_eq!(fits, [false, true, true, false]);
     assert_eq!((0..200).filter(|_| scene.add_grid([0, 0], [1, 1]).is_ok()).count(), 127);
+}
+
+#[test]
+fn the_upper_half_of_a_cell_fits_however_it_rounds() {
+    let (mut scene, third) = (space(), 1.0 / 3.0);
+    let grid = scene.add_grid([0, 0], [third, third]).unwrap();
+    scene.add_cell_kind(grid, Body::fixed([0.0, third / 2.0], [third, third / 2.0])).unwrap();
+    scene.set_cell(grid, [0, 0], ROCK).unwrap();
+    assert_eq!(scene.at(id(grid, [0, 0])).max(), scene.grid(grid).unwrap().cell_size());
 }

@@ -1,3 +1,4 @@
+use crate::random::for_seeds;
 use crate::support::*;
 
 #[test]
@@ -66,4 +67,56 @@ fn any_part_of_the_region_can_be_brought_back() {
     // Rounding leaves no sliver behind.
     scene.resume_region([-99.99999, -100.0], [300, 200]).unwrap();
     assert_eq!(scene.suspended_region(), []);
+}
+
+#[test]
+fn the_region_of_an_endless_world_stays_in_few_pieces() {
+    let (mut scene, mut rng, mut at) = (space(), fastrand::Rng::with_seed(1), [0, 0]);
+    scene.suspend_region([-1e9, -1e9], [2e9, 2e9]).unwrap();
+    let around =
+        |[x, y]: [i32; 2]| Vec::from_iter((0..9).map(|index| [x + index % 3 * 64, y + index / 3 * 64]));
+    for _ in 0..500 {
+        let before = around(at);
+        at = at.map(|at| at + rng.i32(-1..=2) * 64);
+        around(at).into_iter().for_each(|chunk| scene.resume_region(chunk, [64, 64]).unwrap());
+        let left = before.into_iter().filter(|chunk| !around(at).contains(chunk));
+        left.for_each(|chunk| scene.suspend_region(chunk, [64, 64]).unwrap());
+        assert_eq!(scene.suspended_region().len(), 4);
+    }
+}
+
+#[test]
+fn a_region_has_the_same_pieces_however_it_came_about() {
+    for_seeds(40, |rng| {
+        let ([mut edited, mut plain], mut cells) = ([space(), space()], [[false; 12]; 12]);
+        for _ in 0..30 {
+            let ([x, y], [columns, rows], is_in) =
+                ([rng.usize(..8), rng.usize(..8)], [rng.usize(1..5), rng.usize(1..5)], rng.bool());
+            let [min, size] = [[x, y], [columns, rows]].map(|pair| pair.map(|it| it as f64));
+            if is_in { edited.suspend_region(min, size) } else { edited.resume_region(min, size) }.unwrap();
+            cells[x..x + columns].iter_mut().for_each(|column| column[y..y + rows].fill(is_in));
+        }
+        let held =
+            (0..144).map(|index| [index / 12, index % 12]).filter(|&[x, y]| cells[x as usize][y as usize]);
+        held.clone().for_each(|at: [i32; 2]| plain.suspend_region(at, [1, 1]).unwrap());
+        assert_eq!(edited.suspended_region(), plain.suspended_region());
+        let area: f64 =
+            edited.suspended_region().iter().map(|it| it.size().to_dvec2().element_product()).sum();
+        assert_eq!(area, held.count() as f64);
+    });
+}
+
+#[test]
+fn no_conveyor_carries_a_suspended_body_and_a_chaser_sleeps() {
+    let mut scene = sky();
+    scene.add(floor().surface_velocity([3, 0]));
+    let parcel = scene.add(cube(0, 0));
+    let hound = scene.add(cube(5, 0).chase(Chase::body(parcel, 4).around(1)));
+    scene.suspend_region([-9, -9], [30, 30]).unwrap();
+    scene.run(40);
+    assert_eq!(([scene.min(parcel), scene.min(hound)], scene.awake()), ([[0.0, 0.0], [5.0, 0.0]], 0));
+    scene.resume_region([-9, -9], [30, 30]).unwrap();
+    scene.run(20);
+    assert_near(scene.min(parcel), [1, 0]);
+    assert!(scene.min(hound)[0] < 5.0);
 }
