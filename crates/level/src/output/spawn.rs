@@ -52,19 +52,11 @@ impl Level {
     pub fn spawn_with(
         &self,
         world: &mut World,
-        mut to_body: impl FnMut(&Piece) -> Body,
+        to_body: impl FnMut(&Piece) -> Body,
     ) -> Result<Spawned, jostle::Error> {
         let mut spawned =
             Spawned(Contents { bodies: Vec::with_capacity(self.pieces.len()), grids: Vec::new() });
-        let added =
-            self.grids.iter().try_for_each(|grid| spawned.add_grid(world, grid, &mut to_body)).and_then(
-                |()| {
-                    self.pieces.iter().try_for_each(|piece| {
-                        world.spawn(to_body(piece)).map(|id| spawned.0.bodies.push((id, piece.clone())))
-                    })
-                },
-            );
-        match added {
+        match spawned.add_level(world, self, to_body) {
             Ok(()) => Ok(spawned),
             Err(error) => {
                 spawned.remove(world);
@@ -170,6 +162,21 @@ impl Spawned {
                 world.remove_grid(grid.blank.id()).ok();
             }
         }
+    }
+
+    fn add_level(
+        &mut self,
+        world: &mut World,
+        level: &Level,
+        mut to_body: impl FnMut(&Piece) -> Body,
+    ) -> Result<(), jostle::Error> {
+        for grid in &level.grids {
+            self.add_grid(world, grid, &mut to_body)?;
+        }
+        for piece in &level.pieces {
+            self.0.bodies.push((world.spawn(to_body(piece))?, piece.clone()));
+        }
+        Ok(())
     }
 
     fn add_grid(

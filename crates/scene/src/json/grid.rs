@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use jostle::{BodyId, DVec2, GridId, Kind, TileGrid};
+use jostle::{BodyId, DVec2, GridId, Kind};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_untagged::UntaggedEnumVisitor;
 
@@ -150,7 +150,7 @@ spell_as_usual!(Fill, Body);
 
 keys! {
     "a grid";
-    /// The JSON form of a [`TileGrid`]. Only `cell` must be given.
+    /// The JSON form of a [`jostle::TileGrid`]. Only `cell` must be given.
     #[non_exhaustive]
     pub struct Grid {
         /// What scripts and logs call it.
@@ -163,17 +163,6 @@ keys! {
         kinds: Vec<Body>,
         /// Its cells. A later fill covers an earlier one.
         fills: Vec<Fill>,
-    }
-}
-
-impl Grid {
-    /// The keys that say all about `grid` but its name and its cells, which [`TileGrid::fills`] gives. `refer` says what to
-    /// call the bodies that its kinds name.
-    pub fn describing(grid: &TileGrid, refer: impl Fn(BodyId) -> Reference) -> Self {
-        let kinds =
-            grid.kinds().iter().map(|kind| Body::describing_cell_kind(kind, grid.cell_size(), &refer));
-        let (min, cell) = (Some(grid.min().into()), Some(grid.cell_size().into()));
-        Self { min, cell, kinds: Some(kinds.collect()), ..Self::default() }
     }
 }
 

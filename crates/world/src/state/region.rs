@@ -10,7 +10,7 @@ use jostle_math::Axis::{X, Y};
 
 use crate::error::Error;
 use crate::limits;
-use crate::util::digest::digest;
+use crate::util::digest::{box_words, digest};
 
 /// An edit takes a pass over them.
 const MOST_PIECES: usize = 1 << 14;
@@ -32,9 +32,7 @@ impl Region {
     pub(crate) fn new(mut boxes: Vec<Aabb>) -> Result<Self, Error> {
         limits::count("rectangles in the suspended region", boxes.len(), MOST_PIECES)?;
         boxes.sort();
-        let corners = |it: &Aabb| [it.min[X], it.min[Y], it.max[X], it.max[Y]];
-        let digests = boxes.iter().map(|piece| digest(corners(piece).map(|at| at.steps() as u64)));
-        let digest = digests.fold(0, u64::wrapping_add);
+        let digest = boxes.iter().map(|&piece| digest(box_words(piece))).fold(0, u64::wrapping_add);
         Ok(Self((!boxes.is_empty()).then(|| Arc::new(Pieces { boxes, digest, grid: OnceLock::new() }))))
     }
 

@@ -21,7 +21,8 @@ use crate::util::stamp::Stamp;
 pub(crate) struct Bodies {
     pub(crate) properties: PropertyTable,
     pub(crate) statics: Statics,
-    /// Shared with copies of the world until one of them edits it, and filed under their fat boxes. No mover's fat box meets that of a sleeper that it could notice.
+    /// Shared with copies of the world until one of them edits it, and filed under their fat boxes. No mover's fat box
+    /// meets that of a sleeper that it could notice.
     pub(crate) sleepers: Arc<Shelf>,
     /// The bodies that a step works on, dynamic and kinematic, roughly in cell order.
     pub(crate) movers: Vec<Record>,

@@ -12,7 +12,7 @@ use crate::geometry::{Disc, Displacement, Obstacle, Path, Shape, Touch, side_tow
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::settings::Settings;
-use crate::util::digest::digest;
+use crate::util::digest::{box_words, digest};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Record {
@@ -164,9 +164,8 @@ impl Record {
 
     /// A hash of all in it that decides the future.
     pub(crate) fn digest(&self, table: &PropertyTable) -> u64 {
-        let (Aabb { min, max }, moved) = (self.aabb, self.moved.get());
-        let lengths = [min[X], min[Y], max[X], max[Y], moved[X], moved[Y]];
-        let [a, b, c, d, e, f] = lengths.map(|length| length.steps() as u64);
+        let ([a, b, c, d], moved) = (box_words(self.aabb), self.moved.get());
+        let [e, f] = [moved[X], moved[Y]].map(|length| length.steps() as u64);
         let [g, h, i] = [self.velocity.x, self.velocity.y, self.mass].map(f64::to_bits);
         let flags = u64::from(self.unsettled) | (u64::from(self.arriving) << 1);
         digest([a, b, c, d, e, f, g, h, i, flags, self.id.get(), self.user, table.digest(self.property_key)])

@@ -101,11 +101,14 @@ impl<'a> SpaceMut<'a> {
         let Ok(grid) = statics.tiles.grid(grid) else { return };
         self.index.fat_boxes.grid.search(area, |mover, _| {
             let record = &movers[mover as usize];
+            if !record.aabb.meets(area) {
+                return;
+            }
             let found = grid.try_search(self.noticed_by(record), record.aabb, |tile| {
                 let is_inside = record.is_inside(&tile.record(), properties);
                 if is_inside { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
-            buried.extend((found.is_break() && record.aabb.meets(area)).then_some(mover));
+            buried.extend(found.is_break().then_some(mover));
         });
         buried.into_iter().for_each(|mover| self.unsettle(mover));
     }

@@ -1,6 +1,6 @@
 //! Putting a part of the world to rest, and bringing it back.
 
-use jostle_math::{Aabb, Xy};
+use jostle_math::{Aabb, DVec2, Xy};
 
 use super::core::World;
 use crate::command::Command;
@@ -34,9 +34,7 @@ impl World {
     /// If the box is out of range, or the region would be in over 16,384 pieces.
     pub fn suspend_region(&mut self, min: impl Xy, size: impl Xy) -> Result<(), Error> {
         let (min, size) = (min.to_dvec2(), size.to_dvec2());
-        let area = limits::placed(min, limits::size(size)?)?;
-        self.state.suspended = self.state.suspended.edited(area, true)?;
-        self.space_mut().wake_in(area);
+        self.edit_region(min, size, true)?;
         self.note(Command::SuspendRegion { min, size });
         Ok(())
     }
@@ -48,9 +46,7 @@ impl World {
     /// As for `suspend_region`.
     pub fn resume_region(&mut self, min: impl Xy, size: impl Xy) -> Result<(), Error> {
         let (min, size) = (min.to_dvec2(), size.to_dvec2());
-        let area = limits::placed(min, limits::size(size)?)?;
-        self.state.suspended = self.state.suspended.edited(area, false)?;
-        self.space_mut().wake_in(area);
+        self.edit_region(min, size, false)?;
         self.note(Command::ResumeRegion { min, size });
         Ok(())
     }
@@ -58,5 +54,12 @@ impl World {
     /// The [suspended region](Self::suspend_region), as boxes that do not overlap.
     pub fn suspended_region(&self) -> &[Aabb] {
         self.state.suspended.pieces()
+    }
+
+    fn edit_region(&mut self, min: DVec2, size: DVec2, is_in: bool) -> Result<(), Error> {
+        let area = limits::placed(min, limits::size(size)?)?;
+        self.state.suspended = self.state.suspended.edited(area, is_in)?;
+        self.space_mut().wake_in(area);
+        Ok(())
     }
 }

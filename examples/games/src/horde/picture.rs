@@ -3,7 +3,7 @@
 use jostle::{BodyRef, DVec2};
 
 use super::{BLAST_RADIUS, Breed, Door, Horde, Thing, player};
-use crate::Canvas;
+use crate::canvas::{Canvas, blended_center};
 
 /// The colour behind everything.
 pub const FLOOR: u32 = 0x141929;
@@ -25,7 +25,7 @@ const BLAST_TICKS: f64 = 15.0;
 
 /// Paints the game over the [`FLOOR`], as it was `blend` of the way through the last tick.
 pub fn paint(game: &Horde, blend: f64, canvas: &mut impl Canvas) {
-    let center = |body: BodyRef| body.previous_min().lerp(body.min(), blend) + body.size() / 2.0;
+    let center = |body: BodyRef| blended_center(body, blend);
     let things = || game.world.bodies().map(|body| (Thing::of(body.user()), body));
     let player = center(game.player());
 

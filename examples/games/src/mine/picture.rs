@@ -3,7 +3,7 @@
 use jostle::{BodyRef, DVec2};
 
 use super::{Block, Mine, TILE, terrain};
-use crate::Canvas;
+use crate::canvas::{Canvas, blended_center};
 
 /// The colour behind everything.
 pub const SKY: u32 = 0x27406b;
@@ -24,7 +24,7 @@ pub fn paint(game: &Mine, blend: f64, view: [DVec2; 2], canvas: &mut impl Canvas
         (first[1]..=last[1]).for_each(|y| paint_cell(game.block([x, y]), [x, y], y - surface, canvas));
     }
 
-    let center = |body: BodyRef| body.previous_min().lerp(body.min(), blend) + body.size() / 2.0;
+    let center = |body: BodyRef| blended_center(body, blend);
     for item in game.items() {
         canvas.rectangle(center(item), item.size(), WHITE);
         canvas.rectangle(center(item), item.size() - 2.0, colors(Block::of(item.user()))[0]);

@@ -2,7 +2,7 @@
 
 use jostle::{BodyRef, DVec2, Kind, TileGrid, World};
 use jostle_scene::Director;
-use jostle_scene::json::{Answer, Command, Filter, Reference};
+use jostle_scene::json::{Answer, Command, Filter, GridReference, Reference};
 
 use crate::base::limits::Limits;
 
@@ -114,8 +114,7 @@ fn cells_set(director: &Director, world: &World, command: &Command) -> f64 {
     };
     match command {
         Command::SetCells { grid, count, kind, .. } => {
-            let grid = director.names().find_grid(world, grid).and_then(|id| world.grid(id).ok());
-            grid.map_or(0.0, |grid| cost(*count, *kind, grid.len() as f64))
+            find_grid(director, world, grid).map_or(0.0, |grid| cost(*count, *kind, grid.len() as f64))
         }
         Command::AddGrid { grid } => {
             grid.fills.iter().flatten().fold(0.0, |sum, fill| sum + cost(fill.count, fill.kind, sum))
@@ -144,8 +143,8 @@ fn cells_searched(director: &Director, world: &World, command: &Command) -> f64 
             find(director, world, body).map_or(0.0, |_| span(world, (*size).into(), still, None))
         }
         Command::GetCells { grid, count: [columns, rows], .. } => {
-            let grid = director.names().find_grid(world, grid).and_then(|id| world.grid(id).ok());
-            (f64::from(*columns) * f64::from(*rows)).min(grid.map_or(0, TileGrid::len) as f64) / READ_AT_ONCE
+            let filled = find_grid(director, world, grid).map_or(0, TileGrid::len);
+            (f64::from(*columns) * f64::from(*rows)).min(filled as f64) / READ_AT_ONCE
         }
         _ => 0.0,
     }
@@ -153,6 +152,10 @@ fn cells_searched(director: &Director, world: &World, command: &Command) -> f64 
 
 fn find<'a>(director: &Director, world: &'a World, body: &Reference) -> Option<BodyRef<'a>> {
     world.body(director.names().find(world, body)?).ok()
+}
+
+fn find_grid<'a>(director: &Director, world: &'a World, grid: &GridReference) -> Option<&'a TileGrid> {
+    world.grid(director.names().find_grid(world, grid)?).ok()
 }
 
 fn span_around(world: &World, radius: f64, filter: &Filter) -> f64 {

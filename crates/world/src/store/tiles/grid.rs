@@ -13,7 +13,7 @@ use super::rect::Rect;
 use crate::body::Body;
 use crate::cell::{Fill, GridId};
 use crate::limits;
-use crate::util::digest::digest;
+use crate::util::digest::{box_words, digest};
 
 /// Static bodies on a lattice, at about two bytes each: an origin, a cell size, a palette of kinds, and for each cell a
 /// kind or none. It has no edge, and empty space costs nothing.
@@ -143,9 +143,7 @@ impl TileGrid {
     }
 
     pub(super) fn digest(&self) -> u64 {
-        let Aabb { min, max } = self.layout.first;
-        let [a, b, c, d] =
-            [min[Axis::X], min[Axis::Y], max[Axis::X], max[Axis::Y]].map(|it| it.steps() as u64);
+        let [a, b, c, d] = box_words(self.layout.first);
         digest([self.id.get(), a, b, c, d, self.palette.digest, self.cells.digest])
     }
 }
