@@ -6,7 +6,7 @@ use jostle::math::RangeError;
 use jostle::{Aabb, Axis, Body, DVec2, Kind, Length, Slope};
 use jostle_broadphase::Grid;
 
-/// The deepest overlap of a moving body with any other, when their smallest corners are at `mins`. Two soft
+/// The deepest overlap of a dynamic body with any other, when their smallest corners are at `mins`. Two soft
 /// bodies are discs, and a slope is a triangle.
 pub fn deepest(bodies: &[Body], mins: &[DVec2]) -> Result<Length, RangeError> {
     let boxes = zip(bodies, mins).map(|(body, &min)| Aabb::from_min(min, body.size));
@@ -15,7 +15,7 @@ pub fn deepest(bodies: &[Body], mins: &[DVec2]) -> Result<Length, RangeError> {
     grid.rebuild(&boxes);
 
     let pairs = grid.pairs().to_vec().into_iter().map(|pair| pair.map(|key| key as usize));
-    let moves = |pair: &[usize; 2]| pair.iter().any(|&index| bodies[index].kind != Kind::Static);
+    let moves = |pair: &[usize; 2]| pair.iter().any(|&index| bodies[index].kind == Kind::Dynamic);
     let depth = |[a, b]: [usize; 2]| {
         if bodies[a].soft && bodies[b].soft {
             let [a, b] = [a, b].map(|index| {

@@ -15,7 +15,7 @@ pub(crate) const MAX_BODIES: i64 = 4_000_000;
 
 #[derive(Args)]
 pub(crate) struct Input {
-    /// A scene file, a snapshot, a Tiled or LDtk map, or `stress:NAME` (gas, horde, pile, level, hills, mixed, bullets or swarm)
+    /// A scene file, a snapshot, a Tiled or LDtk map, or `stress:NAME`, for a scene of `jostle bench`
     #[arg(value_name = "FILE", required = true)]
     file: Option<PathBuf>,
     /// Moving boxes in a stress scene [default: 10000]

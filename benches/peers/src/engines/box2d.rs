@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use boxdd_sys::ffi::*;
-use jostle::{Body, DVec2};
+use jostle::{Body, DVec2, Kind};
 
 use super::{Engine, TICK_SECONDS, center_of, triangle_of};
 use crate::options::Options;
@@ -60,12 +60,12 @@ impl Engine for Box2d {
         }
     }
 
-    fn add_dynamic(&mut self, body: &Body) -> b2BodyId {
-        let half = vector(body.size / 2.0);
+    fn add_mover(&mut self, body: &Body) -> b2BodyId {
+        let (half, is_dynamic) = (vector(body.size / 2.0), body.kind == Kind::Dynamic);
         let mass = b2MassData { mass: body.mass as f32, center: vector(DVec2::ZERO), rotationalInertia: 0.0 };
         unsafe {
             let mut def = b2DefaultBodyDef();
-            def.type_ = b2BodyType_b2_dynamicBody;
+            def.type_ = if is_dynamic { b2BodyType_b2_dynamicBody } else { b2BodyType_b2_kinematicBody };
             def.position = vector(center_of(body));
             def.linearVelocity = vector(body.velocity);
             def.motionLocks.angularZ = true;
@@ -79,7 +79,9 @@ impl Engine for Box2d {
             } else {
                 b2CreatePolygonShape(id, &shape_def(body), &b2MakeBox(half.x, half.y));
             }
-            b2Body_SetMassData(id, mass);
+            if is_dynamic {
+                b2Body_SetMassData(id, mass);
+            }
             id
         }
     }

@@ -15,10 +15,10 @@ impl Engine for World {
     }
 
     fn add_static(&mut self, body: &Body) {
-        self.add_dynamic(body);
+        self.add_mover(body);
     }
 
-    fn add_dynamic(&mut self, body: &Body) -> BodyId {
+    fn add_mover(&mut self, body: &Body) -> BodyId {
         self.spawn(*body).expect("stress scenes are valid")
     }
 

@@ -26,7 +26,8 @@ trait Engine {
 
     fn new(gravity: DVec2, options: &Options) -> Self;
     fn add_static(&mut self, body: &Body);
-    fn add_dynamic(&mut self, body: &Body) -> Self::Handle;
+    /// Takes a dynamic or kinematic body.
+    fn add_mover(&mut self, body: &Body) -> Self::Handle;
     /// Called once, after the last body is added.
     fn finish_loading(&mut self) {}
     fn center(&self, handle: Self::Handle) -> DVec2;
@@ -79,12 +80,11 @@ fn simulate<E: Engine>(scene: &Stress, options: &Options) -> Lap {
 /// Gives a handle for each body that moves.
 fn load<E: Engine>(engine: &mut E, bodies: &[Body]) -> Vec<Option<E::Handle>> {
     let add = |body: &Body| match body.kind {
-        Kind::Dynamic => Some(engine.add_dynamic(body)),
+        Kind::Dynamic | Kind::Kinematic => Some(engine.add_mover(body)),
         Kind::Static => {
             engine.add_static(body);
             None
         }
-        Kind::Kinematic => unimplemented!("no stress scene has a kinematic body"),
     };
     let handles = bodies.iter().map(add).collect();
     engine.finish_loading();

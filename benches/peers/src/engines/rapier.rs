@@ -1,8 +1,9 @@
 //! Rapier, threaded by whichever rayon pool it is stepped in.
 
-use jostle::{Body, DVec2};
+use jostle::{Body, DVec2, Kind};
 use rapier2d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Vector,
+    CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    Vector,
 };
 
 use super::{Engine, TICK_SECONDS, center_of, triangle_of};
@@ -30,8 +31,13 @@ impl Engine for Rapier {
         self.world.insert_collider(collider(body).translation(vector(center_of(body))), None);
     }
 
-    fn add_dynamic(&mut self, body: &Body) -> RigidBodyHandle {
-        let builder = RigidBodyBuilder::dynamic()
+    fn add_mover(&mut self, body: &Body) -> RigidBodyHandle {
+        let kind = if body.kind == Kind::Dynamic {
+            RigidBodyType::Dynamic
+        } else {
+            RigidBodyType::KinematicVelocityBased
+        };
+        let builder = RigidBodyBuilder::new(kind)
             .translation(vector(center_of(body)))
             .linvel(vector(body.velocity))
             .lock_rotations()

@@ -4,6 +4,9 @@ use jostle::{Body, DVec2};
 
 use super::Stress;
 
+/// The usual thickness of a room's walls.
+pub(super) const THICK: f64 = 10.0;
+
 /// Draws only integers of a fixed width, which come out the same on every platform.
 pub(super) struct Dice(fastrand::Rng);
 
@@ -60,6 +63,20 @@ impl Crowd {
     pub(super) fn bodies(&self, mut make: impl FnMut(usize) -> Body) -> Vec<Body> {
         self.centers.iter().enumerate().map(|(index, &center)| make(index).center(center)).collect()
     }
+
+    /// A static box at every fiftieth place, and so many bodies at the others.
+    pub(super) fn among_obstacles(
+        &self,
+        count: u32,
+        mut make: impl FnMut(usize) -> Body,
+    ) -> (Vec<Body>, Vec<Body>) {
+        let obstacle = Body::fixed(DVec2::ZERO, [1, 1]);
+        let all = self.bodies(|index| if index % 50 == 49 { obstacle } else { make(index) });
+        let (obstacles, mut movers): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|body| body.kind == obstacle.kind);
+        movers.truncate(count as usize);
+        (obstacles, movers)
+    }
 }
 
 /// A dynamic body that is yet to be placed.
@@ -67,7 +84,7 @@ pub(super) fn mover(size: DVec2) -> Body {
     Body::dynamic(DVec2::ZERO, size)
 }
 
-/// The four walls of a room around the origin.
+/// The four walls of a room around the origin: floor, ceiling, left and right.
 pub(super) fn walls(half: DVec2, thickness: f64) -> Vec<Body> {
     let outer = half + thickness;
     let (lying, standing) = ([2.0 * outer.x, thickness], [thickness, 2.0 * half.y]);

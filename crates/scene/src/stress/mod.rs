@@ -13,16 +13,18 @@
 //! # Ok::<(), jostle::Error>(())
 //! ```
 
+mod hard;
 mod layout;
-mod scenes;
+mod plain;
 
+pub use hard::{balls, dozer, lift, melee, quarry, rubble, scrum};
 use jostle::{Body, DVec2, Error, World, WorldBuilder};
-pub use scenes::{bullets, gas, hills, horde, level, mixed, pile, swarm};
+pub use plain::{bullets, gas, hills, horde, level, mixed, pile, swarm};
 
 /// Makes a scene from a count of moving boxes and a seed.
 pub type Recipe = fn(count: u32, seed: u64) -> Stress;
 
-const ALL: [(&str, Recipe); 8] = [
+const ALL: [(&str, Recipe); 15] = [
     ("gas", gas),
     ("horde", horde),
     ("pile", pile),
@@ -31,6 +33,13 @@ const ALL: [(&str, Recipe); 8] = [
     ("bullets", bullets),
     ("swarm", swarm),
     ("hills", hills),
+    ("rubble", rubble),
+    ("balls", balls),
+    ("lift", lift),
+    ("scrum", scrum),
+    ("quarry", quarry),
+    ("melee", melee),
+    ("dozer", dozer),
 ];
 
 /// Every scene, with its name.
@@ -49,7 +58,7 @@ pub fn named(name: &str) -> Option<Recipe> {
 pub struct Stress {
     /// With y up.
     pub gravity: DVec2,
-    /// The static bodies, and then the moving ones.
+    /// The static and kinematic bodies, and then the dynamic ones.
     pub bodies: Vec<Body>,
 }
 

@@ -1,11 +1,9 @@
-//! The scenes themselves.
+//! Scenes that each try one thing: sparse flight, a crowd, a pile, tiles, or a spread of sizes or speeds.
 
 use jostle::{Body, Chase, DVec2, Slope};
 
 use super::Stress;
-use super::layout::{Crowd, Dice, mover, walls};
-
-const THICK: f64 = 10.0;
+use super::layout::{Crowd, Dice, THICK, mover, walls};
 
 /// Sparse elastic boxes in a room: the broadphase's share is largest.
 pub fn gas(count: u32, seed: u64) -> Stress {
