@@ -31,6 +31,11 @@ impl Extents {
     pub(crate) const ZERO: Self = Self(i32x4::splat(0));
     pub(crate) const MAX_MOVE: Self = Self(i32x4::splat(MAX_MOVE.steps() as i32));
 
+    #[inline]
+    pub(crate) fn from_steps(steps: [i32; 4]) -> Self {
+        Self(i32x4::from_array(steps))
+    }
+
     /// A box, from the origin.
     #[inline]
     pub(crate) fn of(Aabb { min, max }: Aabb) -> Self {

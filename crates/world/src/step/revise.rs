@@ -101,8 +101,7 @@ impl Revisions {
         for (mover, side, distance) in
             new_slips.map(|slip| (slip.mover, slip.way, slip.distance)).chain(new_ploughs)
         {
-            let shove = &mut shoves.entry(mover).or_default()[side as usize];
-            *shove = distance.max(*shove);
+            shoves.add(mover, side, distance);
             changed.push(mover);
         }
         slips.retain(|slip| !stuck.contains(&slip.mover));
@@ -142,7 +141,7 @@ impl Draft<'_> {
         changed: &mut Vec<u32>,
     ) {
         shove::pass_on(space, &mut Widening { settings, intents: self.intents }, &mut shoves);
-        for mover in shoves.into_keys() {
+        for &mover in shoves.movers() {
             self.intents.unfix(mover);
             changed.push(mover);
         }

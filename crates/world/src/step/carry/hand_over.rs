@@ -18,7 +18,7 @@ pub(crate) fn hand_over(
     space: &mut SpaceMut,
     dropping: &mut FxHashSet<BodyId>,
 ) {
-    release_bounces(settings, &loans.bouncing, space);
+    release_bounces(settings, &loans.doubts.bouncing, space);
     drops::finish(settings, &loans.drops, space, dropping);
     board_rideables(settings, &loans.rideables, space);
     if space.properties.features().inherit && loans.has_carriers {

@@ -3,16 +3,21 @@
 
 mod attachments;
 mod drops;
+mod front;
 mod hand_over;
+mod links;
 mod riders;
+mod seats;
 
 use jostle_math::{Length, Side, Vector};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::attachments::Attachment;
 use self::drops::Drop;
+use self::front::Front;
 pub(super) use self::hand_over::hand_over;
-use self::riders::Rider;
+use self::riders::Doubts;
+use self::seats::Seats;
 use super::intend::{Intents, Widening, margin};
 use super::pair::Candidates;
 use super::shove::{self, Reaches, Shoves};
@@ -23,6 +28,10 @@ use crate::settings::Settings;
 use crate::store::SpaceMut;
 use crate::util::tasks::Tasks;
 
+/// If one mover in so many was a rider in the last step, or was shoved, a pass over all pairs is quicker than a search
+/// around each. That decides no result.
+const MANY: usize = 24;
+
 /// How far each of the [lenders](Loans::lenders) goes, by a solution that may yet be revised.
 pub(super) type Solved<'a> = &'a FxHashMap<u32, Vector>;
 
@@ -32,12 +41,16 @@ pub(super) struct Loans {
     /// Whether anything might lend.
     has_carriers: bool,
     rideables: Vec<u32>,
-    /// The riders whose loans depend on where a dynamic body gets to, lowest first.
-    unsure: Vec<Rider>,
-    /// The riders that may be bouncing off their carrier.
-    bouncing: Vec<Rider>,
+    doubts: Doubts,
     attachments: Vec<Attachment>,
     drops: Vec<Drop>,
+    /// The movers whose reaches are to allow for their loans.
+    borrowers: Vec<u32>,
+    seats: Seats,
+    shoves: Shoves,
+    front: Front,
+    /// How many were riders, and how many were shoved.
+    counts: [usize; 2],
 }
 
 #[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
@@ -51,37 +64,59 @@ pub(super) fn carry(
     candidates: &mut Candidates,
     loans: &mut Loans,
 ) {
-    let Loans { has_carriers, rideables, unsure, bouncing, attachments, drops } = loans;
+    let Loans {
+        has_carriers,
+        rideables,
+        doubts,
+        attachments,
+        drops,
+        borrowers,
+        seats,
+        shoves,
+        front,
+        counts,
+    } = loans;
     rideables.clear();
     rideables.extend(riders::rideables(space));
-    unsure.clear();
-    bouncing.clear();
+    doubts.clear();
     attachments.clear();
     drops.clear();
-    *has_carriers = !intents.kinematics.is_empty() || space.statics.has_carriers() || !rideables.is_empty();
+    *has_carriers = intents.has_carriers(space) || !rideables.is_empty();
     if !*has_carriers {
         return;
     }
+    let [many_ride, many_are_shoved] = counts.map(|count| count * MANY > space.movers.len());
     attachments::list(space.read(), ejections, attachments);
     attachments.iter().for_each(|attachment| _ = attachment.lend(settings, space, None));
-    let riders = riders::of_carriers(settings, space.read(), rideables, intents, candidates);
-    riders::lend_first(settings, space, &riders, unsure, bouncing);
+    let riders = if many_ride {
+        seats.lend(tasks, settings, space, (intents, candidates), doubts, borrowers)
+    } else {
+        let riders = riders::of_carriers(settings, space.read(), rideables, intents, candidates);
+        riders::lend_first(settings, space, &riders, doubts);
+        borrowers.extend(riders.iter().map(|rider| rider.mover));
+        riders.len()
+    };
     drops::lend(settings, space, &intents.kinematics, dropping, drops);
     // A leader may be a rider.
     attachments.iter().for_each(|attachment| _ = attachment.lend(settings, space, None));
+    borrowers.extend(drops.iter().map(|drop| drop.mover).chain(attachments.iter().map(|it| it.mover)));
+    borrowers.drain(..).for_each(|mover| make_room(space, &mut Widening { settings, intents }, mover));
 
-    let (mut reaches, mut shoves) = (Widening { settings, intents }, Shoves::default());
-    let borrowers = riders.iter().map(|rider| rider.mover).chain(drops.iter().map(|drop| drop.mover));
-    for mover in borrowers.chain(attachments.iter().map(|attachment| attachment.mover)) {
-        make_room(space, &mut reaches, mover);
+    shoves.clear();
+    intents.kinematics.iter().for_each(|&kinematic| push_ahead(space, kinematic, shoves));
+    let mut shoved = 0;
+    if many_are_shoved {
+        candidates.refresh(tasks, settings, space, intents);
+        shoved += front.advance(tasks, space, (intents, candidates), shoves);
     }
-    reaches.intents.kinematics.iter().for_each(|&kinematic| push_ahead(space, kinematic, &mut shoves));
-    shove::pass_on(space, &mut reaches, &mut shoves);
+    let mut reaches = Widening { settings, intents };
+    shove::pass_on(space, &mut reaches, shoves);
     attachments.iter().for_each(|attachment| attachment.shadow_leader(space, &mut reaches));
-    tasks.count("riders", riders.len());
-    tasks.count("shoved", shoves.len());
-    shoves.into_keys().for_each(|mover| intents.unfix(mover));
+    shoves.movers().iter().for_each(|&mover| intents.unfix(mover));
     candidates.refresh(tasks, settings, space, intents);
+    *counts = [riders, shoved.max(shoves.movers().len())];
+    tasks.count("riders", counts[0]);
+    tasks.count("shoved", counts[1]);
 }
 
 impl Loans {
@@ -112,7 +147,7 @@ impl Loans {
                 }
             }
         }
-        for rider in &self.unsure {
+        for rider in &self.doubts.unsure {
             if riders::lend_again(reaches.settings, space, *rider, solved) {
                 make_room(space, reaches, rider.mover);
                 changed.push(rider.mover);
@@ -134,7 +169,6 @@ fn make_room(space: &mut SpaceMut, reaches: &mut Widening, mover: u32) {
 
 fn push_ahead(space: &SpaceMut, kinematic: u32, shoves: &mut Shoves) {
     let travel = space.movers[kinematic as usize].free_move().get();
-    if travel != Vector::ZERO {
-        shoves.insert(kinematic, Side::ALL.map(|side| travel.along(side).max(Length::ZERO)));
-    }
+    let leading = Side::ALL.into_iter().filter(|&side| travel.along(side) > Length::ZERO);
+    leading.for_each(|side| shoves.add(kinematic, side, travel.along(side)));
 }

@@ -12,7 +12,7 @@ use crate::settings::Settings;
 use crate::step::chunk::CHUNK;
 use crate::step::intend::Intents;
 use crate::step::pair::Candidates;
-use crate::store::{Bodies, Place, Record, Space, SpaceMut};
+use crate::store::{Bodies, Place, PropertyTable, Record, Space, SpaceMut};
 
 /// A mover that stands on a carrier, or on another rider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,7 +71,12 @@ impl Rider {
 }
 
 /// The side of `rider` that stands on `floor`, if it does.
-fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Record) -> Option<Side> {
+pub(super) fn stands_on(
+    settings: &Settings,
+    bodies: &Bodies,
+    rider: &Record,
+    floor: &Record,
+) -> Option<Side> {
     let (table, floor_properties) = (&bodies.properties, &bodies.properties[floor.property_key]);
     let down = table[rider.property_key].down(settings)?;
     let stands = rider.kind == Kind::Dynamic
@@ -83,6 +88,19 @@ fn stands_on(settings: &Settings, bodies: &Bodies, rider: &Record, floor: &Recor
     stands.then_some(down)
 }
 
+/// Whether a static or kinematic body may take its riders somewhere.
+pub(super) fn goes(bodies: &Bodies, record: &Record) -> bool {
+    let properties = &bodies.properties[record.property_key];
+    let is_driven = record.wanted != Displacement::ZERO || properties.surface_velocity != DVec2::ZERO;
+    properties.is_carrier() && (is_driven || properties.attach.is_some())
+}
+
+/// Whether `rider` has just come down on `floor`, and may bounce.
+pub(super) fn lands(table: &PropertyTable, rider: &Record, floor: &Record, down: Side) -> bool {
+    rider.moved.get().along(down) > floor.moved.get().along(down)
+        && table[rider.property_key].restitution + table[floor.property_key].restitution > 0.0
+}
+
 /// Everything that may be carried somewhere, lowest first.
 pub(super) fn of_carriers(
     settings: &Settings,
@@ -91,11 +109,7 @@ pub(super) fn of_carriers(
     intents: &Intents,
     candidates: &Candidates,
 ) -> Vec<Rider> {
-    let goes = |record: &Record| {
-        let properties = &space.properties[record.property_key];
-        let is_driven = record.wanted != Displacement::ZERO || properties.surface_velocity != DVec2::ZERO;
-        properties.is_carrier() && (is_driven || properties.attach.is_some())
-    };
+    let goes = |record: &Record| goes(&space, record);
     let mut floors: Vec<_> =
         intents.kinematics.iter().map(|&mover| space.bodies.movers[mover as usize]).filter(goes).collect();
     if space.statics.has_carriers() {
@@ -137,30 +151,55 @@ pub(super) fn on(settings: &Settings, space: Space, mut floors: Vec<Record>) -> 
     riders
 }
 
-/// Lends each rider a move, before anything is solved. Lists those whose loans are `unsure`, and those `bouncing`.
-pub(super) fn lend_first(
-    settings: &Settings,
-    space: &mut SpaceMut,
-    riders: &[Rider],
-    unsure: &mut Vec<Rider>,
-    bouncing: &mut Vec<Rider>,
-) {
-    let mut guessed = FxHashSet::<BodyId>::default();
-    for &rider in riders {
-        let (record, mut is_unsure, mut is_bouncing) = (&space.movers[rider.mover as usize], false, false);
-        let best = rider.best_offer(settings, space.read(), |_, floor| {
-            let [own, its] = [record, floor].map(|record| &space.properties[record.property_key]);
-            is_unsure |= its.rideable || its.attach.is_some() || guessed.contains(&floor.id);
-            is_bouncing |= (its.is_carrier() || floor.lent != Displacement::ZERO)
-                && record.moved.get().along(rider.down) > floor.moved.get().along(rider.down)
-                && own.restitution + its.restitution > 0.0;
-            offer(settings, space, rider, floor, None)
-        });
-        guessed.extend(is_unsure.then_some(record.id));
-        unsure.extend(is_unsure.then_some(rider));
-        bouncing.extend(is_bouncing.then_some(rider));
-        space.movers[rider.mover as usize].lent = Displacement::new(best.unwrap_or_default());
+/// The riders whose first loans are not the last word.
+#[derive(Debug, Default)]
+pub(super) struct Doubts {
+    /// Those whose loans depend on where a dynamic body gets to, each after its floors.
+    pub(super) unsure: Vec<Rider>,
+    /// Those that may be bouncing off their carrier.
+    pub(super) bouncing: Vec<Rider>,
+    /// The ids of the unsure.
+    guessed: FxHashSet<BodyId>,
+}
+
+impl Doubts {
+    pub(super) fn clear(&mut self) {
+        self.unsure.clear();
+        self.bouncing.clear();
+        self.guessed.clear();
     }
+}
+
+/// Lends each rider a move, before anything is solved.
+pub(super) fn lend_first(settings: &Settings, space: &mut SpaceMut, riders: &[Rider], doubts: &mut Doubts) {
+    for &rider in riders {
+        let lent =
+            first_loan(settings, space.read(), rider, |floor| space.movers[floor as usize].lent, doubts);
+        space.movers[rider.mover as usize].lent = lent;
+    }
+}
+
+/// What a rider is lent, given the `loan` of each mover under it.
+pub(super) fn first_loan(
+    settings: &Settings,
+    space: Space,
+    rider: Rider,
+    loan: impl Fn(u32) -> Displacement,
+    doubts: &mut Doubts,
+) -> Displacement {
+    let (record, mut is_unsure, mut is_bouncing) = (&space.movers[rider.mover as usize], false, false);
+    let best = rider.best_offer(settings, space, |place, floor| {
+        let lent = place.mover().filter(|_| floor.kind == Kind::Dynamic).map_or(floor.lent, &loan);
+        let its = &space.properties[floor.property_key];
+        is_unsure |= its.rideable || its.attach.is_some() || doubts.guessed.contains(&floor.id);
+        is_bouncing |= (its.is_carrier() || lent != Displacement::ZERO)
+            && lands(&space.properties, record, floor, rider.down);
+        offer(settings, &space, rider, &Record { lent, ..*floor }, None)
+    });
+    doubts.guessed.extend(is_unsure.then_some(record.id));
+    doubts.unsure.extend(is_unsure.then_some(rider));
+    doubts.bouncing.extend(is_bouncing.then_some(rider));
+    Displacement::new(best.unwrap_or_default())
 }
 
 /// Returns whether the loan changed.

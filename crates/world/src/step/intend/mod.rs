@@ -134,6 +134,11 @@ impl Intents {
         View { settings, bodies, reaches: &self.reaches, motions: &self.motions, grants: Grants::default() }
     }
 
+    /// Whether any static or kinematic body may carry or push.
+    pub(super) fn has_carriers(&self, bodies: &Bodies) -> bool {
+        !self.kinematics.is_empty() || bodies.statics.has_carriers()
+    }
+
     /// How far a mover may go towards each side.
     #[inline]
     pub(super) fn leeway(&self, mover: u32) -> Extents {

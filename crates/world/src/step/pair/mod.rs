@@ -68,14 +68,15 @@ impl Candidates {
     }
 
     fn rebuild(&mut self, tasks: &Tasks, space: &mut SpaceMut, intents: &Intents) {
-        let Self { chunks, filters, .. } = self;
+        let (Self { chunks, filters, .. }, may_ride) = (self, intents.has_carriers(space));
         let (Bodies { movers, properties, .. }, fat_boxes) = (&*space.bodies, &mut space.index.fat_boxes);
         tasks.each(
             fat_boxes.boxes.par_chunks_mut(CHUNK).zip(filters.par_chunks_mut(CHUNK)),
             |chunk, (boxes, filters)| {
                 for ((fat_box, filter), mover) in boxes.iter_mut().zip(filters).zip(chunk * CHUNK..) {
                     let record = &movers[mover];
-                    (*fat_box, *filter) = fatten(record, properties, intents.reach(record, mover as u32));
+                    (*fat_box, *filter) =
+                        fatten(record, properties, intents.reach(record, mover as u32), may_ride);
                 }
             },
         );
@@ -100,7 +101,7 @@ impl Candidates {
     }
 
     fn patch(&mut self, tasks: &Tasks, space: &mut SpaceMut, intents: &Intents) {
-        let Self { chunks, filters, .. } = self;
+        let (Self { chunks, filters, .. }, may_ride) = (self, intents.has_carriers(space));
         let Bodies { movers, properties, .. } = &*space.bodies;
         let FatBoxes { boxes, stale, grid, .. } = &mut space.index.fat_boxes;
         let tasks = &tasks.alone_if(stale.len() < FEW_STRAYS);
@@ -113,7 +114,7 @@ impl Candidates {
                 for &stray in in_chunk(strays, chunk) {
                     let (record, offset) = (&movers[stray as usize], stray as usize % CHUNK);
                     (boxes[offset], filters[offset]) =
-                        fatten(record, properties, intents.reach(record, stray));
+                        fatten(record, properties, intents.reach(record, stray), may_ride);
                 }
             },
         );
@@ -158,9 +159,11 @@ fn in_chunk(sorted: &[u32], chunk: usize) -> &[u32] {
 
 /// A mover's new fat box: its reach, stretched the way that it is going and padded for a change of course.
 #[inline]
-fn fatten(record: &Record, table: &PropertyTable, reach: Aabb) -> (Aabb, PairFilter) {
-    // What is steered wants to go on even when it is stuck, so its last move says more.
-    let moved = if table.derived(record.property_key).is_steered { record.moved } else { record.free_move() };
+fn fatten(record: &Record, table: &PropertyTable, reach: Aabb, may_ride: bool) -> (Aabb, PairFilter) {
+    // What is steered wants to go on even when it is stuck, and a rider is yet to be lent its move. So the last move
+    // says more.
+    let goes_on = may_ride || table.derived(record.property_key).is_steered;
+    let moved = if goes_on { record.moved } else { record.free_move() };
     let (moved, size) = (moved.get(), record.aabb.size());
     let pace = moved[Axis::X].abs().max(moved[Axis::Y].abs());
     // A fat box that is long on one axis alone stays small, so it can last twice as long.

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::{Displacement, Extents, PackedMotion};
 use crate::kind::Kind;
-use crate::limits::MAX_MOVE;
 use crate::settings::Settings;
 use crate::solver::{Batch, Grants, Parting, Solvers, View, Wall, Walls};
 use crate::step::shove::{self, Reaches, Shoves};
@@ -87,8 +86,7 @@ pub(super) fn part(
             let Some(mover) = own.mover().filter(|_| space.at(own).kind == Kind::Dynamic) else { continue };
             for way in [false, true].map(|positive| Side::new(overlap.axis, positive)) {
                 if -shape(own).gap(way.opposite(), shape(other)) == overlap.depth {
-                    let shove = &mut shoves.entry(mover).or_default()[way as usize];
-                    *shove = overlap.depth.min(MAX_MOVE).max(*shove);
+                    shoves.add(mover, way, overlap.depth);
                 }
             }
         }
@@ -102,7 +100,7 @@ pub(super) fn part(
     let (reaches, motions): (Vec<_>, Vec<_>) = (0..).zip(&space.movers).map(intent).unzip();
     let view =
         View { settings, bodies: space, reaches: &reaches, motions: &motions, grants: Grants::default() };
-    let mut batch = Batch { movers: shoves.keys().copied().collect(), ..Batch::default() };
+    let mut batch = Batch { movers: shoves.movers().to_vec(), ..Batch::default() };
     let members: FxHashMap<_, _> = batch.movers.iter().copied().zip(0..).collect();
     let parting = |overlap: &Overlap| {
         let members = [members[&overlap.mover], *members.get(&overlap.other.mover()?)?];
