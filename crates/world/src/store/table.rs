@@ -51,7 +51,7 @@ fn census(properties: &Properties) -> [bool; 13] {
 }
 
 /// A key of the [`PropertyTable`]. Its value never decides a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PropertyKey(u32);
 
 #[derive(Clone, Copy, Debug)]

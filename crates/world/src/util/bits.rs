@@ -50,10 +50,21 @@ pub(crate) fn keep<T: Copy>(kept: &mut Vec<T>, from: &[T], passes: impl FnMut(&T
 pub(crate) fn pick<T, P>(
     kept: &mut Vec<P>,
     from: &[T],
-    mut passes: impl FnMut(&T) -> bool,
+    passes: impl FnMut(&T) -> bool,
     part: impl Fn(&T) -> P,
 ) {
     kept.clear();
+    append(kept, from, passes, part);
+}
+
+/// The same, after what is `kept` already.
+#[inline]
+pub(crate) fn append<T, P>(
+    kept: &mut Vec<P>,
+    from: &[T],
+    mut passes: impl FnMut(&T) -> bool,
+    part: impl Fn(&T) -> P,
+) {
     for block in from.chunks(u64::BITS as usize) {
         let passed = (0..).zip(block).fold(0, |bits, (bit, item)| bits | (u64::from(passes(item)) << bit));
         kept.extend(ones(passed).map(|index| part(&block[index])));

@@ -77,12 +77,18 @@ impl Contacts {
 
     /// Copies the contacts into `rest`, but for those in `sorted`, which is rising.
     pub(crate) fn without<'a>(&self, sorted: &[usize], rest: &'a mut Self) -> &'a Self {
-        let kept = |contact: usize| sorted.binary_search(&contact).is_err();
-        let pairs = self.pairs.iter().enumerate().filter(|&(contact, _)| kept(contact));
-        let walls = (self.pairs.len()..).zip(&self.walls).filter(|&(contact, _)| kept(contact));
+        let (pairs, walls) = sorted.split_at(sorted.partition_point(|&contact| contact < self.pairs.len()));
         rest.clear();
-        rest.pairs.extend(pairs.map(|(_, &pair)| pair));
-        rest.walls.extend(walls.map(|(_, &wall)| wall));
+        copy_but(&self.pairs, pairs.iter().copied(), &mut rest.pairs);
+        copy_but(&self.walls, walls.iter().map(|contact| contact - self.pairs.len()), &mut rest.walls);
         rest
+    }
+}
+
+fn copy_but<T: Copy>(items: &[T], skipped: impl Iterator<Item = usize>, copy: &mut Vec<T>) {
+    let mut start = 0;
+    for end in skipped.chain([items.len()]) {
+        copy.extend_from_slice(&items[start..end]);
+        start = end + 1;
     }
 }

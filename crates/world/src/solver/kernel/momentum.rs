@@ -56,7 +56,7 @@ impl Momentum {
         blocks.merge(walls, velocity);
         if let Some((forks, branched)) = blocks.small_branching_groups(pairs) {
             pool.select(forks.iter().copied());
-            solve_selected(pool, ranges, contacts, branched, &mut [], nodes, velocity);
+            solve_selected(pool, ranges, contacts, branched, &[], nodes, velocity);
         }
     }
 
@@ -64,7 +64,7 @@ impl Momentum {
     pub(crate) fn rub(
         &mut self,
         contacts: &Contacts,
-        frictions: &mut [VelocityConstraint],
+        frictions: &[VelocityConstraint],
         nodes: Nodes,
         velocity: &mut [f64],
     ) {
@@ -95,7 +95,7 @@ fn solve_selected(
     ranges: &mut VelocityRanges,
     contacts: &Contacts,
     pairs: &[[u32; 2]],
-    frictions: &mut [VelocityConstraint],
+    frictions: &[VelocityConstraint],
     nodes: Nodes,
     velocity: &mut [f64],
 ) {

@@ -28,6 +28,10 @@ impl VelocityConstraint {
         Self { impulse: velocity, ..Self::friction(node, WALL, most) }
     }
 
+    pub(crate) fn is_on_wall(&self) -> bool {
+        self.b == WALL
+    }
+
     pub(crate) fn slides(&self, velocity: &[f64]) -> bool {
         velocity[self.a as usize] != if self.b == WALL { self.impulse } else { velocity[self.b as usize] }
     }

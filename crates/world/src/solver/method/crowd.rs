@@ -20,7 +20,7 @@ pub(crate) fn solve(problem: &Problem, stages: &mut Stages, outcome: &mut Outcom
     stages.gather(problem);
     let has_skipped = if stages.may_rub() || problem.has_terrain() {
         stages.exchange_and_move(problem, ORDER);
-        [false; 2]
+        stages.churning()
     } else {
         stages.on_each_axis(problem, |AxisStages { members, lane, blocks, exchange, mixed }| {
             lane.lay_out(problem, members);

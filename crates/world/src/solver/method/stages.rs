@@ -61,11 +61,16 @@ impl Default for Stages {
 impl Stages {
     pub(super) fn gather(&mut self, problem: &Problem) {
         self.members.gather(problem);
-        self.carriage.at_start(problem);
+        self.carriage.at_start(problem, &self.members.loans);
     }
 
     pub(super) fn may_rub(&self) -> bool {
         self.members.may_rub
+    }
+
+    /// By axis: whether friction was only relaxed at the start.
+    pub(super) fn churning(&self) -> [bool; 2] {
+        self.exchanges.each_ref().map(|exchange| self.may_rub() && exchange.churns)
     }
 
     pub(super) fn on_each_axis<T: Default + Send>(

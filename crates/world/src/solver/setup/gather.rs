@@ -7,10 +7,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use jostle_math::Axis::{X, Y};
-use jostle_math::{Axis, Length};
+use jostle_math::{Aabb, Axis, Length};
 use rayon::prelude::*;
 
 use super::problem::Problem;
+use crate::geometry::Displacement;
+use crate::store::{PropertyKey, Record};
 
 const CHUNK: usize = 512;
 
@@ -20,6 +22,10 @@ pub(crate) struct Members {
     /// Doubled, to be whole.
     pub(crate) centres: [Vec<Length>; 2],
     pub(crate) entries: [Vec<MemberAxis>; 2],
+    /// By member alone. Empty unless friction or events need the loads.
+    pub(crate) boxes: Vec<Aabb>,
+    /// By member alone. Empty unless something in the batch may carry.
+    pub(crate) loans: Vec<Displacement>,
     /// Whether friction can act, which takes a push on one axis and a slide on the other.
     pub(crate) may_rub: bool,
 }
@@ -32,6 +38,7 @@ pub(crate) struct MemberAxis {
     pub(crate) mass: f64,
     /// In steps: its pace, and the least and most that it may move.
     pub(crate) moves: [i32; 3],
+    pub(crate) property_key: PropertyKey,
 }
 
 impl Members {
@@ -39,7 +46,9 @@ impl Members {
         let members = problem.movers.len();
         self.centres.iter_mut().for_each(|centres| centres.resize(members, Length::ZERO));
         self.entries.iter_mut().for_each(|entries| entries.resize(members, MemberAxis::default()));
-        let stirs = Axis::BOTH.map(|_| AtomicBool::new(problem.walls.any_moves || problem.has_terrain()));
+        let rides_a_mover = problem.walls.any_moves && problem.any.rideable;
+        let stirs = Axis::BOTH
+            .map(|axis| AtomicBool::new(problem.walls.stirs(axis) || problem.has_terrain() || rides_a_mover));
         let columns = (self.centres.each_mut(), self.entries.each_mut());
         let ([x_centres, y_centres], [x, y]) = (
             columns.0.map(|centres| centres.par_chunks_mut(CHUNK)),
@@ -63,6 +72,24 @@ impl Members {
         self.may_rub = problem.any.friction
             && stirs.into_iter().all(AtomicBool::into_inner)
             && (0..members as u32).any(|member| problem.properties(member).friction > 0.0);
+        copy(problem, self.may_rub || problem.any.events, &mut self.boxes, |record| record.aabb);
+        copy(problem, problem.walls.any_moves || problem.any.rideable, &mut self.loans, |record| record.lent);
+    }
+}
+
+/// Fills a list that only some batches need.
+fn copy<T: Copy + Default + Send>(
+    problem: &Problem,
+    is_needed: bool,
+    list: &mut Vec<T>,
+    part: impl Fn(&Record) -> T + Sync,
+) {
+    list.resize(if is_needed { problem.movers.len() } else { 0 }, T::default());
+    if is_needed {
+        problem.tasks.alone_if(list.len() <= CHUNK).each(list.par_chunks_mut(CHUNK), |chunk, items| {
+            let records = ((chunk * CHUNK) as u32..).map(|member| problem.record(member));
+            items.iter_mut().zip(records).for_each(|(item, record)| *item = part(record));
+        });
     }
 }
 
@@ -76,5 +103,6 @@ fn entry(problem: &Problem, member: u32, axis: Axis) -> MemberAxis {
         velocity: record.velocity[axis],
         mass: record.mass,
         moves: [pace.steps() as i32, low.steps() as i32, high.steps() as i32],
+        property_key: record.property_key,
     }
 }

@@ -9,7 +9,7 @@ use super::wall::Wall;
 use crate::body::Properties;
 use crate::geometry::Shape;
 use crate::solver::kernel::{Constraint, ConstraintList, Moves, WallConstraint};
-use crate::store::Record;
+use crate::store::{PropertyKey, Record};
 
 /// A *node* is a member's rank along the axis, and the lists are by node unless they say otherwise.
 #[derive(Debug)]
@@ -22,6 +22,13 @@ pub(crate) struct Lane {
     pub(crate) mass: Vec<f64>,
     pub(crate) velocity: Vec<f64>,
     pub(crate) moves: Moves,
+    property_keys: Vec<PropertyKey>,
+    /// Where each node begins and ends on the other axis. Empty unless friction or events need the loads.
+    breadths: Vec<[Length; 2]>,
+    /// Empty unless something in the batch may carry.
+    pub(crate) loans: Vec<Length>,
+    /// Empty unless friction can act.
+    pub(crate) friction: Vec<f64>,
     /// The few nodes that others may not move.
     pub(crate) unpushable: Vec<u32>,
     /// Whether friction can act anywhere in the batch.
@@ -43,6 +50,10 @@ impl Lane {
             mass: Vec::new(),
             velocity: Vec::new(),
             moves: Moves::default(),
+            property_keys: Vec::new(),
+            breadths: Vec::new(),
+            loans: Vec::new(),
+            friction: Vec::new(),
             unpushable: Vec::new(),
             may_rub: false,
             constraints: ConstraintList::default(),
@@ -56,7 +67,7 @@ impl Lane {
     pub(crate) fn lay_out(&mut self, problem: &Problem, members: &Members) {
         self.ranker.rank(problem, members, self.axis, &mut self.member);
         self.read_members(problem, &members.entries[self.axis]);
-        self.may_rub = members.may_rub;
+        self.read_extras(problem, members);
         self.read_pairs(problem);
         self.read_walls(problem);
     }
@@ -94,12 +105,19 @@ impl Lane {
 
     #[inline]
     pub(crate) fn properties<'a>(&self, problem: &Problem<'a>, node: u32) -> &'a Properties {
-        problem.properties(self.member[node as usize])
+        &problem.bodies.properties[self.property_keys[node as usize]]
     }
 
     #[inline]
     pub(crate) fn shape(&self, problem: &Problem, node: u32) -> Shape {
         problem.shape(self.member[node as usize])
+    }
+
+    /// The length that two nodes share on the other axis, in a lane that has loads.
+    #[inline]
+    pub(crate) fn shared(&self, [a, b]: [u32; 2]) -> Length {
+        let (a, b) = (self.breadths[a as usize], self.breadths[b as usize]);
+        a[1].min(b[1]) - a[0].max(b[0])
     }
 
     /// The wall of the wall constraint at this index.
@@ -134,8 +152,10 @@ impl Lane {
         self.mass.resize(nodes, 0.0);
         self.velocity.resize(nodes, 0.0);
         self.moves.resize(nodes);
+        self.property_keys.resize(nodes, PropertyKey::default());
         // Slices of one length need one bounds check between them.
-        let (ranks, entries) = (&mut self.node[..nodes], &entries[..nodes]);
+        let (ranks, keys, entries) =
+            (&mut self.node[..nodes], &mut self.property_keys[..nodes], &entries[..nodes]);
         let (mass, velocity) = (&mut self.mass[..nodes], &mut self.velocity[..nodes]);
         let Moves { pace, low, high, .. } = &mut self.moves;
         let [pace, low, high] = [pace, low, high].map(|column| &mut column[..nodes]);
@@ -143,6 +163,7 @@ impl Lane {
             let entry = entries[member as usize];
             (ranks[member as usize], mass[node], velocity[node]) = (node as u32, entry.mass, entry.velocity);
             [pace[node], low[node], high[node]] = entry.moves.map(|steps| Length::from_steps(steps.into()));
+            keys[node] = entry.property_key;
         }
         if problem.parting.is_some() {
             self.moves.pace.fill(Length::ZERO);
@@ -156,8 +177,26 @@ impl Lane {
         }
         self.unpushable.clear();
         if problem.any.unpushable {
-            let nodes = (0..).zip(&self.member).filter(|&(_, &member)| !problem.properties(member).yields());
+            let table = &problem.bodies.properties;
+            let nodes = (0..).zip(&self.property_keys).filter(|&(_, &key)| !table.derived(key).yields);
             self.unpushable.extend(nodes.map(|(node, _)| node));
+        }
+    }
+
+    /// Fills the lists that only some batches need.
+    fn read_extras(&mut self, problem: &Problem, Members { boxes, loans, may_rub, .. }: &Members) {
+        let (axis, across, table) = (self.axis, self.axis.other(), &problem.bodies.properties);
+        let members = |needed: usize| self.member[..needed].iter().map(|&member| member as usize);
+        self.breadths.clear();
+        self.breadths.extend(
+            members(boxes.len()).map(|member| [boxes[member].min[across], boxes[member].max[across]]),
+        );
+        self.loans.clear();
+        self.loans.extend(members(loans.len()).map(|member| loans[member].on(axis)));
+        self.friction.clear();
+        self.may_rub = *may_rub;
+        if self.may_rub {
+            self.friction.extend(self.property_keys.iter().map(|&key| table[key].friction));
         }
     }
 

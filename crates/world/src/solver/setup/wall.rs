@@ -66,6 +66,8 @@ pub(crate) struct Walls {
     constraints: [Vec<WallConstraint>; 4],
     /// Whether any is kinematic or a conveyor.
     pub(crate) any_moves: bool,
+    /// By axis: whether any may set a member going along it.
+    stirs: [bool; 2],
     pub(crate) any_one_way: bool,
     pub(crate) terrains: Terrains,
 }
@@ -75,7 +77,7 @@ impl Walls {
         self.all.clear();
         self.terrains.clear();
         self.constraints.iter_mut().for_each(Vec::clear);
-        (self.any_moves, self.any_one_way) = (false, false);
+        (self.any_moves, self.stirs, self.any_one_way) = (false, [false; 2], false);
     }
 
     /// Adds walls of the member that is `mover`.
@@ -112,8 +114,18 @@ impl Walls {
     /// Returns its index.
     #[inline]
     pub(super) fn push(&mut self, view: View, wall: Wall) -> u32 {
-        self.any_moves |=
-            wall.place.mover().is_some() | view.bodies.properties[wall.property_key].is_carrier();
+        let properties = &view.bodies.properties[wall.property_key];
+        if wall.place.mover().is_some() | properties.is_carrier() {
+            let record = view.bodies.at(wall.place);
+            let goes = |axis: Axis| {
+                wall.moved.on(axis) != Length::ZERO
+                    || record.velocity[axis] != 0.0
+                    || record.lent.on(axis) != Length::ZERO
+            };
+            self.stirs = Axis::BOTH
+                .map(|axis| self.stirs[axis] || goes(axis) || properties.surface_velocity[axis] != 0.0);
+            self.any_moves = true;
+        }
         self.any_one_way |= !wall.shape.is_solid();
         self.all.push(wall);
         self.all.len() as u32 - 1
@@ -121,6 +133,10 @@ impl Walls {
 
     pub(super) fn add_certain(&mut self, axis: Axis, constraint: WallConstraint) {
         self.constraints[axis as usize * 2].push(constraint);
+    }
+
+    pub(super) fn stirs(&self, axis: Axis) -> bool {
+        self.stirs[axis]
     }
 
     pub(super) fn len(&self) -> usize {

@@ -1,9 +1,11 @@
 //! What carriers mean to velocities, which are as the bodies store them: a rider's is relative to its carrier.
 
-use jostle_math::{Axis, Length, Side, Vector};
+use jostle_math::{Axis, DVec2, Length, Side, Vector};
 
-use crate::solver::kernel::WallConstraint;
+use crate::geometry::Displacement;
+use crate::solver::kernel::{Constraint, WallConstraint};
 use crate::solver::setup::{Lane, Problem, Wall};
+use crate::util::bits::append;
 use crate::util::float::{clamped, greater, lesser};
 use crate::util::forest::Sets;
 
@@ -41,10 +43,12 @@ fn offer(problem: &Problem, wall: &Wall, along: Axis) -> Vector {
 /// Finds the members that touch others which are carried differently. Those must meet at their speeds in the world.
 #[derive(Debug, Default)]
 pub(crate) struct Carriage {
-    /// By member: the move that its velocity is relative to.
+    /// By member: the move that its velocity is relative to, with any landing so far.
     lent: Vec<Vector>,
     /// By member: how it has changed carrier as the tick ends, if it has.
     landings: Vec<Option<Landing>>,
+    /// The members that have.
+    landed: Vec<u32>,
     touching: Vec<[u32; 2]>,
     groups: Sets,
     /// By a group's root.
@@ -76,11 +80,20 @@ struct Landing {
 }
 
 impl Carriage {
-    pub(crate) fn at_start(&mut self, problem: &Problem) {
+    pub(crate) fn at_start(&mut self, problem: &Problem, loans: &[Displacement]) {
         self.mixed.iter_mut().for_each(Vec::clear);
-        if self.read_loans(problem) {
-            let pairs = Axis::BOTH.iter().flat_map(|&axis| problem.pairs.certain(axis));
-            self.touching.extend(pairs.filter(|pair| pair.gap == Length::ZERO).map(|pair| [pair.a, pair.b]));
+        self.lent.clear();
+        self.lent.extend(loans.iter().map(|lent| lent.get()));
+        if !self.is_uniform() {
+            self.touching.clear();
+            for axis in Axis::BOTH {
+                append(
+                    &mut self.touching,
+                    problem.pairs.certain(axis),
+                    |pair| pair.gap == Length::ZERO,
+                    |pair| [pair.a, pair.b],
+                );
+            }
             self.find_mixed(problem);
         }
     }
@@ -88,37 +101,32 @@ impl Carriage {
     /// Also makes the velocity of each body that has landed on a carrier, or on a rider, relative to that carrier.
     pub(crate) fn at_end(&mut self, problem: &Problem, lanes: &mut [Lane; 2]) {
         self.mixed.iter_mut().for_each(Vec::clear);
-        if !self.read_loans(problem) {
+        if self.lent.is_empty() {
             return;
         }
-        self.landings.clear();
         self.landings.resize(self.lent.len(), None);
-        for lane in lanes.iter_mut() {
-            lane.constraints.tidy();
-            self.land(problem, lane);
-        }
-        for (member, landing) in self.landings.iter().enumerate() {
-            if let Some(Landing { down, change, .. }) = *landing {
-                let lane = &mut lanes[down.axis()];
-                lane.velocity[lane.node[member] as usize] -= problem.settings.speed(change[lane.axis]);
-                self.lent[member] += change;
+        self.touching.clear();
+        lanes.iter().for_each(|lane| self.land_on_walls(problem, lane));
+        let has_changed = |&member: &u32| self.lent[member as usize] != problem.record(member).lent.get();
+        if !self.is_uniform() || self.landed.iter().any(has_changed) {
+            for lane in lanes.iter_mut() {
+                lane.constraints.tidy();
+                self.land_on_riders(problem, lane);
             }
+        }
+        for member in self.landed.drain(..).map(|member| member as usize) {
+            let Landing { down, change, .. } = self.landings[member].take().expect("it has landed");
+            let lane = &mut lanes[down.axis()];
+            lane.velocity[lane.node[member] as usize] -= problem.settings.speed(change[lane.axis]);
         }
         self.find_mixed(problem);
     }
 
-    /// Returns whether anything in the batch may carry.
-    fn read_loans(&mut self, problem: &Problem) -> bool {
-        self.touching.clear();
-        self.lent.clear();
-        if problem.walls.any_moves || problem.any.rideable {
-            self.lent
-                .extend((0..problem.movers.len() as u32).map(|member| problem.record(member).lent.get()));
-        }
-        !self.lent.is_empty()
+    fn is_uniform(&self) -> bool {
+        self.lent.iter().all(|&lent| lent == self.lent[0])
     }
 
-    fn land(&mut self, problem: &Problem, lane: &Lane) {
+    fn land_on_walls(&mut self, problem: &Problem, lane: &Lane) {
         let (moved, axis) = (lane.moves.moved.as_slice(), lane.axis);
         let is_met =
             |constraint: &&WallConstraint| constraint.is_down && constraint.slack(moved) == Length::ZERO;
@@ -127,46 +135,80 @@ impl Carriage {
             if problem.wall_properties(wall).is_carrier() {
                 let mut offer = offer(problem, wall, axis.other());
                 if wall.place.mover().is_none() {
-                    offer[axis] = self.lent[wall.member as usize][axis];
+                    offer[axis] = problem.record(wall.member).lent.on(axis);
                 }
                 self.offer(problem, wall.member, lane.side(constraint.positive), offer, !constraint.touching);
             }
         }
+    }
 
-        // Each pass comes to a floor before what stands on it.
-        let pairs = lane.constraints.iter().filter(|constraint| constraint.slack(moved) == Length::ZERO);
-        let pairs = pairs.map(|pair| ([pair.a, pair.b].map(|node| lane.member[node as usize]), pair.gap));
-        self.touching.extend(pairs.clone().map(|(members, _)| members));
-        let upwards = pairs.clone().map(|([a, b], gap)| (b, a, lane.side(false), gap));
-        for (rider, floor, down, gap) in
-            upwards.chain(pairs.rev().map(|([a, b], gap)| (a, b, lane.side(true), gap)))
-        {
-            let (own, landing) = (self.lent[rider as usize], self.landings[floor as usize]);
-            let offer = self.lent[floor as usize] + landing.map_or(Vector::ZERO, |landing| landing.change);
-            if offer != Vector::ZERO
-                && (own == Vector::ZERO || offer.along(down) < own.along(down))
+    fn land_on_riders(&mut self, problem: &Problem, lane: &Lane) {
+        let first = self.touching.len();
+        let members = |pair: &Constraint| [pair.a, pair.b].map(|node| lane.member[node as usize]);
+        append(
+            &mut self.touching,
+            &lane.constraints,
+            |pair| pair.slack(&lane.moves.moved) == Length::ZERO,
+            members,
+        );
+        let touching = std::mem::take(&mut self.touching);
+        let mut stand = |rider: u32, floor: u32, down: Side| {
+            let offer = self.lent[floor as usize];
+            if offer == Vector::ZERO
+                || (offer == self.lent[rider as usize] && self.landings[rider as usize].is_none())
+            {
+                return;
+            }
+            let own = problem.record(rider).lent.get();
+            if (own == Vector::ZERO || offer.along(down) < own.along(down))
                 && problem.properties(rider).down(problem.settings) == Some(down)
             {
-                let is_new = gap > Length::ZERO || landing.is_some_and(|landing| landing.is_new);
+                let was_apart = problem.shape(rider).gap(down, problem.shape(floor)) > Length::ZERO;
+                let is_new = was_apart || self.landings[floor as usize].is_some_and(|landing| landing.is_new);
                 self.offer(problem, rider, down, offer, is_new);
             }
-        }
+        };
+        // Each pass comes to a floor before what stands on it.
+        touching[first..].iter().for_each(|&[a, b]| stand(b, a, lane.side(false)));
+        touching[first..].iter().rev().for_each(|&[a, b]| stand(a, b, lane.side(true)));
+        self.touching = touching;
     }
 
     /// Of several carriers, the one that rises fastest counts.
     fn offer(&mut self, problem: &Problem, member: u32, down: Side, offer: Vector, is_new: bool) {
-        let (along, mut change) = (down.axis().other(), offer - self.lent[member as usize]);
+        let own = problem.record(member).lent.get();
+        let (along, mut change) = (down.axis().other(), offer - own);
         // Its velocity along the floor stays as it is, but from now on means something else.
         if !is_new || problem.properties(member).inherit {
             change[along] = Length::ZERO;
         }
         let rank = |it: &Landing| (it.change.along(down), it.change[along].abs(), it.change, it.is_new);
-        let landing = &mut self.landings[member as usize];
-        *landing = landing.iter().copied().chain([Landing { down, change, is_new }]).min_by_key(rank);
+        let (landing, new) = (&mut self.landings[member as usize], Landing { down, change, is_new });
+        self.landed.extend(landing.is_none().then_some(member));
+        let best = landing.insert(landing.filter(|known| rank(known) <= rank(&new)).unwrap_or(new));
+        self.lent[member as usize] = own + best.change;
     }
 
     fn find_mixed(&mut self, problem: &Problem) {
-        if self.touching.iter().all(|&[a, b]| self.lent[a as usize] == self.lent[b as usize]) {
+        let differs = |axis: Axis| {
+            self.touching.iter().any(|&[a, b]| self.lent[a as usize][axis] != self.lent[b as usize][axis])
+        };
+        let differs = Axis::BOTH.map(differs);
+        let is_belt = |wall: &Wall| problem.wall_properties(wall).surface_velocity != DVec2::ZERO;
+        let has_belts = || Axis::BOTH.into_iter().flat_map(|axis| floors(problem, axis)).any(is_belt);
+        if differs == [false; 2] {
+            return;
+        }
+        // A crowd counts as one group, which is nearly so.
+        if problem.is_crowd && !has_belts() {
+            for axis in Axis::BOTH.into_iter().filter(|&axis| differs[axis]) {
+                let all = (0..).zip(&self.lent).map(|(member, lent)| Mixed {
+                    member,
+                    lent: lent[axis],
+                    is_queuing: false,
+                });
+                self.mixed[axis].extend(all);
+            }
             return;
         }
         self.find_standing(problem);

@@ -1,11 +1,15 @@
 //! Changes a lane's velocities so that no contact closes. This runs for the contacts that hold at the start of a
 //! tick, and again for those that the moves end in.
 
+use std::hint::select_unpredictable;
+
 use super::bounce::Bouncer;
 use super::carriers::Mixed;
 use super::contacts::{Moment, find_at_end, find_at_start};
 use super::frames::Frames;
-use crate::solver::kernel::{Contacts, Loads, Momentum, MoveBlocks, Nodes, VelocityConstraint};
+use crate::solver::kernel::{
+    Contacts, Loads, Momentum, MoveBlocks, Nodes, Relaxer, VelocityConstraint, WallContact,
+};
 use crate::solver::setup::{Lane, Problem};
 
 #[derive(Debug, Default)]
@@ -17,6 +21,11 @@ pub(crate) struct Exchange {
     before: Vec<f64>,
     /// Whether anything was closing, so that the contacts bear loads which are yet to be worked out.
     is_loaded: bool,
+    /// Whether anything was closing.
+    pub(super) has_pushed: bool,
+    /// Whether the lane shears all over in this tick, so that its friction is only relaxed.
+    pub(crate) churns: bool,
+    relaxer: Relaxer,
     bouncer: Bouncer,
     momentum: Momentum,
     loads: Loads,
@@ -35,8 +44,10 @@ impl Exchange {
     pub(crate) fn at_start(&mut self, problem: &Problem, lane: &mut Lane, mixed: &[Mixed]) {
         find_at_start(problem, lane, &mut self.now, &mut self.in_pair);
         self.frames.enter(problem, lane, &mut self.now, mixed, Moment::Start);
-        if self.solve(problem, lane, Moment::Start, None) {
-            follow_velocities(problem, lane, &self.frames, |node, velocity| velocity != self.before[node]);
+        self.solve(problem, lane, Moment::Start, None);
+        // With friction, they are yet to change.
+        if self.has_pushed && !lane.may_rub {
+            self.follow_velocities(problem, lane);
         }
     }
 
@@ -60,53 +71,70 @@ impl Exchange {
         self.frames.leave(lane);
     }
 
-    /// Solves the contacts again from the velocities before, now with friction.
-    pub(super) fn rub(
-        &mut self,
-        problem: &Problem,
-        lane: &mut Lane,
-        frictions: &mut [VelocityConstraint],
-        moment: Moment,
-    ) {
+    /// Has `frictions` act, which may be none.
+    pub(super) fn rub(&mut self, lane: &mut Lane, frictions: &mut [VelocityConstraint]) {
         let nodes = Nodes { mass: &lane.mass, before: &self.before, unpushable: &lane.unpushable };
-        self.momentum.rub(self.bouncer.not_waiting(&self.now), frictions, nodes, &mut lane.velocity);
-        if moment == Moment::Start {
-            follow_velocities(problem, lane, &self.frames, |_, _| true);
+        match frictions {
+            [] => {}
+            _ if self.churns => self.relaxer.relax(frictions, nodes, &mut lane.velocity),
+            _ => self.momentum.rub(self.bouncer.not_waiting(&self.now), frictions, nodes, &mut lane.velocity),
+        }
+    }
+
+    pub(super) fn has_bounced(&self) -> bool {
+        self.bouncer.has_bounced
+    }
+
+    /// Derives the pace again from each velocity that the exchange has changed.
+    pub(super) fn follow_velocities(&self, problem: &Problem, lane: &mut Lane) {
+        if problem.any.soft || !lane.loans.is_empty() {
+            for (node, &before) in self.before.iter().enumerate() {
+                if lane.velocity[node] != before {
+                    follow_velocity(problem, lane, node, self.frames.relative(node, lane.velocity[node]));
+                }
+            }
+            return;
+        }
+        let settings = problem.settings;
+        for ((pace, &velocity), &before) in lane.moves.pace.iter_mut().zip(&lane.velocity).zip(&self.before) {
+            *pace = select_unpredictable(
+                velocity == before,
+                *pace,
+                settings.distance(settings.limited(velocity)),
+            );
         }
     }
 
     /// Adds the loads to the tallies, unless that was done.
     pub(super) fn find_loads(&mut self, problem: &Problem, lane: &Lane) {
         if std::mem::take(&mut self.is_loaded) {
-            let shared = |node, other| lane.shape(problem, node).shared(other, lane.axis.other());
-            self.loads.measure(
-                &self.now,
-                &lane.velocity,
-                |[a, b]| shared(a, lane.shape(problem, b)),
-                |wall| shared(wall.node, lane.wall(problem, wall.constraint).shape),
-            );
+            let on_wall = |wall: &WallContact| {
+                lane.shape(problem, wall.node)
+                    .shared(lane.wall(problem, wall.constraint).shape, lane.axis.other())
+            };
+            self.loads.measure(&self.now, &lane.velocity, |pair| lane.shared(pair), on_wall);
             self.loads.tally(&mut self.now, [&lane.mass, &self.before, &lane.velocity]);
         }
     }
 
-    /// Returns whether anything was closing.
     fn solve(
         &mut self,
         problem: &Problem,
         lane: &mut Lane,
         moment: Moment,
         move_blocks: Option<&MoveBlocks>,
-    ) -> bool {
+    ) {
         if problem.any.events || lane.may_rub {
             self.now.open_tallies(&lane.velocity);
         }
         self.bouncer.clear();
-        self.is_loaded = self.now.any_closes(&lane.velocity);
+        self.has_pushed = self.now.any_closes(&lane.velocity);
+        self.is_loaded = self.has_pushed;
         if !self.is_loaded {
             if lane.may_rub {
                 self.before.clone_from(&lane.velocity);
             }
-            return false;
+            return;
         }
         if problem.any.restitution {
             self.bouncer.bounce(problem, lane, &mut self.now, moment);
@@ -118,32 +146,18 @@ impl Exchange {
         if problem.any.events {
             self.find_loads(problem, lane);
         }
-        true
-    }
-}
-
-/// Derives the pace again from each velocity that `has_changed`.
-fn follow_velocities(
-    problem: &Problem,
-    lane: &mut Lane,
-    frames: &Frames,
-    has_changed: impl Fn(usize, f64) -> bool,
-) {
-    for node in 0..lane.velocity.len() {
-        if has_changed(node, lane.velocity[node]) {
-            follow_velocity(problem, lane, node, frames.relative(node, lane.velocity[node]));
-        }
     }
 }
 
 /// Takes a `velocity` that is relative to the node's carrier.
 #[inline]
 pub(super) fn follow_velocity(problem: &Problem, lane: &mut Lane, node: usize, velocity: f64) {
-    let (record, settings) = (problem.record(lane.member[node]), problem.settings);
+    let (record, settings) = (|| lane.record(problem, node as u32), problem.settings);
     // The move of a soft body that gives way does not follow from its velocity.
-    let asked = || lane.properties(problem, node as u32).scaled(record.velocity[lane.axis], settings);
-    let gives_way = || record.wanted.on(lane.axis) != settings.distance(asked());
+    let asked = || lane.properties(problem, node as u32).scaled(record().velocity[lane.axis], settings);
+    let gives_way = || record().wanted.on(lane.axis) != settings.distance(asked());
     if !(problem.any.soft && gives_way()) {
-        lane.moves.pace[node] = settings.distance(settings.limited(velocity)) + record.lent.on(lane.axis);
+        let lent = lane.loans.get(node).copied().unwrap_or_default();
+        lane.moves.pace[node] = settings.distance(settings.limited(velocity)) + lent;
     }
 }

@@ -39,15 +39,12 @@ impl Pool {
     pub(super) fn solve(
         &mut self,
         pairs: &[[u32; 2]],
-        frictions: &mut [VelocityConstraint],
+        frictions: &[VelocityConstraint],
         walls: Option<&VelocityRanges>,
         mass: &[f64],
         before: &[f64],
         velocity: &mut [f64],
     ) {
-        frictions.sort_unstable_by_key(|friction| {
-            (friction.a, friction.b, friction.most.to_bits(), friction.impulse.to_bits())
-        });
         self.sort_into_groups(pairs, frictions, walls, mass.len());
 
         let Self { constraints, labelled, releaser, .. } = self;
@@ -108,11 +105,11 @@ mod tests {
 
     /// Two nodes of mass 1 and 3, at 8 and at rest, with friction between them and then with a wall at rest.
     fn rubbed(between: f64, on_wall: f64) -> [f64; 2] {
-        let mut frictions =
+        let frictions =
             [VelocityConstraint::friction(0, 1, between), VelocityConstraint::wall_friction(1, 0.0, on_wall)];
         let (mut pool, mut velocity) = (Pool::default(), [8.0, 0.0]);
         pool.select([0].into_iter());
-        pool.solve(&[], &mut frictions, None, &[1.0, 3.0], &[8.0, 0.0], &mut velocity);
+        pool.solve(&[], &frictions, None, &[1.0, 3.0], &[8.0, 0.0], &mut velocity);
         velocity
     }
 
@@ -129,10 +126,10 @@ mod tests {
         const NODES: u32 = 2000;
         let before = Vec::from_iter((0..NODES).map(|node| f64::from(node * 7919 % 101) / 25.0));
         let links = (0..NODES).flat_map(|node| [1, 45].map(|on| (node, (node + on) % NODES)));
-        let mut frictions = Vec::from_iter(links.map(|(a, b)| VelocityConstraint::friction(a, b, 0.4)));
+        let frictions = Vec::from_iter(links.map(|(a, b)| VelocityConstraint::friction(a, b, 0.4)));
         let (mut pool, mut velocity) = (Pool::default(), before.clone());
         pool.select([0].into_iter());
-        pool.solve(&[], &mut frictions, None, &[1.0; NODES as usize], &before, &mut velocity);
+        pool.solve(&[], &frictions, None, &[1.0; NODES as usize], &before, &mut velocity);
 
         let energy = |speeds: &[f64]| speeds.iter().map(|speed| speed * speed).sum::<f64>();
         assert!((velocity.iter().sum::<f64>() - before.iter().sum::<f64>()).abs() < 1e-9);
@@ -145,7 +142,7 @@ mod tests {
         let (mut pool, before) = (Pool::default(), [2.0, 0.0, 4.0, 0.0]);
         let mut velocity = before;
         pool.select([3].into_iter());
-        pool.solve(&[[0, 1], [2, 3]], &mut [], None, &[1.0; 4], &before, &mut velocity);
+        pool.solve(&[[0, 1], [2, 3]], &[], None, &[1.0; 4], &before, &mut velocity);
         assert_eq!(velocity, [2.0, 0.0, 2.0, 2.0]);
     }
 }
