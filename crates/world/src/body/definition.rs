@@ -104,6 +104,8 @@ pub struct Body {
     pub snap: f64,
     /// The `time_scale` that it gets back when it is no longer suspended. Users never see one that has it.
     pub(crate) own_time_scale: Option<f64>,
+    /// Whether it is suspended because it is in a large heap that has no room. Users never see that either.
+    pub(crate) jammed: bool,
 }
 
 /// Writes a builder method for each field.
@@ -155,6 +157,7 @@ impl Body {
             slides: false,
             snap: 0.0,
             own_time_scale: None,
+            jammed: false,
         }
     }
 
@@ -218,7 +221,12 @@ impl Body {
 
     /// The same, as it would be if it were not suspended.
     pub(crate) fn resumed(self) -> Self {
-        Self { time_scale: self.own_time_scale.unwrap_or(self.time_scale), own_time_scale: None, ..self }
+        Self {
+            time_scale: self.own_time_scale.unwrap_or(self.time_scale),
+            own_time_scale: None,
+            jammed: false,
+            ..self
+        }
     }
 
     /// The same, naming only a body that `exists`.

@@ -75,6 +75,7 @@ properties! { |body, settings|
     slides: bool = body.slides;
     snap: Length = limits::distance("snap", body.snap)? => to_f64;
     own_time_scale: Option<f64> = body.own_time_scale.map(limits::time_scale).transpose()?;
+    jammed: bool = body.jammed;
 }
 
 /// A property that came after the first format. Files and hashes leave it out while it is at its default, so a
@@ -89,7 +90,7 @@ pub(crate) struct Optional {
 }
 
 /// A property's index here is its tag in files, so this list only ever grows at its end.
-pub(crate) const OPTIONAL: [Optional; 12] = [
+pub(crate) const OPTIONAL: [Optional; 13] = [
     Optional {
         since: 2,
         get: |body| body.soft.then_some(1),
@@ -151,6 +152,14 @@ pub(crate) const OPTIONAL: [Optional; 12] = [
         set: |body, word| {
             let is_stopped = body.kind != Kind::Static && body.time_scale == 0.0;
             is_stopped.then(|| body.own_time_scale = Some(from_word(word)))
+        },
+    },
+    Optional {
+        since: 2,
+        get: |body| body.jammed.then_some(1),
+        set: |body, bits| {
+            let may_jam = body.kind == Kind::Dynamic && body.own_time_scale.is_some();
+            (bits == 1 && may_jam).then(|| body.jammed = true)
         },
     },
 ];
@@ -301,7 +310,7 @@ impl Properties {
     #[inline]
     pub(crate) fn tag(&self) -> Tag {
         // A plain static body keeps the plain tag, which takes no memory.
-        let is_active = self.events || !(self.sensor || self.kind == Kind::Kinematic);
+        let is_active = !self.jammed && (self.events || !(self.sensor || self.kind == Kind::Kinematic));
         Tag { categories: self.layer, mask: self.mask, detect: self.detect, is_active }
     }
 
@@ -309,6 +318,13 @@ impl Properties {
     #[inline]
     pub(crate) fn relation(&self, other: &Self) -> Relation {
         let (a, b) = (self, other);
+        if a.jammed | b.jammed {
+            return if a.tag().is_active || b.tag().is_active {
+                a.relation_in_passing(b)
+            } else {
+                Relation::Strangers
+            };
+        }
         if a.masks_admit(b) && !(a.sensor || b.sensor) && (a.kind == Kind::Dynamic || b.kind == Kind::Dynamic)
         {
             return if a.soft && b.soft { Relation::Soft } else { Relation::Blocking };

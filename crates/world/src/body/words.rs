@@ -50,6 +50,7 @@ impl Words {
             slides: _,
             snap: _,
             own_time_scale: _,
+            jammed: _,
         } = *properties;
         let side = |side: Option<Side>| side.map_or(0, |side| side as u64 + 1);
         let length = |length: Length| length.steps() as u64;

@@ -124,7 +124,7 @@ fn run_phases(
     still.watch(space.read(), *tick, may_sleep);
     phases.run(Separate, |tasks| {
         suspend(suspended, space);
-        separate(tasks, settings, space, solvers, ejections);
+        separate(tasks, settings, *tick, space, solvers, ejections);
     });
     phases.run(Route, |tasks| route(tasks, settings, space, routes));
     phases.run(Intend, |tasks| intend(tasks, settings, &routes.headings, space, intents));

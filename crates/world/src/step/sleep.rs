@@ -27,14 +27,14 @@ impl StillMovers {
         self.before.clear();
         if may_sleep && tick.0.is_multiple_of(INTERVAL) {
             // What is carried, or chases a body or around walls, depends on things that would not wake it. What
-            // carries or leads others would wake too late for them.
+            // carries or leads others would wake too late for them, and what is jammed is to be tried again.
             let restful = |record: &Record| {
                 let properties = &bodies.properties[record.property_key];
                 (record.moved, record.lent) == (Displacement::ZERO, Displacement::ZERO)
                     && !record.unsettled
                     && (properties.is_suspended()
                         || !(properties.chased().is_some() || properties.is_routed()))
-                    && !(properties.attach.is_some() || properties.rideable)
+                    && !(properties.attach.is_some() || properties.rideable || properties.jammed)
                     && bodies.index.followers(record.id).is_empty()
             };
             self.before

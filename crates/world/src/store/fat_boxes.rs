@@ -82,8 +82,13 @@ impl FatBoxes {
     }
 
     fn file(&mut self, mover: u32, tag: Tag) {
-        self.grid.extend_tagged([(mover, self.boxes[mover as usize], tag)]);
-        self.mark_stale(mover);
+        self.file_all([(mover, tag)]);
+    }
+
+    pub(super) fn file_all(&mut self, movers: impl IntoIterator<Item = (u32, Tag)>) {
+        let Self { boxes, grid, stale, is_stale } = self;
+        let marked = movers.into_iter().inspect(|&(mover, _)| mark(stale, is_stale, mover));
+        grid.extend_tagged(marked.map(|(mover, tag)| (mover, boxes[mover as usize], tag)));
     }
 
     pub(super) fn mark_all_stale(&mut self) {

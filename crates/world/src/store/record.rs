@@ -157,9 +157,19 @@ impl Record {
     pub(crate) fn canonical_order(&self, other: &Self, table: &PropertyTable) -> Ordering {
         let rest = |body: &Self| {
             let numbers = [body.mass, body.velocity.x, body.velocity.y].map(f64::to_bits);
-            (numbers, body.moved.steps(), body.user, Words::of(&table[body.property_key]), body.id)
+            (numbers, body.moved.steps(), body.user)
         };
-        self.aabb.cmp(&other.aabb).then_with(|| rest(self).cmp(&rest(other)))
+        let words = |body: &Self| Words::of(&table[body.property_key]);
+        let by_properties = || {
+            if self.property_key == other.property_key {
+                Ordering::Equal
+            } else {
+                words(self).cmp(&words(other))
+            }
+        };
+        (self.aabb.cmp(&other.aabb).then_with(|| rest(self).cmp(&rest(other))))
+            .then_with(by_properties)
+            .then(self.id.cmp(&other.id))
     }
 
     /// A hash of all in it that decides the future.

@@ -5,6 +5,7 @@ use std::ops::{ControlFlow, Deref};
 
 use jostle_broadphase::{Grid, Tag};
 use jostle_math::{Aabb, Vector};
+use rustc_hash::FxHashSet;
 
 use super::bodies::Bodies;
 use super::collider::Collider;
@@ -104,6 +105,22 @@ impl Space<'_> {
             if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         record.kind == Kind::Dynamic && self.try_search(self.noticed_by(record), record.aabb, look).is_break()
+    }
+
+    /// Whether it is one of more than so `many` dynamic bodies that touch, directly or through each other.
+    pub(crate) fn is_in_crowd(self, record: &Record, many: usize) -> bool {
+        let (mut waiting, mut met) = (vec![*record], FxHashSet::from_iter([record.id]));
+        while let Some(record) = &waiting.pop() {
+            let look = |_, other: &Record| {
+                let joins = other.kind == Kind::Dynamic && record.blocks(other, &self.properties);
+                waiting.extend((joins && met.insert(other.id)).then_some(other));
+                if met.len() > many { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            if self.try_search(self.noticed_by(record), record.aabb, look).is_break() {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether a soft body's middle is in more than so `many` others that it gives way to.

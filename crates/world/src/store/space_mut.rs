@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Deref, DerefMut};
 use std::sync::Arc;
 
 use jostle_math::Aabb;
+use rustc_hash::FxHashMap;
 
 use super::bodies::Bodies;
 use super::index::MoverIndex;
@@ -113,12 +114,25 @@ impl<'a> SpaceMut<'a> {
         buried.into_iter().for_each(|mover| self.unsettle(mover));
     }
 
-    /// Gives a mover other properties, with the same tag and attachment, and leaves all else as it is.
-    pub(crate) fn swap_properties(&mut self, mover: u32, properties: Properties) {
-        let Bodies { movers, properties: table, .. } = &mut *self.bodies;
-        let old = std::mem::replace(&mut movers[mover as usize].property_key, table.acquire(properties));
-        table.release(old);
-        self.index.fat_boxes.mark_stale(mover);
+    /// Changes the properties of many movers, but for their attachments. Each distinct set is changed once.
+    pub(crate) fn retag(&mut self, movers: &[u32], change: impl Fn(&Properties) -> Properties) {
+        if movers.is_empty() {
+            return;
+        }
+        let Bodies { movers: records, properties: table, .. } = &mut *self.bodies;
+        let (mut olds, mut new_keys) = (Vec::with_capacity(movers.len()), FxHashMap::default());
+        for &mover in movers {
+            let key = &mut records[mover as usize].property_key;
+            olds.push(*key);
+            *key = *new_keys
+                .entry(*key)
+                .and_modify(|&mut new| table.share(new))
+                .or_insert_with(|| table.acquire(change(&table[*key])));
+        }
+        olds.into_iter().for_each(|old| table.release(old));
+        self.index
+            .fat_boxes
+            .file_all(movers.iter().map(|&mover| (mover, records[mover as usize].tag(table))));
         self.renumber();
     }
 

@@ -28,10 +28,11 @@ pub(crate) struct Features {
     pub(crate) rideable: bool,
     pub(crate) attach: bool,
     pub(crate) suspended: bool,
+    pub(crate) jammed: bool,
 }
 
 /// What the table counts of its entries: the [`Features`], then terrain, and then chasing a body.
-fn census(properties: &Properties) -> [bool; 13] {
+fn census(properties: &Properties) -> [bool; 14] {
     let dynamic = properties.kind == Kind::Dynamic;
     [
         dynamic && properties.friction > 0.0,
@@ -45,6 +46,7 @@ fn census(properties: &Properties) -> [bool; 13] {
         properties.rideable,
         properties.attach.is_some(),
         properties.is_suspended(),
+        properties.jammed,
         properties.slope.is_some() || properties.snap > Length::ZERO,
         properties.chased().is_some(),
     ]
@@ -70,7 +72,7 @@ pub(crate) struct PropertyTable {
     derived: Vec<Derived>,
     keys: FxHashMap<Words, PropertyKey>,
     /// The sum of the entries' [`census`].
-    counts: [usize; 13],
+    counts: [usize; 14],
     stamp: Stamp,
 }
 
@@ -89,6 +91,12 @@ impl PropertyTable {
         });
         self.entries[key.0 as usize].users += 1;
         key
+    }
+
+    /// Acquires properties that are in use already.
+    pub(crate) fn share(&mut self, key: PropertyKey) {
+        self.stamp = Stamp::fresh();
+        self.entries[key.0 as usize].users += 1;
     }
 
     pub(crate) fn release(&mut self, key: PropertyKey) {
@@ -131,6 +139,7 @@ impl PropertyTable {
             rideable,
             attach,
             suspended,
+            jammed,
             ..,
         ] = self.counts.map(|count| count > 0);
         Features {
@@ -145,6 +154,7 @@ impl PropertyTable {
             rideable,
             attach,
             suspended,
+            jammed,
         }
     }
 

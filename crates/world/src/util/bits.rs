@@ -17,6 +17,12 @@ pub(crate) fn test<T>(block: &[T], mut passes: impl FnMut(&T) -> bool) -> u64 {
     block.iter().rfold(0, |bits, item| bits * 2 + u64::from(passes(item)))
 }
 
+/// The same from the first item, which is quicker if the block is not in the cache.
+#[inline]
+pub(crate) fn test_forwards<T>(block: &[T], mut passes: impl FnMut(&T) -> bool) -> u64 {
+    (0..).zip(block).fold(0, |bits, (bit, item)| bits | (u64::from(passes(item)) << bit))
+}
+
 /// Those of `bits` whose index `passes`.
 #[inline]
 pub(crate) fn sift(bits: u64, mut passes: impl FnMut(usize) -> bool) -> u64 {
@@ -66,7 +72,6 @@ pub(crate) fn append<T, P>(
     part: impl Fn(&T) -> P,
 ) {
     for block in from.chunks(u64::BITS as usize) {
-        let passed = (0..).zip(block).fold(0, |bits, (bit, item)| bits | (u64::from(passes(item)) << bit));
-        kept.extend(ones(passed).map(|index| part(&block[index])));
+        kept.extend(ones(test_forwards(block, &mut passes)).map(|index| part(&block[index])));
     }
 }

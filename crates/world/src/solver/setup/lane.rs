@@ -159,11 +159,14 @@ impl Lane {
         let (mass, velocity) = (&mut self.mass[..nodes], &mut self.velocity[..nodes]);
         let Moves { pace, low, high, .. } = &mut self.moves;
         let [pace, low, high] = [pace, low, high].map(|column| &mut column[..nodes]);
+        // Entries are far apart. With few writes between the reads, more of those can wait for memory at once.
+        for ((mass, &member), node) in mass.iter_mut().zip(&self.member).zip(0..) {
+            (*mass, ranks[member as usize]) = (entries[member as usize].mass, node);
+        }
         for (node, &member) in self.member.iter().enumerate() {
             let entry = entries[member as usize];
-            (ranks[member as usize], mass[node], velocity[node]) = (node as u32, entry.mass, entry.velocity);
+            (velocity[node], keys[node]) = (entry.velocity, entry.property_key);
             [pace[node], low[node], high[node]] = entry.moves.map(|steps| Length::from_steps(steps.into()));
-            keys[node] = entry.property_key;
         }
         if problem.parting.is_some() {
             self.moves.pace.fill(Length::ZERO);

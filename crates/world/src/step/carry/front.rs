@@ -11,7 +11,7 @@ use crate::step::intend::Intents;
 use crate::step::pair::{Candidates, Neighbours};
 use crate::step::shove::Shoves;
 use crate::store::Bodies;
-use crate::util::bits::{ones, test};
+use crate::util::bits::{ones, test_forwards};
 use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
@@ -107,7 +107,7 @@ fn list(
         ahead.any() & !(apart & SideMask::of(across)).any()
     };
     for block in near.pairs.chunks(u64::BITS as usize) {
-        for pair @ [a, b] in ones(test(block, is_linked)).map(|index| block[index]) {
+        for pair @ [a, b] in ones(test_forwards(block, is_linked)).map(|index| block[index]) {
             let [forward, back] = [side, side.opposite()].map(|side| -depths(&pair).on(side));
             let [from, to] = std::hint::select_unpredictable(forward > back, [a, b], [b, a]);
             listing.push(

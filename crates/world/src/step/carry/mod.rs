@@ -6,6 +6,7 @@ mod drops;
 mod front;
 mod hand_over;
 mod links;
+mod ram;
 mod riders;
 mod seats;
 
@@ -41,6 +42,7 @@ pub(super) struct Loans {
     /// Whether anything might lend.
     has_carriers: bool,
     rideables: Vec<u32>,
+    rams: Vec<u32>,
     doubts: Doubts,
     attachments: Vec<Attachment>,
     drops: Vec<Drop>,
@@ -57,7 +59,7 @@ pub(super) struct Loans {
 pub(super) fn carry(
     tasks: &Tasks,
     settings: &Settings,
-    ejections: &FxHashMap<BodyId, Vector>,
+    ejections: &mut FxHashMap<BodyId, Vector>,
     dropping: &FxHashSet<BodyId>,
     space: &mut SpaceMut,
     intents: &mut Intents,
@@ -67,6 +69,7 @@ pub(super) fn carry(
     let Loans {
         has_carriers,
         rideables,
+        rams,
         doubts,
         attachments,
         drops,
@@ -84,6 +87,12 @@ pub(super) fn carry(
     *has_carriers = intents.has_carriers(space) || !rideables.is_empty();
     if !*has_carriers {
         return;
+    }
+    ram::find(space.read(), candidates, rams);
+    if !rams.is_empty() {
+        rams.iter()
+            .for_each(|&ram| ram::clear_way(space, &mut Widening { settings, intents }, ram, ejections));
+        candidates.refresh(tasks, settings, space, intents);
     }
     let [many_ride, many_are_shoved] = counts.map(|count| count * MANY > space.movers.len());
     attachments::list(space.read(), ejections, attachments);
@@ -103,7 +112,11 @@ pub(super) fn carry(
     borrowers.drain(..).for_each(|mover| make_room(space, &mut Widening { settings, intents }, mover));
 
     shoves.clear();
-    intents.kinematics.iter().for_each(|&kinematic| push_ahead(space, kinematic, shoves));
+    intents
+        .kinematics
+        .iter()
+        .filter(|mover| !rams.contains(mover))
+        .for_each(|&kinematic| push_ahead(space, kinematic, shoves));
     let mut shoved = 0;
     if many_are_shoved {
         candidates.refresh(tasks, settings, space, intents);

@@ -13,7 +13,7 @@ use crate::step::chunk::{CHUNK, movers_in};
 use crate::step::intend::Intents;
 use crate::step::pair::{Candidates, Neighbours};
 use crate::store::{Record, Space, SpaceMut};
-use crate::util::bits::{ones, test};
+use crate::util::bits::{ones, test_forwards};
 use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
@@ -196,7 +196,9 @@ fn list(
     };
     let down_of = |mover: u32| table.derived(movers[mover as usize].property_key).down(settings);
     for block in near.pairs.chunks(u64::BITS as usize) {
-        for pair @ [a, b] in ones(test(block, |pair| touching(pair).is_one())).map(|index| block[index]) {
+        for pair @ [a, b] in
+            ones(test_forwards(block, |pair| touching(pair).is_one())).map(|index| block[index])
+        {
             let (face, down) = (touching(&pair), down_of(a));
             let Some(side) = down.side().filter(|_| (face & down.with_opposites()) != SideMask::NONE) else {
                 continue;

@@ -3,7 +3,7 @@
 mod forces;
 mod reach;
 
-use jostle_math::Aabb;
+use jostle_math::{Aabb, Vector};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -175,6 +175,20 @@ impl Intents {
 pub(super) struct Widening<'a> {
     pub(super) settings: &'a Settings,
     pub(super) intents: &'a mut Intents,
+}
+
+impl Widening<'_> {
+    /// Has a mover begin the step elsewhere.
+    pub(super) fn relocate(&mut self, space: &mut SpaceMut, mover: u32, by: Vector) {
+        self.intents.catch_up(self.settings, space);
+        let (leeway, record) = (self.intents.leeway(mover), &mut space.movers[mover as usize]);
+        record.aabb = record.aabb.shifted(by);
+        let aabb = record.aabb;
+        self.intents.motions[mover as usize] = PackedMotion::moving(Extents::of(aabb), record.wanted);
+        self.intents.reaches[mover as usize] = Extents::of(aabb) + leeway;
+        space.fit(mover, leeway.around(aabb));
+        self.intents.catch_up(self.settings, space);
+    }
 }
 
 impl Reaches for Widening<'_> {

@@ -62,7 +62,9 @@ pub(crate) struct PairFilter {
 impl PairFilter {
     #[inline]
     pub(crate) fn new(properties: &Properties, fat_box: Aabb) -> Self {
-        let is_plain = (properties.kind == Kind::Dynamic) & !properties.sensor & properties.ignore.is_none();
+        let is_plain = (properties.kind == Kind::Dynamic)
+            & !(properties.sensor | properties.jammed)
+            & properties.ignore.is_none();
         Self {
             layer: properties.layer,
             mask: if is_plain & !is_vast(fat_box) { properties.mask } else { 0 },

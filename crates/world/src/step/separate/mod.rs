@@ -2,7 +2,10 @@
 
 mod eject;
 mod heap;
+mod jam;
+mod knots;
 mod part;
+mod rehouse;
 mod spill;
 mod tangles;
 
@@ -10,13 +13,14 @@ use jostle_math::{Axis, Vector};
 use rustc_hash::FxHashMap;
 
 use self::part::{Overlap, overlaps, part};
-use self::spill::{feeds_a_pile, spill};
+use self::rehouse::{Lodger, rehouse};
+use self::spill::{feeds_a_pile, must_go, spill};
 use self::tangles::Tangles;
 use super::chunk::CHUNK;
-use crate::id::BodyId;
+use crate::id::{BodyId, Tick};
 use crate::kind::Kind;
 use crate::settings::Settings;
-use crate::solver::Solvers;
+use crate::solver::{CROWD, Solvers};
 use crate::store::{Record, Space, SpaceMut};
 use crate::util::tasks::Tasks;
 
@@ -26,11 +30,13 @@ const SOFT_HEAP: usize = 48;
 pub(super) fn separate(
     tasks: &Tasks,
     settings: &Settings,
+    tick: Tick,
     space: &mut SpaceMut,
     solvers: &Solvers,
     ejections: &mut FxHashMap<BodyId, Vector>,
 ) {
     ejections.clear();
+    jam::loosen(space, tick);
     if space.unsettled.is_empty() {
         return;
     }
@@ -38,7 +44,7 @@ pub(super) fn separate(
     let is_buried = |space: Space, record: &Record| {
         space.properties[record.property_key].soft && space.is_buried(record, SOFT_HEAP)
     };
-    let stuck = still_stuck(tasks, space, is_buried);
+    let mut stuck = still_stuck(tasks, space, is_buried);
     tasks.count("overlapping", stuck.len());
     if stuck.is_empty() {
         return;
@@ -55,11 +61,9 @@ pub(super) fn separate(
         let push = eject::way_out(space, &space.movers[mover as usize]);
         shift(space, mover, push);
     }
+    undo_knots(space, &mut stuck, &mut shift);
+    leave_crowds(space, &mut stuck, &mut shift);
     heap::spread(space, &stuck, &mut shift);
-    let feeding =
-        stuck.iter().copied().filter(|&mover| feeds_a_pile(space.read(), &space.movers[mover as usize]));
-    let feeding = feeding.collect();
-    spill(space, feeding, &mut shift);
 
     // Each pair parts along its shortest push. One that has no room there tries the other axis.
     let mut overlaps = overlaps(space.read(), &stuck);
@@ -73,10 +77,61 @@ pub(super) fn separate(
             .retain(|overlap| space.at(overlap.other).kind == Kind::Dynamic && overlap.is_no_better(space));
         overlaps.iter_mut().for_each(|overlap| *overlap = overlap.along(overlap.axis.other(), space));
     }
-    let jammed =
-        overlaps.iter().filter_map(Overlap::movers).flatten().filter(|&mover| tangles.is_jammed(mover));
-    spill(space, jammed.collect(), &mut shift);
+    let mut locked = Vec::from_iter(overlaps.iter().filter_map(Overlap::movers).flatten());
+    locked.sort_unstable();
+    locked.dedup();
+    let in_large = Vec::from_iter(locked.extract_if(.., |&mut mover| tangles.is_large(mover)));
+    let lodger = |mover: u32| Lodger { mover, start: space.movers[mover as usize].aabb, must_go: true };
+    let leaving = in_large.into_iter().filter(|&mover| must_go(space.read(), &space.movers[mover as usize]));
+    rehouse(space, leaving.map(lodger).collect(), &mut shift);
+    locked.retain(|&mover| !tangles.has_loosened(mover));
+    spill(space, locked, &mut shift);
     still_stuck(tasks, space, |_, _| false);
+}
+
+/// Rehouses the large, deep tangles, and jams what finds no room. Those are then no longer `stuck`.
+fn undo_knots(
+    space: &mut SpaceMut,
+    stuck: &mut Vec<u32>,
+    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
+) {
+    let mut knotted = knots::find(space.read(), stuck);
+    if knotted.is_empty() {
+        return;
+    }
+    knotted.sort_unstable();
+    let lodger = |&mover: &u32| Lodger {
+        mover,
+        start: space.movers[mover as usize].aabb,
+        must_go: knotted.binary_search(&mover).is_ok(),
+    };
+    let mut homeless = rehouse(space, stuck.iter().map(lodger).collect(), shift);
+    if homeless.len() > CROWD {
+        jam::jam(space, &homeless);
+        homeless.clear();
+    }
+    stuck.retain(|mover| knotted.binary_search(mover).is_err());
+    stuck.extend(homeless);
+    stuck.sort_unstable();
+    stuck.dedup();
+}
+
+/// Rehouses the bodies for which parting would have to move a crowd far: those that feed a pile, and those that a
+/// kinematic body has run deep into.
+fn leave_crowds(
+    space: &mut SpaceMut,
+    stuck: &mut Vec<u32>,
+    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
+) {
+    let (mut lodgers, read) = (Vec::new(), space.read());
+    stuck.retain(|&mover| {
+        let record = &read.movers[mover as usize];
+        let squeezed_out = eject::out_of_press(read, record);
+        let start = squeezed_out.or_else(|| feeds_a_pile(read, record).then_some(record.aabb));
+        lodgers.extend(start.map(|start| Lodger { mover, start, must_go: true }));
+        squeezed_out.is_none()
+    });
+    rehouse(space, lodgers, shift);
 }
 
 /// Settles each unsettled body that is inside nothing and is not `also_stuck`, and returns the others.

@@ -28,36 +28,23 @@ pub(super) fn feeds_a_pile(space: Space, record: &Record) -> bool {
         found[usize::from(other.unsettled)] |=
             other.kind == Kind::Dynamic && record.is_inside(other, &space.properties);
     });
-    found == [true; 2] && is_in_crowd(space, record)
+    found == [true; 2] && must_go(space, record) && space.is_in_crowd(record, CROWD)
 }
 
-fn is_in_crowd(space: Space, record: &Record) -> bool {
-    let (mut waiting, mut met) = (vec![*record], FxHashSet::from_iter([record.id]));
-    while met.len() <= CROWD
-        && let Some(record) = &waiting.pop()
-    {
-        space.search(space.noticed_by(record), record.aabb, |_, other| {
-            let joins = other.kind == Kind::Dynamic && record.blocks(other, &space.properties);
-            waiting.extend((joins && met.insert(other.id)).then_some(other));
-        });
-    }
-    met.len() > CROWD
-}
-
-/// Moves as many of the `jammed` as it takes, as far as there is room for them.
+/// Moves as many of the `locked` as it takes, as far as there is room for them.
 pub(super) fn spill(
     space: &mut SpaceMut,
-    mut jammed: Vec<u32>,
+    mut locked: Vec<u32>,
     shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
 ) {
     let record = |mover: u32| &space.movers[mover as usize];
-    jammed.sort_unstable_by(|&a, &b| {
+    locked.sort_unstable_by(|&a, &b| {
         let (a, b) = (record(a), record(b));
         area(b).total_cmp(&area(a)).then_with(|| a.canonical_order(b, &space.properties))
     });
-    jammed.dedup();
-    let mut waiting = FxHashSet::from_iter(jammed.iter().copied());
-    for first in jammed {
+    locked.dedup();
+    let mut waiting = FxHashSet::from_iter(locked.iter().copied());
+    for first in locked {
         if waiting.remove(&first) {
             let mut flood = Flood::from(space, first);
             flood.run(space, &mut waiting, shift);
@@ -73,7 +60,7 @@ fn area(record: &Record) -> f64 {
 }
 
 /// Whether it is inside a dynamic body that has as good a claim to the place: by mass, and then by being there first.
-fn must_go(space: Space, record: &Record) -> bool {
+pub(super) fn must_go(space: Space, record: &Record) -> bool {
     let claim = |it: &Record| (!may_go(&space.properties[it.property_key]), it.mass, !it.unsettled);
     may_go(&space.properties[record.property_key])
         && space.is_inside_any(record, |other| other.kind == Kind::Dynamic && claim(other) >= claim(record))

@@ -29,10 +29,15 @@ impl Tangles {
         }
     }
 
-    /// Whether there is no use in waiting for parting to get to a mover. A small tangle that loosens soon comes apart.
-    pub(super) fn is_jammed(&mut self, mover: u32) -> bool {
+    /// Whether parting would take too long over a mover's tangle.
+    pub(super) fn is_large(&mut self, mover: u32) -> bool {
         let mut trees = self.sets.trees(self.sets.len());
         let root = trees.root(mover);
-        !self.loosened.contains(&root) || trees.weights[root] as usize > CROWD
+        trees.weights[root] as usize > CROWD
+    }
+
+    /// A small tangle that loosens soon comes apart.
+    pub(super) fn has_loosened(&mut self, mover: u32) -> bool {
+        self.loosened.contains(&self.sets.trees(self.sets.len()).root(mover))
     }
 }

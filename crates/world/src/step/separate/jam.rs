@@ -1,0 +1,44 @@
+//! A large heap that has no room is *jammed*: its bodies' time stops, and they block nothing. Those that did find room
+//! block in their place. So it costs a tick no more than as many bodies that lie apart, until it is tried again.
+
+use std::ops::ControlFlow;
+
+use crate::body::Properties;
+use crate::id::Tick;
+use crate::store::{Record, Space, SpaceMut};
+
+/// Ticks between tries.
+const INTERVAL: u64 = 32;
+
+pub(super) fn jam(space: &mut SpaceMut, movers: &[u32]) {
+    space.retag(movers, |properties| Properties { jammed: true, ..properties.suspended(true) });
+}
+
+/// Unjams the bodies that are no longer inside anything, and now and then all. Their time starts in the next step.
+pub(super) fn loosen(space: &mut SpaceMut, tick: Tick) {
+    if !space.properties.features().jammed {
+        return;
+    }
+    let is_loose = |record: &Record| {
+        space.properties[record.property_key].jammed
+            && (tick.0.is_multiple_of(INTERVAL) || !is_hidden(space.read(), record))
+    };
+    let loose = Vec::from_iter(
+        (0..).zip(&space.movers).filter(|(_, record)| is_loose(record)).map(|(mover, _)| mover),
+    );
+    loose.iter().for_each(|&mover| space.unsettle(mover));
+    space.retag(&loose, |properties| Properties { jammed: false, ..*properties });
+}
+
+/// Whether a jammed body shares area with one that would block it, and is not jammed.
+fn is_hidden(space: Space, record: &Record) -> bool {
+    let table = &space.properties;
+    let look = |_, other: &Record| {
+        let its = &table[other.property_key];
+        let hides = !(its.jammed || its.sensor)
+            && record.meets(other, table)
+            && record.shape(table).penetrates(other.shape(table));
+        if hides { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    space.try_search(space.noticed_by(record), record.aabb, look).is_break()
+}

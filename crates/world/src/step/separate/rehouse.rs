@@ -1,0 +1,241 @@
+//! Takes many bodies to the nearest free cells of a lattice at once. It is a [spill](super::spill) that looks at each
+//! place once and moves nothing until it is done, and so packs less tightly and takes a fraction of the time.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+
+use jostle_broadphase::Grid;
+use jostle_math::Axis::{X, Y};
+use jostle_math::{Aabb, Axis, Length, Side, Vector};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::body::Relation;
+use crate::geometry::Shape;
+use crate::kind::Kind;
+use crate::limits::EVERYWHERE;
+use crate::store::{Place, Record, Space, SpaceMut};
+
+/// The search gives up after so many cells for each mover of the world. Only a speck among giants gets that far.
+const PATIENCE: usize = 8;
+
+/// A mover that needs a place.
+#[derive(Clone, Copy)]
+pub(super) struct Lodger {
+    pub(super) mover: u32,
+    /// Where its way begins. No wall is crossed from there.
+    pub(super) start: Aabb,
+    /// If not, it only goes along with a party that comes by.
+    pub(super) must_go: bool,
+}
+
+/// Returns the movers for which there is no room.
+pub(super) fn rehouse(
+    space: &mut SpaceMut,
+    mut lodgers: Vec<Lodger>,
+    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
+) -> Vec<u32> {
+    if lodgers.is_empty() {
+        return Vec::new();
+    }
+    let mut is_leaving = vec![false; space.movers.len()];
+    lodgers.iter().for_each(|lodger| is_leaving[lodger.mover as usize] = lodger.must_go);
+    let (walls, mut homeless) = (moving_walls(space.read(), &is_leaving), Vec::new());
+    for class in classes(space.read(), &mut lodgers) {
+        let (mut waiting, size) =
+            (Grid::new(), class.iter().map(|it| it.start.size()).fold(Vector::ZERO, Vector::highest));
+        waiting.rebuild(&Vec::from_iter(class.iter().map(|lodger| lodger.start)));
+        for (key, first) in (0..).zip(class) {
+            if !first.must_go || waiting.remove(key).is_none() {
+                continue;
+            }
+            let probe =
+                Record { aabb: Aabb::at(first.start.min).swept(size), ..space.movers[first.mover as usize] };
+            let mut party = vec![key];
+            let mut site =
+                Site { space: space.read(), walls: &walls, class, is_leaving: &mut is_leaving, probe };
+            let mut places = site.find_places(&mut waiting, &mut party);
+            party.sort_unstable();
+            homeless.extend(party.drain(places.len()..).map(|key| class[key as usize].mover));
+
+            // Each keeps roughly its place among the others.
+            in_reading_order(&mut party, |&key| class[key as usize].start.min);
+            in_reading_order(&mut places, |&place| place);
+            for (key, place) in party.into_iter().zip(places) {
+                let mover = class[key as usize].mover;
+                is_leaving[mover as usize] = false;
+                shift(space, mover, place - space.movers[mover as usize].aabb.min);
+            }
+        }
+    }
+    homeless
+}
+
+/// Lodgers that meet the same things, and are within a factor of two in size. The largest come first, and in each
+/// class those nearest to its middle.
+fn classes<'a>(space: Space, lodgers: &'a mut [Lodger]) -> Vec<&'a [Lodger]> {
+    let all = lodgers.iter().map(|lodger| lodger.start);
+    let (largest, bounds) =
+        (all.clone().map(Aabb::size).fold(Vector::ZERO, Vector::highest), all.reduce(Aabb::hull));
+    let middle = bounds.map_or(Vector::ZERO, |bounds| bounds.min + bounds.size() / 2);
+    let record = |lodger: &Lodger| &space.movers[lodger.mover as usize];
+    let class = |lodger: &Lodger| {
+        let [x, y] =
+            Axis::BOTH.map(|axis| (largest[axis].steps() / lodger.start.size()[axis].steps()).ilog2());
+        let properties = &space.properties[record(lodger).property_key];
+        (x + y, x, properties.layer, properties.mask, properties.soft)
+    };
+    lodgers.sort_by_cached_key(|it| (class(it), squared(it.start.min - middle), it.start));
+    for alike in lodgers.chunk_by_mut(|a, b| a.start == b.start && class(a) == class(b)) {
+        alike.sort_by(|a, b| record(a).canonical_order(record(b), &space.properties));
+    }
+    lodgers.chunk_by(|a, b| class(a) == class(b)).collect()
+}
+
+/// The kinematic and unpushable bodies, but for lodgers. Those are few, so they are quicker to search by themselves.
+fn moving_walls(space: Space, is_leaving: &[bool]) -> (Grid, Vec<Record>) {
+    let awake =
+        space.movers.iter().zip(is_leaving).filter(|&(_, &is_leaving)| !is_leaving).map(|(record, _)| record);
+    let all = awake.chain(space.sleepers.records.iter().map(|(_, record)| record));
+    let is_wall =
+        |it: &&Record| it.kind == Kind::Kinematic || !space.properties.derived(it.property_key).yields;
+    let (mut grid, records) = (Grid::new(), Vec::from_iter(all.filter(is_wall).copied()));
+    grid.rebuild(&Vec::from_iter(records.iter().map(|record| record.aabb)));
+    (grid, records)
+}
+
+/// Sorts into bands along y, and each of those along x.
+fn in_reading_order<T>(items: &mut [T], at: impl Fn(&T) -> Vector) {
+    items.sort_by_key(|item| at(item)[Y]);
+    let band = items.len().isqrt().max(1);
+    items.chunks_mut(band).for_each(|band| band.sort_by_key(|item| at(item)[X]));
+}
+
+fn squared(offset: Vector) -> i128 {
+    Axis::BOTH.into_iter().map(|axis| i128::from(offset[axis].steps()).pow(2)).sum()
+}
+
+/// Where one party looks for places.
+struct Site<'a> {
+    space: Space<'a>,
+    walls: &'a (Grid, Vec<Record>),
+    class: &'a [Lodger],
+    /// By mover, as far as those that were awake.
+    is_leaving: &'a mut [bool],
+    /// The first of the party, as large as the largest.
+    probe: Record,
+}
+
+impl Site<'_> {
+    /// Finds a place for each of the `party`, as far as there is room. Those that are `waiting` on the way join it.
+    fn find_places(&mut self, waiting: &mut Grid, party: &mut Vec<u32>) -> Vec<Vector> {
+        let (size, mut near) = (self.probe.aabb.size(), Vec::new());
+        let origin = self.origin(&mut near);
+        let ideal = |cell: [i64; 2]| origin + Vector::from_fn(|axis| size[axis] * cell[axis]);
+        let cell_of = |at: Vector| {
+            Axis::BOTH
+                .map(|axis| ((at - origin)[axis] + size[axis] / 2).steps().div_euclid(size[axis].steps()))
+        };
+        let start = self.probe.aabb.min;
+        let (mut frontier, mut reached) =
+            (BinaryHeap::from([Reverse((0, start))]), FxHashSet::from_iter([cell_of(start)]));
+        let (mut places, mut taken, mut any_askew) = (Vec::new(), FxHashMap::default(), false);
+        let most = PATIENCE * (self.space.movers.len() + self.space.sleepers.records.len());
+        while places.len() < party.len()
+            && reached.len() <= most
+            && let Some(Reverse((_, min))) = frontier.pop()
+        {
+            let (cell, at) = (cell_of(min), Aabb::at(min).swept(size));
+            self.walls_in(at.grown(size * 2), &mut near);
+            let at = Axis::BOTH.into_iter().fold(at, |at, axis| slide(at, axis, ideal(cell)[axis], &near));
+            self.pick_up(at, &near, waiting, party);
+
+            any_askew |= at.min != ideal(cell);
+            if self.is_free(at) && !(any_askew && is_taken(&taken, cell, at)) {
+                places.push(at.min);
+                taken.insert(cell, at);
+            }
+            for side in Side::ALL {
+                let to = ideal(cell) + Vector::towards(side, size[side.axis()]);
+                let next = slide(at, side.axis(), to[side.axis()], &near).min;
+                if reached.insert(cell_of(next)) {
+                    frontier.push(Reverse((squared(next - start), next)));
+                }
+            }
+        }
+        places
+    }
+
+    /// Has those join the party that are at a place, or next to it with no wall near. Left there, they would push it all.
+    fn pick_up(&mut self, at: Aabb, walls: &[Shape], waiting: &mut Grid, party: &mut Vec<u32>) {
+        let (known, area) = (party.len(), if walls.is_empty() { at.grown(at.size()) } else { at });
+        waiting.search(area, |key, start| {
+            party.extend(Shape::solid(area).overlaps(Shape::solid(start)).then_some(key))
+        });
+        for &key in &party[known..] {
+            waiting.remove(key);
+            self.is_leaving[self.class[key as usize].mover as usize] = true;
+        }
+    }
+
+    /// Puts the lattice flush with the nearest wall on each axis, of those that a party's row might reach.
+    fn origin(&self, near: &mut Vec<Shape>) -> Vector {
+        let (start, size) = (self.probe.aabb, self.probe.aabb.size());
+        let row = (self.space.movers.len() + self.space.sleepers.records.len()).isqrt() as i64;
+        Vector::from_fn(|axis| {
+            let stops = [false, true].map(|positive| {
+                let way = Vector::towards(Side::new(axis, positive), size[axis] * row)
+                    .highest(-EVERYWHERE.size())
+                    .lowest(EVERYWHERE.size());
+                self.walls_in(start.swept(way), near);
+                slide(start, axis, (start.min + way)[axis], near).min[axis]
+            });
+            stops.into_iter().min_by_key(|&stop| (stop - start.min[axis]).abs()).unwrap_or_default()
+        })
+    }
+
+    fn walls_in(&self, area: Aabb, near: &mut Vec<Shape>) {
+        let (Self { space, walls: (grid, records), probe, .. }, table) = (self, &self.space.properties);
+        near.clear();
+        let mut add = |wall: &Record| {
+            near.extend(
+                (table[probe.property_key].relation(&table[wall.property_key]) == Relation::Blocking)
+                    .then(|| wall.shape(table)),
+            );
+        };
+        space.statics.search(space.noticed_by(probe), area, |_, wall| add(wall));
+        grid.search(area, |key, _| add(&records[key as usize]));
+    }
+
+    fn is_free(&self, at: Aabb) -> bool {
+        let (Self { space, probe, .. }, table) = (self, &self.space.properties);
+        let look = |place: Place, other: &Record| {
+            let has_left =
+                place.mover().is_some_and(|mover| self.is_leaving.get(mover as usize) == Some(&true));
+            let is_in_the_way = !has_left
+                && Shape::solid(at).penetrates(other.shape(table))
+                && table[probe.property_key].relation(&table[other.property_key]) == Relation::Blocking;
+            if is_in_the_way { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        EVERYWHERE.contains(at) && space.try_search(space.noticed_by(probe), at, look).is_continue()
+    }
+}
+
+/// Moves a box towards `to` along an axis, as far as `walls` let it. In a wall it can only go out the short way.
+fn slide(from: Aabb, axis: Axis, to: Length, walls: &[Shape]) -> Aabb {
+    let (own, side) = (Shape::solid(from), Side::new(axis, to > from.min[axis]));
+    let room = |&wall: &Shape| match own.shortest_push(wall).filter(|_| wall.is_solid()) {
+        Some(push) => (push.towards != side).then_some(Length::ZERO),
+        None => own.clearance(side, wall),
+    };
+    from.shifted(Vector::towards(
+        side,
+        walls.iter().filter_map(room).fold((to - from.min[axis]).abs(), Length::min),
+    ))
+}
+
+/// Whether a box at a `cell` overlaps that of a neighbour. It can only where a wall has put one of them askew.
+fn is_taken(taken: &FxHashMap<[i64; 2], Aabb>, [x, y]: [i64; 2], at: Aabb) -> bool {
+    let mut around = (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).filter_map(move |y| taken.get(&[x, y])));
+    around.any(|&other| Shape::solid(at).overlaps(Shape::solid(other)))
+}
