@@ -136,12 +136,10 @@ impl fmt::Debug for Events {
     }
 }
 
-/// An empty list for new events. An [`Events`] that is still held keeps the old one, which is not copied.
-pub(crate) fn cleared(events: &mut Arc<Vec<Event>>) -> &mut Vec<Event> {
+/// A list to write new events over. An [`Events`] that is still held keeps the old one, which is not copied.
+pub(crate) fn unshared(events: &mut Arc<Vec<Event>>) -> &mut Vec<Event> {
     if Arc::strong_count(events) > 1 {
         *events = Arc::default();
     }
-    let events = Arc::make_mut(events);
-    events.clear();
-    events
+    Arc::make_mut(events)
 }

@@ -15,6 +15,7 @@ mod report;
 mod revise;
 mod route;
 mod separate;
+mod shift;
 mod shove;
 mod sleep;
 mod soften;
@@ -35,7 +36,7 @@ use self::profile::Phase;
 pub use self::profile::Profile;
 pub(crate) use self::profile::stopwatch;
 use self::rebound::{Flights, rebound};
-use self::report::{Comparer, report};
+use self::report::{Reporter, report};
 use self::revise::{Draft, Revisions, revise};
 use self::route::{Routes, route};
 use self::separate::separate;
@@ -68,7 +69,7 @@ pub(crate) struct Scratch {
     revisions: Revisions,
     departures: Departures,
     flights: Flights,
-    comparer: Comparer,
+    reporter: Reporter,
     still: StillMovers,
 }
 
@@ -116,7 +117,7 @@ fn run_phases(
         revisions,
         departures,
         flights,
-        comparer,
+        reporter,
         still,
     } = scratch;
 
@@ -144,7 +145,7 @@ fn run_phases(
         hand_over(settings, loans, space, dropping);
     });
     phases.run(Report, |tasks| {
-        report(tasks, candidates, near, batches, departures, flights, space, meetings, events, comparer)
+        report(tasks, candidates, near, batches, departures, flights, space, meetings, events, reporter)
     });
     phases.run(Sleep, |tasks| sleep(tasks, space, candidates, departures, flights, still));
     flights.wake_neighbours(space);

@@ -42,9 +42,12 @@ impl FatBoxes {
         self.mark_stale(mover);
     }
 
-    pub(super) fn push(&mut self, fat_box: Aabb, tag: Tag) {
-        self.boxes.push(fat_box);
-        self.file(self.boxes.len() as u32 - 1, tag);
+    pub(super) fn set_all(&mut self, fat_boxes: &[(u32, Aabb)]) {
+        for &(mover, fat_box) in fat_boxes {
+            self.boxes[mover as usize] = fat_box;
+            self.mark_stale(mover);
+        }
+        self.grid.extend(fat_boxes.iter().copied());
     }
 
     /// The last mover takes the index of the one removed.
@@ -54,7 +57,7 @@ impl FatBoxes {
         self.grid.remove(last);
         self.mark_stale(last);
         if mover != last {
-            self.file(mover, self.grid.tag(last));
+            self.file_all([(mover, self.grid.tag(last))]);
         }
         fat_box
     }
@@ -79,10 +82,6 @@ impl FatBoxes {
                 self.set(mover, record.aabb);
             }
         }
-    }
-
-    fn file(&mut self, mover: u32, tag: Tag) {
-        self.file_all([(mover, tag)]);
     }
 
     pub(super) fn file_all(&mut self, movers: impl IntoIterator<Item = (u32, Tag)>) {

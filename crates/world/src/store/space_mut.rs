@@ -64,6 +64,7 @@ impl<'a> SpaceMut<'a> {
             self.forget_walls_near(&record);
         } else {
             self.add_mover(record, record.aabb);
+            self.file_from(self.movers.len() - 1);
         }
         self.unsettle_around(&record);
     }
@@ -151,6 +152,15 @@ impl<'a> SpaceMut<'a> {
         self.fit(mover, aabb);
     }
 
+    /// As [`fit`](Self::fit), for many movers at less cost.
+    pub(crate) fn fit_all(&mut self, mut areas: Vec<(u32, Aabb)>) {
+        areas.retain(|&(mover, area)| !self.index.fat_boxes.boxes[mover as usize].contains(area));
+        self.index.fat_boxes.set_all(&areas);
+        for (mover, area) in areas {
+            self.wake_around(&self.bodies.movers[mover as usize].clone(), area);
+        }
+    }
+
     /// Sees to it that a mover's fat box holds `area`, which holds the mover.
     pub(crate) fn fit(&mut self, mover: u32, area: Aabb) {
         if !self.index.fat_boxes.boxes[mover as usize].contains(area) {
@@ -195,6 +205,7 @@ impl<'a> SpaceMut<'a> {
             found.drain(..).for_each(|key| self.unshelve(key));
             next += 1;
         }
+        self.file_from(first);
         first as u32
     }
 
@@ -262,6 +273,15 @@ impl<'a> SpaceMut<'a> {
         self.add_mover(record, fat_box);
     }
 
+    /// Puts the fat boxes of the movers that were added last into the grid.
+    fn file_from(&mut self, first: usize) {
+        let Bodies { movers, properties, .. } = &*self.bodies;
+        self.index
+            .fat_boxes
+            .file_all((first as u32..).zip(movers[first..].iter().map(|it| it.tag(properties))));
+    }
+
+    /// It is yet to be [filed](Self::file_from).
     fn add_mover(&mut self, record: Record, fat_box: Aabb) {
         self.index.by_id.insert(record.id, self.bodies.movers.len() as u32);
         if let Some(attachment) = record.attachment(&self.bodies.properties)
@@ -271,7 +291,7 @@ impl<'a> SpaceMut<'a> {
         }
         self.renumber();
         self.bodies.movers.push(record);
-        self.index.fat_boxes.push(fat_box, record.tag(&self.bodies.properties));
+        self.index.fat_boxes.boxes.push(fat_box);
         self.bodies.newcomers += 1;
     }
 

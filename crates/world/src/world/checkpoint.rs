@@ -81,7 +81,7 @@ impl World {
         self.index.compare(&self.state.bodies, &checkpoint.state.bodies);
         self.state.copy_from(&checkpoint.state);
         self.index.reset(&self.state.bodies);
-        event::cleared(&mut self.events).extend_from_slice(&checkpoint.events);
+        checkpoint.events.as_slice().clone_into(event::unshared(&mut self.events));
         self.history.rewind(checkpoint.frame, &mut self.state.bodies);
         self.set_sleep(self.sleep);
         if let Some(journal) = &mut self.journal {

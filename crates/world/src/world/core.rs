@@ -66,7 +66,7 @@ impl World {
     pub fn step(&mut self) {
         let elapsed = stopwatch();
         let Self { state, index, scratch, events, profile, threads, sleep, history, journal } = self;
-        step(state, index, scratch, event::cleared(events), profile, threads, *sleep);
+        step(state, index, scratch, event::unshared(events), profile, threads, *sleep);
         history.capture(state.tick, &mut state.bodies);
         if let Some(journal) = journal {
             journal.note(&Entry::Step(state.hash()));

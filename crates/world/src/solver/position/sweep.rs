@@ -3,7 +3,7 @@
 use jostle_math::{Axis, Length, Side, Vector};
 
 use crate::geometry::Path;
-use crate::solver::kernel::{Constraint, WallConstraint};
+use crate::solver::kernel::{Constraint, Moves, WallConstraint};
 use crate::solver::setup::{Lane, Problem};
 
 /// A watched pair.
@@ -55,10 +55,21 @@ impl Sweeper<'_> {
         let closed = |&(_, slack): &(usize, Length)| slack <= Length::ZERO;
         constraints
             .filter(closed)
+            .filter(|&(index, _)| !self.keep_pace(&self.lane.watched_pairs[index]))
             .for_each(|(index, _)| self.examine(WatchIndex::Pair(index), hits, arrivals));
         wall_constraints
             .filter(closed)
             .for_each(|(index, _)| self.examine(WatchIndex::Wall(index), hits, arrivals));
+    }
+
+    /// Whether two bodies take the same path, as those at the corners of a stack do.
+    #[inline]
+    fn keep_pace(&self, pair: &Constraint) -> bool {
+        let members = [pair.a, pair.b].map(|node| self.lane.member[node as usize] as usize);
+        self.lanes.iter().all(|Lane { node, moves: Moves { pace, moved, .. }, .. }| {
+            let [a, b] = members.map(|member| node[member] as usize);
+            moved[a] == moved[b] && (moved[a] == Length::ZERO || pace[a] == pace[b])
+        })
     }
 
     fn examine(&self, watched: WatchIndex, hits: &mut Vec<CornerHit>, arrivals: &mut Vec<CornerHit>) {

@@ -5,16 +5,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::geometry::Shape;
-use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
 use crate::solver::CROWD;
 use crate::step::intend::Widening;
 use crate::step::pair::Candidates;
+use crate::step::shift::{Ejections, shift};
 use crate::store::{Bodies, Record, Space, SpaceMut};
 
 /// A push is far if the box that holds it is so many times the body's own.
@@ -47,20 +46,16 @@ pub(super) fn find(space: Space, candidates: &Candidates, rams: &mut Vec<u32>) {
 }
 
 /// Pushes what is in a ram's way, as far as there is room. Like any push out of a body, that gives no velocity.
-pub(super) fn clear_way(
-    space: &mut SpaceMut,
-    reaches: &mut Widening,
-    ram: u32,
-    ejections: &mut FxHashMap<BodyId, Vector>,
-) {
+pub(super) fn clear_way(space: &mut SpaceMut, reaches: &mut Widening, ram: u32, ejections: &mut Ejections) {
     let record = &mut space.movers[ram as usize];
     if record.arriving {
         record.velocity = DVec2::ZERO;
     }
     let record = *record;
     let leading = [Axis::Y, Axis::X].map(|axis| Side::new(axis, record.wanted.on(axis) > Length::ZERO));
+    let mut moved = Vec::new();
     for _ in 0..ROUNDS {
-        let mut has_moved = false;
+        let before = moved.len();
         for side in leading {
             let mut hits = Vec::new();
             space.read().search(
@@ -71,17 +66,22 @@ pub(super) fn clear_way(
                     hits.extend(place.mover().zip(push.map(|(_, distance)| distance)));
                 },
             );
-            for (mover, distance) in Rows::ahead_of(space, side, &hits).moves() {
-                let by = Vector::towards(side, distance);
-                *ejections.entry(space.movers[mover as usize].id).or_default() += by;
-                reaches.relocate(space, mover, by);
-                has_moved = true;
-            }
+            let moves = Rows::ahead_of(space, side, &hits).moves();
+            reaches.intents.catch_up(reaches.settings, space);
+            shift(
+                space,
+                ejections,
+                moves.iter().map(|&(mover, distance)| (mover, Vector::towards(side, distance))),
+            );
+            moved.extend(moves.iter().map(|&(mover, _)| mover));
         }
-        if !has_moved {
+        if moved.len() == before {
             break;
         }
     }
+    moved.sort_unstable();
+    moved.dedup();
+    reaches.follow(space, &moved);
 }
 
 /// The way that a `ram` pushes a dynamic body which stands in its path, and how far.

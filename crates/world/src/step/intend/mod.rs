@@ -3,7 +3,7 @@
 mod forces;
 mod reach;
 
-use jostle_math::{Aabb, Vector};
+use jostle_math::Aabb;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -178,15 +178,17 @@ pub(super) struct Widening<'a> {
 }
 
 impl Widening<'_> {
-    /// Has a mover begin the step elsewhere.
-    pub(super) fn relocate(&mut self, space: &mut SpaceMut, mover: u32, by: Vector) {
-        self.intents.catch_up(self.settings, space);
-        let (leeway, record) = (self.intents.leeway(mover), &mut space.movers[mover as usize]);
-        record.aabb = record.aabb.shifted(by);
-        let aabb = record.aabb;
-        self.intents.motions[mover as usize] = PackedMotion::moving(Extents::of(aabb), record.wanted);
-        self.intents.reaches[mover as usize] = Extents::of(aabb) + leeway;
-        space.fit(mover, leeway.around(aabb));
+    /// Takes along the reaches of `movers` that have been shifted since they got them.
+    pub(super) fn follow(&mut self, space: &mut SpaceMut, movers: &[u32]) {
+        let areas = movers.iter().map(|&mover| {
+            let (leeway, record) = (self.intents.leeway(mover), &space.movers[mover as usize]);
+            self.intents.motions[mover as usize] =
+                PackedMotion::moving(Extents::of(record.aabb), record.wanted);
+            self.intents.reaches[mover as usize] = Extents::of(record.aabb) + leeway;
+            (mover, leeway.around(record.aabb))
+        });
+        let areas = areas.collect();
+        space.fit_all(areas);
         self.intents.catch_up(self.settings, space);
     }
 }

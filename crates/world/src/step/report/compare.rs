@@ -1,107 +1,94 @@
 //! Sets the meetings of this step beside those of the last, in order of ids.
 
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
+use super::order::{Dealer, PIECE, Sorter, key};
+use super::tell::Teller;
 use crate::event::Event;
-use crate::id::BodyId;
 use crate::state::{Meeting, Overlap};
 use crate::store::{Place, Space};
-use crate::util::sort::CountingSort;
 use crate::util::tasks::Tasks;
 
-/// Sightings in a piece of parallel work.
-const PIECE: usize = 2048;
-
 #[derive(Debug, Default)]
-pub(crate) struct Comparer {
-    /// This step's, in any order. A pair may be seen more than once.
-    pub(super) found: Vec<Meeting>,
-    order: Vec<([BodyId; 2], u32)>,
-    sort: CountingSort<([BodyId; 2], u32)>,
+pub(super) struct Comparer {
+    dealer: Dealer,
     pieces: Vec<Piece>,
 }
 
 /// The work on one range of ids.
 #[derive(Debug, Default)]
 struct Piece {
+    sorter: Sorter,
     found: Vec<Meeting>,
     known: Vec<Meeting>,
     events: Vec<Event>,
 }
 
 impl Comparer {
-    /// Replaces `known` with what was found, and shows `tell` each pair as it was and as it is.
-    pub(super) fn compare(
+    /// Replaces `known` with what was `found`, and tells of each pair as it was and as it is. A pair may have been
+    /// found more than once. Writes over the `events` after those that are `told`, and returns how many are then.
+    pub(super) fn compare<'a, T: Teller>(
         &mut self,
         tasks: &Tasks,
         space: Space,
+        found: impl Iterator<Item = &'a Vec<Meeting>>,
         known: &mut Vec<Meeting>,
-        tell: impl Fn(Option<&Meeting>, Option<&Meeting>, &mut Vec<Event>) + Sync,
-        events: &mut Vec<Event>,
-    ) {
-        if self.found.is_empty() && known.is_empty() {
-            return;
+        (events, told): (&mut Vec<Event>, usize),
+    ) -> usize {
+        let runs = SmallVec::<[_; 64]>::from_iter(found.flat_map(|list| list.chunks(PIECE)));
+        if runs.is_empty() && known.is_empty() {
+            return told;
         }
-        self.put_in_order();
-        let Self { found, order, pieces, .. } = self;
-        let count = order.len().div_ceil(PIECE).max(1);
+        let Self { dealer, pieces } = self;
+        let tasks = &tasks.alone_if(known.len() <= PIECE);
+        dealer.deal(tasks, &runs, known);
+        let count = dealer.cuts.len() + 1;
         pieces.resize_with(pieces.len().max(count), Piece::default);
-        // Where a piece starts, among the sightings and among what was known.
-        let start = |piece: usize| match order.get(piece * PIECE) {
-            _ if piece == 0 => (0, 0),
-            Some(&(ids, _)) => {
-                (order.partition_point(|seen| seen.0 < ids), known.partition_point(|was| was.ids < ids))
-            }
-            None => (order.len(), known.len()),
-        };
-        tasks.alone_if(count == 1).each(pieces[..count].par_iter_mut(), |index, piece| {
-            let (from, to) = (start(index), start(index + 1));
-            // With no branch between them, these scattered reads overlap.
-            piece.found.clear();
-            piece.found.extend(order[from.0..to.0].iter().map(|&(_, at)| found[at as usize]));
-            piece.compare(space, &known[from.1..to.1], &tell);
+        tasks.each(pieces[..count].par_iter_mut(), |index, piece| {
+            let end = if index + 1 == count { known.len() } else { (index + 1) * PIECE };
+            dealer.collect(index, &runs, &mut piece.sorter, &mut piece.found);
+            piece.compare::<T>(space, &known[index * PIECE..end]);
         });
-        found.clear();
-        known.clear();
-        let pieces = &pieces[..count];
-        tasks.both(
-            count > 1,
-            || pieces.iter().for_each(|piece| events.extend_from_slice(&piece.events)),
-            || pieces.iter().for_each(|piece| known.extend_from_slice(&piece.known)),
-        );
-    }
 
-    /// Lists what was found by its ids. Two sightings of one pair stay in the order in which they came.
-    fn put_in_order(&mut self) {
-        self.order.clear();
-        self.order.extend(self.found.iter().map(|meeting| meeting.ids).zip(0..));
-        let firsts = self.order.iter().map(|([first, _], _)| first.get());
-        let (Some(least), Some(most)) = (firsts.clone().min(), firsts.max()) else { return };
-        let buckets = self.order.len().next_power_of_two();
-        let shift = ((most - least).max(1).ilog2() + 1).saturating_sub(buckets.ilog2());
-        let bucket = |([first, _], _): &([BodyId; 2], u32)| ((first.get() - least) >> shift) as usize;
-        self.sort.sort(&mut self.order, buckets, bucket);
-        self.order.chunk_by_mut(|a, b| bucket(a) == bucket(b)).for_each(<[_]>::sort_unstable);
+        let pieces = &pieces[..count];
+        let now_known = write_over(tasks, known, 0, pieces.iter().map(|piece| piece.known.as_slice()));
+        known.truncate(now_known);
+        write_over(tasks, events, told, pieces.iter().map(|piece| piece.events.as_slice()))
     }
 }
 
+/// Copies `parts` into `all` from `start`, and returns where they end. What is left there from the last step spares
+/// filling it first.
+fn write_over<'a, T: Copy + Send + Sync + 'a>(
+    tasks: &Tasks,
+    all: &mut Vec<T>,
+    start: usize,
+    parts: impl Iterator<Item = &'a [T]> + Clone,
+) -> usize {
+    let end = start + parts.clone().map(<[T]>::len).sum::<usize>();
+    if let Some(&any) = parts.clone().flatten().next() {
+        all.resize(all.len().max(end), any);
+    }
+    let mut rest = &mut all[start..end];
+    let copies = parts.map(|part| (rest.split_off_mut(..part.len()).expect("there is room for all"), part));
+    let mut copies = SmallVec::<[_; 64]>::from_iter(copies);
+    tasks.each(copies.par_iter_mut(), |_, (to, from)| to.copy_from_slice(from));
+    end
+}
+
 impl Piece {
-    fn compare(
-        &mut self,
-        space: Space,
-        before: &[Meeting],
-        tell: impl Fn(Option<&Meeting>, Option<&Meeting>, &mut Vec<Event>),
-    ) {
-        let Self { found, known, events } = self;
+    fn compare<T: Teller>(&mut self, space: Space, before: &[Meeting]) {
+        let Self { found, known, events, .. } = self;
         known.clear();
         events.clear();
         let mut before = before.iter().peekable();
         let mut sightings = found.chunk_by(|a, b| a.ids == b.ids);
         loop {
             let is = sightings.next().and_then(|same| same.iter().copied().reduce(Meeting::merged));
-            while let Some(was) = before.next_if(|was| is.is_none_or(|is| was.ids < is.ids)) {
+            while let Some(was) = before.next_if(|was| is.is_none_or(|is| key(was.ids) < key(is.ids))) {
                 let still = is_dormant(space, was).then_some(was);
-                tell(Some(was), still, events);
+                T::tell(Some(was), still, events);
                 known.extend(still);
             }
             let Some(mut is) = is else { return };
@@ -112,8 +99,8 @@ impl Piece {
             {
                 (is.side, is.tilt) = (was.side, was.tilt);
             }
-            tell(was, Some(&is), events);
-            known.push(is);
+            T::tell(was, Some(&is), events);
+            known.extend(T::lasts(&is).then_some(is));
         }
     }
 }

@@ -10,35 +10,60 @@ use crate::step::apply::Departures;
 use crate::step::group::Batches;
 use crate::store::{Bodies, Record, Space};
 
-#[inline]
-pub(super) fn tell_of_contact(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
-    for view in 0..2 {
-        let listens = |meeting: &&Meeting| meeting.listening[view];
-        let (before, now) = (before.filter(listens), now.filter(listens));
-        let goes_on = before.zip(now).is_some_and(|(before, now)| before.side == now.side);
-        if let Some(before) = before.filter(|_| !goes_on) {
-            events.push(told(EventKind::End, before, view));
+/// One kind of meeting.
+pub(super) trait Teller {
+    /// Adds the events of a pair that was as `before`, and is as `now`.
+    fn tell(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>);
+    /// Whether the next step is to know of it.
+    fn lasts(meeting: &Meeting) -> bool;
+}
+
+pub(super) struct Contacts;
+
+impl Teller for Contacts {
+    #[inline(always)]
+    fn tell(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
+        for view in 0..2 {
+            let listens = |meeting: &&Meeting| meeting.listening[view];
+            let (before, now) = (before.filter(listens), now.filter(listens));
+            let goes_on = before.zip(now).is_some_and(|(before, now)| before.side == now.side);
+            if let Some(before) = before.filter(|_| !goes_on) {
+                events.push(told(EventKind::End, before, view));
+            }
+            if let Some(now) = now {
+                let kind = if goes_on { EventKind::Ongoing } else { EventKind::Begin };
+                events.push(Event { speed: now.speed, impulse: now.impulse, ..told(kind, now, view) });
+            }
         }
-        if let Some(now) = now {
-            let kind = if goes_on { EventKind::Ongoing } else { EventKind::Begin };
-            events.push(Event { speed: now.speed, impulse: now.impulse, ..told(kind, now, view) });
-        }
+    }
+
+    fn lasts(_: &Meeting) -> bool {
+        true
     }
 }
 
-pub(super) fn tell_of_detection(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
-    for view in 0..2 {
-        let listens = |meeting: &&Meeting| meeting.listening[view];
-        let (before, now) = (before.filter(listens), now.filter(listens));
-        if let (None, Some(now)) = (before, now) {
-            events.push(Event { fraction: now.fraction, ..told(EventKind::Enter, now, view) });
+pub(super) struct Detections;
+
+impl Teller for Detections {
+    #[inline(always)]
+    fn tell(before: Option<&Meeting>, now: Option<&Meeting>, events: &mut Vec<Event>) {
+        for view in 0..2 {
+            let listens = |meeting: &&Meeting| meeting.listening[view];
+            let (before, now) = (before.filter(listens), now.filter(listens));
+            if let (None, Some(now)) = (before, now) {
+                events.push(Event { fraction: now.fraction, ..told(EventKind::Enter, now, view) });
+            }
+            let inside = now.is_some_and(|now| now.overlap == Overlap::Inside);
+            match before.or(now) {
+                Some(meeting) if !inside => events.push(told(EventKind::Exit, meeting, view)),
+                Some(meeting) if before.is_some() => events.push(told(EventKind::Inside, meeting, view)),
+                _ => {}
+            }
         }
-        let inside = now.is_some_and(|now| now.overlap == Overlap::Inside);
-        match before.or(now) {
-            Some(meeting) if !inside => events.push(told(EventKind::Exit, meeting, view)),
-            Some(meeting) if before.is_some() => events.push(told(EventKind::Inside, meeting, view)),
-            _ => {}
-        }
+    }
+
+    fn lasts(meeting: &Meeting) -> bool {
+        meeting.overlap == Overlap::Inside
     }
 }
 

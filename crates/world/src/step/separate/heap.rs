@@ -9,6 +9,7 @@ use crate::body::Relation;
 use crate::geometry::Shape;
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
+use crate::step::shift::{Ejections, shift};
 use crate::store::{Bodies, Record, Space, SpaceMut};
 use crate::util::float::{greater, lesser};
 
@@ -17,11 +18,7 @@ const HEAP: usize = 8;
 /// Walls can fold a heap back onto itself, so it is laid out up to this many times in a step.
 const ROUNDS: usize = 4;
 
-pub(super) fn spread(
-    space: &mut SpaceMut,
-    stuck: &[u32],
-    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
-) {
+pub(super) fn spread(space: &mut SpaceMut, stuck: &[u32], ejections: &mut Ejections) {
     if stuck.len() <= HEAP {
         return;
     }
@@ -41,9 +38,8 @@ pub(super) fn spread(
             heap.retain(|mover| !placed.contains(mover));
             if heap.len() > HEAP {
                 sort(space, &mut heap);
-                for (&mover, by) in heap.iter().zip(lay_out(space.read(), &heap, spot)) {
-                    shift(space, mover, by);
-                }
+                let moves = lay_out(space.read(), &heap, spot);
+                shift(space, ejections, heap.iter().copied().zip(moves));
                 placed.extend(heap);
             }
         }

@@ -9,15 +9,15 @@ mod rehouse;
 mod spill;
 mod tangles;
 
-use jostle_math::{Axis, Vector};
-use rustc_hash::FxHashMap;
+use jostle_math::Axis;
 
 use self::part::{Overlap, overlaps, part};
 use self::rehouse::{Lodger, rehouse};
 use self::spill::{feeds_a_pile, must_go, spill};
 use self::tangles::Tangles;
 use super::chunk::CHUNK;
-use crate::id::{BodyId, Tick};
+use super::shift::{Ejections, shift};
+use crate::id::Tick;
 use crate::kind::Kind;
 use crate::settings::Settings;
 use crate::solver::{CROWD, Solvers};
@@ -33,7 +33,7 @@ pub(super) fn separate(
     tick: Tick,
     space: &mut SpaceMut,
     solvers: &Solvers,
-    ejections: &mut FxHashMap<BodyId, Vector>,
+    ejections: &mut Ejections,
 ) {
     ejections.clear();
     jam::loosen(space, tick);
@@ -50,29 +50,21 @@ pub(super) fn separate(
         return;
     }
 
-    let mut shift = |space: &mut SpaceMut, mover: u32, by: Vector| {
-        let record = &space.movers[mover as usize];
-        if by != Vector::ZERO {
-            *ejections.entry(record.id).or_default() += by;
-            space.relocate(mover, record.aabb.shifted(by));
-        }
-    };
-    for &mover in &stuck {
-        let push = eject::way_out(space, &space.movers[mover as usize]);
-        shift(space, mover, push);
-    }
-    undo_knots(space, &mut stuck, &mut shift);
-    leave_crowds(space, &mut stuck, &mut shift);
-    heap::spread(space, &stuck, &mut shift);
+    let pushes = Vec::from_iter(
+        stuck.iter().map(|&mover| (mover, eject::way_out(space, &space.movers[mover as usize]))),
+    );
+    shift(space, ejections, pushes);
+    undo_knots(space, &mut stuck, ejections);
+    leave_crowds(space, &mut stuck, ejections);
+    heap::spread(space, &stuck, ejections);
 
     // Each pair parts along its shortest push. One that has no room there tries the other axis.
     let mut overlaps = overlaps(space.read(), &stuck);
     let mut tangles = Tangles::of(&overlaps, space);
     for _ in Axis::BOTH {
-        for (mover, by) in part(tasks, settings, space, solvers, &overlaps) {
-            shift(space, mover, by);
-            tangles.note(mover, by);
-        }
+        let moves = part(tasks, settings, space, solvers, &overlaps);
+        moves.iter().for_each(|&(mover, by)| tangles.note(mover, by));
+        shift(space, ejections, moves);
         overlaps
             .retain(|overlap| space.at(overlap.other).kind == Kind::Dynamic && overlap.is_no_better(space));
         overlaps.iter_mut().for_each(|overlap| *overlap = overlap.along(overlap.axis.other(), space));
@@ -83,18 +75,14 @@ pub(super) fn separate(
     let in_large = Vec::from_iter(locked.extract_if(.., |&mut mover| tangles.is_large(mover)));
     let lodger = |mover: u32| Lodger { mover, start: space.movers[mover as usize].aabb, must_go: true };
     let leaving = in_large.into_iter().filter(|&mover| must_go(space.read(), &space.movers[mover as usize]));
-    rehouse(space, leaving.map(lodger).collect(), &mut shift);
+    rehouse(space, leaving.map(lodger).collect(), ejections);
     locked.retain(|&mover| !tangles.has_loosened(mover));
-    spill(space, locked, &mut shift);
+    spill(space, locked, ejections);
     still_stuck(tasks, space, |_, _| false);
 }
 
 /// Rehouses the large, deep tangles, and jams what finds no room. Those are then no longer `stuck`.
-fn undo_knots(
-    space: &mut SpaceMut,
-    stuck: &mut Vec<u32>,
-    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
-) {
+fn undo_knots(space: &mut SpaceMut, stuck: &mut Vec<u32>, ejections: &mut Ejections) {
     let mut knotted = knots::find(space.read(), stuck);
     if knotted.is_empty() {
         return;
@@ -105,7 +93,7 @@ fn undo_knots(
         start: space.movers[mover as usize].aabb,
         must_go: knotted.binary_search(&mover).is_ok(),
     };
-    let mut homeless = rehouse(space, stuck.iter().map(lodger).collect(), shift);
+    let mut homeless = rehouse(space, stuck.iter().map(lodger).collect(), ejections);
     if homeless.len() > CROWD {
         jam::jam(space, &homeless);
         homeless.clear();
@@ -118,11 +106,7 @@ fn undo_knots(
 
 /// Rehouses the bodies for which parting would have to move a crowd far: those that feed a pile, and those that a
 /// kinematic body has run deep into.
-fn leave_crowds(
-    space: &mut SpaceMut,
-    stuck: &mut Vec<u32>,
-    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
-) {
+fn leave_crowds(space: &mut SpaceMut, stuck: &mut Vec<u32>, ejections: &mut Ejections) {
     let (mut lodgers, read) = (Vec::new(), space.read());
     stuck.retain(|&mover| {
         let record = &read.movers[mover as usize];
@@ -131,7 +115,7 @@ fn leave_crowds(
         lodgers.extend(start.map(|start| Lodger { mover, start, must_go: true }));
         squeezed_out.is_none()
     });
-    rehouse(space, lodgers, shift);
+    rehouse(space, lodgers, ejections);
 }
 
 /// Settles each unsettled body that is inside nothing and is not `also_stuck`, and returns the others.

@@ -2,7 +2,7 @@
 //! place once and moves nothing until it is done, and so packs less tightly and takes a fraction of the time.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::ControlFlow;
 
 use jostle_broadphase::Grid;
@@ -14,6 +14,7 @@ use crate::body::Relation;
 use crate::geometry::Shape;
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
+use crate::step::shift::{Ejections, shift};
 use crate::store::{Place, Record, Space, SpaceMut};
 
 /// The search gives up after so many cells for each mover of the world. Only a speck among giants gets that far.
@@ -30,18 +31,14 @@ pub(super) struct Lodger {
 }
 
 /// Returns the movers for which there is no room.
-pub(super) fn rehouse(
-    space: &mut SpaceMut,
-    mut lodgers: Vec<Lodger>,
-    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
-) -> Vec<u32> {
+pub(super) fn rehouse(space: &mut SpaceMut, lodgers: Vec<Lodger>, ejections: &mut Ejections) -> Vec<u32> {
     if lodgers.is_empty() {
         return Vec::new();
     }
     let mut is_leaving = vec![false; space.movers.len()];
     lodgers.iter().for_each(|lodger| is_leaving[lodger.mover as usize] = lodger.must_go);
     let (walls, mut homeless) = (moving_walls(space.read(), &is_leaving), Vec::new());
-    for class in classes(space.read(), &mut lodgers) {
+    for class in &classes(space.read(), lodgers) {
         let (mut waiting, size) =
             (Grid::new(), class.iter().map(|it| it.start.size()).fold(Vector::ZERO, Vector::highest));
         waiting.rebuild(&Vec::from_iter(class.iter().map(|lodger| lodger.start)));
@@ -61,11 +58,13 @@ pub(super) fn rehouse(
             // Each keeps roughly its place among the others.
             in_reading_order(&mut party, |&key| class[key as usize].start.min);
             in_reading_order(&mut places, |&place| place);
-            for (key, place) in party.into_iter().zip(places) {
+            let moves = party.into_iter().zip(places).map(|(key, place)| {
                 let mover = class[key as usize].mover;
                 is_leaving[mover as usize] = false;
-                shift(space, mover, place - space.movers[mover as usize].aabb.min);
-            }
+                (mover, place - space.movers[mover as usize].aabb.min)
+            });
+            let moves = Vec::from_iter(moves);
+            shift(space, ejections, moves);
         }
     }
     homeless
@@ -73,7 +72,7 @@ pub(super) fn rehouse(
 
 /// Lodgers that meet the same things, and are within a factor of two in size. The largest come first, and in each
 /// class those nearest to its middle.
-fn classes<'a>(space: Space, lodgers: &'a mut [Lodger]) -> Vec<&'a [Lodger]> {
+fn classes(space: Space, lodgers: Vec<Lodger>) -> Vec<Vec<Lodger>> {
     let all = lodgers.iter().map(|lodger| lodger.start);
     let (largest, bounds) =
         (all.clone().map(Aabb::size).fold(Vector::ZERO, Vector::highest), all.reduce(Aabb::hull));
@@ -85,11 +84,17 @@ fn classes<'a>(space: Space, lodgers: &'a mut [Lodger]) -> Vec<&'a [Lodger]> {
         let properties = &space.properties[record(lodger).property_key];
         (x + y, x, properties.layer, properties.mask, properties.soft)
     };
-    lodgers.sort_by_cached_key(|it| (class(it), squared(it.start.min - middle), it.start));
-    for alike in lodgers.chunk_by_mut(|a, b| a.start == b.start && class(a) == class(b)) {
-        alike.sort_by(|a, b| record(a).canonical_order(record(b), &space.properties));
+    let mut classes = BTreeMap::<_, Vec<_>>::new();
+    lodgers.into_iter().for_each(|it| classes.entry(class(&it)).or_default().push(it));
+    for class in classes.values_mut() {
+        class.sort_by_cached_key(|it| distance(it.start.min - middle));
+        for ring in
+            class.chunk_by_mut(|a, b| distance(a.start.min - middle) == distance(b.start.min - middle))
+        {
+            ring.sort_by(|a, b| record(a).canonical_order(record(b), &space.properties));
+        }
     }
-    lodgers.chunk_by(|a, b| class(a) == class(b)).collect()
+    classes.into_values().collect()
 }
 
 /// The kinematic and unpushable bodies, but for lodgers. Those are few, so they are quicker to search by themselves.
@@ -106,13 +111,16 @@ fn moving_walls(space: Space, is_leaving: &[bool]) -> (Grid, Vec<Record>) {
 
 /// Sorts into bands along y, and each of those along x.
 fn in_reading_order<T>(items: &mut [T], at: impl Fn(&T) -> Vector) {
-    items.sort_by_key(|item| at(item)[Y]);
+    items.sort_by_cached_key(|item| at(item)[Y]);
     let band = items.len().isqrt().max(1);
-    items.chunks_mut(band).for_each(|band| band.sort_by_key(|item| at(item)[X]));
+    items.chunks_mut(band).for_each(|band| band.sort_by_cached_key(|item| at(item)[X]));
 }
 
-fn squared(offset: Vector) -> i128 {
-    Axis::BOTH.into_iter().map(|axis| i128::from(offset[axis].steps()).pow(2)).sum()
+/// Sorts as the length of `offset` does.
+#[inline]
+fn distance(offset: Vector) -> u64 {
+    let [x, y] = Axis::BOTH.map(|axis| offset[axis].steps() as f64);
+    (x * x + y * y).to_bits()
 }
 
 /// Where one party looks for places.
@@ -138,14 +146,14 @@ impl Site<'_> {
         };
         let start = self.probe.aabb.min;
         let (mut frontier, mut reached) =
-            (BinaryHeap::from([Reverse((0, start))]), FxHashSet::from_iter([cell_of(start)]));
+            (BinaryHeap::from([Reverse((0, start, cell_of(start)))]), FxHashSet::from_iter([cell_of(start)]));
         let (mut places, mut taken, mut any_askew) = (Vec::new(), FxHashMap::default(), false);
         let most = PATIENCE * (self.space.movers.len() + self.space.sleepers.records.len());
         while places.len() < party.len()
             && reached.len() <= most
-            && let Some(Reverse((_, min))) = frontier.pop()
+            && let Some(Reverse((_, min, cell))) = frontier.pop()
         {
-            let (cell, at) = (cell_of(min), Aabb::at(min).swept(size));
+            let at = Aabb::at(min).swept(size);
             self.walls_in(at.grown(size * 2), &mut near);
             let at = Axis::BOTH.into_iter().fold(at, |at, axis| slide(at, axis, ideal(cell)[axis], &near));
             self.pick_up(at, &near, waiting, party);
@@ -156,10 +164,14 @@ impl Site<'_> {
                 taken.insert(cell, at);
             }
             for side in Side::ALL {
-                let to = ideal(cell) + Vector::towards(side, size[side.axis()]);
-                let next = slide(at, side.axis(), to[side.axis()], &near).min;
-                if reached.insert(cell_of(next)) {
-                    frontier.push(Reverse((squared(next - start), next)));
+                let (axis, mut beside) = (side.axis(), cell);
+                beside[axis] += if side.is_positive() { 1 } else { -1 };
+                let next = || slide(at, axis, ideal(beside)[axis], &near).min;
+                if !reached.contains(&beside)
+                    && let next = next()
+                    && reached.insert(cell_of(next))
+                {
+                    frontier.push(Reverse((distance(next - start), next, cell_of(next))));
                 }
             }
         }

@@ -16,6 +16,7 @@ use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
 use crate::solver::CROWD;
+use crate::step::shift::{Ejections, shift};
 use crate::store::{Bodies, Place, Record, Space, SpaceMut};
 
 /// A flood gives up after so many places for each body that it has met. Only a speck among giants gets that far.
@@ -32,11 +33,7 @@ pub(super) fn feeds_a_pile(space: Space, record: &Record) -> bool {
 }
 
 /// Moves as many of the `locked` as it takes, as far as there is room for them.
-pub(super) fn spill(
-    space: &mut SpaceMut,
-    mut locked: Vec<u32>,
-    shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
-) {
+pub(super) fn spill(space: &mut SpaceMut, mut locked: Vec<u32>, ejections: &mut Ejections) {
     let record = |mover: u32| &space.movers[mover as usize];
     locked.sort_unstable_by(|&a, &b| {
         let (a, b) = (record(a), record(b));
@@ -47,7 +44,7 @@ pub(super) fn spill(
     for first in locked {
         if waiting.remove(&first) {
             let mut flood = Flood::from(space, first);
-            flood.run(space, &mut waiting, shift);
+            flood.run(space, &mut waiting, ejections);
             // One that is much smaller may yet find room.
             let is_small = |&mover: &u32| area(&space.movers[mover as usize]) * 2.0 < area(&flood.probe);
             waiting.extend(flood.passengers.into_iter().filter(is_small));
@@ -91,12 +88,7 @@ impl Flood {
         flood
     }
 
-    fn run(
-        &mut self,
-        space: &mut SpaceMut,
-        waiting: &mut FxHashSet<u32>,
-        shift: &mut impl FnMut(&mut SpaceMut, u32, Vector),
-    ) {
+    fn run(&mut self, space: &mut SpaceMut, waiting: &mut FxHashSet<u32>, ejections: &mut Ejections) {
         while self.drop_freed(space.read())
             && self.tried.len() <= PATIENCE * (self.met.len() + 1)
             && let Some(Reverse((_, offset))) = self.frontier.pop()
@@ -106,7 +98,7 @@ impl Flood {
             let record = &space.movers[passenger as usize];
             let by = place - record.aabb.min;
             if !space.read().is_inside_any(&Record { aabb: record.aabb.shifted(by), ..*record }, |_| true) {
-                shift(space, passenger, by);
+                shift(space, ejections, [(passenger, by)]);
             }
         }
     }
