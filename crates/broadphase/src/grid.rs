@@ -9,7 +9,7 @@ use crate::pack::Packer;
 use crate::path::is_off_line;
 use crate::table::{Home, Table};
 use crate::tag::{Tag, Tags};
-use crate::threads::Threads;
+use crate::threads::{Threads, Wrapper};
 use crate::tier::Tier;
 use crate::{Pairs, buffer};
 
@@ -74,13 +74,19 @@ impl Grid {
 
     /// Replaces the contents with `boxes`, keyed by their index. This is the quick way to move them all.
     pub fn rebuild(&mut self, boxes: &[Aabb]) {
-        self.rebuild_on(Threads::Caller, boxes);
+        self.rebuild_on(Threads::CALLER, boxes);
     }
 
     /// As [`rebuild`](Self::rebuild), on rayon. The grid comes out the same on any number of threads.
     pub fn par_rebuild(&mut self, boxes: &[Aabb]) {
         // Entering the pool once spares each pass a wait for it.
-        rayon::scope(|_| self.rebuild_on(Threads::Pool, boxes));
+        rayon::scope(|_| self.rebuild_on(Threads::POOL, boxes));
+    }
+
+    /// As [`rebuild`](Self::rebuild), perhaps `on_pool`, with a `wrapper` around each chunk of the work.
+    #[doc(hidden)] // For the world's spans.
+    pub fn rebuild_in_chunks(&mut self, boxes: &[Aabb], on_pool: bool, wrapper: Wrapper) {
+        self.rebuild_on(Threads { on_pool, wrapper }, boxes);
     }
 
     /// Inserts many boxes, each with a tag that says which others it may meet. [`pairs`](Self::pairs) then leaves
@@ -279,7 +285,7 @@ impl Grid {
         let tier = &mut tiers[level];
         tier.reserve(packer.loose.len().max(table.boxes.len() / MOVING).min(capacity(level)));
         packer.loose.iter().for_each(|&key| table.homes[key as usize] = tier.home);
-        packer.pack(tier, (&table.boxes, tags), Threads::Caller, || {});
+        packer.pack(tier, (&table.boxes, tags), Threads::CALLER, || {});
     }
 
     fn unpack(&mut self, level: usize) {

@@ -3,28 +3,40 @@
 use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Threads {
-    /// No pool is started or entered.
-    Caller,
-    Pool,
+/// Is given a chunk's index, how many there are, and the work on it, which it must call once.
+pub(crate) type Wrapper<'a> = &'a (dyn Fn(usize, usize, &mut dyn FnMut()) + Sync);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Threads<'a> {
+    /// If not, no pool is started or entered.
+    pub(crate) on_pool: bool,
+    pub(crate) wrapper: Wrapper<'a>,
 }
 
-impl Threads {
+impl Threads<'_> {
+    pub(crate) const CALLER: Self = Self { on_pool: false, wrapper: &|_, _, work| work() };
+    pub(crate) const POOL: Self = Self { on_pool: true, ..Self::CALLER };
+
     /// Works on each of `chunks`, which share nothing.
     pub(crate) fn each<I: IndexedParallelIterator>(self, chunks: I, work: impl Fn(I::Item) + Sync + Send) {
-        match self {
-            Self::Caller => chunks.with_producer(InTurn(work)),
-            Self::Pool => chunks.for_each(work),
-        }
+        let (of, chunks) = (chunks.len(), chunks.enumerate());
+        let work = |(index, chunk)| self.wrap(index, of, || work(chunk));
+        if self.on_pool { chunks.for_each(work) } else { chunks.with_producer(InTurn(work)) }
     }
 
     /// Does two jobs, side by side if it can.
     pub(crate) fn both(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        match self {
-            Self::Caller => (first(), second()),
-            Self::Pool => rayon::join(first, second),
+        let (first, second) = (|| self.wrap(0, 2, first), || self.wrap(1, 2, second));
+        if self.on_pool {
+            rayon::join(first, second)
+        } else {
+            (first(), second())
         };
+    }
+
+    fn wrap(self, index: usize, of: usize, work: impl FnOnce()) {
+        let mut work = Some(work);
+        (self.wrapper)(index, of, &mut || work.take().map_or((), |work| work()));
     }
 }
 

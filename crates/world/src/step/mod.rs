@@ -86,9 +86,9 @@ pub(crate) fn step(
     state.tick = state.tick.next();
     state.walks.advance();
     let movers = state.bodies.movers.len();
-    let _span = info_span!(target: "jostle", "step", tick = state.tick.0, movers).entered();
+    let span = info_span!(target: "jostle", "step", tick = state.tick.0, movers);
     let work = movers + SOLVING_COST * scratch.batches.jobs.bodies() + scratch.crowd.pairs() / 2;
-    threads.enter(work, |parallel| {
+    threads.enter(&span, work, |parallel| {
         run_phases(state, index, scratch, events, may_sleep, Phases { profile, parallel })
     });
 }

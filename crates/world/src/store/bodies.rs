@@ -70,6 +70,19 @@ impl Bodies {
         self.stored(place).map_or_else(|key| self.statics.record(key), |record| *record)
     }
 
+    /// Shows `look` a body's record, with no copy unless it is a cell.
+    #[inline]
+    pub(crate) fn inspect<T>(&self, place: Place, look: impl FnOnce(&Record) -> T) -> T {
+        let cell;
+        look(match self.stored(place) {
+            Ok(record) => record,
+            Err(key) => {
+                cell = self.statics.record(key);
+                &cell
+            }
+        })
+    }
+
     /// The record of a body that is no cell.
     #[inline]
     pub(crate) fn stored(&self, place: Place) -> Result<&Record, StaticKey> {

@@ -22,15 +22,15 @@ pub(crate) enum Threads {
 }
 
 impl Threads {
-    /// Runs `step`, telling it whether it is on a pool. The pool is entered once for the whole of it.
-    pub(crate) fn enter(&self, work: usize, step: impl FnOnce(bool) + Send) {
+    /// Runs `step` in its `span`, telling it whether it is on a pool. The pool is entered once for the whole of it.
+    pub(crate) fn enter(&self, span: &Span, work: usize, step: impl FnOnce(bool) + Send) {
         let pool = match self {
             Self::Ambient if work >= PARALLEL_FROM && rayon::current_num_threads() > 1 => None,
             Self::Own(pool) if work >= PARALLEL_FROM => Some(pool),
-            _ => return step(false),
+            _ => return span.in_scope(|| step(false)),
         };
-        let (dispatch, parent) = (current_dispatch(), Span::current());
-        let step = || dispatcher::with_default(&dispatch, || parent.in_scope(|| step(true)));
+        let dispatch = current_dispatch();
+        let step = || dispatcher::with_default(&dispatch, || span.in_scope(|| step(true)));
         match pool {
             Some(pool) => pool.install(step),
             None => rayon::scope(|_| step()),
@@ -64,12 +64,17 @@ impl<'a> Tasks<'a> {
     }
 
     pub(crate) fn rebuild(&self, grid: &mut Grid, boxes: &[Aabb]) {
-        if self.parallel { grid.par_rebuild(boxes) } else { grid.rebuild(boxes) }
+        grid.rebuild_in_chunks(boxes, self.parallel, &|index, of, work| self.in_chunk(index, of, work));
     }
 
     /// Maps each of `items`, into a new vector.
-    pub(crate) fn map<T: Sync, U: Send>(&self, items: &[T], map: impl Fn(&T) -> U + Sync + Send) -> Vec<U> {
-        if self.parallel { items.par_iter().map(map).collect() } else { items.iter().map(map).collect() }
+    pub(crate) fn map<T: Sync, U: Copy + Send>(&self, items: &[T], map: impl Fn(&T) -> U + Sync) -> Vec<U> {
+        const CHUNK: usize = 1024;
+        let mut mapped = items.first().map_or(Vec::new(), |first| vec![map(first); items.len()]);
+        self.each(mapped.par_chunks_mut(CHUNK).zip(items.par_chunks(CHUNK)), |_, (mapped, items)| {
+            mapped.iter_mut().zip(items).for_each(|(mapped, item)| *mapped = map(item));
+        });
+        mapped
     }
 
     /// Whether other threads take part.

@@ -179,7 +179,7 @@ impl NearChunk {
         self.troubled.extend(self.kinematics.iter().map(|&[mover, _]| mover));
         keep(&mut self.detections, &from.detections, |&(mover, other)| match other {
             Place::Awake(other) => meet(&[mover, other]),
-            shelved => view.reach(mover).meets(view.bodies.at(shelved).aabb),
+            shelved => view.bodies.inspect(shelved, |other| view.reach(mover).meets(other.aabb)),
         });
     }
 }

@@ -3,11 +3,12 @@
 use rayon::prelude::*;
 use smallvec::SmallVec;
 
-use super::order::{Dealer, PIECE, Sorter, key};
+use super::order::{Dealer, PIECE, Sighting, Sorter, key};
+use super::run::Run;
 use super::tell::Teller;
 use crate::event::Event;
 use crate::state::{Meeting, Overlap};
-use crate::store::{Place, Space};
+use crate::store::{Bodies, Place, Space};
 use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
@@ -26,29 +27,30 @@ struct Piece {
 }
 
 impl Comparer {
-    /// Replaces `known` with what was `found`, and tells of each pair as it was and as it is. A pair may have been
+    /// Replaces `known` with what the `runs` find, and tells of each pair as it was and as it is. A pair may have been
     /// found more than once. Writes over the `events` after those that are `told`, and returns how many are then.
     pub(super) fn compare<'a, T: Teller>(
         &mut self,
         tasks: &Tasks,
         space: Space,
-        found: impl Iterator<Item = &'a Vec<Meeting>>,
+        runs: impl Iterator<Item = Run<'a>>,
         known: &mut Vec<Meeting>,
         (events, told): (&mut Vec<Event>, usize),
     ) -> usize {
-        let runs = SmallVec::<[_; 64]>::from_iter(found.flat_map(|list| list.chunks(PIECE)));
+        let runs = SmallVec::<[_; 64]>::from_iter(runs);
         if runs.is_empty() && known.is_empty() {
             return told;
         }
         let Self { dealer, pieces } = self;
         let tasks = &tasks.alone_if(known.len() <= PIECE);
-        dealer.deal(tasks, &runs, known);
+        dealer.deal(tasks, &space, &runs, known);
         let count = dealer.cuts.len() + 1;
         pieces.resize_with(pieces.len().max(count), Piece::default);
         tasks.each(pieces[..count].par_iter_mut(), |index, piece| {
             let end = if index + 1 == count { known.len() } else { (index + 1) * PIECE };
-            dealer.collect(index, &runs, &mut piece.sorter, &mut piece.found);
-            piece.compare::<T>(space, &known[index * PIECE..end]);
+            let before = &known[index * PIECE..end];
+            piece.find(&space, dealer, index, &runs, before);
+            piece.compare::<T>(space, before);
         });
 
         let pieces = &pieces[..count];
@@ -78,6 +80,17 @@ fn write_over<'a, T: Copy + Send + Sync + 'a>(
 }
 
 impl Piece {
+    fn find(&mut self, bodies: &Bodies, dealer: &Dealer, index: usize, runs: &[Run], mut before: &[Meeting]) {
+        self.found.clear();
+        for &Sighting { ids, run, offset, .. } in dealer.collect(index, &mut self.sorter) {
+            let was = || {
+                before = &before[before.iter().take_while(|was| key(was.ids) < key(ids)).count()..];
+                before.first().filter(|was| was.ids == ids)
+            };
+            self.found.extend(runs[run as usize].meeting(offset.into(), bodies, was));
+        }
+    }
+
     fn compare<T: Teller>(&mut self, space: Space, before: &[Meeting]) {
         let Self { found, known, events, .. } = self;
         known.clear();

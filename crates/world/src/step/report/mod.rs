@@ -2,27 +2,29 @@
 
 mod compare;
 mod order;
+mod run;
 mod tell;
 
 use rayon::prelude::*;
 
 use self::compare::Comparer;
+use self::order::PIECE;
+use self::run::Run;
 use self::tell::{Contacts, Detections, tell_of_crushes, tell_of_departures};
 use super::apply::Departures;
-use super::chunk::CHUNK;
 use super::group::Batches;
 use super::narrow::Near;
 use super::pair::{Candidates, Found};
 use super::rebound::Flights;
 use crate::event::Event;
 use crate::state::{Meeting, Meetings};
-use crate::store::{Bodies, Place, SpaceMut};
+use crate::store::{Bodies, SpaceMut};
 use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
 pub(super) struct Reporter {
     comparer: Comparer,
-    /// By chunk of candidates: the meetings that the solver knows nothing of.
+    /// By chunk of candidates: the contacts of soft bodies.
     chunks: Vec<Vec<Meeting>>,
 }
 
@@ -46,28 +48,18 @@ pub(super) fn report(
         find_soft_contacts(tasks, candidates, space, chunks);
     }
     let solved = batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.contacts);
-    let found = solved.chain([&flights.contacts]).chain(&*chunks);
+    let found = solved.chain([&flights.contacts]).chain(&*chunks).flat_map(|list| met(list));
     let told = comparer.compare::<Contacts>(tasks, space.read(), found, &mut meetings.contacts, (events, 0));
     chunks.iter_mut().chain([&mut flights.contacts]).for_each(Vec::clear);
 
-    let detections: usize = near.chunks.iter().map(|chunk| chunk.detections.len()).sum();
-    if detections > 0 {
-        tasks.alone_if(detections < CHUNK).each(
-            chunks.par_iter_mut().zip(&near.chunks),
-            |_, (found, chunk)| {
-                found.extend(
-                    chunk
-                        .detections
-                        .iter()
-                        .filter_map(|&(mover, other)| detect(space, flights, mover, other)),
-                );
-            },
-        );
-    }
-    let found = [&meetings.crossed].into_iter().chain(&*chunks).chain([&flights.detections]);
+    let within_reach = near.chunks.iter().flat_map(|chunk| chunk.detections.chunks(PIECE));
+    let found = met(&meetings.crossed)
+        .chain(within_reach.map(|pairs| Run::Near(pairs, flights)))
+        .chain(met(&flights.detections));
     let told =
         comparer.compare::<Detections>(tasks, space.read(), found, &mut meetings.insides, (events, told));
-    chunks.iter_mut().chain([&mut meetings.crossed, &mut flights.detections]).for_each(Vec::clear);
+    meetings.crossed.clear();
+    flights.detections.clear();
     events.truncate(told);
 
     tell_of_crushes(batches, space, events);
@@ -93,12 +85,6 @@ fn find_soft_contacts(tasks: &Tasks, candidates: &Candidates, bodies: &Bodies, c
     });
 }
 
-#[inline]
-fn detect(bodies: &Bodies, flights: &Flights, mover: u32, other: Place) -> Option<Meeting> {
-    let (a, b) = (&bodies.movers[mover as usize], &bodies.at(other));
-    if flights.has_flown(a.id) || flights.has_flown(b.id) {
-        return None;
-    }
-    let table = &bodies.properties;
-    Meeting::of_detection(a, b, table, |a, b| a.path(table).sweep(&b.path(table)))
+fn met(meetings: &[Meeting]) -> impl Iterator<Item = Run<'_>> {
+    meetings.chunks(PIECE).map(Run::Met)
 }

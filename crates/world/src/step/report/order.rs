@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::run::Run;
 use crate::id::BodyId;
 use crate::state::Meeting;
+use crate::store::Bodies;
 use crate::util::sort::CountingSort;
 use crate::util::tasks::Tasks;
 
@@ -14,10 +16,10 @@ const FEW: usize = 32;
 
 /// Where a meeting is. Two of one pair sort as they came.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Sighting {
-    ids: [BodyId; 2],
-    run: u32,
-    offset: u16,
+pub(super) struct Sighting {
+    pub(super) ids: [BodyId; 2],
+    pub(super) run: u32,
+    pub(super) offset: u16,
     /// The range of ids that it is in. Past the last that this can name, ranges are one.
     piece: u16,
 }
@@ -40,32 +42,26 @@ pub(super) struct Sorter {
 
 impl Dealer {
     /// Cuts where the meetings that were `known` would make even pieces, which decides no result.
-    pub(super) fn deal(&mut self, tasks: &Tasks, runs: &[&[Meeting]], known: &[Meeting]) {
+    pub(super) fn deal(&mut self, tasks: &Tasks, bodies: &Bodies, runs: &[Run], known: &[Meeting]) {
         let Self { cuts, runs: dealt, used } = self;
         cuts.clear();
         cuts.extend(known.iter().step_by(PIECE).skip(1).take(u16::MAX.into()).map(|meeting| meeting.ids));
         *used = runs.len();
         dealt.resize_with(dealt.len().max(runs.len()), Sorter::default);
-        tasks.each(dealt.par_iter_mut().zip(runs), |run, (Sorter { sightings, sort }, meetings)| {
+        tasks.each(dealt.par_iter_mut().zip(runs), |run, (Sorter { sightings, sort }, pairs)| {
             sightings.clear();
-            sightings.extend(meetings.iter().zip(0..).map(|(&Meeting { ids, .. }, offset)| {
+            pairs.each_pair(bodies, |ids| {
                 let piece = cuts.partition_point(|&cut| key(cut) <= key(ids)) as u16;
-                Sighting { ids, run: run as u32, offset, piece }
-            }));
+                sightings.push(Sighting { ids, run: run as u32, offset: sightings.len() as u16, piece });
+            });
             if !cuts.is_empty() {
                 sort.sort(sightings, cuts.len() + 1, |sighting| sighting.piece.into());
             }
         });
     }
 
-    /// Replaces `found` with the meetings of one range, in order.
-    pub(super) fn collect(
-        &self,
-        piece: usize,
-        runs: &[&[Meeting]],
-        sorter: &mut Sorter,
-        found: &mut Vec<Meeting>,
-    ) {
+    /// The sightings in one range, in order.
+    pub(super) fn collect<'a>(&self, piece: usize, sorter: &'a mut Sorter) -> &'a [Sighting] {
         sorter.sightings.clear();
         for Sorter { sightings, .. } in &self.runs[..self.used] {
             let [from, to] =
@@ -73,9 +69,7 @@ impl Dealer {
             sorter.sightings.extend_from_slice(&sightings[from..to]);
         }
         sorter.put_in_order();
-        // With no branch between them, these scattered reads overlap.
-        found.clear();
-        found.extend(sorter.sightings.iter().map(|seen| runs[seen.run as usize][usize::from(seen.offset)]));
+        &sorter.sightings
     }
 }
 
