@@ -84,7 +84,7 @@ impl Bodies {
     }
 
     /// The record of a body that is no cell.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stored(&self, place: Place) -> Result<&Record, StaticKey> {
         match place {
             Place::Static(key) => self.statics.stored(key).map_err(|_| key),

@@ -11,7 +11,7 @@ const WAVES: usize = 32;
 /// A contact that has bounced this often in one tick is collapsing, and is left to close inelastically.
 const MOST_BOUNCES: u32 = 8;
 /// In a crowd each wave is a sweep along the lane or back, which takes a bounce through any number of bodies.
-const SWEEPS: usize = 4;
+const SWEEPS: usize = 2;
 const BLOCK: usize = u64::BITS as usize;
 
 #[derive(Debug, Default)]

@@ -1,17 +1,18 @@
 //! Passes the kinematic bodies' shoves through a whole heap at once, along the cached pairs. That leaves
 //! [`shove::pass_on`](crate::step::shove::pass_on) only the bodies whose reaches have to grow.
 
-use jostle_math::{Length, Side, Vector};
+use jostle_math::{Length, Side};
 use rayon::prelude::*;
 
 use super::links::{Link, Links, Listing};
-use crate::geometry::{Displacement, Extents, PackedMotion, Shape, SideMask};
+use crate::geometry::{PackedMotion, Shape};
+use crate::kind::Kind;
 use crate::step::chunk::CHUNK;
 use crate::step::intend::Intents;
 use crate::step::pair::{Candidates, Neighbours};
 use crate::step::shove::Shoves;
 use crate::store::Bodies;
-use crate::util::bits::{ones, test_forwards};
+use crate::util::bits::{discard, ones, test_forwards};
 use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
@@ -39,10 +40,14 @@ impl Front {
         {
             let list =
                 |near: &Neighbours, listing: &mut _| list(bodies, intents, side, longest, near, listing);
-            for &Link { from, to, with: gap } in links.find(tasks, candidates, list) {
+            links.measure(tasks, (&bodies.movers, by_mover), |_, record, _| {
+                (record.kind == Kind::Dynamic).then_some(side)
+            });
+            links.find(tasks, candidates, list);
+            links.in_order().for_each(|&Link { from, to, with: gap }| {
                 let passed_on = by_mover[from as usize].steps(side) - gap;
                 by_mover[to as usize].raise(side, if passed_on > 0 { passed_on } else { -1 });
-            }
+            });
         }
 
         chunks.resize_with(by_mover.len().div_ceil(CHUNK), Default::default);
@@ -94,27 +99,20 @@ fn list(
         .then_some(Link { from, to, with: gap.steps() as i32 })
     };
     listing.sources.extend(near.kinematics.iter().copied().filter_map(exactly));
-    for link in near.vast_pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter_map(exactly) {
-        listing.push(&movers[link.from as usize].aabb, side, link);
-    }
+    listing.onward.extend(near.vast_pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter_map(exactly));
 
-    let (Intents { reaches, motions, .. }, range) =
-        (intents, Extents::margin(Displacement::new(Vector::splat(longest))));
+    let Intents { reaches, motions, .. } = intents;
     let depths = |&[a, b]: &[u32; 2]| motions[a as usize].aabb.depths(motions[b as usize].aabb);
-    let is_linked = |pair @ &[a, b]: &[u32; 2]| {
-        let (depths, apart) = (depths(pair), reaches[a as usize].depths(reaches[b as usize]).negative());
-        let ahead = !depths.positive() & (depths + range).positive() & SideMask::of(side.axis());
-        ahead.any() & !(apart & SideMask::of(across)).any()
-    };
+    // One whose shove takes it out of its reach searches for itself.
+    let meet = |&[a, b]: &[u32; 2]| reaches[a as usize].meets(reaches[b as usize]);
     for block in near.pairs.chunks(u64::BITS as usize) {
-        for pair @ [a, b] in ones(test_forwards(block, is_linked)).map(|index| block[index]) {
-            let [forward, back] = [side, side.opposite()].map(|side| -depths(&pair).on(side));
+        let links = ones(test_forwards(block, meet)).map(|index| {
+            let ([a, b], depths) = (block[index], depths(&block[index]));
+            let [forward, back] = [side, side.opposite()].map(|side| -depths.on(side).steps() as i32);
             let [from, to] = std::hint::select_unpredictable(forward > back, [a, b], [b, a]);
-            listing.push(
-                &movers[from as usize].aabb,
-                side,
-                Link { from, to, with: forward.max(back).steps() as i32 },
-            );
-        }
+            Link { from, to, with: forward.max(back) }
+        });
+        listing.onward.extend(links);
     }
+    discard(&mut listing.onward, |link| !(0..longest.steps() as i32).contains(&link.with));
 }

@@ -9,7 +9,7 @@ use super::riders::{self, Doubts, Rider, goes, stands_on};
 use crate::geometry::{Displacement, Extents, PackedMotion, SideMask};
 use crate::kind::Kind;
 use crate::settings::Settings;
-use crate::step::chunk::{CHUNK, movers_in};
+use crate::step::chunk::CHUNK;
 use crate::step::intend::Intents;
 use crate::step::pair::{Candidates, Neighbours};
 use crate::store::{Record, Space, SpaceMut};
@@ -30,6 +30,8 @@ pub(super) struct Seats {
 struct Seat {
     lent: Displacement,
     floors: Floors,
+    /// The side that a dynamic mover stands on.
+    down: SideMask,
     is_bouncing: bool,
     /// Whether its riders may be offered something other than `lent`, or must be lent again.
     is_special: bool,
@@ -68,19 +70,20 @@ impl Seats {
     ) -> usize {
         let (Self { all, links, chunks }, read) = (self, space.read());
         all.resize(read.movers.len(), Seat::default());
-        tasks.each(all.par_chunks_mut(CHUNK), |chunk, seats| {
-            for (seat, mover) in seats.iter_mut().zip(movers_in(chunk, read.movers.len())) {
-                *seat = Seat::before_links(settings, read, candidates, mover as u32);
-            }
+        links.measure(tasks, (&read.movers, all), |mover, record, seat| {
+            *seat = Seat::before_links(settings, read, candidates, mover);
+            seat.down.side().filter(|_| record.kind == Kind::Dynamic).map(Side::opposite)
         });
-        let list = |near: &Neighbours, listing: &mut _| list(settings, read, &intents.motions, near, listing);
-        for &Link { from, to, with: lands } in links.find(tasks, candidates, list) {
+        let list =
+            |near: &Neighbours, listing: &mut _| list(settings, read, (&intents.motions, all), near, listing);
+        links.find(tasks, candidates, list);
+        links.in_order().for_each(|&Link { from, to, with: lands }| {
             if all[from as usize].floors == Floors::Unclear {
                 search(settings, read, from, all, doubts);
             }
             let floor = all[from as usize];
             all[to as usize].stand_on(floor, lands);
-        }
+        });
         for mover in 0..all.len() as u32 {
             match all[mover as usize] {
                 Seat { floors: Floors::Unclear, .. } => search(settings, read, mover, all, doubts),
@@ -120,6 +123,7 @@ impl Seat {
             let carrier = Self { lent: record.free_move(), floors: Floors::Agreed, is_special, ..seat };
             return if goes(&space, record) { carrier } else { seat };
         }
+        seat.down = space.properties.derived(record.property_key).down(settings);
         seat.is_special =
             space.properties.features().rideable && space.properties[record.property_key].rideable;
         if !candidates.walls_of(mover).is_empty() {
@@ -163,14 +167,15 @@ fn search(settings: &Settings, space: Space, mover: u32, seats: &mut [Seat], dou
     let lent = riders::first_loan(settings, space, rider(settings, space, mover), loan, doubts);
     let is_special =
         seats[mover as usize].is_special || doubts.unsure.last().is_some_and(|it| it.mover == mover);
-    seats[mover as usize] = Seat { lent, floors: Floors::Agreed, is_bouncing: false, is_special };
+    seats[mover as usize] =
+        Seat { lent, floors: Floors::Agreed, is_bouncing: false, is_special, ..seats[mover as usize] };
 }
 
 /// Lists who stands on whom.
 fn list(
     settings: &Settings,
     space: Space,
-    motions: &[PackedMotion],
+    (motions, seats): (&[PackedMotion], &[Seat]),
     near: &Neighbours,
     listing: &mut Listing<bool>,
 ) {
@@ -182,31 +187,24 @@ fn list(
         Link { from, to, with: lands }
     };
     let exactly = |[rider, floor]: [u32; 2]| {
-        let down = stands_on(settings, &space, &movers[rider as usize], &movers[floor as usize])?;
-        Some((down, link(floor, rider, down)))
+        stands_on(settings, &space, &movers[rider as usize], &movers[floor as usize])
+            .map(|down| link(floor, rider, down))
     };
-    listing.sources.extend(near.kinematics.iter().filter_map(|&pair| Some(exactly(pair)?.1)));
-    for (down, link) in near.vast_pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter_map(exactly) {
-        listing.push(&movers[link.from as usize].aabb, down.opposite(), link);
-    }
+    listing.sources.extend(near.kinematics.iter().copied().filter_map(exactly));
+    listing.onward.extend(near.vast_pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).filter_map(exactly));
 
-    let touching = |&[a, b]: &[u32; 2]| {
-        let depths = motions[a as usize].aabb.depths(motions[b as usize].aabb);
-        (!depths.positive()).when(!depths.negative().any())
-    };
-    let down_of = |mover: u32| table.derived(movers[mover as usize].property_key).down(settings);
+    let depths = |&[a, b]: &[u32; 2]| motions[a as usize].aabb.depths(motions[b as usize].aabb);
     for block in near.pairs.chunks(u64::BITS as usize) {
         for pair @ [a, b] in
-            ones(test_forwards(block, |pair| touching(pair).is_one())).map(|index| block[index])
+            ones(test_forwards(block, |pair| !depths(pair).negative().any())).map(|index| block[index])
         {
-            let (face, down) = (touching(&pair), down_of(a));
-            let Some(side) = down.side().filter(|_| (face & down.with_opposites()) != SideMask::NONE) else {
-                continue;
-            };
+            let (face, down) = (!depths(&pair).positive(), seats[a as usize].down);
+            let stands =
+                face.is_one() & (face & down.with_opposites()).any() & (down == seats[b as usize].down);
             let [rider, floor] = std::hint::select_unpredictable(face == down, [a, b], [b, a]);
             let is_suspended = || table[movers[rider as usize].property_key].is_suspended();
-            if down == down_of(b) && !(features.suspended && is_suspended()) {
-                listing.push(&movers[floor as usize].aabb, side.opposite(), link(floor, rider, side));
+            if let Some(down) = down.side().filter(|_| stands && !(features.suspended && is_suspended())) {
+                listing.onward.push(link(floor, rider, down));
             }
         }
     }

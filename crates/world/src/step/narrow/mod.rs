@@ -158,7 +158,7 @@ impl NearChunk {
         islands.join_all(pairs);
         // Where most movers have a neighbour, nearly every island needs solving, and checking costs more
         // than it saves.
-        let Some(supports) = supports.filter(|_| pairs.len() <= CHUNK) else {
+        let Some(supports) = supports.filter(|_| pairs.len() <= CHUNK.min(view.reaches.len())) else {
             return islands.sample(pairs, troubled);
         };
         for block in pairs.chunks(u64::BITS as usize) {

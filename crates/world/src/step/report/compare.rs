@@ -4,12 +4,16 @@ use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::order::{Dealer, PIECE, Sighting, Sorter, key};
-use super::run::Run;
+use super::run::{Lead, Run};
 use super::tell::Teller;
 use crate::event::Event;
 use crate::state::{Meeting, Overlap};
+use crate::step::rebound::Flights;
 use crate::store::{Bodies, Place, Space};
 use crate::util::tasks::Tasks;
+
+/// Meetings that fit the nearest cache.
+const BLOCK: usize = 128;
 
 #[derive(Debug, Default)]
 pub(super) struct Comparer {
@@ -21,6 +25,7 @@ pub(super) struct Comparer {
 #[derive(Debug, Default)]
 struct Piece {
     sorter: Sorter,
+    leads: Vec<Lead>,
     found: Vec<Meeting>,
     known: Vec<Meeting>,
     events: Vec<Event>,
@@ -32,7 +37,7 @@ impl Comparer {
     pub(super) fn compare<'a, T: Teller>(
         &mut self,
         tasks: &Tasks,
-        space: Space,
+        (space, flights): (Space, &Flights),
         runs: impl Iterator<Item = Run<'a>>,
         known: &mut Vec<Meeting>,
         (events, told): (&mut Vec<Event>, usize),
@@ -49,7 +54,7 @@ impl Comparer {
         tasks.each(pieces[..count].par_iter_mut(), |index, piece| {
             let end = if index + 1 == count { known.len() } else { (index + 1) * PIECE };
             let before = &known[index * PIECE..end];
-            piece.find(&space, dealer, index, &runs, before);
+            piece.find((&space, flights), dealer, index, &runs, before);
             piece.compare::<T>(space, before);
         });
 
@@ -80,14 +85,27 @@ fn write_over<'a, T: Copy + Send + Sync + 'a>(
 }
 
 impl Piece {
-    fn find(&mut self, bodies: &Bodies, dealer: &Dealer, index: usize, runs: &[Run], mut before: &[Meeting]) {
-        self.found.clear();
-        for &Sighting { ids, run, offset, .. } in dealer.collect(index, &mut self.sorter) {
-            let was = || {
-                before = &before[before.iter().take_while(|was| key(was.ids) < key(ids)).count()..];
-                before.first().filter(|was| was.ids == ids)
-            };
-            self.found.extend(runs[run as usize].meeting(offset.into(), bodies, was));
+    fn find(
+        &mut self,
+        (bodies, flights): (&Bodies, &Flights),
+        dealer: &Dealer,
+        index: usize,
+        runs: &[Run],
+        mut before: &[Meeting],
+    ) {
+        let Self { sorter, leads, found, .. } = self;
+        found.clear();
+        for block in dealer.collect(index, sorter).chunks(BLOCK) {
+            // With no branch between them, these scattered reads overlap.
+            leads.clear();
+            leads.extend(block.iter().map(|seen| runs[seen.run as usize].lead(seen.offset.into())));
+            for (lead, &Sighting { ids, .. }) in leads.iter().zip(block) {
+                let was = || {
+                    before = &before[before.iter().take_while(|was| key(was.ids) < key(ids)).count()..];
+                    before.first().filter(|was| was.ids == ids)
+                };
+                found.extend(lead.follow(bodies, flights, was));
+            }
         }
     }
 

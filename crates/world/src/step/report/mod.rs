@@ -49,15 +49,24 @@ pub(super) fn report(
     }
     let solved = batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.contacts);
     let found = solved.chain([&flights.contacts]).chain(&*chunks).flat_map(|list| met(list));
-    let told = comparer.compare::<Contacts>(tasks, space.read(), found, &mut meetings.contacts, (events, 0));
+    let told = comparer.compare::<Contacts>(
+        tasks,
+        (space.read(), flights),
+        found,
+        &mut meetings.contacts,
+        (events, 0),
+    );
     chunks.iter_mut().chain([&mut flights.contacts]).for_each(Vec::clear);
 
     let within_reach = near.chunks.iter().flat_map(|chunk| chunk.detections.chunks(PIECE));
-    let found = met(&meetings.crossed)
-        .chain(within_reach.map(|pairs| Run::Near(pairs, flights)))
-        .chain(met(&flights.detections));
-    let told =
-        comparer.compare::<Detections>(tasks, space.read(), found, &mut meetings.insides, (events, told));
+    let found = met(&meetings.crossed).chain(within_reach.map(Run::Near)).chain(met(&flights.detections));
+    let told = comparer.compare::<Detections>(
+        tasks,
+        (space.read(), flights),
+        found,
+        &mut meetings.insides,
+        (events, told),
+    );
     meetings.crossed.clear();
     flights.detections.clear();
     events.truncate(told);

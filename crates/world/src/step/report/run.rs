@@ -11,7 +11,7 @@ pub(super) enum Run<'a> {
     Met(&'a [Meeting]),
     /// Each is a mover and a body within its reach, one of which detects the other. They are looked at only once they
     /// are in order, since a sensor over a crowd has many, and most are as they were.
-    Near(&'a [(u32, Place)], &'a Flights),
+    Near(&'a [(u32, Place)]),
 }
 
 impl Run<'_> {
@@ -20,24 +20,41 @@ impl Run<'_> {
     pub(super) fn each_pair(self, bodies: &Bodies, mut visit: impl FnMut([BodyId; 2])) {
         match self {
             Self::Met(meetings) => meetings.iter().for_each(|meeting| visit(meeting.ids)),
-            Self::Near(pairs, _) => pairs.iter().for_each(|&(mover, other)| {
+            Self::Near(pairs) => pairs.iter().for_each(|&(mover, other)| {
                 let (a, b) = (bodies.movers[mover as usize].id, bodies.inspect(other, |record| record.id));
                 visit([a.min(b), a.max(b)]);
             }),
         }
     }
 
-    /// How one of its pairs has met, if it has. `was` looks it up in the last step.
     #[inline]
-    pub(super) fn meeting<'a>(
+    pub(super) fn lead(self, offset: usize) -> Lead {
+        match self {
+            Self::Met(meetings) => Lead::Met(meetings[offset]),
+            Self::Near(pairs) => Lead::Near(pairs[offset].0, pairs[offset].1),
+        }
+    }
+}
+
+/// One pair of a [`Run`].
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Lead {
+    Met(Meeting),
+    Near(u32, Place),
+}
+
+impl Lead {
+    /// How the two have met, if they have. `was` looks them up in the last step.
+    #[inline]
+    pub(super) fn follow<'a>(
         self,
-        offset: usize,
         bodies: &Bodies,
+        flights: &Flights,
         was: impl FnOnce() -> Option<&'a Meeting>,
     ) -> Option<Meeting> {
-        let ((mover, other), flights) = match self {
-            Self::Met(meetings) => return Some(meetings[offset]),
-            Self::Near(pairs, flights) => (pairs[offset], flights),
+        let (mover, other) = match self {
+            Self::Met(meeting) => return Some(meeting),
+            Self::Near(mover, other) => (mover, other),
         };
         let (a, table) = (&bodies.movers[mover as usize], &bodies.properties);
         bodies.inspect(other, |b| {
