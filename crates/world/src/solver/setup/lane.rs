@@ -1,5 +1,7 @@
 //! One axis of a batch: its members in order, and the constraints between them.
 
+use std::mem::take;
+
 use jostle_math::{Axis, DVec2, Length, Side};
 
 use super::gather::{MemberAxis, Members};
@@ -10,6 +12,9 @@ use crate::body::Properties;
 use crate::geometry::Shape;
 use crate::solver::kernel::{Constraint, ConstraintList, Moves, WallConstraint};
 use crate::store::{PropertyKey, Record};
+
+/// With so many members, laying out a lane is worth two threads.
+const HALVES_FROM: usize = 2048;
 
 /// A *node* is a member's rank along the axis, and the lists are by node unless they say otherwise.
 #[derive(Debug)]
@@ -66,9 +71,21 @@ impl Lane {
 
     pub(crate) fn lay_out(&mut self, problem: &Problem, members: &Members) {
         self.ranker.rank(problem, members, self.axis, &mut self.member);
-        self.read_members(problem, &members.entries[self.axis]);
-        self.read_extras(problem, members);
-        self.read_pairs(problem);
+        let mut node = take(&mut self.node);
+        node.resize(self.member.len(), 0);
+        self.member.iter().zip(0..).for_each(|(&member, rank)| node[member as usize] = rank);
+
+        // Under gravity one lane has most of the pairs, and the other's thread can help it.
+        let (axis, mut pairs) = (self.axis, (take(&mut self.constraints), take(&mut self.watched_pairs)));
+        problem.tasks.both(
+            node.len() >= HALVES_FROM,
+            || read_pairs(problem, axis, &node, &mut pairs.0, &mut pairs.1),
+            || {
+                self.read_members(problem, &members.entries[axis]);
+                self.read_extras(problem, members);
+            },
+        );
+        (self.node, (self.constraints, self.watched_pairs)) = (node, pairs);
         self.read_walls(problem);
     }
 
@@ -76,7 +93,7 @@ impl Lane {
     pub(crate) fn start_over(&mut self, problem: &Problem, paces: &[Length]) {
         self.moves.pace.copy_from_slice(paces);
         self.open_ranges(problem);
-        self.read_pairs(problem);
+        read_pairs(problem, self.axis, &self.node, &mut self.constraints, &mut self.watched_pairs);
         self.read_walls(problem);
     }
 
@@ -132,10 +149,8 @@ impl Lane {
     }
 
     /// The constraint that keeps two members out of each other.
-    pub(crate) fn constraint_between(&self, problem: &Problem, [a, b]: [u32; 2]) -> Constraint {
-        let (a, b) = (self.node[a as usize], self.node[b as usize]);
-        let (a, b) = (a.min(b), a.max(b));
-        Constraint { a, b, gap: self.shape(problem, a).gap(self.side(true), self.shape(problem, b)) }
+    pub(crate) fn constraint_between(&self, problem: &Problem, members: [u32; 2]) -> Constraint {
+        between(problem, self.axis, &self.node, members)
     }
 
     /// The constraint that keeps a member's `positive` or negative side out of one of its walls.
@@ -148,21 +163,17 @@ impl Lane {
 
     fn read_members(&mut self, problem: &Problem, entries: &[MemberAxis]) {
         let nodes = self.member.len();
-        self.node.resize(nodes, 0);
         self.mass.resize(nodes, 0.0);
         self.velocity.resize(nodes, 0.0);
         self.moves.resize(nodes);
         self.property_keys.resize(nodes, PropertyKey::default());
         // Slices of one length need one bounds check between them.
-        let (ranks, keys, entries) =
-            (&mut self.node[..nodes], &mut self.property_keys[..nodes], &entries[..nodes]);
+        let (keys, entries) = (&mut self.property_keys[..nodes], &entries[..nodes]);
         let (mass, velocity) = (&mut self.mass[..nodes], &mut self.velocity[..nodes]);
         let Moves { pace, low, high, .. } = &mut self.moves;
         let [pace, low, high] = [pace, low, high].map(|column| &mut column[..nodes]);
         // Entries are far apart. With few writes between the reads, more of those can wait for memory at once.
-        for ((mass, &member), node) in mass.iter_mut().zip(&self.member).zip(0..) {
-            (*mass, ranks[member as usize]) = (entries[member as usize].mass, node);
-        }
+        mass.iter_mut().zip(&self.member).for_each(|(mass, &member)| *mass = entries[member as usize].mass);
         for (node, &member) in self.member.iter().enumerate() {
             let entry = entries[member as usize];
             (velocity[node], keys[node]) = (entry.velocity, entry.property_key);
@@ -203,23 +214,6 @@ impl Lane {
         }
     }
 
-    fn read_pairs(&mut self, problem: &Problem) {
-        let (axis, node, mut constraints) =
-            (self.axis, self.node.as_slice(), std::mem::take(&mut self.constraints));
-        let ranked = |pair: &Constraint| {
-            let (a, b) = (node[pair.a as usize], node[pair.b as usize]);
-            Constraint { a: a.min(b), b: a.max(b), gap: pair.gap }
-        };
-        constraints.fill(node.len(), |list| {
-            list.extend(problem.pairs.certain(axis).iter().map(ranked));
-            let partings = problem.parting.into_iter().flatten().filter(|parting| parting.axis == axis);
-            list.extend(partings.map(|parting| self.constraint_between(problem, parting.members)));
-        });
-        self.constraints = constraints;
-        self.watched_pairs.clear();
-        self.watched_pairs.extend(problem.pairs.watched(axis).iter().map(ranked));
-    }
-
     fn read_walls(&mut self, problem: &Problem) {
         let ranked = |wall: &WallConstraint| WallConstraint { node: self.node[wall.node as usize], ..*wall };
         self.wall_constraints.clear();
@@ -232,4 +226,31 @@ impl Lane {
             (inside.limit, inside.touching) = (problem.walls[inside.wall as usize].moved.on(self.axis), true);
         }
     }
+}
+
+/// `node` is by member.
+fn read_pairs(
+    problem: &Problem,
+    axis: Axis,
+    node: &[u32],
+    certain: &mut ConstraintList,
+    watched: &mut Vec<Constraint>,
+) {
+    let ranked = |pair: &Constraint| {
+        let (a, b) = (node[pair.a as usize], node[pair.b as usize]);
+        Constraint { a: a.min(b), b: a.max(b), gap: pair.gap }
+    };
+    certain.fill(node.len(), |list| {
+        list.extend(problem.pairs.certain(axis).iter().map(ranked));
+        let partings = problem.parting.into_iter().flatten().filter(|parting| parting.axis == axis);
+        list.extend(partings.map(|parting| between(problem, axis, node, parting.members)));
+    });
+    watched.clear();
+    watched.extend(problem.pairs.watched(axis).iter().map(ranked));
+}
+
+fn between(problem: &Problem, axis: Axis, node: &[u32], [a, b]: [u32; 2]) -> Constraint {
+    let [a, b] = if node[a as usize] < node[b as usize] { [a, b] } else { [b, a] };
+    let gap = problem.shape(a).gap(Side::new(axis, true), problem.shape(b));
+    Constraint { a: node[a as usize], b: node[b as usize], gap }
 }
