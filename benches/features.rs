@@ -4,7 +4,9 @@ use std::f64::consts::TAU;
 use std::time::Duration;
 
 use jostle::{Body, Chase, DVec2, Filter, Kind, World};
-use jostle_benches::{SEED, Table, Target, best_of_rounds, build, mean_step, run, sized, sleepless, time};
+use jostle_benches::{
+    SEED, Table, Target, best_of_rounds, build, mean_step, nanos_each, run, sized, sleepless, time,
+};
 use jostle_scene::stress;
 
 const RAY_LENGTH: f64 = 20.0;
@@ -17,13 +19,15 @@ fn main() {
         mask: a ray that sees only walls, alone and beside 5,000 enemies.\n\
         ghosts: a step of a horde of 5,000, solid and passing through each other.\n\
         events: a step of a horde of 10,000, with events off and on.\n\
+        sensors: a step of a pile of 10,000, alone and under 10 sensors that each cover it.\n\
         around: a step of 10,000 soft chasers of a running target among pillars, less and with the `route` phase.";
     let mut table = Table::new("features", caption, ["base", "loaded", "ratio", "target"]);
     table.row("resting", || cells(resting(), Target::AtMost(3.0)));
     table.row("ray", || cells(ray(), Target::AtMost(2.0)));
     table.row("mask", || cells(mask(), Target::AtMost(1.2)));
     table.row("ghosts", || cells(ghosts(), Target::AtMost(1.0)));
-    table.row("events", || cells(events(), Target::AtMost(2.0)));
+    table.row("events", || cells(events(), Target::AtMost(1.5)));
+    table.row("sensors", sensors);
     table.row("around", || cells(around(), Target::AtMost(1.5)));
 }
 
@@ -100,6 +104,23 @@ fn events() -> [Duration; 2] {
     let mut reporting = quiet.clone();
     reporting.bodies.iter_mut().for_each(|body| body.events = true);
     best_of_rounds(|| [&quiet, &reporting].map(|scene| mean_step(&mut build(scene, sleepless()), sized(600))))
+}
+
+/// The ratio is nanoseconds an event.
+fn sensors() -> [String; 4] {
+    let alone = stress::pile(sized(10_000), SEED);
+    let mut covered = alone.clone();
+    covered.bodies.extend([Body::fixed([-200, -200], [400, 400]).sensor(); 10]);
+    let mut worlds = [alone, covered].map(|scene| build(&scene, sleepless()));
+    worlds.iter_mut().for_each(|world| run(world, sized(300)));
+    let [base, loaded] = best_of_rounds(|| worlds.each_mut().map(|world| mean_step(world, sized(100))));
+    let each = nanos_each(loaded.saturating_sub(base), worlds[1].events().len() as u32);
+    [
+        format!("{base:.2?}"),
+        format!("{loaded:.2?}"),
+        format!("{each:.0} ns"),
+        Target::AtMost(30.0).verdict(each),
+    ]
 }
 
 /// It is timed once the ghosts have all come to the one point.

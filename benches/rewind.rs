@@ -37,24 +37,36 @@ fn rollback() {
         "A checkpoint and a restore {depth} ticks later, at {movers} movers. The step after a restore mends \
          the broadphase."
     );
-    let columns = ["step", "both", "both / step", "target", "next step"];
-    Table::new("rollback", caption, columns).row("gas", || {
-        let mut world = build(&stress::gas(movers, SEED), sleepless());
-        let mut checkpoint = Checkpoint::default();
-        let [step, both, next] = best_of_rounds(|| {
-            let (step, mut both, mut next) =
-                (mean_step(&mut world, sized(200)), Duration::ZERO, Duration::ZERO);
-            for _ in 0..rollbacks {
-                both += time(|| world.checkpoint_into(&mut checkpoint));
-                run(&mut world, depth);
-                both += time(|| world.restore(&checkpoint));
-                next += time(|| world.step());
-            }
-            [step, both / rollbacks, next / rollbacks]
+    let columns = ["step", "both", "both / step", "target", "next / step", "target"];
+    let mut table = Table::new("rollback", caption, columns);
+    for (name, recipe) in stress::all().take(4) {
+        table.row(name, || {
+            let mut world = build(&recipe(movers, SEED), sleepless());
+            run(&mut world, sized(300));
+            let mut checkpoint = Checkpoint::default();
+            let [step, both, next] = best_of_rounds(|| {
+                let [mut step, mut both, mut next] = [Duration::ZERO; 3];
+                for _ in 0..rollbacks {
+                    both += time(|| world.checkpoint_into(&mut checkpoint));
+                    step += mean_step(&mut world, depth);
+                    both += time(|| world.restore(&checkpoint));
+                    next += time(|| world.step());
+                }
+                [step, both, next].map(|total| total / rollbacks)
+            });
+            let [share, next] = [both, next].map(|time| time.div_duration_f64(step));
+            let [share_verdict, next_verdict] =
+                [Target::AtMost(0.5).verdict(share), Target::AtMost(1.5).verdict(next)];
+            [
+                millis(step),
+                millis(both),
+                format!("{share:.2}"),
+                share_verdict,
+                format!("{next:.2}"),
+                next_verdict,
+            ]
         });
-        let share = both.div_duration_f64(step);
-        [millis(step), millis(both), format!("{share:.2}"), Target::AtMost(0.5).verdict(share), millis(next)]
-    });
+    }
 }
 
 fn history() {

@@ -16,22 +16,22 @@ use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 const MANY: u64 = 8;
 
 fn main() {
-    let (movers, ticks) = (sized(100_000), sized(120));
-    let caption =
-        format!("Shares of the step by how many tasks they are cut into: {movers} movers, {ticks} ticks.");
+    let (movers, ticks) = (sized(100_000), sized(60));
+    // By then a crowd has closed, and a pile has landed.
+    let warm_up = sized(1200);
+    let caption = format!(
+        "Shares of the step by how many tasks they are cut into: {movers} movers, {ticks} ticks after the first {warm_up}."
+    );
     let mut table = Table::new("spread", caption, ["1 task", "2 to 7", "8 or more", "target"]);
     for (name, recipe) in stress::all() {
         table.row(name, || {
             let mut world = build(&recipe(movers, SEED), sleepless().threads(1));
+            run(&mut world, warm_up);
             let clock = Clock::default();
             let subscriber = tracing_subscriber::registry().with(clock.clone());
             tracing::subscriber::with_default(subscriber, || run(&mut world, ticks));
             let [serial, few, many] = clock.percentages();
-            let verdict = match name {
-                "gas" | "level" => Target::AtMost(10.0).verdict(serial),
-                "horde" | "pile" => Target::AtMost(50.0).verdict(serial + few),
-                _ => String::new(),
-            };
+            let verdict = Target::AtMost(10.0).verdict(serial + few);
             [format!("{serial:.1}%"), format!("{few:.1}%"), format!("{many:.1}%"), verdict]
         });
     }

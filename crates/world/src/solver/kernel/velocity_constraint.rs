@@ -21,7 +21,7 @@ pub(crate) struct VelocityConstraint {
 
 impl VelocityConstraint {
     pub(crate) fn friction(a: u32, b: u32, most: f64) -> Self {
-        Self { a: a.min(b), b: a.max(b), least: -most, most, impulse: 0.0, pooled: false }
+        Self { a, b, least: -most, most, impulse: 0.0, pooled: false }
     }
 
     pub(crate) fn wall_friction(node: u32, velocity: f64, most: f64) -> Self {

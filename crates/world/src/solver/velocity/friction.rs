@@ -7,9 +7,10 @@ use super::contacts::Moment;
 use super::exchange::Exchange;
 use super::frames::Frames;
 use crate::geometry::Displacement;
-use crate::solver::kernel::{Contacts, VelocityConstraint, WallConstraint, WallContact};
+use crate::solver::kernel::{Contacts, Tally, VelocityConstraint, WallConstraint, WallContact};
 use crate::solver::setup::{Lane, Problem};
 use crate::util::bits::{ones, test};
+use crate::util::float::greater;
 
 /// About so many of a crowd's contacts are looked at, to tell whether it churns.
 const SAMPLES: usize = 128;
@@ -35,6 +36,7 @@ pub(crate) fn rub(
         pressed.has_pushed && (moment == Moment::Start || !along.churns || pressed.has_bounced())
     };
     let (x_rubs, y_rubs) = (rubs(x_exchange, y_exchange), rubs(y_exchange, x_exchange));
+    let churning = [x_exchange.churns, y_exchange.churns];
     let frames = [&mut *x_exchange, y_exchange].map(|exchange| std::mem::take(&mut exchange.frames));
     x_frictions.clear();
     y_frictions.clear();
@@ -43,7 +45,7 @@ pub(crate) fn rub(
             problem,
             pressed,
             along,
-            frames: &frames[along.axis],
+            frames: &frames[along.axis], churns: churning[along.axis],
         });
         problem.both(
             || _ = y_rubs.then(|| y_faces.list_frictions(x_exchange, y_frictions)),
@@ -90,6 +92,8 @@ struct Faces<'a> {
     pressed: &'a Lane,
     along: &'a Lane,
     frames: &'a Frames,
+    /// Whether the lane that they rub along does.
+    churns: bool,
 }
 
 impl Faces<'_> {
@@ -113,8 +117,14 @@ impl Faces<'_> {
                 }
             }
         }
-        // A crowd's pairs are in a fixed order already.
-        let sorted = if problem.is_crowd && !problem.any.rideable { frictions.len() } else { 0 };
+        if self.churns && leans_back(walls, wall_tallies) {
+            frictions.reverse();
+            frictions.iter_mut().filter(|it| !it.is_on_wall()).for_each(|it| (it.a, it.b) = (it.b, it.a));
+        }
+        // A crowd's pairs are in a fixed order already, but for those of riders, which act as walls do.
+        let on_carriers = if problem.any.rideable { frictions.extract_if(.., |it| it.is_on_wall()).collect() } else { Vec::new() };
+        let sorted = if problem.is_crowd { frictions.len() } else { 0 };
+        frictions.extend(on_carriers);
         for (wall, tally) in walls.iter().zip(wall_tallies) {
             let its = wall_friction(problem, &pressed.wall_constraints[wall.constraint as usize]);
             let most = (friction(wall.node) * its).sqrt() * tally.impulse;
@@ -123,8 +133,7 @@ impl Faces<'_> {
             frictions.extend((most > 0.0).then(on_wall));
         }
         frictions[sorted..].sort_unstable_by_key(|friction| {
-            let is_late = problem.is_crowd && friction.is_on_wall();
-            (is_late, friction.a, friction.b, friction.most.to_bits(), friction.impulse.to_bits())
+            (friction.a, friction.b, friction.most.to_bits(), friction.impulse.to_bits())
         });
     }
 
@@ -148,10 +157,12 @@ impl Faces<'_> {
 
     #[inline]
     fn between(&self, pair @ [a, b]: [u32; 2], most: f64) -> VelocityConstraint {
-        let Self { problem, pressed, along, frames } = *self;
+        let Self { problem, pressed, along, frames, .. } = *self;
         let Some([rider, floor]) = problem.any.rideable.then(|| riding(problem, pressed, pair)).flatten()
         else {
-            return VelocityConstraint::friction(self.node_along(a), self.node_along(b), most);
+            let (a, b) = (self.node_along(a), self.node_along(b));
+            let [a, b] = if problem.is_crowd { [a, b] } else { [a.min(b), a.max(b)] };
+            return VelocityConstraint::friction(a, b, most);
         };
         let keeps_its_speed = pressed.properties(problem, rider).inherit
             && pressed.record(problem, rider).lent == Displacement::ZERO;
@@ -159,6 +170,15 @@ impl Faces<'_> {
         let velocity = if keeps_its_speed { along.velocity[floor as usize] } else { frames.speed(rider) };
         VelocityConstraint::wall_friction(rider, velocity, most)
     }
+}
+
+/// Whether the hardest push of a wall is on the negative side. A sum would depend on the order of the walls.
+fn leans_back(walls: &[WallContact], tallies: &[Tally]) -> bool {
+    let hardest = |positive: bool| {
+        let on_side = walls.iter().zip(tallies).filter(|(wall, _)| wall.positive == positive);
+        on_side.map(|(_, tally)| tally.impulse).fold(0.0, greater)
+    };
+    hardest(false) > hardest(true)
 }
 
 /// A cliff has none, or a body could hang on by pressing into it.

@@ -1,5 +1,7 @@
 //! Many bodies put on top of each other.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 
 use crate::geometry::{overlaps, survey};
@@ -56,4 +58,67 @@ fn a_heap_fills_a_shaft_or_a_tunnel() {
         scene.add_each(300, |_| cube(1, 1));
         untangle(&mut scene, 5);
     }
+}
+
+/// Walls around 0 to 4 on each axis, of which it gives the one on the right, and 300 bodies inside.
+fn closet() -> (Scene, BodyId, Vec<BodyId>) {
+    let mut scene = space();
+    scene.add_each(2, |i| Body::fixed([-1.0, i * 5.0 - 1.0], [6, 1]));
+    let door = scene.add_each(2, |i| Body::fixed([i * 5.0 - 1.0, 0.0], [1, 4]))[1];
+    let heap = scene.add_each(300, |_| cube(1.3, 2.1));
+    (scene, door, heap)
+}
+
+#[test]
+fn a_heap_with_no_room_fills_what_there_is_and_comes_out_when_a_wall_goes() {
+    let (mut scene, door, heap) = closet();
+    scene.run_loosely(40);
+    let places = BTreeSet::from_iter(heap.iter().map(|&id| scene.min(id).map(|at| (at * 10.0) as i32)));
+    assert_eq!(places.len(), 16 + 1);
+    assert!(places.iter().flatten().all(|at| (0..=30).contains(at)));
+    assert!(heap.iter().all(|&id| scene.at(id).to_body().time_scale == 1.0 && !scene.at(id).is_suspended()));
+
+    scene.remove(door).unwrap();
+    untangle(&mut scene, 32);
+    scene.run(1);
+    let walls = Vec::from_iter(scene.bodies().filter(|body| body.kind() == Kind::Static).map(|body| body.id()));
+    walls.into_iter().for_each(|wall| scene.remove(wall).unwrap());
+    heap.iter().for_each(|&id| scene.set_velocity(id, [60, 0]).unwrap());
+    scene.run(1);
+    assert_eq!(scene.moved().count(), heap.len());
+}
+
+#[test]
+fn a_body_that_is_taken_out_of_a_jammed_heap_moves_again() {
+    let (mut scene, _, heap) = closet();
+    scene.run_loosely(3);
+    let last = *heap.last().unwrap();
+    scene.teleport(last, [50, 50]).unwrap();
+    scene.set_velocity(last, [60, 0]).unwrap();
+    scene.run_loosely(3);
+    assert!(scene.min(last)[0] >= 52.0);
+}
+
+#[test]
+fn a_jammed_heap_goes_on_alike_from_a_snapshot() {
+    let (mut scene, ..) = closet();
+    scene.run_loosely(5);
+    let mut copy = World::from_snapshot(&scene.snapshot()).unwrap();
+    for _ in 0..40 {
+        scene.step();
+        copy.step();
+        assert_eq!(scene.hash(), copy.hash());
+    }
+}
+
+#[test]
+fn a_heap_spreads_alike_in_any_spawn_order() {
+    let ends = [false, true].map(|reversed| {
+        let mut scene = ground();
+        scene.add_each(200, |i| cube(0, 0).mass(1.0 + if reversed { 199.0 - i } else { i }));
+        untangle(&mut scene, 2);
+        let ends = Vec::from_iter(scene.bodies().skip(1).map(|body| body.min()));
+        if reversed { ends.into_iter().rev().collect() } else { ends }
+    });
+    assert_eq!(ends[0], ends[1]);
 }

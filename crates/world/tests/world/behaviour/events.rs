@@ -195,3 +195,26 @@ fn the_side_of_a_detection_between_two_with_one_centre_does_not_depend_on_spawn_
     });
     assert_eq!(sides[0], sides[1]);
 }
+
+#[test]
+fn thousands_of_meetings_are_told_once_each_and_in_order() {
+    let mut scene = Scene::new(World::builder().threads(3));
+    let first = scene.add(Body::fixed([-1, -1], [300, 300]).sensor());
+    let crowd = scene.add_each(3000, |i| cube(i % 60.0 * 2.0, (i / 60.0).floor() * 2.0).velocity([1, 0]));
+    let last = scene.add(Body::fixed([-1, -1], [300, 300]).sensor());
+    for kind in [Enter, Inside, Inside] {
+        scene.run_loosely(1);
+        let wanted = [first, last].map(|sensor| crowd.iter().map(move |&id| (kind, sensor, id)));
+        assert!(
+            scene
+                .events()
+                .map(|event| (event.kind, event.body, event.other))
+                .eq(wanted.into_iter().flatten())
+        );
+    }
+    crowd.iter().for_each(|&id| scene.remove(id).unwrap());
+    scene.run_loosely(1);
+    assert_eq!(scene.events().filter(|event| event.kind == Exit).count(), 6000);
+    scene.run_loosely(1);
+    assert_eq!(scene.events().len(), 0);
+}

@@ -14,6 +14,7 @@ mod kinematic;
 mod ledges_and_lifts;
 mod motion;
 mod one_way;
+mod piles;
 mod pushing;
 mod queries;
 mod rebounds;

@@ -26,6 +26,7 @@ struct Span {
     parent: Option<&'static str>,
     thread: ThreadId,
     fields: Vec<String>,
+    entries: usize,
 }
 
 #[derive(Clone, Default)]
@@ -42,8 +43,13 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>> Layer<S> for Recorder {
             parent: context.span(id).unwrap().parent().map(|parent| parent.name()),
             thread: thread::current().id(),
             fields: Vec::new(),
+            entries: 0,
         });
         self.on_record(id, &Record::new(attributes.values()), context);
+    }
+
+    fn on_enter(&self, id: &Id, _: Context<S>) {
+        self.0.lock().unwrap().iter_mut().rfind(|span| span.id == *id).unwrap().entries += 1;
     }
 
     fn on_record(&self, id: &Id, values: &Record, _: Context<S>) {
@@ -101,4 +107,7 @@ fn chunks_on_worker_threads_keep_their_parent_and_reach_a_scoped_subscriber() {
         assert!(chunk.parent.is_some_and(|parent| PHASES.contains(&parent)), "{chunk:?}");
     }
     assert_eq!(spans.iter().filter(|span| span.parent == Some("step")).count(), PHASES.len());
+    assert!(spans.iter().all(|span| span.entries == 1));
+    // It sorts the movers, which takes two rebuilds of the grid, each in three passes of five chunks.
+    assert!(spans.iter().filter(|span| span.parent == Some("tidy")).count() >= 30);
 }
