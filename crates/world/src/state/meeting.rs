@@ -2,9 +2,10 @@
 
 use jostle_math::{Impact, Side};
 
-use crate::geometry::{Disc, Tilt, Touch, side_towards};
+use crate::body::Relation;
+use crate::geometry::{Disc, Path, Tilt, Touch, side_towards};
 use crate::id::BodyId;
-use crate::store::{PropertyTable, Record};
+use crate::store::{PropertyTable, Record, Space};
 use crate::util::digest::digest;
 use crate::util::float::{greater, unit};
 
@@ -17,6 +18,20 @@ pub(crate) struct Meetings {
     pub(crate) insides: Vec<Meeting>,
     /// Detected during a move made since then.
     pub(crate) crossed: Vec<Meeting>,
+}
+
+impl Meetings {
+    /// Lists the detections of a body that takes `path` while all others stand still.
+    pub(crate) fn note_crossings(&mut self, space: Space, body: &Record, path: &Path) {
+        let table = &space.properties;
+        space.search(space.noticed_by(body), path.bounds(), |_, other| {
+            if body.relation(other, table) == Relation::Detecting
+                && let Some(impact) = path.sweep(&Path::still(other.shape(table)))
+            {
+                self.crossed.extend(Meeting::of_impact(body, impact, other, table));
+            }
+        });
+    }
 }
 
 /// Two bodies that touch or overlap, at least one with its events on. The smaller id is first.

@@ -130,7 +130,9 @@ fn run_phases(
     phases.run(Route, |tasks| route(tasks, settings, space, routes));
     phases.run(Intend, |tasks| intend(tasks, settings, &routes.headings, space, intents));
     phases.run(Pair, |tasks| pair(tasks, settings, space, intents, candidates));
-    phases.run(Carry, |tasks| carry(tasks, settings, ejections, dropping, space, intents, candidates, loans));
+    phases.run(Carry, |tasks| {
+        carry(tasks, settings, (ejections, meetings), dropping, space, intents, candidates, loans)
+    });
     phases.run(Climb, |tasks| climb(tasks, 0, settings, space, intents, candidates, climbs));
     phases.run(Soften, |tasks| soften(tasks, 0, settings, candidates, space, intents, crowd));
     let view = intents.view(settings, space);

@@ -4,7 +4,6 @@ use jostle_math::{Aabb, DVec2, Length, Side, Vector, Xy};
 use rustc_hash::FxHashSet;
 
 use super::core::World;
-use crate::body::Relation;
 use crate::command::Command;
 use crate::error::Error;
 use crate::geometry::{Nudge, Path, Shape, Slide, SlideHit, Trip, nudge};
@@ -12,8 +11,8 @@ use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::limits;
 use crate::query::Hit;
-use crate::state::{Meeting, State};
-use crate::store::{Collider, Record, Space, SpaceMut};
+use crate::state::State;
+use crate::store::{Collider, Record, SpaceMut};
 
 /// Where a [move](World::move_by) ends, and what it ran into.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +86,7 @@ impl World {
             let record = space.movers[mover as usize];
             for leg in legs {
                 let start = record.shape(&space.properties).shifted(leg.start.bounds().min - origin);
-                note_crossings(space.read(), &record, &Path { start, ..*leg }, &mut meetings.crossed);
+                meetings.note_crossings(space.read(), &record, &Path { start, ..*leg });
             }
             space.relocate(mover, record.aabb.shifted(by));
             if record.id != id {
@@ -218,16 +217,4 @@ impl World {
         above.iter().filter(|(id, _)| !listed.contains(id)).for_each(|&(_, gap)| rise = rise.min(gap));
         (stack[1..].iter().map(|other| other.id).collect(), rise)
     }
-}
-
-/// Lists the detections of a body that takes `path` while all others stand still.
-fn note_crossings(space: Space, body: &Record, path: &Path, crossed: &mut Vec<Meeting>) {
-    let table = &space.properties;
-    space.search(space.noticed_by(body), path.bounds(), |_, other| {
-        if body.relation(other, table) == Relation::Detecting
-            && let Some(impact) = path.sweep(&Path::still(other.shape(table)))
-        {
-            crossed.extend(Meeting::of_impact(body, impact, other, table));
-        }
-    });
 }

@@ -47,7 +47,8 @@ impl Relaxer {
     pub(crate) fn relax(&mut self, frictions: &mut [VelocityConstraint], nodes: Nodes, velocity: &mut [f64]) {
         self.inverse_mass.clear();
         self.inverse_mass.extend(nodes.mass.iter().map(|mass| 1.0 / mass));
-        let (pairs, walls) = frictions.split_at_mut(frictions.partition_point(|friction| !friction.is_on_wall()));
+        let (pairs, walls) =
+            frictions.split_at_mut(frictions.partition_point(|friction| !friction.is_on_wall()));
         self.hand_on(pairs, walls, nodes.mass, velocity);
         let scale = self.settle(pairs, walls, velocity);
         let Self { gains, inverse_mass, to_walls, .. } = self;
@@ -63,7 +64,9 @@ impl Relaxer {
             velocity[b] += change * inverse_mass[b];
         }
         // These go last, so that what a wall can hold is at rest on it.
-        for (&VelocityConstraint { a, most, impulse: wall_velocity, .. }, so_far) in walls.iter().zip(to_walls) {
+        for (&VelocityConstraint { a, most, impulse: wall_velocity, .. }, so_far) in
+            walls.iter().zip(to_walls)
+        {
             let (own, inverse_mass) = (&mut velocity[a as usize], inverse_mass[a as usize]);
             let free = *own + scale * *so_far * inverse_mass;
             *own = clamped(wall_velocity, free - most * inverse_mass, free + most * inverse_mass);
@@ -74,8 +77,19 @@ impl Relaxer {
         }
     }
 
-    fn hand_on(&mut self, pairs: &[VelocityConstraint], walls: &[VelocityConstraint], mass: &[f64], velocity: &[f64]) {
-        let alone = |(&mass, &velocity): (&f64, &f64)| Parcel { mass, momentum: mass * velocity, grip: 0.0, velocity };
+    fn hand_on(
+        &mut self,
+        pairs: &[VelocityConstraint],
+        walls: &[VelocityConstraint],
+        mass: &[f64],
+        velocity: &[f64],
+    ) {
+        let alone = |(&mass, &velocity): (&f64, &f64)| Parcel {
+            mass,
+            momentum: mass * velocity,
+            grip: 0.0,
+            velocity,
+        };
         self.parcels.clear();
         self.parcels.extend(mass.iter().zip(velocity).map(alone));
         let parcels = self.parcels.as_mut_slice();
@@ -90,7 +104,12 @@ impl Relaxer {
     }
 
     /// Finds each friction's impulse and each node's gain. Returns the part of those that leaves the least energy.
-    fn settle(&mut self, pairs: &mut [VelocityConstraint], walls: &[VelocityConstraint], velocity: &[f64]) -> f64 {
+    fn settle(
+        &mut self,
+        pairs: &mut [VelocityConstraint],
+        walls: &[VelocityConstraint],
+        velocity: &[f64],
+    ) -> f64 {
         let Self { parcels, gains, inverse_mass, to_walls } = self;
         gains.clear();
         gains.resize(parcels.len(), 0.0);
@@ -110,7 +129,8 @@ impl Relaxer {
             gains[b] += friction.impulse;
             work += friction.impulse * (velocity[a] - velocity[b]);
         }
-        let stiffness: f64 = gains.iter().zip(&*inverse_mass).map(|(gain, inverse_mass)| gain * gain * inverse_mass).sum();
+        let stiffness: f64 =
+            gains.iter().zip(&*inverse_mass).map(|(gain, inverse_mass)| gain * gain * inverse_mass).sum();
         if work > 0.0 && stiffness > 0.0 { lesser(work / stiffness, 1.0) } else { 0.0 }
     }
 }

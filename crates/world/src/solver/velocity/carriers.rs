@@ -106,13 +106,19 @@ impl Carriage {
         }
         self.landings.resize(self.lent.len(), None);
         self.touching.clear();
-        lanes.iter().for_each(|lane| self.land_on_walls(problem, lane));
-        let has_changed = |&member: &u32| self.lent[member as usize] != problem.record(member).lent.get();
-        if !self.is_uniform() || self.landed.iter().any(has_changed) {
-            for lane in lanes.iter_mut() {
-                lane.constraints.tidy();
-                self.land_on_riders(problem, lane);
+        // While all are lent the same as before, no rider has anything new to pass on.
+        let mut listed = [false; 2];
+        for lane in lanes.iter_mut() {
+            self.land_on_walls(problem, lane);
+            let has_changed = |&member: &u32| self.lent[member as usize] != problem.record(member).lent.get();
+            if !self.is_uniform() || self.landed.iter().any(has_changed) {
+                let first = self.list_touching(lane);
+                self.land_on_riders(problem, lane, first);
+                listed[lane.axis] = true;
             }
+        }
+        if listed == [false, true] {
+            self.list_touching(&mut lanes[0]);
         }
         for member in self.landed.drain(..).map(|member| member as usize) {
             let Landing { down, change, .. } = self.landings[member].take().expect("it has landed");
@@ -142,7 +148,9 @@ impl Carriage {
         }
     }
 
-    fn land_on_riders(&mut self, problem: &Problem, lane: &Lane) {
+    /// Adds the pairs that end the tick touching, and returns where those begin.
+    fn list_touching(&mut self, lane: &mut Lane) -> usize {
+        lane.constraints.tidy();
         let first = self.touching.len();
         let members = |pair: &Constraint| [pair.a, pair.b].map(|node| lane.member[node as usize]);
         append(
@@ -151,6 +159,11 @@ impl Carriage {
             |pair| pair.slack(&lane.moves.moved) == Length::ZERO,
             members,
         );
+        first
+    }
+
+    /// Takes the pairs that are `touching` from `first` on.
+    fn land_on_riders(&mut self, problem: &Problem, lane: &Lane, first: usize) {
         let touching = std::mem::take(&mut self.touching);
         let mut stand = |rider: u32, floor: u32, down: Side| {
             let offer = self.lent[floor as usize];

@@ -45,7 +45,8 @@ pub(crate) fn rub(
             problem,
             pressed,
             along,
-            frames: &frames[along.axis], churns: churning[along.axis],
+            frames: &frames[along.axis],
+            churns: churning[along.axis],
         });
         problem.both(
             || _ = y_rubs.then(|| y_faces.list_frictions(x_exchange, y_frictions)),
@@ -122,7 +123,11 @@ impl Faces<'_> {
             frictions.iter_mut().filter(|it| !it.is_on_wall()).for_each(|it| (it.a, it.b) = (it.b, it.a));
         }
         // A crowd's pairs are in a fixed order already, but for those of riders, which act as walls do.
-        let on_carriers = if problem.any.rideable { frictions.extract_if(.., |it| it.is_on_wall()).collect() } else { Vec::new() };
+        let on_carriers = if problem.any.rideable {
+            frictions.extract_if(.., |it| it.is_on_wall()).collect()
+        } else {
+            Vec::new()
+        };
         let sorted = if problem.is_crowd { frictions.len() } else { 0 };
         frictions.extend(on_carriers);
         for (wall, tally) in walls.iter().zip(wall_tallies) {

@@ -21,11 +21,13 @@ use self::riders::Doubts;
 use self::seats::Seats;
 use super::intend::{Intents, Widening, margin};
 use super::pair::Candidates;
+use super::shift::Ejections;
 use super::shove::{self, Reaches, Shoves};
 use crate::geometry::{Displacement, Extents, PackedMotion};
 use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::settings::Settings;
+use crate::state::Meetings;
 use crate::store::SpaceMut;
 use crate::util::tasks::Tasks;
 
@@ -51,15 +53,21 @@ pub(super) struct Loans {
     seats: Seats,
     shoves: Shoves,
     front: Front,
-    /// How many were riders, and how many were shoved.
-    counts: [usize; 2],
+    counts: Counts,
+}
+
+/// Of the last step.
+#[derive(Debug, Default)]
+struct Counts {
+    riders: usize,
+    shoved: usize,
 }
 
 #[expect(clippy::too_many_arguments, reason = "the signature shows all that the phase reads and writes")]
 pub(super) fn carry(
     tasks: &Tasks,
     settings: &Settings,
-    ejections: &mut FxHashMap<BodyId, Vector>,
+    (ejections, meetings): (&mut Ejections, &mut Meetings),
     dropping: &FxHashSet<BodyId>,
     space: &mut SpaceMut,
     intents: &mut Intents,
@@ -88,13 +96,8 @@ pub(super) fn carry(
     if !*has_carriers {
         return;
     }
-    ram::find(space.read(), candidates, rams);
-    if !rams.is_empty() {
-        rams.iter()
-            .for_each(|&ram| ram::clear_way(space, &mut Widening { settings, intents }, ram, ejections));
-        candidates.refresh(tasks, settings, space, intents);
-    }
-    let [many_ride, many_are_shoved] = counts.map(|count| count * MANY > space.movers.len());
+    let [many_ride, many_are_shoved] =
+        [counts.riders, counts.shoved].map(|count| count * MANY > space.movers.len());
     attachments::list(space.read(), ejections, attachments);
     attachments.iter().for_each(|attachment| _ = attachment.lend(settings, space, None));
     let riders = if many_ride {
@@ -110,6 +113,21 @@ pub(super) fn carry(
     attachments.iter().for_each(|attachment| _ = attachment.lend(settings, space, None));
     borrowers.extend(drops.iter().map(|drop| drop.mover).chain(attachments.iter().map(|it| it.mover)));
     borrowers.drain(..).for_each(|mover| make_room(space, &mut Widening { settings, intents }, mover));
+    candidates.refresh(tasks, settings, space, intents);
+
+    ram::find(space.read(), candidates, rams);
+    if !rams.is_empty() {
+        let reaches = &mut Widening { settings, intents };
+        rams.iter().for_each(|&ram| ram::clear_way(space, reaches, ram, (ejections, meetings)));
+        // A leader may have been rammed.
+        attachments.clear();
+        attachments::list(space.read(), ejections, attachments);
+        for attachment in &*attachments {
+            attachment.lend(settings, space, None);
+            make_room(space, reaches, attachment.mover);
+        }
+        candidates.refresh(tasks, settings, space, intents);
+    }
 
     shoves.clear();
     intents
@@ -119,7 +137,6 @@ pub(super) fn carry(
         .for_each(|&kinematic| push_ahead(space, kinematic, shoves));
     let mut shoved = 0;
     if many_are_shoved {
-        candidates.refresh(tasks, settings, space, intents);
         shoved += front.advance(tasks, space, (intents, candidates), shoves);
     }
     let mut reaches = Widening { settings, intents };
@@ -127,9 +144,9 @@ pub(super) fn carry(
     attachments.iter().for_each(|attachment| attachment.shadow_leader(space, &mut reaches));
     shoves.movers().iter().for_each(|&mover| intents.unfix(mover));
     candidates.refresh(tasks, settings, space, intents);
-    *counts = [riders, shoved.max(shoves.movers().len())];
-    tasks.count("riders", counts[0]);
-    tasks.count("shoved", counts[1]);
+    *counts = Counts { riders, shoved: shoved.max(shoves.movers().len()) };
+    tasks.count("riders", counts.riders);
+    tasks.count("shoved", counts.shoved);
 }
 
 impl Loans {

@@ -7,17 +7,18 @@ use std::collections::BinaryHeap;
 use jostle_math::{Aabb, Axis, DVec2, Length, Side, Vector};
 use smallvec::SmallVec;
 
-use crate::geometry::Shape;
+use crate::geometry::{Path, Shape};
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
 use crate::solver::CROWD;
+use crate::state::Meetings;
 use crate::step::intend::Widening;
 use crate::step::pair::Candidates;
 use crate::step::shift::{Ejections, shift};
 use crate::store::{Bodies, Record, Space, SpaceMut};
 
 /// A push is far if the box that holds it is so many times the body's own.
-const FAR: f64 = 12.0;
+const FAR: f64 = 32.0;
 /// A push on one axis can bring others into the way.
 const ROUNDS: usize = 3;
 
@@ -26,7 +27,7 @@ pub(super) fn find(space: Space, candidates: &Candidates, rams: &mut Vec<u32>) {
     rams.clear();
     for &[mover, kinematic] in candidates.all().flat_map(|near| &near.kinematics) {
         let (record, ram) = (&space.movers[mover as usize], &space.movers[kinematic as usize]);
-        let area = record.aabb.swept(ram.wanted.get());
+        let area = record.aabb.swept(gain(ram, record));
         let size = |aabb: Aabb| aabb.size().to_dvec2().element_product();
         if size(area) > FAR * size(record.aabb)
             && !rams.contains(&kinematic)
@@ -45,14 +46,20 @@ pub(super) fn find(space: Space, candidates: &Candidates, rams: &mut Vec<u32>) {
     });
 }
 
-/// Pushes what is in a ram's way, as far as there is room. Like any push out of a body, that gives no velocity.
-pub(super) fn clear_way(space: &mut SpaceMut, reaches: &mut Widening, ram: u32, ejections: &mut Ejections) {
+/// Pushes what is in a ram's way, as far as there is room. One that stops after this step gives them no velocity:
+/// they would fly as far again in the next.
+pub(super) fn clear_way(
+    space: &mut SpaceMut,
+    reaches: &mut Widening,
+    ram: u32,
+    (ejections, meetings): (&mut Ejections, &mut Meetings),
+) {
     let record = &mut space.movers[ram as usize];
     if record.arriving {
         record.velocity = DVec2::ZERO;
     }
     let record = *record;
-    let leading = [Axis::Y, Axis::X].map(|axis| Side::new(axis, record.wanted.on(axis) > Length::ZERO));
+    let leading = [Axis::Y, Axis::X].map(|axis| Side::new(axis, record.free_move().on(axis) > Length::ZERO));
     let mut moved = Vec::new();
     for _ in 0..ROUNDS {
         let before = moved.len();
@@ -60,20 +67,23 @@ pub(super) fn clear_way(space: &mut SpaceMut, reaches: &mut Widening, ram: u32, 
             let mut hits = Vec::new();
             space.read().search(
                 space.noticed_by(&record),
-                record.aabb.swept(record.wanted.get()),
+                record.aabb.swept(record.free_move().get()),
                 |place, other| {
                     let push = hit(space, &record, other).filter(|&(towards, _)| towards == side);
                     hits.extend(place.mover().zip(push.map(|(_, distance)| distance)));
                 },
             );
             let moves = Rows::ahead_of(space, side, &hits).moves();
-            reaches.intents.catch_up(reaches.settings, space);
-            shift(
-                space,
-                ejections,
-                moves.iter().map(|&(mover, distance)| (mover, Vector::towards(side, distance))),
+            let moves = Vec::from_iter(
+                moves.into_iter().map(|(mover, distance)| (mover, Vector::towards(side, distance))),
             );
+            for &(mover, by) in moves.iter().filter(|_| space.properties.features().events) {
+                let pushed = &space.movers[mover as usize];
+                meetings.note_crossings(space.read(), pushed, &Path::straight(Shape::solid(pushed.aabb), by));
+            }
+            reaches.intents.catch_up(reaches.settings, space);
             moved.extend(moves.iter().map(|&(mover, _)| mover));
+            shift(space, ejections, moves);
         }
         if moved.len() == before {
             break;
@@ -84,9 +94,17 @@ pub(super) fn clear_way(space: &mut SpaceMut, reaches: &mut Widening, ram: u32, 
     reaches.follow(space, &moved);
 }
 
+/// How much of its own move a `ram` gains on another body, which may ride on it or be going its way already.
+fn gain(ram: &Record, other: &Record) -> Vector {
+    let travel = ram.free_move().get();
+    (travel - other.free_move().get())
+        .highest(travel.lowest(Vector::ZERO))
+        .lowest(travel.highest(Vector::ZERO))
+}
+
 /// The way that a `ram` pushes a dynamic body which stands in its path, and how far.
 fn hit(bodies: &Bodies, ram: &Record, other: &Record) -> Option<(Side, Length)> {
-    let (own, its, travel) = (ram.shape(&bodies.properties), Shape::solid(other.aabb), ram.wanted.get());
+    let (own, its, travel) = (ram.shape(&bodies.properties), Shape::solid(other.aabb), gain(ram, other));
     let impact = its.sweep(own, -travel).filter(|&impact| its.is_stopped_in(own, impact))?;
     let (side, gap) = (impact.side.opposite(), its.gap(impact.side, own));
     let pushes = other.kind == Kind::Dynamic && (Length::ZERO..travel.along(side)).contains(&gap);
@@ -101,7 +119,7 @@ struct Rows {
     links: Vec<(u32, i32)>,
     /// By mover: how far the ram itself pushes it.
     pushes: Vec<Length>,
-    /// By mover: how far it would have to go, as far as its own walls allow.
+    /// By mover: how far it may be pushed. It begins as how far it would have to go, and what is ahead cuts that.
     rooms: Vec<Length>,
 }
 
@@ -188,8 +206,9 @@ fn look_ahead(
                 Some(mover) => links.push((mover, gap.steps() as i32)),
                 None => return room = room.min(gap),
             }
-            let is_alike = (own.layer, own.mask, None, false)
-                == (its.layer, its.mask, its.ignore, its.soft || other.unsettled);
+            let meets_the_same =
+                (own.layer, own.mask) == (its.layer, its.mask) && its.ignore.is_none() && !its.soft;
+            let is_alike = meets_the_same && !other.unsettled;
             hiding.extend(is_alike.then_some(other.aabb));
         });
         hiding.sort_unstable_by_key(|aabb| aabb.min[across]);

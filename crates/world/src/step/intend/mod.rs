@@ -183,7 +183,7 @@ impl Widening<'_> {
         let areas = movers.iter().map(|&mover| {
             let (leeway, record) = (self.intents.leeway(mover), &space.movers[mover as usize]);
             self.intents.motions[mover as usize] =
-                PackedMotion::moving(Extents::of(record.aabb), record.wanted);
+                PackedMotion::moving(Extents::of(record.aabb), record.free_move());
             self.intents.reaches[mover as usize] = Extents::of(record.aabb) + leeway;
             (mover, leeway.around(record.aabb))
         });

@@ -8,13 +8,13 @@ use crate::id::Tick;
 use crate::store::{Record, Space, SpaceMut};
 
 /// Ticks between tries.
-const INTERVAL: u64 = 32;
+const INTERVAL: u64 = 16;
 
 pub(super) fn jam(space: &mut SpaceMut, movers: &[u32]) {
     space.retag(movers, |properties| Properties { jammed: true, ..properties.suspended(true) });
 }
 
-/// Unjams the bodies that are no longer inside anything, and now and then all. Their time starts in the next step.
+/// Unjams the bodies that no other hides any more, and now and then all. Their time starts in the next step.
 pub(super) fn loosen(space: &mut SpaceMut, tick: Tick) {
     if !space.properties.features().jammed {
         return;
@@ -28,6 +28,9 @@ pub(super) fn loosen(space: &mut SpaceMut, tick: Tick) {
     );
     loose.iter().for_each(|&mover| space.unsettle(mover));
     space.retag(&loose, |properties| Properties { jammed: false, ..*properties });
+    for mover in loose.into_iter().map(|mover| mover as usize) {
+        space.wake_around(&space.movers[mover].clone(), space.index.fat_boxes.boxes[mover]);
+    }
 }
 
 /// Whether a jammed body shares area with one that would block it, and is not jammed.

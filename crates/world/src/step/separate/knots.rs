@@ -11,10 +11,15 @@ use crate::store::{Record, Space};
 
 /// A tangle is deep if more than one body in so many has its middle in another.
 const DEEP: usize = 4;
+/// A body of so many times the area of another is a wall to it, which parting soon gets it out of.
+const GIANT: f64 = 256.0;
 
 /// The bodies of each *knot*: a deep tangle of more than [`CROWD`] of the `stuck` movers. To part one would cost a great deal, and
 /// take many steps.
 pub(super) fn find(space: Space, stuck: &[u32]) -> Vec<u32> {
+    // Soft bodies may overlap, so each search would find the same ones again.
+    let is_solid = |&mover: &u32| !space.properties[space.movers[mover as usize].property_key].soft;
+    let stuck = Vec::from_iter(stuck.iter().copied().filter(is_solid));
     if stuck.len() <= CROWD {
         return Vec::new();
     }
@@ -33,7 +38,7 @@ pub(super) fn find(space: Space, stuck: &[u32]) -> Vec<u32> {
         while let Some(own) = tangle.get(next).copied().map(record) {
             let known = tangle.len();
             rest.search_among(space.noticed_by(own), own.aabb, |key, _| {
-                tangle.extend(own.is_inside(record(key), &space.properties).then_some(key));
+                tangle.extend(are_knotted(space, own, record(key)).then_some(key));
             });
             tangle[known..].iter().for_each(|&key| _ = rest.remove(key));
             next += 1;
@@ -46,10 +51,15 @@ pub(super) fn find(space: Space, stuck: &[u32]) -> Vec<u32> {
     knotted
 }
 
+fn are_knotted(space: Space, a: &Record, b: &Record) -> bool {
+    let [first, second] = [a, b].map(|it| it.aabb.size().to_dvec2().element_product());
+    a.is_inside(b, &space.properties) && first < GIANT * second && second < GIANT * first
+}
+
 fn is_covered(space: Space, record: &Record) -> bool {
     let middle = Aabb::at(record.aabb.min + record.aabb.size() / 2);
     let look = |_, other: &Record| {
-        let covers = record.is_inside(other, &space.properties) && Shape::solid(other.aabb).holds(middle.min);
+        let covers = are_knotted(space, record, other) && Shape::solid(other.aabb).holds(middle.min);
         if covers { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     space.try_search(space.noticed_by(record), middle, look).is_break()

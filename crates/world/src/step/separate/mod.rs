@@ -12,8 +12,8 @@ mod tangles;
 use jostle_math::Axis;
 
 use self::part::{Overlap, overlaps, part};
-use self::rehouse::{Lodger, rehouse};
-use self::spill::{feeds_a_pile, must_go, spill};
+use self::rehouse::{Lodger, Rehoused, rehouse};
+use self::spill::{feeds_a_pile, may_go, must_go, spill};
 use self::tangles::Tangles;
 use super::chunk::CHUNK;
 use super::shift::{Ejections, shift};
@@ -81,27 +81,30 @@ pub(super) fn separate(
     still_stuck(tasks, space, |_, _| false);
 }
 
-/// Rehouses the large, deep tangles, and jams what finds no room. Those are then no longer `stuck`.
+/// Rehouses the knots. Those that find no room are jammed if they are many, and else stay `stuck`.
 fn undo_knots(space: &mut SpaceMut, stuck: &mut Vec<u32>, ejections: &mut Ejections) {
     let mut knotted = knots::find(space.read(), stuck);
     if knotted.is_empty() {
         return;
     }
+    // A few that are not to be moved keep their places. A heap of them has to spread like any other.
+    let is_stubborn =
+        |mover: u32| !may_go(&space.properties[space.movers[mover as usize].property_key].suspended(false));
+    let spares_stubborn = knotted.iter().filter(|&&mover| is_stubborn(mover)).count() <= CROWD;
     knotted.sort_unstable();
-    let lodger = |&mover: &u32| Lodger {
-        mover,
-        start: space.movers[mover as usize].aabb,
-        must_go: knotted.binary_search(&mover).is_ok(),
+    let lodger = |mover: u32| {
+        let must_go = knotted.binary_search(&mover).is_ok();
+        let lodger = Lodger { mover, start: space.movers[mover as usize].aabb, must_go };
+        (!is_stubborn(mover) || (must_go && !spares_stubborn)).then_some(lodger)
     };
-    let mut homeless = rehouse(space, stuck.iter().map(lodger).collect(), ejections);
+    let lodgers = stuck.iter().copied().filter_map(lodger).collect();
+    let Rehoused { housed: mut done, homeless } = rehouse(space, lodgers, ejections);
     if homeless.len() > CROWD {
         jam::jam(space, &homeless);
-        homeless.clear();
+        done.extend(homeless);
     }
-    stuck.retain(|mover| knotted.binary_search(mover).is_err());
-    stuck.extend(homeless);
-    stuck.sort_unstable();
-    stuck.dedup();
+    done.sort_unstable();
+    stuck.retain(|mover| done.binary_search(mover).is_err());
 }
 
 /// Rehouses the bodies for which parting would have to move a crowd far: those that feed a pile, and those that a

@@ -10,14 +10,14 @@ use jostle_math::Axis::{X, Y};
 use jostle_math::{Aabb, Axis, Length, Side, Vector};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::body::Relation;
+use crate::body::{Properties, Relation};
 use crate::geometry::Shape;
 use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
 use crate::step::shift::{Ejections, shift};
-use crate::store::{Place, Record, Space, SpaceMut};
+use crate::store::{Bodies, Place, Record, Space, SpaceMut};
 
-/// The search gives up after so many cells for each mover of the world. Only a speck among giants gets that far.
+/// A class gives up after so many cells for each mover of the world. Only specks among giants get that far.
 const PATIENCE: usize = 8;
 
 /// A mover that needs a place.
@@ -30,30 +30,43 @@ pub(super) struct Lodger {
     pub(super) must_go: bool,
 }
 
-/// Returns the movers for which there is no room.
-pub(super) fn rehouse(space: &mut SpaceMut, lodgers: Vec<Lodger>, ejections: &mut Ejections) -> Vec<u32> {
+/// Lodgers that are in neither list were given up on, or did not have to go.
+#[derive(Default)]
+pub(super) struct Rehoused {
+    pub(super) housed: Vec<u32>,
+    /// Those for which there is no room.
+    pub(super) homeless: Vec<u32>,
+}
+
+pub(super) fn rehouse(space: &mut SpaceMut, lodgers: Vec<Lodger>, ejections: &mut Ejections) -> Rehoused {
     if lodgers.is_empty() {
-        return Vec::new();
+        return Rehoused::default();
     }
     let mut is_leaving = vec![false; space.movers.len()];
     lodgers.iter().for_each(|lodger| is_leaving[lodger.mover as usize] = lodger.must_go);
-    let (walls, mut homeless) = (moving_walls(space.read(), &is_leaving), Vec::new());
+    let (walls, mut rehoused) = (moving_walls(space.read(), &is_leaving), Rehoused::default());
     for class in &classes(space.read(), lodgers) {
         let (mut waiting, size) =
             (Grid::new(), class.iter().map(|it| it.start.size()).fold(Vector::ZERO, Vector::highest));
         waiting.rebuild(&Vec::from_iter(class.iter().map(|lodger| lodger.start)));
+        let (probe, mut patience) = (meeting_all(space, class), PATIENCE * population(space));
         for (key, first) in (0..).zip(class) {
-            if !first.must_go || waiting.remove(key).is_none() {
+            if patience == 0 || !first.must_go || waiting.remove(key).is_none() {
                 continue;
             }
-            let probe =
-                Record { aabb: Aabb::at(first.start.min).swept(size), ..space.movers[first.mover as usize] };
-            let mut party = vec![key];
-            let mut site =
-                Site { space: space.read(), walls: &walls, class, is_leaving: &mut is_leaving, probe };
-            let mut places = site.find_places(&mut waiting, &mut party);
+            let (start, mut party) = (Aabb::at(first.start.min).swept(size), vec![key]);
+            let mut site = Site {
+                space: space.read(),
+                walls: &walls,
+                class,
+                is_leaving: &mut is_leaving,
+                probe: &probe,
+                start,
+            };
+            let mut places = site.find_places(&mut waiting, &mut party, &mut patience);
             party.sort_unstable();
-            homeless.extend(party.drain(places.len()..).map(|key| class[key as usize].mover));
+            let left = party.drain(places.len()..).map(|key| class[key as usize].mover);
+            rehoused.homeless.extend(left.filter(|_| patience > 0));
 
             // Each keeps roughly its place among the others.
             in_reading_order(&mut party, |&key| class[key as usize].start.min);
@@ -61,16 +74,32 @@ pub(super) fn rehouse(space: &mut SpaceMut, lodgers: Vec<Lodger>, ejections: &mu
             let moves = party.into_iter().zip(places).map(|(key, place)| {
                 let mover = class[key as usize].mover;
                 is_leaving[mover as usize] = false;
+                rehoused.housed.push(mover);
                 (mover, place - space.movers[mover as usize].aabb.min)
             });
             let moves = Vec::from_iter(moves);
             shift(space, ejections, moves);
         }
     }
-    homeless
+    rehoused
 }
 
-/// Lodgers that meet the same things, and are within a factor of two in size. The largest come first, and in each
+/// The movers, whether they are awake or not.
+fn population(bodies: &Bodies) -> usize {
+    bodies.movers.len() + bodies.sleepers.records.len()
+}
+
+/// Those of a body that is blocked by all that blocks any of `class`.
+fn meeting_all(bodies: &Bodies, class: &[Lodger]) -> Properties {
+    let of = |lodger: &Lodger| &bodies.properties[bodies.movers[lodger.mover as usize].property_key];
+    let mut all = *of(&class[0]);
+    for its in class.iter().map(of) {
+        (all.layer, all.mask, all.soft) = (all.layer | its.layer, all.mask | its.mask, all.soft & its.soft);
+    }
+    all
+}
+
+/// Lodgers that are within a factor of two in size. The largest come first, and in each
 /// class those nearest to its middle.
 fn classes(space: Space, lodgers: Vec<Lodger>) -> Vec<Vec<Lodger>> {
     let all = lodgers.iter().map(|lodger| lodger.start);
@@ -81,8 +110,7 @@ fn classes(space: Space, lodgers: Vec<Lodger>) -> Vec<Vec<Lodger>> {
     let class = |lodger: &Lodger| {
         let [x, y] =
             Axis::BOTH.map(|axis| (largest[axis].steps() / lodger.start.size()[axis].steps()).ilog2());
-        let properties = &space.properties[record(lodger).property_key];
-        (x + y, x, properties.layer, properties.mask, properties.soft)
+        (x + y, x)
     };
     let mut classes = BTreeMap::<_, Vec<_>>::new();
     lodgers.into_iter().for_each(|it| classes.entry(class(&it)).or_default().push(it));
@@ -130,29 +158,30 @@ struct Site<'a> {
     class: &'a [Lodger],
     /// By mover, as far as those that were awake.
     is_leaving: &'a mut [bool],
-    /// The first of the party, as large as the largest.
-    probe: Record,
+    probe: &'a Properties,
+    /// Where the first of the party is, as large as the largest.
+    start: Aabb,
 }
 
 impl Site<'_> {
     /// Finds a place for each of the `party`, as far as there is room. Those that are `waiting` on the way join it.
-    fn find_places(&mut self, waiting: &mut Grid, party: &mut Vec<u32>) -> Vec<Vector> {
-        let (size, mut near) = (self.probe.aabb.size(), Vec::new());
+    fn find_places(&mut self, waiting: &mut Grid, party: &mut Vec<u32>, patience: &mut usize) -> Vec<Vector> {
+        let (size, mut near) = (self.start.size(), Vec::new());
         let origin = self.origin(&mut near);
         let ideal = |cell: [i64; 2]| origin + Vector::from_fn(|axis| size[axis] * cell[axis]);
         let cell_of = |at: Vector| {
             Axis::BOTH
                 .map(|axis| ((at - origin)[axis] + size[axis] / 2).steps().div_euclid(size[axis].steps()))
         };
-        let start = self.probe.aabb.min;
+        let start = self.start.min;
         let (mut frontier, mut reached) =
             (BinaryHeap::from([Reverse((0, start, cell_of(start)))]), FxHashSet::from_iter([cell_of(start)]));
         let (mut places, mut taken, mut any_askew) = (Vec::new(), FxHashMap::default(), false);
-        let most = PATIENCE * (self.space.movers.len() + self.space.sleepers.records.len());
         while places.len() < party.len()
-            && reached.len() <= most
+            && *patience > 0
             && let Some(Reverse((_, min, cell))) = frontier.pop()
         {
+            *patience -= 1;
             let at = Aabb::at(min).swept(size);
             self.walls_in(at.grown(size * 2), &mut near);
             let at = Axis::BOTH.into_iter().fold(at, |at, axis| slide(at, axis, ideal(cell)[axis], &near));
@@ -192,8 +221,8 @@ impl Site<'_> {
 
     /// Puts the lattice flush with the nearest wall on each axis, of those that a party's row might reach.
     fn origin(&self, near: &mut Vec<Shape>) -> Vector {
-        let (start, size) = (self.probe.aabb, self.probe.aabb.size());
-        let row = (self.space.movers.len() + self.space.sleepers.records.len()).isqrt() as i64;
+        let (start, size) = (self.start, self.start.size());
+        let row = population(&self.space).isqrt() as i64;
         Vector::from_fn(|axis| {
             let stops = [false, true].map(|positive| {
                 let way = Vector::towards(Side::new(axis, positive), size[axis] * row)
@@ -211,11 +240,10 @@ impl Site<'_> {
         near.clear();
         let mut add = |wall: &Record| {
             near.extend(
-                (table[probe.property_key].relation(&table[wall.property_key]) == Relation::Blocking)
-                    .then(|| wall.shape(table)),
+                (probe.relation(&table[wall.property_key]) == Relation::Blocking).then(|| wall.shape(table)),
             );
         };
-        space.statics.search(space.noticed_by(probe), area, |_, wall| add(wall));
+        space.statics.search(|tag| probe.tag().meets(tag), area, |_, wall| add(wall));
         grid.search(area, |key, _| add(&records[key as usize]));
     }
 
@@ -226,10 +254,10 @@ impl Site<'_> {
                 place.mover().is_some_and(|mover| self.is_leaving.get(mover as usize) == Some(&true));
             let is_in_the_way = !has_left
                 && Shape::solid(at).penetrates(other.shape(table))
-                && table[probe.property_key].relation(&table[other.property_key]) == Relation::Blocking;
+                && probe.relation(&table[other.property_key]) == Relation::Blocking;
             if is_in_the_way { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        EVERYWHERE.contains(at) && space.try_search(space.noticed_by(probe), at, look).is_continue()
+        EVERYWHERE.contains(at) && space.try_search(|tag| probe.tag().meets(tag), at, look).is_continue()
     }
 }
 

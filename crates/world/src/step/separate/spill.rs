@@ -63,7 +63,7 @@ pub(super) fn must_go(space: Space, record: &Record) -> bool {
         && space.is_inside_any(record, |other| other.kind == Kind::Dynamic && claim(other) >= claim(record))
 }
 
-fn may_go(properties: &Properties) -> bool {
+pub(super) fn may_go(properties: &Properties) -> bool {
     properties.yields() && properties.max_eject.is_none()
 }
 

@@ -79,9 +79,10 @@ fn a_heap_with_no_room_fills_what_there_is_and_comes_out_when_a_wall_goes() {
     assert!(heap.iter().all(|&id| scene.at(id).to_body().time_scale == 1.0 && !scene.at(id).is_suspended()));
 
     scene.remove(door).unwrap();
-    untangle(&mut scene, 32);
+    untangle(&mut scene, 16);
     scene.run(1);
-    let walls = Vec::from_iter(scene.bodies().filter(|body| body.kind() == Kind::Static).map(|body| body.id()));
+    let walls =
+        Vec::from_iter(scene.bodies().filter(|body| body.kind() == Kind::Static).map(|body| body.id()));
     walls.into_iter().for_each(|wall| scene.remove(wall).unwrap());
     heap.iter().for_each(|&id| scene.set_velocity(id, [60, 0]).unwrap());
     scene.run(1);
@@ -121,4 +122,32 @@ fn a_heap_spreads_alike_in_any_spawn_order() {
         if reversed { ends.into_iter().rev().collect() } else { ends }
     });
     assert_eq!(ends[0], ends[1]);
+}
+
+#[test]
+fn sleep_changes_nothing_in_a_jam() {
+    for seed in 0..20 {
+        let mut scenes = [true, false].map(|sleep| {
+            let (mut scene, mut rng) = (Scene::new(World::builder().sleep(sleep)), Rng::with_seed(seed));
+            scene.add_each(2, |i| Body::fixed([-1.0, i * 9.0 - 1.0], [10, 1]));
+            scene.add_each(2, |i| Body::fixed([i * 9.0 - 1.0, 0.0], [1, 8]));
+            let mut pair = |least: f64, span: f64| [(); 2].map(|()| least + span * rng.f64());
+            scene.add_each(150, |_| Body::dynamic(pair(0.0, 6.5), pair(0.5, 1.0)));
+            scene
+        });
+        scenes.iter_mut().for_each(|scene| scene.run_loosely(50));
+        assert_eq!(scenes[0].hash(), scenes[1].hash(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_heap_leaves_a_giant_and_a_body_that_nothing_pushes_where_they_are() {
+    let (mut scene, mut rng) = (space(), Rng::with_seed(1));
+    let giant = scene.add(Body::dynamic([0, 0], [100, 100]).mass(1e9));
+    scene.add_each(200, |_| Body::dynamic([rng.f64() * 99.0, rng.f64() * 99.0], [0.1, 0.1]));
+    scene.add_each(200, |_| cube(200, 0));
+    let post = scene.add(cube(200.5, 0.5).pushable(false));
+    untangle(&mut scene, 10);
+    assert_eq!(scene.min(post), [200.5, 0.5]);
+    assert!(scene.at(giant).min().abs().max_element() < 1.0);
 }

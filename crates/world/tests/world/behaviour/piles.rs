@@ -126,3 +126,24 @@ fn friction_slows_a_crowd_that_is_steered_along_a_wall() {
     });
     assert!(rough < smooth / 2.0, "{rough} against {smooth}");
 }
+
+#[test]
+fn a_floor_that_jumps_diagonally_takes_its_load_along() {
+    let mut scene = sky();
+    let floor = scene.add(Body::kinematic([0, -1], [10, 1]));
+    let load = scene.add_each(100, |i| cube(i % 10.0, (i / 10.0).floor()));
+    scene.move_to(floor, [10, 9]).unwrap();
+    scene.run(1);
+    assert_eq!([load[0], load[99]].map(|id| scene.min(id)), [[10.0, 10.0], [19.0, 19.0]]);
+}
+
+#[test]
+fn what_a_fast_blade_pushes_stays_against_it_and_trips_sensors() {
+    let mut scene = turns();
+    scene.add(Body::kinematic([-1, 0], [1, 1]).velocity([200, 0]));
+    let row = scene.add_each(100, |i| cube(i, 0));
+    let sensor = scene.add(Body::fixed([150.0, 0.2], [0.1, 0.1]).sensor());
+    scene.run(3);
+    assert_eq!(scene.min(row[0]), [600.0, 0.0]);
+    assert!(row.into_iter().all(|id| scene.story(sensor, id) == [(1, Enter), (1, Exit)]));
+}
