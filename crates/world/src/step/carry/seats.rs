@@ -139,7 +139,8 @@ impl Seat {
     #[inline]
     fn stand_on(&mut self, floor: Self, lands: bool) {
         let carries = floor.floors == Floors::Agreed;
-        let is_plain = !floor.is_special && !(lands && floor.lent == Displacement::ZERO);
+        // A carrier that lends nothing is still bounced off, and a rider that is lent nothing is not.
+        let is_plain = !floor.is_special && (!lands || floor.lent != Displacement::ZERO);
         self.floors = match self.floors {
             Floors::None | Floors::Idle if !carries && !floor.is_special => Floors::Idle,
             Floors::None if is_plain => Floors::Agreed,
