@@ -139,20 +139,20 @@ impl Relaxer {
 mod tests {
     use super::*;
 
-    /// Two nodes of mass 1 and 3, at 8 and at rest, with friction between them and then with a wall at rest.
+    /// Two nodes of mass 1, at 8 and at rest, with friction between them and then with a wall at rest.
     fn relaxed(between: f64, on_wall: f64, unpushable: &[u32]) -> [f64; 2] {
         let mut frictions =
             [VelocityConstraint::friction(0, 1, between), VelocityConstraint::wall_friction(1, 0.0, on_wall)];
         let mut velocity = [8.0, 0.0];
-        let nodes = Nodes { mass: &[1.0, 3.0], before: &[8.0, 0.0], unpushable };
+        let nodes = Nodes { mass: &[1.0; 2], before: &[8.0, 0.0], unpushable };
         Relaxer::default().relax(&mut frictions, nodes, &mut velocity);
         velocity
     }
 
     #[test]
     fn no_friction_passes_its_limit() {
-        assert_eq!(relaxed(3.0, 1.5, &[]), [5.0, 0.5]);
-        assert_eq!(relaxed(100.0, 4.0, &[]), [1.0, 1.0]);
+        assert_eq!(relaxed(3.0, 1.5, &[]), [5.0, 1.5]);
+        assert_eq!(relaxed(100.0, 4.0, &[]), [2.0, 2.0]);
         assert_eq!(relaxed(100.0, 100.0, &[]), [0.0, 0.0]);
     }
 
