@@ -69,7 +69,13 @@ impl<S: Subscriber> Layer<S> for Clock {
     fn on_new_span(&self, attributes: &Attributes, _: &Id, _: Context<S>) {
         let mut siblings = Siblings(1);
         attributes.record(&mut siblings);
-        self.change(|open| open.push(siblings.0 * open.last().unwrap_or(&1)));
+        self.change(|open| {
+            // A task with tasks of its own is a large island, which the small ones beside it do not speed up.
+            if let [_step, _phase, .., task] = open.as_mut_slice() {
+                *task = (*task).min(2);
+            }
+            open.push(siblings.0);
+        });
     }
 
     fn on_close(&self, _: Id, _: Context<S>) {
