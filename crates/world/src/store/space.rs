@@ -98,13 +98,24 @@ impl Space<'_> {
         });
     }
 
+    /// Whether any body whose box meets `area` `passes`. It looks no further than the first that does.
+    #[inline]
+    pub(crate) fn any(
+        self,
+        wanted: impl Fn(Tag) -> bool + Copy,
+        area: Aabb,
+        mut passes: impl FnMut(Place, &Record) -> bool,
+    ) -> bool {
+        let look = |place, other: &Record| {
+            if passes(place, other) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        self.try_search(wanted, area, look).is_break()
+    }
+
     /// Whether a dynamic body is inside another that `counts`.
     pub(crate) fn is_inside_any(self, record: &Record, counts: impl Fn(&Record) -> bool) -> bool {
-        let look = |_, other: &Record| {
-            let is_found = counts(other) && record.is_inside(other, &self.properties);
-            if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        record.kind == Kind::Dynamic && self.try_search(self.noticed_by(record), record.aabb, look).is_break()
+        let is_found = |_, other: &Record| counts(other) && record.is_inside(other, &self.properties);
+        record.kind == Kind::Dynamic && self.any(self.noticed_by(record), record.aabb, is_found)
     }
 
     /// Whether it is one of more than so `many` dynamic bodies that touch, directly or through each other.
@@ -114,9 +125,9 @@ impl Space<'_> {
             let look = |_, other: &Record| {
                 let joins = other.kind == Kind::Dynamic && record.blocks(other, &self.properties);
                 waiting.extend((joins && met.insert(other.id)).then_some(other));
-                if met.len() > many { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                met.len() > many
             };
-            if self.try_search(self.noticed_by(record), record.aabb, look).is_break() {
+            if self.any(self.noticed_by(record), record.aabb, look) {
                 return true;
             }
         }
@@ -128,9 +139,9 @@ impl Space<'_> {
         let (middle, mut count) = (record.aabb.min + record.aabb.size() / 2, 0);
         let look = |_, other: &Record| {
             count += usize::from(record.relation(other, &self.properties) == Relation::Soft);
-            if count > many { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            count > many
         };
-        self.try_search(self.noticed_by(record), Aabb::at(middle), look).is_break()
+        self.any(self.noticed_by(record), Aabb::at(middle), look)
     }
 
     /// As [`Grid::search_along`], among all but the cells of grids.

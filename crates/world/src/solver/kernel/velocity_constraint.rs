@@ -33,7 +33,7 @@ impl VelocityConstraint {
     }
 
     pub(crate) fn slides(&self, velocity: &[f64]) -> bool {
-        velocity[self.a as usize] != if self.b == WALL { self.impulse } else { velocity[self.b as usize] }
+        velocity[self.a as usize] != if self.is_on_wall() { self.impulse } else { velocity[self.b as usize] }
     }
 
     pub(crate) fn contact([a, b]: [u32; 2]) -> Self {

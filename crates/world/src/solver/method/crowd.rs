@@ -5,7 +5,8 @@
 //! - It does not start over after a false hit.
 //! - Merging moves shares momentum too, less exactly. So a lane does without the exchange at the start, and that at
 //!   the end begins from the large blocks of moves. Rows keep both exchanges, to stay exact, and so do crowds
-//!   on terrain, and those with friction at work, which needs the loads. A lane that churns keeps only the first.
+//!   on terrain, and those with friction at work, which needs the loads. A lane that churns begins the second
+//!   from its blocks of moves.
 //! - Bounces go in order of place, and friction is only relaxed where the crowd churns.
 
 use jostle_math::Length;

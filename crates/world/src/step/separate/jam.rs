@@ -1,8 +1,6 @@
 //! A large heap that has no room is *jammed*: its bodies' time stops, and they block nothing. Those that did find room
 //! block in their place. So it costs a tick no more than as many bodies that lie apart, until it is tried again.
 
-use std::ops::ControlFlow;
-
 use crate::body::Properties;
 use crate::id::Tick;
 use crate::store::{Record, Space, SpaceMut};
@@ -36,12 +34,10 @@ pub(super) fn loosen(space: &mut SpaceMut, tick: Tick) {
 /// Whether a jammed body shares area with one that would block it, and is not jammed.
 fn is_hidden(space: Space, record: &Record) -> bool {
     let table = &space.properties;
-    let look = |_, other: &Record| {
+    space.any(space.noticed_by(record), record.aabb, |_, other| {
         let its = &table[other.property_key];
-        let hides = !(its.jammed || its.sensor)
+        !(its.jammed || its.sensor)
             && record.meets(other, table)
-            && record.shape(table).penetrates(other.shape(table));
-        if hides { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    space.try_search(space.noticed_by(record), record.aabb, look).is_break()
+            && record.shape(table).penetrates(other.shape(table))
+    })
 }

@@ -1,7 +1,5 @@
 //! Finds the large, deep tangles among stuck bodies, in time that does not grow with the number of overlaps.
 
-use std::ops::ControlFlow;
-
 use jostle_broadphase::Grid;
 use jostle_math::Aabb;
 
@@ -58,9 +56,7 @@ fn are_knotted(space: Space, a: &Record, b: &Record) -> bool {
 
 fn is_covered(space: Space, record: &Record) -> bool {
     let middle = Aabb::at(record.aabb.min + record.aabb.size() / 2);
-    let look = |_, other: &Record| {
-        let covers = are_knotted(space, record, other) && Shape::solid(other.aabb).holds(middle.min);
-        if covers { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    space.try_search(space.noticed_by(record), middle, look).is_break()
+    space.any(space.noticed_by(record), middle, |_, other| {
+        are_knotted(space, record, other) && Shape::solid(other.aabb).holds(middle.min)
+    })
 }

@@ -3,7 +3,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
-use std::ops::ControlFlow;
 
 use jostle_broadphase::Grid;
 use jostle_math::Axis::{X, Y};
@@ -249,15 +248,14 @@ impl Site<'_> {
 
     fn is_free(&self, at: Aabb) -> bool {
         let (Self { space, probe, .. }, table) = (self, &self.space.properties);
-        let look = |place: Place, other: &Record| {
+        let is_in_the_way = |place: Place, other: &Record| {
             let has_left =
                 place.mover().is_some_and(|mover| self.is_leaving.get(mover as usize) == Some(&true));
-            let is_in_the_way = !has_left
+            !has_left
                 && Shape::solid(at).penetrates(other.shape(table))
-                && probe.relation(&table[other.property_key]) == Relation::Blocking;
-            if is_in_the_way { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                && probe.relation(&table[other.property_key]) == Relation::Blocking
         };
-        EVERYWHERE.contains(at) && space.try_search(|tag| probe.tag().meets(tag), at, look).is_continue()
+        EVERYWHERE.contains(at) && !space.any(|tag| probe.tag().meets(tag), at, is_in_the_way)
     }
 }
 

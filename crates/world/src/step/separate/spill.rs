@@ -32,14 +32,13 @@ pub(super) fn feeds_a_pile(space: Space, record: &Record) -> bool {
     found == [true; 2] && must_go(space, record) && space.is_in_crowd(record, CROWD)
 }
 
-/// Moves as many of the `locked` as it takes, as far as there is room for them.
+/// Moves as many of the `locked`, which come once each, as it takes, as far as there is room for them.
 pub(super) fn spill(space: &mut SpaceMut, mut locked: Vec<u32>, ejections: &mut Ejections) {
     let record = |mover: u32| &space.movers[mover as usize];
     locked.sort_unstable_by(|&a, &b| {
         let (a, b) = (record(a), record(b));
         area(b).total_cmp(&area(a)).then_with(|| a.canonical_order(b, &space.properties))
     });
-    locked.dedup();
     let mut waiting = FxHashSet::from_iter(locked.iter().copied());
     for first in locked {
         if waiting.remove(&first) {
