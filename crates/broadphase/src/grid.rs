@@ -13,6 +13,9 @@ use crate::threads::{Threads, Wrapper};
 use crate::tier::Tier;
 use crate::{Pairs, buffer};
 
+/// WebAssembly is a download, so there every search shares one copy of the code, and takes its closures as `dyn`.
+const IS_COMPACT: bool = cfg!(target_family = "wasm");
+
 /// So many boxes may wait unpacked.
 const LOOSE: usize = 16;
 /// Each tier holds this many times the one before.
@@ -172,6 +175,20 @@ impl Grid {
         area: Aabb,
         mut visit: impl FnMut(u32, Aabb) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        if IS_COMPACT {
+            let visit: &mut dyn FnMut(u32, Aabb) -> _ = &mut visit;
+            return self.search_tiers(&wanted as &dyn Fn(Tag) -> bool, area, visit);
+        }
+        self.search_tiers(wanted, area, visit)
+    }
+
+    #[inline]
+    fn search_tiers<B>(
+        &self,
+        wanted: impl Fn(Tag) -> bool,
+        area: Aabb,
+        mut visit: impl FnMut(u32, Aabb) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
         for tier in &self.tiers {
             for view in tier.views(&self.table).filter(|view| wanted(view.layer.tag)) {
                 view.search(&area, &mut visit)?;
@@ -192,6 +209,20 @@ impl Grid {
     /// As [`search_along`](Self::search_along), [among](Self::search_among) the `wanted`.
     #[doc(hidden)]
     pub fn search_along_among(
+        &self,
+        wanted: impl Fn(Tag) -> bool,
+        from: Aabb,
+        by: Vector,
+        mut visit: impl FnMut(u32, Aabb) -> f64,
+    ) {
+        if IS_COMPACT {
+            let visit: &mut dyn FnMut(u32, Aabb) -> f64 = &mut visit;
+            return self.search_tiers_along(&wanted as &dyn Fn(Tag) -> bool, from, by, visit);
+        }
+        self.search_tiers_along(wanted, from, by, visit);
+    }
+
+    fn search_tiers_along(
         &self,
         wanted: impl Fn(Tag) -> bool,
         from: Aabb,

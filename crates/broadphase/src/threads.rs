@@ -3,6 +3,10 @@
 use rayon::iter::plumbing::{Producer, ProducerCallback};
 use rayon::prelude::*;
 
+/// Bare WebAssembly has none. As a constant, it leaves the pool out of that build.
+const HAS_THREADS: bool =
+    cfg!(any(not(all(target_family = "wasm", target_os = "unknown")), target_feature = "atomics"));
+
 /// Is given a chunk's index, how many there are, and the work on it, which it must call once.
 pub(crate) type Wrapper<'a> = &'a (dyn Fn(usize, usize, &mut dyn FnMut()) + Sync);
 
@@ -21,13 +25,13 @@ impl Threads<'_> {
     pub(crate) fn each<I: IndexedParallelIterator>(self, chunks: I, work: impl Fn(I::Item) + Sync + Send) {
         let (of, chunks) = (chunks.len(), chunks.enumerate());
         let work = |(index, chunk)| self.wrap(index, of, || work(chunk));
-        if self.on_pool { chunks.for_each(work) } else { chunks.with_producer(InTurn(work)) }
+        if HAS_THREADS && self.on_pool { chunks.for_each(work) } else { chunks.with_producer(InTurn(work)) }
     }
 
     /// Does two jobs, side by side if it can.
     pub(crate) fn both(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
         let (first, second) = (|| self.wrap(0, 2, first), || self.wrap(1, 2, second));
-        if self.on_pool {
+        if HAS_THREADS && self.on_pool {
             rayon::join(first, second)
         } else {
             (first(), second())

@@ -3,6 +3,7 @@
 use jostle_math::{Aabb, Axis, Crossing, Impact, Length, Side, Vector};
 
 use super::shape::Shape;
+use crate::util::compact::CompactSort;
 use crate::util::float::lesser;
 
 /// A body that lands and then slides does not travel the straight line between its ends. On each axis it
@@ -71,7 +72,7 @@ impl Path {
     fn sweep_in_legs(&self, other: &Self) -> Option<Impact> {
         let [[a, b], [c, d]] = [self, other].map(|path| Axis::BOTH.map(|axis| path.stop(axis)));
         let mut times = [0.0, a, b, c, d, 1.0];
-        times.sort_unstable_by(f64::total_cmp);
+        times.order_by(f64::total_cmp);
         times.windows(2).find_map(|leg| {
             let [from, to] = [leg[0], leg[1]].map(|time| self.progress(time) - other.progress(time));
             let mut impact = self.start.shifted(from).sweep(other.start, to - from)?;

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::path::Path;
 use super::shape::Shape;
+use crate::util::compact::CompactSort;
 
 /// A body goes straight from one of these to the next.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +34,7 @@ impl Track {
 
     pub(crate) fn of(path: Path) -> Self {
         let mut times = [0.0, path.stop(Axis::X), path.stop(Axis::Y), 1.0];
-        times.sort_unstable_by(f64::total_cmp);
+        times.order_by(f64::total_cmp);
         Self {
             start: path.start,
             waypoints: times.into_iter().map(|time| Waypoint { time, moved: path.progress(time) }).collect(),

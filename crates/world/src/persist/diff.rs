@@ -8,6 +8,7 @@ use crate::cell::{Cell, Fill};
 use crate::id::BodyId;
 use crate::state::{Meeting, State};
 use crate::store::{Record, TileGrid};
+use crate::util::compact::CompactSort;
 
 /// One way in which two worlds differ.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +57,7 @@ pub(crate) fn differences(states: [&State; 2]) -> Vec<Difference> {
     found.in_meetings("contact", states.map(|state| &state.meetings.contacts[..]));
     found.in_meetings("inside", states.map(|state| &state.meetings.insides[..]));
     found.in_meetings("crossed", states.map(|state| &state.meetings.crossed[..]));
-    found.differences.sort_by_key(|difference| difference.body);
+    found.differences.order_stably_by_key(|difference| difference.body);
     found.differences
 }
 

@@ -9,6 +9,7 @@ use jostle_broadphase::Grid;
 
 use crate::id::Tick;
 use crate::store::{Bodies, Collider, ShelfChange, Tiles};
+use crate::util::compact::CompactSort;
 use crate::util::stamp::Stamp;
 
 /// What one step left.
@@ -41,7 +42,7 @@ impl Frame {
         self.movers.clear();
         self.movers.extend(bodies.movers.iter().map(|record| Collider::of(record, &bodies.properties)));
         self.shelf_changes.clone_from(&bodies.shelf_log.changes);
-        self.shelf_changes.sort_by_key(|change| change.id);
+        self.shelf_changes.order_stably_by_key(|change| change.id);
         self.shelf_changes.dedup_by_key(|change| change.id);
         bodies.shelf_log.restart(true);
     }

@@ -12,6 +12,7 @@ use super::probe::Probe;
 use crate::geometry::Shape;
 use crate::id::BodyId;
 use crate::store::{Collider, Record, Space, Tiles};
+use crate::util::compact::CompactSort;
 
 /// The bodies that one query looks at.
 pub(crate) struct Search<'a> {
@@ -43,7 +44,7 @@ impl Search<'_> {
                 hits.extend(hit);
                 1.0
             });
-            hits.sort_unstable_by_key(hit_order);
+            hits.order_by_key(hit_order);
             out.clear();
             out.extend(hits.drain(..).map(|hit| probe.hit(hit)));
         });
@@ -89,7 +90,7 @@ impl Search<'_> {
                 near.select_nth_unstable_by(count, order);
                 near.truncate(count);
             }
-            near.sort_unstable_by(order);
+            near.order_by(order);
             out.clear();
             out.extend(near.drain(..).map(|(distance, body)| Nearby {
                 body: body.id,

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::method::{Stages, careful, crowd, parting};
 use super::setup::{BATCH, Batch, Parting, Problem, View, Walls};
-use crate::util::tasks::Tasks;
+use crate::util::tasks::{HAS_THREADS, Tasks};
 
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
@@ -38,7 +38,7 @@ pub(crate) struct Solvers([Mutex<Vec<Idle>>; 2]);
 impl Solvers {
     pub(crate) fn with(&self, bodies: usize, work: impl FnOnce(&mut Solver)) {
         let idle = || self.0[usize::from(bodies > BATCH)].lock().unwrap_or_else(PoisonError::into_inner);
-        let thread = rayon::current_thread_index();
+        let thread = HAS_THREADS.then(rayon::current_thread_index).flatten();
         let own = idle().extract_if(.., |(user, _)| *user == thread).next();
         let (_, mut solver) = own.or_else(|| idle().pop()).unwrap_or_default();
         work(&mut solver);

@@ -10,6 +10,7 @@ use jostle_math::Axis::{X, Y};
 
 use crate::error::Error;
 use crate::limits;
+use crate::util::compact::CompactSort;
 use crate::util::digest::{box_words, digest};
 
 /// An edit takes a pass over them.
@@ -31,7 +32,7 @@ struct Pieces {
 impl Region {
     pub(crate) fn new(mut boxes: Vec<Aabb>) -> Result<Self, Error> {
         limits::count("rectangles in the suspended region", boxes.len(), MOST_PIECES)?;
-        boxes.sort();
+        boxes.order();
         let digest = boxes.iter().map(|&piece| digest(box_words(piece))).fold(0, u64::wrapping_add);
         Ok(Self((!boxes.is_empty()).then(|| Arc::new(Pieces { boxes, digest, grid: OnceLock::new() }))))
     }
@@ -85,15 +86,15 @@ fn outside(piece: Aabb, area: Aabb) -> impl Iterator<Item = Aabb> {
 /// however it came about.
 fn strips(mut boxes: Vec<Aabb>) -> Vec<Aabb> {
     let mut levels = Vec::from_iter(boxes.iter().flat_map(|it| [it.min[Y], it.max[Y]]));
-    levels.sort_unstable();
+    levels.order();
     levels.dedup();
-    boxes.sort_unstable_by_key(|it| Reverse(it.min[Y]));
+    boxes.order_by_key(|it| Reverse(it.min[Y]));
     // The boxes that reach above a level, and the strips that have come up to it. Both are in order of x.
     let (mut active, mut open, mut done) = (Vec::<Aabb>::new(), Vec::<Aabb>::new(), Vec::new());
     for level in levels {
         active.retain(|it| it.max[Y] > level);
         active.extend(std::iter::from_fn(|| boxes.pop_if(|it| it.min[Y] == level)));
-        active.sort_by_key(|it| it.min[X]);
+        active.order_stably_by_key(|it| it.min[X]);
         let mut row = active.clone();
         row.dedup_by(|next, strip| {
             let joins = next.min[X] <= strip.max[X];

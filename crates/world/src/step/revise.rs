@@ -16,6 +16,7 @@ use crate::kind::Kind;
 use crate::settings::Settings;
 use crate::solver::{Appeal, Grants, Plough, Slip, Solvers, View};
 use crate::store::SpaceMut;
+use crate::util::compact::CompactSort;
 use crate::util::tasks::Tasks;
 
 /// Terms change this often at most. After that, only slips that had no room are taken back.
@@ -105,8 +106,8 @@ impl Revisions {
             changed.push(mover);
         }
         slips.retain(|slip| !stuck.contains(&slip.mover));
-        slips.sort_by_key(|slip| slip.mover);
-        ploughs.sort_by_key(|plough| plough.mover);
+        slips.order_stably_by_key(|slip| slip.mover);
+        ploughs.order_stably_by_key(|plough| plough.mover);
     }
 }
 

@@ -8,6 +8,7 @@ use crate::geometry::{Extents, Shape};
 use crate::kind::Kind;
 use crate::limits::MAX_MOVE;
 use crate::store::{Bodies, SpaceMut};
+use crate::util::compact::CompactSort;
 
 /// How far a mover may be made to go towards each side, in steps. It is negative where nothing shoves it.
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +84,7 @@ impl Shoves {
 
     /// Those that are listed, once all are passed on.
     pub(super) fn movers(&mut self) -> &[u32] {
-        self.listed.sort_unstable();
+        self.listed.order();
         self.listed.dedup();
         self.passed = self.listed.len();
         &self.listed

@@ -11,6 +11,7 @@ use super::fat_boxes::FatBoxes;
 use super::spawn_order::SpawnOrder;
 use super::static_edits::StaticEdits;
 use crate::id::BodyId;
+use crate::util::compact::CompactSort;
 use crate::util::stamp::Stamp;
 
 #[derive(Debug)]
@@ -71,7 +72,7 @@ impl MoverIndex {
             if bodies.properties.features().attach {
                 self.attachments
                     .extend(bodies.movers.iter().filter_map(|it| it.attachment(&bodies.properties)));
-                self.attachments.sort_unstable();
+                self.attachments.order();
             }
             self.numbering = bodies.numbering;
         }

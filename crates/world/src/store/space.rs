@@ -15,6 +15,7 @@ use super::record::Record;
 use crate::body::Relation;
 use crate::id::BodyId;
 use crate::kind::Kind;
+use crate::util::compact::IS_COMPACT;
 
 /// The bodies, with the index of their movers.
 #[derive(Clone, Copy)]
@@ -60,7 +61,21 @@ impl Space<'_> {
 
     /// Visits each body whose box meets `area`, in no fixed order, until `visit` breaks. It passes over most whose
     /// tags are not `wanted`.
+    #[inline]
     pub(crate) fn try_search<B>(
+        self,
+        wanted: impl Fn(Tag) -> bool + Copy,
+        area: Aabb,
+        mut visit: impl FnMut(Place, &Record) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        if IS_COMPACT {
+            let visit: &mut dyn FnMut(Place, &Record) -> _ = &mut visit;
+            return self.try_search_all(&wanted as &dyn Fn(Tag) -> bool, area, visit);
+        }
+        self.try_search_all(wanted, area, visit)
+    }
+
+    fn try_search_all<B>(
         self,
         wanted: impl Fn(Tag) -> bool + Copy,
         area: Aabb,

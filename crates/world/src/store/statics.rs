@@ -14,6 +14,7 @@ use super::shelf::{Shelf, Tally};
 use super::table::{PropertyKey, PropertyTable};
 use super::tiles::{Tile, Tiles};
 use crate::id::BodyId;
+use crate::util::compact::IS_COMPACT;
 
 /// A copy takes constant time.
 #[derive(Clone, Debug, Default)]
@@ -148,6 +149,20 @@ impl Statics {
 
     #[inline]
     fn try_find<B>(
+        &self,
+        wanted: impl Fn(Tag) -> bool + Copy,
+        area: Aabb,
+        mut visit: impl FnMut(Found) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        if IS_COMPACT {
+            let visit: &mut dyn FnMut(Found) -> _ = &mut visit;
+            return self.try_find_in_all(&wanted as &dyn Fn(Tag) -> bool, area, visit);
+        }
+        self.try_find_in_all(wanted, area, visit)
+    }
+
+    #[inline]
+    fn try_find_in_all<B>(
         &self,
         wanted: impl Fn(Tag) -> bool + Copy,
         area: Aabb,

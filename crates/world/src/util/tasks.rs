@@ -12,6 +12,10 @@ use tracing::{Dispatch, Level, Span, debug_span, dispatcher};
 /// With less work than this, waking other threads costs more than they save. A calm mover is one unit.
 const PARALLEL_FROM: usize = 1500;
 
+/// Bare WebAssembly has none. As a constant, it leaves the pool and a second copy of each phase out of that build.
+pub(crate) const HAS_THREADS: bool =
+    cfg!(any(not(all(target_family = "wasm", target_os = "unknown")), target_feature = "atomics"));
+
 /// Whose threads a world uses.
 #[derive(Clone, Debug)]
 pub(crate) enum Threads {
@@ -25,6 +29,7 @@ impl Threads {
     /// Runs `step` in its `span`, telling it whether it is on a pool. The pool is entered once for the whole of it.
     pub(crate) fn enter(&self, span: &Span, work: usize, step: impl FnOnce(bool) + Send) {
         let pool = match self {
+            _ if !HAS_THREADS => return span.in_scope(|| step(false)),
             Self::Ambient if work >= PARALLEL_FROM && rayon::current_num_threads() > 1 => None,
             Self::Own(pool) if work >= PARALLEL_FROM => Some(pool),
             _ => return span.in_scope(|| step(false)),
@@ -79,12 +84,12 @@ impl<'a> Tasks<'a> {
 
     /// Whether other threads take part.
     pub(crate) fn is_shared(&self) -> bool {
-        self.parallel
+        HAS_THREADS && self.parallel
     }
 
     /// How many threads take part.
     pub(crate) fn threads(&self) -> usize {
-        if self.parallel { rayon::current_num_threads() } else { 1 }
+        if self.is_shared() { rayon::current_num_threads() } else { 1 }
     }
 
     /// Records one of the phase's counts on its span.
@@ -96,7 +101,7 @@ impl<'a> Tasks<'a> {
     pub(crate) fn each<I: IndexedParallelIterator>(&self, chunks: I, work: impl Fn(usize, I::Item) + Sync) {
         let (of, chunks) = (chunks.len(), chunks.enumerate());
         let work = |(index, chunk)| self.in_chunk(index, of, || work(index, chunk));
-        if self.parallel {
+        if self.is_shared() {
             chunks.with_max_len(1).for_each(work);
         } else {
             chunks.with_producer(OnThisThread(work));
@@ -110,7 +115,7 @@ impl<'a> Tasks<'a> {
         chunks: I,
         work: impl Fn(usize, I::Item) + Sync + Send,
     ) {
-        if self.parallel {
+        if self.is_shared() {
             rayon::join(task, || self.each(chunks, work));
         } else {
             task();
@@ -130,7 +135,7 @@ impl<'a> Tasks<'a> {
             return second();
         }
         let (first, second) = (|| self.in_chunk(0, 2, first), || self.in_chunk(1, 2, second));
-        if self.parallel {
+        if self.is_shared() {
             rayon::join(first, second);
         } else {
             first();

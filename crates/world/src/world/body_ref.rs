@@ -10,6 +10,7 @@ use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::state::State;
 use crate::store::{MoverIndex, Place, Record, Space, StaticKey};
+use crate::util::compact::CompactSort;
 
 /// A body in a world, as it is now, from [`World::body`](crate::World::body).
 ///
@@ -158,7 +159,7 @@ impl<'a> BodyRef<'a> {
     pub fn contacts(self) -> Vec<Contact> {
         let mut contacts = Vec::new();
         self.each_contact(|contact| contacts.push(contact));
-        contacts.sort_unstable_by_key(|contact| (contact.side, contact.other));
+        contacts.order_by_key(|contact| (contact.side, contact.other));
         contacts
     }
 

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::limits;
 use crate::settings::Settings;
 use crate::state::State;
-use crate::util::tasks::Threads;
+use crate::util::tasks::{HAS_THREADS, Threads};
 
 const MOST_THREADS: f64 = 1024.0;
 
@@ -99,6 +99,15 @@ impl World {
     pub fn builder() -> WorldBuilder {
         WorldBuilder::default()
     }
+
+    /// Gives the world so many [threads](WorldBuilder::threads) of its own, in place of those that it had.
+    ///
+    /// # Errors
+    /// If the number is out of range, or the threads cannot start.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Error> {
+        self.threads = start_threads(threads)?;
+        Ok(())
+    }
 }
 
 impl Default for World {
@@ -116,6 +125,9 @@ fn start_threads(threads: usize) -> Result<Threads, Error> {
     limits::number("threads", threads as f64, 1.0, MOST_THREADS)?;
     if threads == 1 {
         return Ok(Threads::Caller);
+    }
+    if !HAS_THREADS {
+        return Err(Error::Threads { cause: "this build of WebAssembly has none".to_owned() });
     }
     let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|index| format!("jostle-{index}"));
     pool.build()

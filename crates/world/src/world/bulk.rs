@@ -1,13 +1,25 @@
-//! Reading and steering many bodies in one call, with no allocation.
+//! Many bodies in one call. Reading and steering them allocates nothing.
 
 use jostle_math::{DVec2, Xy};
 
 use super::body_ref::BodyRef;
 use super::core::World;
+use crate::body::Body;
 use crate::error::Error;
 use crate::id::BodyId;
 
 impl World {
+    /// Adds all of `bodies`, in order, or none. A recording has a [`spawn`](Self::spawn) for each.
+    ///
+    /// # Errors
+    /// If `spawn` would refuse any in the world as it is now.
+    pub fn spawn_many(&mut self, bodies: &[Body]) -> Result<Vec<BodyId>, Error> {
+        for (index, body) in bodies.iter().enumerate() {
+            self.check(self.state.next_id, body).map_err(|error| error.at(index))?;
+        }
+        bodies.iter().map(|&body| self.spawn(body)).collect()
+    }
+
     /// Writes the [`min`](BodyRef::min) of each of `ids` to the same index of `out`.
     ///
     /// ```

@@ -15,6 +15,7 @@ use crate::query::History;
 use crate::state::State;
 use crate::step::{Profile, Scratch, step, stopwatch};
 use crate::store::{MoverIndex, Place, Record, Space, SpaceMut};
+use crate::util::compact::CompactSort;
 use crate::util::tasks::Threads;
 
 /// Boxes, and the rules that move them one fixed tick at a time.
@@ -150,7 +151,7 @@ impl World {
             .filter(move |record| !moved(record));
         let records = bodies.movers.iter().filter(moved).chain(only_walked);
         let mut records: Vec<_> = records.map(|record| (record.id, record)).collect();
-        records.sort_unstable_by_key(|&(id, _)| id);
+        records.order_by_key(|&(id, _)| id);
         records.into_iter().map(|(_, record)| BodyRef::new(&self.state, &self.index, record))
     }
 

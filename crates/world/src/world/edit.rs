@@ -12,6 +12,7 @@ use crate::kind::Kind;
 use crate::limits::{self, MAX_MOVE};
 use crate::settings::Settings;
 use crate::store::{Place, Record};
+use crate::util::compact::CompactSort;
 
 impl World {
     /// Adds a body. If it is inside another, the next step pushes it out.
@@ -210,7 +211,7 @@ impl World {
         let aabb = limits::in_range(record.aabb.shifted(shift))?;
         self.check_followers(id, shift)?;
         let (table, along, mut velocity) = (&bodies.properties, down.axis().other(), record.velocity);
-        floors.sort_unstable_by(|a, b| a.canonical_order(b, table));
+        floors.order_by(|a, b| a.canonical_order(b, table));
         let (own, its) = (&table[record.property_key], &table[floors[0].property_key]);
         if own.inherit && its.is_carrier() {
             let lent = floors[0].wall_speed(along, table, &settings) + its.surface_speed(along);
@@ -245,8 +246,8 @@ impl World {
         Ok(())
     }
 
-    /// Checks a description, and only then takes a share of its properties.
-    pub(super) fn admit(&mut self, id: BodyId, body: &Body) -> Result<Record, Error> {
+    /// The box, velocity, mass and properties in a description, if the body `id` may have them.
+    pub(super) fn check(&self, id: BodyId, body: &Body) -> Result<(Aabb, DVec2, f64, Properties), Error> {
         let settings = &self.state.settings;
         let aabb = limits::placed(body.min, limits::size(body.size)?)?;
         let velocity = settings.checked_velocity("velocity", body.velocity)?;
@@ -261,6 +262,12 @@ impl World {
                 return Err(Error::Itself { name });
             }
         }
+        Ok((aabb, velocity, mass, properties))
+    }
+
+    /// Checks a description, and only then takes a share of its properties.
+    pub(super) fn admit(&mut self, id: BodyId, body: &Body) -> Result<Record, Error> {
+        let (aabb, velocity, mass, properties) = self.check(id, body)?;
         Ok(Record {
             aabb,
             velocity,

@@ -13,6 +13,7 @@ use crate::limits;
 use crate::query::Hit;
 use crate::state::State;
 use crate::store::{Collider, Record, SpaceMut};
+use crate::util::compact::CompactSort;
 
 /// Where a [move](World::move_by) ends, and what it ran into.
 #[derive(Clone, Debug, PartialEq)]
@@ -184,7 +185,7 @@ impl World {
                 near.extend((!passes && record.meets(other, table)).then_some(other));
             },
         );
-        near.sort_unstable_by_key(|other| (other.aabb, other.id));
+        near.order_by_key(|other| (other.aabb, other.id));
         near
     }
 

@@ -13,6 +13,7 @@ use crate::kind::Kind;
 use crate::persist::wire::{Reader, Wire, Writer};
 use crate::state::{Region, State};
 use crate::store::{PAGE_CELLS, Page, Record, TileGrid};
+use crate::util::compact::CompactSort;
 
 /// The first version that has them.
 const SINCE: u32 = 2;
@@ -46,7 +47,7 @@ pub(super) fn write(state: &State, out: &mut Writer) {
 fn write_pages(grid: &TileGrid, out: &mut Writer) {
     let mut pages = Vec::with_capacity(grid.cells.pages);
     grid.cells.each_page(grid.layout.range, |place, page| pages.push((place, page)));
-    pages.sort_unstable_by_key(|&(place, _)| place);
+    pages.order_by_key(|&(place, _)| place);
     (pages.len() as u64).put(out);
     for (place, page) in pages {
         place.put(out);

@@ -11,6 +11,7 @@ use crate::persist::wire::{Wire, Writer};
 use crate::settings::Settings;
 use crate::state::{Meeting, Meetings, State};
 use crate::store::Record;
+use crate::util::compact::CompactSort;
 
 pub(crate) fn write(state: &State, events: &[Event], attachment: &[u8]) -> Vec<u8> {
     let mut out = Writer::default();
@@ -37,7 +38,7 @@ fn write_contents(state: &State, events: &[Event], out: &mut Writer) {
 
 fn write_bodies(state: &State, out: &mut Writer) {
     let mut records: Vec<_> = state.bodies.iter().map(|record| (record.id, record)).collect();
-    records.sort_unstable_by_key(|&(id, _)| id);
+    records.order_by_key(|&(id, _)| id);
 
     // Properties are numbered in order of first use, as their keys tell of the world's past.
     let (mut properties, mut numbers) = (Vec::new(), FxHashMap::default());
@@ -76,6 +77,6 @@ fn pairs(meetings: &[Meeting]) -> Vec<Pair> {
     };
     let mut pairs: Vec<_> = meetings.iter().map(pair).collect();
     // Crossings come in the grid's order. Only that of one pair's crossings counts, and this sort keeps it.
-    pairs.sort_by_key(|pair| pair.ids);
+    pairs.order_stably_by_key(|pair| pair.ids);
     pairs
 }

@@ -6,6 +6,7 @@ use super::sweep::path_of;
 use crate::geometry::{Nudge, Obstacle};
 use crate::kind::Kind;
 use crate::solver::setup::{Lane, Problem, RANKED};
+use crate::util::compact::CompactSort;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Neighbour {
@@ -36,7 +37,7 @@ impl Neighbours {
             let walls =
                 (0..).zip(problem.walls.iter()).map(|(index, wall)| (wall.member, Neighbour::Wall(index)));
             self.0.extend(pairs.chain(walls).filter(|(member, _)| members.binary_search(member).is_ok()));
-            self.0.sort_unstable_by(|a, b| {
+            self.0.order_by(|a, b| {
                 problem.record(a.0).canonical_order(problem.record(b.0), &problem.bodies.properties)
             });
         }

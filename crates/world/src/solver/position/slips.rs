@@ -7,6 +7,7 @@ use super::sweep::path_of;
 use crate::geometry::{Nudge, Obstacle, Shape};
 use crate::solver::kernel::WallConstraint;
 use crate::solver::setup::{Appeal, Crush, Lane, Problem, Slip, Wall};
+use crate::util::compact::CompactSort;
 
 #[derive(Debug, Default)]
 pub(crate) struct Slips {
@@ -38,7 +39,7 @@ impl Slips {
             appeals.extend(lane.wall_constraints.iter().filter(is_stuck).map(mover).map(Appeal::Stuck));
             [false, true].into_iter().for_each(|positive| self.find_corners(problem, lanes, lane, positive));
         }
-        self.corners.sort_unstable();
+        self.corners.order();
         self.corners.dedup();
         self.members.clear();
         self.members.extend(self.corners.iter().map(|&(member, _)| member));

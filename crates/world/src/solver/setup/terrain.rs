@@ -10,6 +10,7 @@ use super::view::View;
 use super::wall::{Wall, Walls};
 use crate::geometry::{Displacement, Footing, Obstacle, Shape, Slant, Stance, Touch};
 use crate::solver::kernel::{Face, WallConstraint};
+use crate::util::compact::CompactSort;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Terrain {
@@ -89,7 +90,7 @@ impl Walls {
         let drift = |wall: &Wall| {
             (drifts.contains(&wall.moved) && !own.penetrates(wall.shape)).then(|| wall.moved.get())
         };
-        walls.sort_unstable_by(|a, b| {
+        walls.order_by(|a, b| {
             let by_place = (a.moved.get(), a.shape.bounds()).cmp(&(b.moved.get(), b.shape.bounds()));
             by_place.then_with(|| view.bodies.at(a.place).canonical_order(&view.bodies.at(b.place), table))
         });

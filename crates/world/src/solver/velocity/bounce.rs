@@ -4,6 +4,7 @@ use super::contacts::Moment;
 use crate::solver::kernel::{Contacts, closing};
 use crate::solver::setup::{Lane, Problem};
 use crate::util::bits::{ones, test};
+use crate::util::compact::CompactSort;
 use crate::util::float::{clamped, greater, lesser};
 
 /// A bounce crosses this many bodies of a row in one tick, and goes on in the next.
@@ -176,7 +177,7 @@ impl Bouncer {
         wave.clear();
         wave.extend(springs.iter().enumerate().filter_map(due));
         // The hardest hit goes first, which a mirror image agrees with.
-        wave.sort_unstable_by(|&(a_speed, a), &(b_speed, b)| {
+        wave.order_by(|&(a_speed, a), &(b_speed, b)| {
             let (a, b) = (&springs[a], &springs[b]);
             let place = |spring: &Spring| contact_order(problem, lane, contacts, spring.contact);
             (b_speed.total_cmp(&a_speed).then(b.restitution.total_cmp(&a.restitution)))

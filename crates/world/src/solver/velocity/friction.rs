@@ -10,6 +10,7 @@ use crate::geometry::Displacement;
 use crate::solver::kernel::{Contacts, Tally, VelocityConstraint, WallConstraint, WallContact};
 use crate::solver::setup::{Lane, Problem};
 use crate::util::bits::{ones, test};
+use crate::util::compact::CompactSort;
 use crate::util::float::greater;
 
 /// About so many of a crowd's contacts are looked at, to tell whether it churns.
@@ -137,7 +138,7 @@ impl Faces<'_> {
                 || VelocityConstraint::wall_friction(self.node_along(wall.node), self.wall_speed(wall), most);
             frictions.extend((most > 0.0).then(on_wall));
         }
-        frictions[sorted..].sort_unstable_by_key(|friction| {
+        frictions[sorted..].order_by_key(|friction| {
             (friction.a, friction.b, friction.most.to_bits(), friction.impulse.to_bits())
         });
     }

@@ -13,6 +13,7 @@ use crate::solver::kernel::{AngledContact, Constraint, Face, Other, WallConstrai
 use crate::solver::position::barely_catches;
 use crate::solver::setup::{Lane, LooseContact, Problem, Wall};
 use crate::state::Meeting;
+use crate::util::compact::CompactSort;
 use crate::util::float::{clamped, greater, lesser};
 use crate::util::forest::Sets;
 
@@ -149,7 +150,7 @@ impl LooseGroups {
             walls.extend(lane.wall_constraints.iter().filter(is_met).map(|&wall| (lane.axis, wall)));
         }
         // Only the walls of one member need an order among themselves.
-        walls.sort_unstable_by(|(a_axis, a), (b_axis, b)| {
+        walls.order_by(|(a_axis, a), (b_axis, b)| {
             let [first, second] = [a, b].map(|it| problem.bodies.at(problem.walls[it.wall as usize].place));
             let by_side = (a_axis, a.node, a.positive).cmp(&(b_axis, b.node, b.positive));
             by_side.then_with(|| first.canonical_order(&second, &problem.bodies.properties))

@@ -6,6 +6,7 @@ use super::exchange::Exchange;
 use crate::solver::kernel::WallConstraint;
 use crate::solver::position::path_of;
 use crate::solver::setup::{Lane, Problem, Rebound};
+use crate::util::compact::CompactSort;
 use crate::util::float::greater;
 
 #[derive(Debug, Default)]
@@ -73,7 +74,7 @@ impl Rebounds {
             (turns || hit.is_slanted) && !is_hemmed[*member as usize]
         });
         let wall = |hit: &Rebound| problem.bodies.at(hit.wall);
-        hits.sort_unstable_by(|(a_member, a), (b_member, b)| {
+        hits.order_by(|(a_member, a), (b_member, b)| {
             (a_member.cmp(b_member).then(a.fraction.total_cmp(&b.fraction)).then(b.side.cmp(&a.side)))
                 .then_with(|| wall(a).canonical_order(&wall(b), &problem.bodies.properties))
         });

@@ -9,6 +9,7 @@ use crate::geometry::{Displacement, Shape};
 use crate::id::BodyId;
 use crate::settings::Settings;
 use crate::store::{Bodies, SpaceMut};
+use crate::util::compact::CompactSort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Drop {
@@ -47,7 +48,7 @@ pub(super) fn lend(
         });
     }
     // Of several ledges, the fastest counts.
-    drops.sort_unstable();
+    drops.order();
     for &Drop { mover, sink, down, .. } in drops.iter() {
         space.movers[mover as usize].lent = Displacement::new(Vector::towards(down, sink));
     }

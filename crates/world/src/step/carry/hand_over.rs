@@ -10,6 +10,7 @@ use crate::id::BodyId;
 use crate::kind::Kind;
 use crate::settings::Settings;
 use crate::store::{Bodies, Record, Space, SpaceMut};
+use crate::util::compact::CompactSort;
 use crate::util::float::greater;
 
 pub(crate) fn hand_over(
@@ -110,6 +111,6 @@ fn heirs_and_floors(settings: &Settings, space: Space) -> Vec<Rider> {
         });
         next += 1;
     }
-    riders.sort_unstable();
+    riders.order();
     riders
 }

@@ -16,6 +16,7 @@ use crate::step::intend::Widening;
 use crate::step::pair::Candidates;
 use crate::step::shift::{Ejections, shift};
 use crate::store::{Bodies, Record, Space, SpaceMut};
+use crate::util::compact::CompactSort;
 
 /// A push is far if the box that holds it is so many times the body's own.
 const FAR: f64 = 32.0;
@@ -41,7 +42,7 @@ pub(super) fn find(space: Space, candidates: &Candidates, rams: &mut Vec<u32>) {
             rams.extend((in_the_way > CROWD || space.is_in_crowd(record, CROWD)).then_some(kinematic));
         }
     }
-    rams.sort_unstable_by(|&a, &b| {
+    rams.order_by(|&a, &b| {
         space.movers[a as usize].canonical_order(&space.movers[b as usize], &space.properties)
     });
 }
@@ -211,13 +212,13 @@ fn look_ahead(
             let is_alike = meets_the_same && !other.unsettled;
             hiding.extend(is_alike.then_some(other.aabb));
         });
-        hiding.sort_unstable_by_key(|aabb| aabb.min[across]);
+        hiding.order_by_key(|aabb| aabb.min[across]);
         for aabb in &hiding {
             if aabb.min[across] <= open.min[across] {
                 open.min[across] = open.min[across].max(aabb.max[across]);
             }
         }
-        hiding.sort_unstable_by_key(|aabb| Reverse(aabb.max[across]));
+        hiding.order_by_key(|aabb| Reverse(aabb.max[across]));
         for aabb in &hiding {
             if aabb.max[across] >= open.max[across] {
                 open.max[across] = open.max[across].min(aabb.min[across]);

@@ -13,6 +13,7 @@ use crate::step::chunk::CHUNK;
 use crate::step::intend::Intents;
 use crate::step::pair::Candidates;
 use crate::store::{Bodies, Place, PropertyTable, Record, Space, SpaceMut};
+use crate::util::compact::CompactSort;
 
 /// A mover that stands on a carrier, or on another rider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +60,7 @@ impl Rider {
             }
         });
         // Floors that move alike are one floor.
-        found.sort_unstable();
+        found.order();
         let ranked = found.chunk_by(|a, b| a.0 == b.0).map(|alike| {
             let length =
                 alike.iter().fold(Length::ZERO, |sum, floor| sum + floor.1).min(own.bounds().size()[along]);
@@ -118,7 +119,7 @@ pub(super) fn of_carriers(
             .filter(|walls| walls.count() > 0)
             .flat_map(|walls| (0..CHUNK).flat_map(|place| walls.of(place)));
         let mut keys: Vec<_> = walls.filter(|wall| !wall.flags.is_quiet()).map(|wall| wall.key).collect();
-        keys.sort_unstable();
+        keys.order();
         keys.dedup();
         floors.extend(keys.into_iter().map(|key| space.statics.record(key)).filter(goes));
     }
@@ -147,7 +148,7 @@ pub(super) fn on(settings: &Settings, space: Space, mut floors: Vec<Record>) -> 
         });
     }
     let mut riders: Vec<_> = found.into_values().collect();
-    riders.sort_unstable();
+    riders.order();
     riders
 }
 

@@ -7,6 +7,7 @@ use crate::limits::MAX_MOVE;
 use crate::solver::View;
 use crate::step::pair::{NearWall, NearWalls};
 use crate::store::Record;
+use crate::util::compact::CompactSort;
 
 /// Over the static `walls` of its chunk, in which it is at `offset`.
 #[inline]
@@ -61,7 +62,7 @@ fn scouted(view: View, mover: u32, most: Vector) -> Vector {
     bodies.statics.search(bodies.noticed_by(record), area, |_, wall| {
         walls.extend(record.blocks(wall, table).then_some(wall));
     });
-    walls.sort_unstable_by(|a, b| a.canonical_order(b, table));
+    walls.order_by(|a, b| a.canonical_order(b, table));
     let (start, properties) = (Shape::solid(record.aabb), &table[record.property_key]);
     let obstacles = &Vec::from_iter(walls.iter().map(|wall| wall.obstacle(table)));
     let trip = Trip {

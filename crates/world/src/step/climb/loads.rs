@@ -10,6 +10,7 @@ use crate::step::intend::Intents;
 use crate::step::pair::Candidates;
 use crate::store::SpaceMut;
 use crate::util::bits::keep;
+use crate::util::compact::CompactSort;
 use crate::util::tasks::Tasks;
 
 #[derive(Debug, Default)]
@@ -50,7 +51,7 @@ impl Loads {
         if !self.all.iter().any(|stacking| climbers[stacking.lower as usize].climbs) {
             return 0;
         }
-        self.all.sort_unstable();
+        self.all.order();
         let mut count = 0;
         for &Stacking { up, lower, upper, gap, .. } in &self.all {
             let (leeway, record) = (intents.leeway(lower), &space.movers[upper as usize]);

@@ -14,6 +14,7 @@ use crate::settings::Settings;
 use crate::solver::Rebound;
 use crate::state::Meeting;
 use crate::store::{Record, Space};
+use crate::util::compact::CompactSort;
 use crate::util::float::{clamped, greater};
 
 /// After so many in one tick, it waits at the next wall.
@@ -176,7 +177,7 @@ impl<'a> Flight<'a> {
             self.space.search(self.space.noticed_by(self.record), self.area, |_, other| {
                 self.near.extend(self.record.blocks(other, table).then_some(*other));
             });
-            self.near.sort_unstable_by(|a, b| a.canonical_order(b, table));
+            self.near.order_by(|a, b| a.canonical_order(b, table));
             self.obstacles.clear();
             self.obstacles.extend(self.near.iter().map(|other| other.obstacle(table)));
         }

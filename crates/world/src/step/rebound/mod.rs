@@ -19,6 +19,7 @@ use crate::settings::Settings;
 use crate::solver::Rebound;
 use crate::state::Meeting;
 use crate::store::{Record, Space, SpaceMut};
+use crate::util::compact::CompactSort;
 use crate::util::float::greater;
 use crate::util::tasks::Tasks;
 
@@ -48,7 +49,7 @@ pub(super) fn rebound(
     let mut rebounds = std::mem::take(&mut flights.rebounds);
     rebounds.extend(batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.rebounds));
     let record = |rebound: &Rebound| &space.movers[rebound.mover as usize];
-    rebounds.sort_unstable_by(|a, b| record(a).canonical_order(record(b), &space.properties));
+    rebounds.order_by(|a, b| record(a).canonical_order(record(b), &space.properties));
     tasks.count("bodies", rebounds.len());
     flights.tracks.clear();
     flights.flown.clear();

@@ -9,6 +9,7 @@ use crate::state::{Meeting, Overlap};
 use crate::step::apply::Departures;
 use crate::step::group::Batches;
 use crate::store::{Bodies, Record, Space};
+use crate::util::compact::CompactSort;
 
 /// One kind of meeting.
 pub(super) trait Teller {
@@ -71,7 +72,7 @@ impl Teller for Detections {
 pub(super) fn tell_of_crushes(batches: &Batches, bodies: &mut Bodies, events: &mut Vec<Event>) {
     let mut crushes: Vec<_> =
         batches.jobs.all().iter().flat_map(|job| &job.batch.outcome.crushes).copied().collect();
-    crushes.sort_unstable_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies.at(crush.by).id));
+    crushes.order_by_key(|crush| (bodies.movers[crush.mover as usize].id, bodies.at(crush.by).id));
     for crush in crushes {
         let (body, other) = (&bodies.movers[crush.mover as usize], &bodies.at(crush.by));
         let properties = &bodies.properties[body.property_key];

@@ -6,6 +6,7 @@ use jostle_math::{Aabb, Axis, Length, Vector};
 use crate::geometry::{Path, Shape};
 use crate::id::BodyId;
 use crate::store::{Bodies, PropertyTable, Record};
+use crate::util::compact::CompactSort;
 
 /// So many places are tried on one axis, however many walls there are.
 const MOST_STOPS: usize = 8;
@@ -154,7 +155,7 @@ impl Surroundings {
                 .flat_map(beside)
                 .filter(|stop| (cell.min[axis]..=cell.max[axis]).contains(stop)),
         );
-        stops.sort_unstable_by_key(|&stop| ((stop - given[0]).abs(), stop));
+        stops.order_by_key(|&stop| ((stop - given[0]).abs(), stop));
         stops.dedup();
         stops.truncate(MOST_STOPS);
     }

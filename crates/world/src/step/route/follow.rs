@@ -10,6 +10,7 @@ use super::window::{Cell, CellRange};
 use crate::geometry::Displacement;
 use crate::settings::Settings;
 use crate::store::{Bodies, Record};
+use crate::util::compact::CompactSort;
 use crate::util::float::{clamped, greater, length, lesser, unit};
 
 /// The tangent of the angle by which a chaser that is wholly held up veers, 63°.
@@ -119,7 +120,7 @@ impl Route<'_> {
     fn first_leg(&self, field: &Field, own: Cell, at: Vector, around: &mut Surroundings) -> Option<Vector> {
         let mut nearby = CellRange::of(own).grown(1).iter().map(|cell| (field.distance(cell), cell));
         let mut cells = [(); 9].map(|()| nearby.next().expect("it has nine cells"));
-        cells.sort_unstable_by_key(|&(distance, cell)| (distance.to_bits(), cell != own, cell));
+        cells.order_by_key(|&(distance, cell)| (distance.to_bits(), cell != own, cell));
         cells.into_iter().take_while(|(distance, _)| distance.is_finite()).find_map(|(distance, cell)| {
             let (to, area) = (self.navmap.waypoint(cell)?, self.navmap.window.area(cell));
             let straight = around.is_clear(at, to - at).then_some(to - at);

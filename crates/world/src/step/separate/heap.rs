@@ -11,6 +11,7 @@ use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
 use crate::step::shift::{Ejections, shift};
 use crate::store::{Bodies, Record, Space, SpaceMut};
+use crate::util::compact::CompactSort;
 use crate::util::float::{greater, lesser};
 
 /// More bodies than this over one point are a heap.
@@ -24,7 +25,7 @@ pub(super) fn spread(space: &mut SpaceMut, stuck: &[u32], ejections: &mut Ejecti
     }
     let sort = |space: &SpaceMut, movers: &mut [u32]| {
         let record = |mover: u32| &space.movers[mover as usize];
-        movers.sort_unstable_by(|&a, &b| record(a).canonical_order(record(b), &space.properties));
+        movers.order_by(|&a, &b| record(a).canonical_order(record(b), &space.properties));
     };
     let (mut seeds, mut placed) = (stuck.to_vec(), FxHashSet::default());
     for _ in 0..ROUNDS {

@@ -15,6 +15,7 @@ use crate::kind::Kind;
 use crate::limits::EVERYWHERE;
 use crate::step::shift::{Ejections, shift};
 use crate::store::{Bodies, Place, Record, Space, SpaceMut};
+use crate::util::compact::CompactSort;
 
 /// A class gives up after so many cells for each mover of the world. Only specks among giants get that far.
 const PATIENCE: usize = 8;
@@ -114,11 +115,11 @@ fn classes(space: Space, lodgers: Vec<Lodger>) -> Vec<Vec<Lodger>> {
     let mut classes = BTreeMap::<_, Vec<_>>::new();
     lodgers.into_iter().for_each(|it| classes.entry(class(&it)).or_default().push(it));
     for class in classes.values_mut() {
-        class.sort_by_cached_key(|it| distance(it.start.min - middle));
+        class.order_stably_by_key(|it| distance(it.start.min - middle));
         for ring in
             class.chunk_by_mut(|a, b| distance(a.start.min - middle) == distance(b.start.min - middle))
         {
-            ring.sort_by(|a, b| record(a).canonical_order(record(b), &space.properties));
+            ring.order_by(|a, b| record(a).canonical_order(record(b), &space.properties));
         }
     }
     classes.into_values().collect()
@@ -138,9 +139,9 @@ fn moving_walls(space: Space, is_leaving: &[bool]) -> (Grid, Vec<Record>) {
 
 /// Sorts into bands along y, and each of those along x.
 fn in_reading_order<T>(items: &mut [T], at: impl Fn(&T) -> Vector) {
-    items.sort_by_cached_key(|item| at(item)[Y]);
+    items.order_stably_by_key(|item| at(item)[Y]);
     let band = items.len().isqrt().max(1);
-    items.chunks_mut(band).for_each(|band| band.sort_by_cached_key(|item| at(item)[X]));
+    items.chunks_mut(band).for_each(|band| band.order_stably_by_key(|item| at(item)[X]));
 }
 
 /// Sorts as the length of `offset` does.

@@ -18,6 +18,7 @@ use crate::limits::EVERYWHERE;
 use crate::solver::CROWD;
 use crate::step::shift::{Ejections, shift};
 use crate::store::{Bodies, Place, Record, Space, SpaceMut};
+use crate::util::compact::CompactSort;
 
 /// A flood gives up after so many places for each body that it has met. Only a speck among giants gets that far.
 const PATIENCE: usize = 64;
@@ -35,7 +36,7 @@ pub(super) fn feeds_a_pile(space: Space, record: &Record) -> bool {
 /// Moves as many of the `locked`, which come once each, as it takes, as far as there is room for them.
 pub(super) fn spill(space: &mut SpaceMut, mut locked: Vec<u32>, ejections: &mut Ejections) {
     let record = |mover: u32| &space.movers[mover as usize];
-    locked.sort_unstable_by(|&a, &b| {
+    locked.order_by(|&a, &b| {
         let (a, b) = (record(a), record(b));
         area(b).total_cmp(&area(a)).then_with(|| a.canonical_order(b, &space.properties))
     });
@@ -138,9 +139,8 @@ impl Flood {
                 }
             }
         });
-        boarding.sort_unstable_by(|&a, &b| {
-            space.movers[a as usize].canonical_order(&space.movers[b as usize], table)
-        });
+        boarding
+            .order_by(|&a, &b| space.movers[a as usize].canonical_order(&space.movers[b as usize], table));
         self.passengers.extend(boarding);
         Side::ALL
             .into_iter()

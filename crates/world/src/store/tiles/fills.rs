@@ -6,6 +6,7 @@ use super::cells::{Cells, cells_of};
 use super::page::{PAGE_CELLS, Page};
 use super::rect::Rect;
 use crate::cell::Fill;
+use crate::util::compact::CompactSort;
 
 /// What turns `from` into `to`, row by row. Only with an empty `from` may it be kept `within` a rectangle.
 pub(super) fn fills(from: &Cells, to: &Cells, within: Option<Rect>) -> Vec<Fill> {
@@ -19,7 +20,7 @@ pub(super) fn fills(from: &Cells, to: &Cells, within: Option<Rect>) -> Vec<Fill>
         None => to.each_unshared_page(from, cover),
     }
     Axis::BOTH.into_iter().for_each(|axis| join(&mut fills, axis));
-    fills.sort_unstable_by_key(|fill| [fill.at[1], fill.at[0]]);
+    fills.order_by_key(|fill| [fill.at[1], fill.at[0]]);
     fills
 }
 
@@ -50,7 +51,7 @@ fn cover_page([from, to]: [&Page; 2], part: Rect, fills: &mut Vec<Fill>) {
 /// Joins those that go on from each other along `axis`.
 fn join(fills: &mut Vec<Fill>, axis: Axis) {
     let lane = |fill: &Fill| (fill.at[axis.other()], fill.count[axis.other()], fill.kind);
-    fills.sort_unstable_by_key(|fill| (lane(fill), fill.at[axis]));
+    fills.order_by_key(|fill| (lane(fill), fill.at[axis]));
     fills.dedup_by(|next, fill| {
         let joins = lane(next) == lane(fill) && fill.at[axis] + fill.count[axis] as i32 == next.at[axis];
         fill.count[axis] += if joins { next.count[axis] } else { 0 };

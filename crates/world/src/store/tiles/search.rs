@@ -15,6 +15,7 @@ use crate::geometry::Shape;
 use crate::id::BodyId;
 use crate::store::collider::Collider;
 use crate::store::record::Record;
+use crate::util::compact::CompactSort;
 
 /// A strip of so few columns or rows is read whole.
 const NARROW: i64 = 4;
@@ -115,7 +116,7 @@ impl TileGrid {
             let area = self.layout.aabb(part).grown(Vector::splat(Length::from_steps(SLACK as i64)));
             pages.extend(page.may_have(kinds).then(|| (Shape::solid(area).distance(at), part, page)));
         });
-        pages.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        pages.order_by(|a, b| a.0.total_cmp(&b.0));
         for (distance, part, page) in pages {
             if distance > limit {
                 break;

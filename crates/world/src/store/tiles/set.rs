@@ -17,6 +17,7 @@ use crate::id::BodyId;
 use crate::limits;
 use crate::store::record::Record;
 use crate::store::table::PropertyTable;
+use crate::util::compact::IS_COMPACT;
 
 /// In all grids together. That is 268 million cells, and at most 600 MB if they lie close.
 const MOST_PAGES: usize = 1 << 20;
@@ -59,6 +60,11 @@ impl Tiles {
         by: Vector,
         mut visit: impl FnMut(Tile) -> f64,
     ) {
+        if IS_COMPACT {
+            let (wanted, mut visit): (&dyn Fn(Tag) -> bool, &mut dyn FnMut(Tile) -> f64) =
+                (&wanted, &mut visit);
+            return self.grids().iter().for_each(|grid| grid.search_along(wanted, (from, by), &mut visit));
+        }
         self.grids().iter().for_each(|grid| grid.search_along(wanted, (from, by), &mut visit));
     }
 

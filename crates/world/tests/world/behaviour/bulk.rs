@@ -64,3 +64,15 @@ fn a_game_can_read_steer_and_search_with_no_allocation() {
     scene.run(1);
     assert_eq!(allocation_counter::measure(|| frame(&mut scene)).count_total, 0);
 }
+
+#[test]
+fn a_bulk_spawn_adds_all_or_none() {
+    let (mut world, mut singly) = (World::default(), World::default());
+    let row = [cube(0, 0), cube(2, 0), cube(4, 0)];
+    let refusal = world.spawn_many(&[row[0], row[1].mass(f64::NAN)]).unwrap_err();
+    assert!(matches!(refusal, Error::AtIndex { index: 1, .. }), "{refusal}");
+    assert_eq!(world.snapshot(), singly.snapshot());
+
+    assert_eq!(world.spawn_many(&row).unwrap(), row.map(|body| singly.spawn(body).unwrap()));
+    assert_eq!(world.hash(), singly.hash());
+}
