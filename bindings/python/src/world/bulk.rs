@@ -1,0 +1,52 @@
+//! Many bodies in one call.
+
+use jostle_bindings::Reading;
+use jostle_bindings::bulk::{self, Column};
+use pyo3::prelude::*;
+
+use super::World;
+use crate::convert::{Array, Keywords, Result};
+
+#[pymethods]
+impl World {
+    fn spawn_many(
+        &self,
+        py: Python<'_>,
+        shared: Keywords,
+        numbers: Vec<(String, Array<f64>)>,
+        wholes: Vec<(String, Array<u64>)>,
+    ) -> Result<Array<u64>> {
+        let numbers = numbers.into_iter().map(|(name, array)| (name, Column::Numbers(array.0)));
+        let wholes = wholes.into_iter().map(|(name, array)| (name, Column::Wholes(array.0)));
+        let columns = Vec::from_iter(numbers.chain(wholes));
+        self.edit(py, |world| Ok(Array(bulk::spawn(world, &shared.0, &columns)?)))
+    }
+
+    fn ids(&self, py: Python<'_>) -> Result<Array<u64>> {
+        self.read(py, |world| Ok(Array(world.bodies().map(|body| body.id().get()).collect())))
+    }
+
+    fn moved(&self, py: Python<'_>) -> Result<Array<u64>> {
+        self.read(py, |world| Ok(Array(world.moved().map(|body| body.id().get()).collect())))
+    }
+
+    fn read_pairs(&self, py: Python<'_>, name: &str, ids: Array<u64>) -> Result<Array<[f64; 2]>> {
+        self.read(py, |world| Ok(Array(bulk::read(world, Reading::named(name)?, &ids.0)?)))
+    }
+
+    fn set_velocities(&self, py: Python<'_>, ids: Array<u64>, velocities: Array<f64>) -> Result {
+        self.edit(py, |world| Ok(bulk::set_velocities(world, &ids.0, &velocities.0)?))
+    }
+
+    fn teleport_many(&self, py: Python<'_>, ids: Array<u64>, mins: Array<f64>) -> Result {
+        self.edit(py, |world| Ok(bulk::teleport(world, &ids.0, &mins.0)?))
+    }
+
+    fn impulse_many(&self, py: Python<'_>, ids: Array<u64>, impulses: Array<f64>) -> Result {
+        self.edit(py, |world| Ok(bulk::impulse(world, &ids.0, &impulses.0)?))
+    }
+
+    fn remove_many(&self, py: Python<'_>, ids: Array<u64>) -> Result {
+        self.edit(py, |world| Ok(bulk::remove(world, &ids.0)?))
+    }
+}
