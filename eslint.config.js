@@ -1,13 +1,16 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
-const page = ["crates/net/viewer/{viewer,draw,cells,panel}.js"];
+const page = ["crates/net/viewer/{viewer,draw,cells,panel}.js", "bindings/js/examples/**/*.js"];
 const client = ["crates/net/viewer/client.js"];
 
 export default [
-  { ignores: ["**/target/"] },
+  { ignores: ["**/target/", "**/dist/", "bindings/js/generated/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
+  { files: ["bindings/js/**/*.js"], rules: { "no-unused-vars": ["error", { ignoreRestSiblings: true }] } },
   { ignores: [...page, ...client], languageOptions: { globals: globals.nodeBuiltin } },
   // Only what both have, which keeps the DOM out of it.
   { files: client, languageOptions: { globals: globals["shared-node-browser"] } },

@@ -1,12 +1,10 @@
-// The viewer that is built into the binary, in a real Chromium: `$CHROMIUM`, or else the one on the PATH.
+// The viewer that is built into the binary, in a real Chromium.
 
 /* global document */
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import path from "node:path";
 import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
+import { launchChromium } from "./chromium.js";
 import { ADMIN_TOKEN, join, makeLand, startServer, until } from "./harness.js";
 
 const OTHER_PLAYER = [0xff, 0x70, 0x96];
@@ -28,15 +26,7 @@ const YARD = {
 };
 
 let browser;
-before(async () => {
-  const executablePath =
-    process.env.CHROMIUM ??
-    ["chromium", "chromium-browser", "google-chrome"]
-      .flatMap((name) => process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)))
-      .find((candidate) => existsSync(candidate));
-  assert.ok(executablePath, "install Chromium, or set CHROMIUM to its path");
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-});
+before(async () => (browser = await launchChromium()));
 after(() => browser?.close());
 
 async function startYard(t) {

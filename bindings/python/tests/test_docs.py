@@ -13,8 +13,10 @@ def test_the_readme_runs(capsys):
 
 def test_the_examples_in_docstrings_run():
     runner = doctest.DocTestRunner()
-    for test in doctest.DocTestFinder().find(jostle, globs=vars(jostle).copy()):
-        runner.run(test)
+    for item in [jostle, *(getattr(jostle, name) for name in jostle.__all__)]:
+        finder = doctest.DocTestFinder(recurse=isinstance(item, type))
+        for test in finder.find(item, "jostle", module=False, globs=vars(jostle).copy()):
+            runner.run(test)
     assert runner.failures == 0 and runner.tries > 10
 
 

@@ -8,7 +8,7 @@ const SHOTS: u32 = 4;
 /// A scripted platformer.
 #[derive(Debug)]
 pub struct Game {
-    world: World,
+    pub(crate) world: World,
     hero: BodyId,
     lift: BodyId,
     door: BodyId,
