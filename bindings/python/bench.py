@@ -10,11 +10,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import jostle
 import numpy as np
 import pymunk
 import pymunk.batch
-
-import jostle
 
 BODIES = 10_000
 TICKS = 300

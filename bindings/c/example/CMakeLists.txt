@@ -1,5 +1,5 @@
 # cmake -B build -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build && build/jostle_example
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.21)
 project(jostle_example C)
 
 option(JOSTLE_STATIC "Link the static library instead of the shared one" OFF)
@@ -10,25 +10,11 @@ if(NOT MSVC)
   target_compile_options(jostle_example PRIVATE -Wall -Wextra -pedantic -ffp-contract=off)
 endif()
 
-find_path(JOSTLE_INCLUDE_DIR jostle.h REQUIRED)
-target_include_directories(jostle_example PRIVATE "${JOSTLE_INCLUDE_DIR}")
+find_package(jostle REQUIRED)
+target_link_libraries(jostle_example PRIVATE $<IF:$<BOOL:${JOSTLE_STATIC}>,jostle::static,jostle::jostle>)
 
-if(JOSTLE_STATIC)
-  find_library(JOSTLE_STATIC_LIBRARY NAMES libjostle.a jostle_static REQUIRED)
-  target_link_libraries(jostle_example PRIVATE "${JOSTLE_STATIC_LIBRARY}")
-  if(WIN32)
-    target_link_libraries(jostle_example PRIVATE ntdll userenv ws2_32 dbghelp)
-  else()
-    find_package(Threads REQUIRED)
-    target_link_libraries(jostle_example PRIVATE Threads::Threads ${CMAKE_DL_LIBS} m)
-  endif()
-else()
-  find_library(JOSTLE_SHARED_LIBRARY jostle REQUIRED)
-  target_link_libraries(jostle_example PRIVATE "${JOSTLE_SHARED_LIBRARY}")
-  if(WIN32)
-    # Windows has no rpath, so the DLL must lie beside the program.
-    find_file(JOSTLE_DLL jostle_c.dll PATH_SUFFIXES bin REQUIRED)
-    add_custom_command(TARGET jostle_example POST_BUILD
-      COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${JOSTLE_DLL}" "$<TARGET_FILE_DIR:jostle_example>")
-  endif()
+if(WIN32 AND NOT JOSTLE_STATIC)
+  # Windows has no rpath, so the DLL must lie beside the program.
+  add_custom_command(TARGET jostle_example POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different $<TARGET_FILE:jostle::jostle> $<TARGET_FILE_DIR:jostle_example>)
 endif()

@@ -7,7 +7,7 @@ use jostle::{Aabb, BodyId, DVec2, Side, Slope, Xy};
 use crate::errors::Result;
 use crate::translate::{Translate, enumerate};
 
-/// Names a body, or a filled cell of a grid. Ids count from 1 in spawn order and are never reused; 0 is none.
+/// Names a body, or a filled cell of a grid. Ids count from 1 in spawn order, and only a restore frees one; 0 is none.
 pub type jostle_id = u64;
 
 #[repr(C)]

@@ -1,7 +1,8 @@
 //! Tile grids
 //!
 //! Static bodies on a lattice, at about two bytes each: a palette of kinds, and for each cell a kind or JOSTLE_EMPTY.
-//! A grid has no edge. A filled cell has a jostle_id, by which hits, contacts and events name it.
+//! A grid has no edge. A filled cell has a jostle_id, by which hits, contacts and events name it. So a body that
+//! lands across two cells has two JOSTLE_BEGIN events.
 
 use std::mem::MaybeUninit;
 

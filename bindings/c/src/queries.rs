@@ -163,6 +163,7 @@ pub unsafe extern "C" fn jostle_within(
 }
 
 /// Finds the `capacity` nearest bodies within `radius` of a point, nearest first. `radius` may be INFINITY.
+/// Unlike other lists, it stops when the buffer is full.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn jostle_nearest(
     world: jostle_world,

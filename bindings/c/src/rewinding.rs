@@ -109,7 +109,7 @@ pub extern "C" fn jostle_save_checkpoint(
     })
 }
 
-/// Becomes the world in a checkpoint, which may be of any world.
+/// Becomes the world in a checkpoint, which may be of any world. Ids that were given out since will be given again.
 #[unsafe(no_mangle)]
 pub extern "C" fn jostle_restore(world: jostle_world, checkpoint: jostle_checkpoint) -> jostle_status {
     world.edit(|world| {

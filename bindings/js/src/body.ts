@@ -57,7 +57,7 @@ export class Body {
     return this.#key;
   }
 
-  /** Counts from 1 in spawn order, as in every language, and is never reused. A cell has a `cell` instead, and gives 0. */
+  /** Counts from 1 in spawn order, as in every language. Only a `restore` frees one. A cell has a `cell` instead, and gives 0. */
   get id(): number {
     return this.#key <= Number.MAX_SAFE_INTEGER ? Number(this.#key) : 0;
   }
@@ -217,6 +217,17 @@ export class Body {
   toString(): string {
     const { cell } = this;
     return cell ? `Body at (${cell.at.x}, ${cell.at.y}) in grid ${cell.grid.id}` : `Body ${this.id}`;
+  }
+
+  /** What `JSON.stringify` shows of it. */
+  toJSON(): { id: number; min?: Vec2; size?: Vec2; velocity?: Vec2 } {
+    const { id } = this;
+    return !this.world.isClosed && this.exists ? { id, min: this.min, size: this.size, velocity: this.velocity } : { id };
+  }
+
+  /** What Node's console shows of it. @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return `<${this}>`;
   }
 
   #pair(pair: number): Vec2 {

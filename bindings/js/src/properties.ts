@@ -43,7 +43,7 @@ export interface Properties<Pair = Vec2> {
   pushable: boolean;
   /** The layers that it is on, as 32 bits. The default is 1. */
   layer: number;
-  /** The layers that it meets; all by default. A pair meets if each one's mask has a bit of the other's layer. */
+  /** The layers that it meets; all by default, and `~2` is all but one. A pair meets if each one's mask has a bit of the other's layer. */
   mask: number;
   /** One body that it never meets, such as its shooter. */
   ignore: Body | null;

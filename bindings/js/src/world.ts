@@ -40,12 +40,16 @@ export class World {
 
   // The step
 
-  /** Advances the world by one tick. */
-  step(): void {
+  /** Advances the world by one tick, whose length is set by `tickRate`. */
+  step(...none: []): void {
+    if (none.length > 0) throw new TypeError("step takes no time: give the world a tickRate");
     this.#native.step();
   }
 
-  /** What happened in the last step to the bodies that have their `events` on. With `kinds`, only those. */
+  /**
+   * What happened in the last step to the bodies that have their `events` on. With `kinds`, only those. They come in order of
+   * ids, not of time. Several may name one body, so ask whether it `exists` before removing it.
+   */
   events(...kinds: EventKind[]): WorldEvent[] {
     return this.words(this.#native.events(kinds)).all(rows.event);
   }
@@ -155,6 +159,8 @@ export class World {
   spawnMany(options: ManyOptions): Float64Array {
     const entries = Object.entries(options);
     const columns = entries.filter(([, value]) => isTypedArray(value));
+    const places = entries.find(([key, value]) => ["min", "center"].includes(key) && value !== undefined);
+    if (places && !isTypedArray(places[1])) throw wrongType(places[0], "a typed array, such as a Float64Array", places[1]);
     return this.#native.spawn_many(
       this.plain(Object.fromEntries(entries.filter(([, value]) => !isTypedArray(value)))),
       columns.map(([key]) => snakeCase(key)),
@@ -303,7 +309,10 @@ export class World {
     return into;
   }
 
-  /** Becomes the world in a checkpoint, which may be of any world. Each `Body` then stands for the one with its id. */
+  /**
+   * Becomes the world in a checkpoint, which may be of any world, with its events and its next id. Each `Body` then stands
+   * for the one with its id, so drop those that were spawned since: their ids will be used again.
+   */
   restore(checkpoint: Checkpoint): void {
     this.#native.restore(instance(checkpoint, Checkpoint, "checkpoint").native);
   }

@@ -6,10 +6,9 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
+import jostle
 from report import hash_of, log_line
 from scene import Scene
-
-import jostle
 
 
 def run(file: Path, ticks: int, log: Path | None) -> jostle.World:

@@ -3,10 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from jostle import Body, Event, Hit, Nearby, World
 from names import Names
 from scene import Json, Scene
-
-from jostle import Body, Event, Hit, Nearby, World
 
 
 def hash_of(world: World) -> str:

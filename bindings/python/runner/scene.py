@@ -3,9 +3,8 @@
 import math
 from typing import Any
 
-from names import Names, Reference
-
 from jostle import Body, Chase, Filter, Grid, World
+from names import Names, Reference
 
 Json = dict[str, Any]
 
@@ -157,7 +156,7 @@ class Scene:
     def _complete_links(self) -> None:
         for body, links in list(self._waiting.items()):
             has_come = not all(self._is_absent(key, value) for key, value in links.items())
-            if has_come and self._waiting.pop(body, None) and body.exists:
+            if has_come and self._waiting.pop(body, {}) and body.exists:
                 self._set(body, links)
 
     def _keywords(self, keys: Json) -> Json:

@@ -1,6 +1,5 @@
-import pytest
-
 import jostle
+import pytest
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import jostle
 
 def test_the_readme_runs(capsys):
     readme = (Path(__file__).parents[1] / "README.md").read_text()
-    exec("".join(re.findall(r"```python\n(.*?)```", readme, re.DOTALL)), {})
+    exec("".join(re.findall(r"```python\n(.*?)```", readme, re.DOTALL)), {})  # noqa: S102
     assert f"# {capsys.readouterr().out}" in readme
 
 

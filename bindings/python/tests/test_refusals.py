@@ -2,10 +2,9 @@
 
 from math import inf, nan
 
+import jostle
 import numpy as np
 import pytest
-
-import jostle
 from jostle import BadFileError, ClosedError, InvalidError, NotFoundError
 
 BOX = {"min": (5, 0), "size": (1, 1)}

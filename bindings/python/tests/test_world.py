@@ -7,10 +7,9 @@ import sys
 import threading
 from pathlib import Path
 
+import jostle
 import numpy as np
 import pytest
-
-import jostle
 
 MAP = Path(__file__).parents[3] / "crates/level/tests/fixtures/cave.tmx"
 

@@ -46,7 +46,7 @@ def ids_of(world: World, bodies: Bodies) -> Ids:
         raise InvalidError(f"ids must have one dimension, not the shape {bodies.shape}")
     if bodies.dtype.kind == "i" and (bodies < 0).any():
         raise InvalidError("an id cannot be negative")
-    return np.require(bodies, np.uint64, "CA")
+    return np.require(bodies, np.uint64, ["C", "A"])
 
 
 def numbers(values: ArrayLike, name: str, shape: tuple[int, ...] | None = None) -> NDArray[np.float64]:
@@ -57,7 +57,7 @@ def numbers(values: ArrayLike, name: str, shape: tuple[int, ...] | None = None) 
         raise TypeError(f"{name} must be numbers, not {array.dtype}")
     if shape is not None and array.shape != shape and not (array.size == 0 == shape[0]):
         raise InvalidError(f"{name} must have the shape {shape}, not {array.shape}")
-    return np.require(array, np.float64, "CA")
+    return np.require(array, np.float64, ["C", "A"])
 
 
 def read(world: World, name: str, bodies: Bodies, out: Floats | None) -> Floats:
@@ -93,7 +93,7 @@ def split(keywords: Mapping[str, Any]) -> tuple[dict[str, object], Columns, Colu
             continue
         column, given = numbers(value, name, (count, 2)[:width]), np.asarray(value)
         if given.dtype.kind in "iu" and not (given < 0).any():
-            wholes.append((name, np.require(given, np.uint64, "CA")))
+            wholes.append((name, np.require(given, np.uint64, ["C", "A"])))
         else:
             floats.append((name, column))
     return shared, floats, wholes

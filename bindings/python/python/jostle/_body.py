@@ -98,7 +98,7 @@ class Body:
 
     @property
     def id(self) -> int:
-        """Counts from 1 in spawn order, as in every language, and is never reused. Cells have ids above 2**63."""
+        """Counts from 1 in spawn order in every language, and only a `restore` frees one. A cell's is over 2**63."""
         return self._id
 
     @property

@@ -30,9 +30,16 @@ class Vec2(NamedTuple):
         """How long it is, with the same bits on every machine."""
         return math.sqrt(self.x * self.x + self.y * self.y)
 
+    def lerp(self, other: Xy, fraction: float) -> Vec2:
+        """The point that is `fraction` of the way to another, as for drawing between ticks."""
+        return self + (-self + other) * fraction
+
     def __add__(self, other: Xy) -> Vec2:  # type: ignore[override]
         x, y = _floats(other)
         return Vec2(self.x + x, self.y + y)
+
+    def __radd__(self, other: Xy) -> Vec2:
+        return self + other
 
     def __sub__(self, other: Xy) -> Vec2:
         x, y = _floats(other)
@@ -42,16 +49,16 @@ class Vec2(NamedTuple):
         return -self + other
 
     def __mul__(self, factor: float) -> Vec2:  # type: ignore[override]
-        return Vec2(self.x * factor, self.y * factor)
+        return Vec2(self.x * float(factor), self.y * float(factor))
+
+    def __rmul__(self, factor: float) -> Vec2:  # type: ignore[override]
+        return self * factor
 
     def __truediv__(self, divisor: float) -> Vec2:
         return Vec2(self.x / divisor, self.y / divisor)
 
     def __neg__(self) -> Vec2:
         return Vec2(-self.x, -self.y)
-
-    __radd__ = __add__
-    __rmul__ = __mul__  # type: ignore[assignment]
 
 
 class Box(NamedTuple):

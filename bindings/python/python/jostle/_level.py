@@ -184,7 +184,7 @@ def load_level(
     """Reads a Tiled map or world or an LDtk project, and the files that it refers to. Images are never opened.
 
     The keywords are the flags of `jostle import`. A selector is such as `layer:Ground`, `class:plank`, `name:hero` or
-    `property:solid`. With none, it picks what is plainly solid.
+    `property:solid`. With none, or with `auto`, it picks what is plainly solid. Read the level's `notes`.
 
     Args:
         solid: Selects solids.
@@ -198,7 +198,7 @@ def load_level(
         grid: Makes a tile grid of each layer's tiles, so that a game can take out or put in any one of them.
         auto: Picks solids, slopes and ledges as it does with no selector, even though there are some.
         level: Reads one level of an LDtk project, or one map of a Tiled world.
-        selectors: The text of a file of flags that serves all of a game's maps.
+        selectors: The contents, not the path, of a file of flags that serves all of a game's maps.
     """
     options = dict(locals())
     return _parse(json.loads(_native.read_level(options.pop("path"), options)))
@@ -208,13 +208,14 @@ def _parse(level: dict[str, Any]) -> Level:
     sets = [json.loads(text) for text in level["properties"]]
 
     def source(it: dict[str, Any]) -> Source:
-        return Source(**it | {"cell": it["cell"] and tuple(it["cell"]), "properties": sets[it["properties"]]})
+        changed: dict[str, Any] = {"cell": it["cell"] and tuple(it["cell"]), "properties": sets[it["properties"]]}
+        return Source(**it | changed)
 
     def placed(it: dict[str, Any]) -> dict[str, Any]:
         return it | {"min": Vec2(*it["min"]), "size": Vec2(*it["size"]), "source": source(it["source"])}
 
     def piece(it: dict[str, Any]) -> Piece:
-        return Piece(**placed(it) | {"slope": it["slope"] and tuple(it["slope"])})
+        return Piece(**placed(dict(it, slope=it["slope"] and tuple(it["slope"]))))
 
     def grid(it: dict[str, Any]) -> LevelGrid:
         fills = [Fill(tuple(fill["at"]), tuple(fill["count"]), fill["kind"]) for fill in it["fills"]]
@@ -223,7 +224,7 @@ def _parse(level: dict[str, Any]) -> Level:
     return Level(
         pieces=list(map(piece, level["pieces"])),
         grids=list(map(grid, level["grids"])),
-        spawn_points=[SpawnPoint(**placed(it) | {"position": Vec2(*it["position"])}) for it in level["spawn_points"]],
+        spawn_points=[SpawnPoint(**placed(dict(it, position=Vec2(*it["position"])))) for it in level["spawn_points"]],
         tile_size=Vec2(*level["tile_size"]),
         notes=level["notes"],
     )

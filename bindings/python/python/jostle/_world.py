@@ -306,7 +306,10 @@ class World:
         return Checkpoint(self._native.checkpoint())
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        """Becomes the world in a checkpoint, which may be of any world. Each `Body` goes on by its id."""
+        """Becomes the world in a checkpoint, which may be of any world. Each `Body` goes on by its id.
+
+        That includes its events and its next id. So drop each `Body` that was spawned since: its id will be used again.
+        """
         self._native.restore(native_of(checkpoint, Checkpoint))
 
     def start_recording(self) -> None:
