@@ -18,7 +18,47 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  # Each wheel serves Python 3.11 and later. The npm tarball is the same on every system.
+  packages:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          working-directory: bindings/python
+          args: --release --out dist --target-dir ../../target/wheel
+          manylinux: auto
+      - run: pip install bindings/python/dist/*.whl --requirement bindings/python/requirements-dev.txt
+      - run: pytest bindings/python
+      - run: bindings/c/build
+      - run: cmake -S bindings/c/example -B example -DCMAKE_PREFIX_PATH="$GITHUB_WORKSPACE/target/c"
+      - run: cmake --build example --config Release
+      - run: '"$(find example -type f \( -name jostle_example -o -name jostle_example.exe \))"'
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
+        run: bindings/js/build
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-${{ matrix.os }}
+          path: |
+            bindings/python/dist/*.whl
+            target/c
+            target/js/*.tgz
 
   oldest-rust:
     runs-on: ubuntu-latest

@@ -15,7 +15,8 @@ import { Scene } from "./runner/scene.js";
 
 const BODIES = 10_000;
 const TICKS = 300;
-const ROUNDS = 3;
+/** The engines take turns of so many ticks, so that a slow spell of the machine falls on both. */
+const TURN = 20;
 const SCENES = ["gas", "horde", "pile", "level", "mixed", "bullets"];
 
 /** @param {string} jostle @param {string} name @returns {any} */
@@ -30,30 +31,28 @@ function stressScene(jostle, name) {
   }
 }
 
-/** Milliseconds a tick. @param {() => void} tick */
+/** The milliseconds of one turn. @param {() => void} tick */
 function time(tick) {
   const start = performance.now();
-  for (let count = 0; count < TICKS; count++) tick();
-  return (performance.now() - start) / TICKS;
+  for (let count = 0; count < TURN; count++) tick();
+  return performance.now() - start;
 }
 
 /** @param {any} scene */
-function raceJostle(scene) {
+function inJostle(scene) {
   const { world } = new Scene(scene);
   world.setSleep(false);
   const ids = world.ids().filter((_, index) => scene.bodies[index].kind !== "static");
   const places = new Float64Array(2 * ids.length);
-  const ms = time(() => {
+  const tick = () => {
     world.step();
     world.readCenters(ids, places);
-  });
-  const hash = hashOf(world);
-  world.close();
-  return { ms, hash };
+  };
+  return { world, tick };
 }
 
 /** @param {any} scene */
-function raceRapier({ gravity = [0, 0], bodies }) {
+function inRapier({ gravity = [0, 0], bodies }) {
   const world = new RAPIER.World({ x: gravity[0], y: gravity[1] });
   /** @type {{ body: RAPIER.RigidBody, chase: any }[]} */
   const movers = [];
@@ -72,7 +71,7 @@ function raceRapier({ gravity = [0, 0], bodies }) {
     movers.push({ body, chase });
   }
   const places = new Float64Array(2 * movers.length);
-  const ms = time(() => {
+  const tick = () => {
     world.step();
     movers.forEach(({ body, chase }, index) => {
       const { x, y } = body.translation();
@@ -82,13 +81,9 @@ function raceRapier({ gravity = [0, 0], bodies }) {
       const scale = chase.speed / (Math.sqrt(dx * dx + dy * dy) || 1);
       body.setLinvel({ x: dx * scale, y: dy * scale }, false);
     });
-  });
-  world.free();
-  return ms;
+  };
+  return { world, tick };
 }
-
-/** @param {number[]} values */
-const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
 const [jostle, ...chosen] = process.argv.slice(2);
 await Promise.all([init(), RAPIER.init()]);
@@ -96,7 +91,10 @@ console.log(`Node ${process.versions.node}, Rapier ${RAPIER.version()}\n`);
 console.log("| Scene | jostle, ms | Rapier, ms | Times as fast | Hash |\n| --- | ---: | ---: | ---: | --- |");
 for (const name of chosen.length > 0 ? chosen : SCENES) {
   const scene = stressScene(jostle, name);
-  const rounds = Array.from({ length: ROUNDS }, () => ({ ...raceJostle(scene), peer: raceRapier(scene) }));
-  const [ours, theirs] = [median(rounds.map(({ ms }) => ms)), median(rounds.map(({ peer }) => peer))];
-  console.log(`| ${name} | ${ours.toFixed(2)} | ${theirs.toFixed(2)} | ${(theirs / ours).toFixed(1)} | ${rounds[0].hash} |`);
+  const [ours, theirs] = [{ ...inJostle(scene), ms: 0 }, { ...inRapier(scene), ms: 0 }];
+  for (let ticks = 0; ticks < TICKS; ticks += TURN) for (const it of [ours, theirs]) it.ms += time(it.tick) / TICKS;
+  const figures = [ours.ms.toFixed(2), theirs.ms.toFixed(1), (theirs.ms / ours.ms).toFixed(1)];
+  console.log(`| \`${name}\` | ${figures.join(" | ")} | ${hashOf(ours.world)} |`);
+  ours.world.close();
+  theirs.world.free();
 }

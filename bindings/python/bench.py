@@ -1,6 +1,7 @@
 """Races Rust and pymunk, with every place read on every tick. `docs/performance.md` has the method.
 
-target/python/venv/bin/python bindings/python/bench.py JOSTLE [SCENE]...
+cargo build --release --package jostle-cli --package jostle-bindings --bins --example baseline
+target/python/venv/bin/python bindings/python/bench.py target/release/jostle [SCENE]...
 """
 
 import subprocess
@@ -15,9 +16,12 @@ import numpy as np
 import pymunk
 import pymunk.batch
 
+BASELINE = Path(__file__).parents[2] / "target/release/examples/baseline"
 BODIES = 10_000
 TICKS = 300
 ROUNDS = 5
+TRIAL = 20
+"""The ticks by which the quicker of pymunk's two broadphases is picked."""
 SCENES = ["gas", "horde", "pile", "level", "mixed", "bullets"]
 
 
@@ -29,11 +33,11 @@ def stress_scene(program: str, name: str) -> bytes:
         return jostle.World.from_snapshot(file.read_bytes()).snapshot()
 
 
-def milliseconds(tick: Callable[[], object]) -> float:
+def milliseconds(tick: Callable[[], object], ticks: int = TICKS) -> float:
     start = time.perf_counter()
-    for _ in range(TICKS):
+    for _ in range(ticks):
         tick()
-    return (time.perf_counter() - start) * 1e3 / TICKS
+    return (time.perf_counter() - start) * 1e3 / ticks
 
 
 def race_python(snapshot: bytes) -> tuple[float, int]:
@@ -48,12 +52,11 @@ def race_python(snapshot: bytes) -> tuple[float, int]:
 
 
 def race_rust(snapshot: bytes) -> tuple[float, int]:
-    command = f"cargo run --quiet --release --package jostle-bindings --example baseline {TICKS}"
-    printed = subprocess.check_output(command.split(), input=snapshot, cwd=Path(__file__).parent).split()
+    printed = subprocess.check_output([BASELINE, str(TICKS)], input=snapshot).split()
     return float(printed[0]), int(printed[1], 16)
 
 
-def race_pymunk(snapshot: bytes, has_spatial_hash: bool) -> float:
+def race_pymunk(snapshot: bytes, has_spatial_hash: bool, ticks: int) -> float:
     world, space = jostle.World.from_snapshot(snapshot), pymunk.Space()
     space.gravity = world.gravity
     if has_spatial_hash:
@@ -85,7 +88,7 @@ def race_pymunk(snapshot: bytes, has_spatial_hash: bool) -> float:
             written.set_float_buf(velocities.tobytes())
             pymunk.batch.set_space_bodies(space, pymunk.batch.BodyFields.VELOCITY, written)
 
-    return milliseconds(tick)
+    return milliseconds(tick, ticks)
 
 
 def main(program: str, *chosen: str) -> None:
@@ -97,7 +100,8 @@ def main(program: str, *chosen: str) -> None:
         rounds = [(race_rust(snapshot), race_python(snapshot)) for _ in range(ROUNDS)]
         (rust, rust_hash), (python, python_hash) = map(min, zip(*rounds, strict=True))
         assert python_hash == rust_hash
-        peer = min(race_pymunk(snapshot, has_spatial_hash) for has_spatial_hash in (False, True))
+        has_spatial_hash = race_pymunk(snapshot, True, TRIAL) < race_pymunk(snapshot, False, TRIAL)
+        peer = race_pymunk(snapshot, has_spatial_hash, TICKS)
         print(f"| `{name}` | {rust:.2f} | {python:.2f} | {python / rust:.2f} | {peer:.1f} | {peer / python:.1f} |")
 
 

@@ -82,9 +82,13 @@ fn every_property_is_declared_with_its_type() {
     let js = read("js/src/properties.ts");
     for Property { name, .. } in Property::ALL {
         assert!(python[0].contains(&format!("\n    {name}: ")), "Python's `Properties` lacks {name}");
-        let is_attribute = [format!("\n    {name} = _"), format!("@{name}.setter")].map(|it| python[1].contains(&it));
+        let is_attribute =
+            [format!("\n    {name} = _"), format!("@{name}.setter")].map(|it| python[1].contains(&it));
         assert!(is_attribute.contains(&true), "Python's `Body` lacks {name}");
-        assert!(js.contains(&format!("\n  {}: ", camel_case(name))), "JavaScript's `Properties` lacks {name}");
+        assert!(
+            js.contains(&format!("\n  {}: ", camel_case(name))),
+            "JavaScript's `Properties` lacks {name}"
+        );
     }
 }
 
@@ -122,6 +126,9 @@ fn the_tour_uses_every_property_and_command() {
     }
     let verbs = tour.replace('_', "");
     for command in listed("pub jostle::Command::") {
-        assert!(verbs.contains(&format!("\"do\": \"{}\"", command.to_lowercase())), "tour.json lacks {command}");
+        assert!(
+            verbs.contains(&format!("\"do\": \"{}\"", command.to_lowercase())),
+            "tour.json lacks {command}"
+        );
     }
 }

@@ -60,7 +60,9 @@ scripted!("game": Game, "siege": Siege, "fair": Fair, "ravine": Ravine, "mine": 
 pub fn report() -> String {
     let mut lines = vec![format!("STEP_VERSION {STEP_VERSION}\n")];
     lines.extend(stress::all().map(|(name, recipe)| stress_line(name, recipe)));
-    lines.extend(scripted().into_iter().map(|(name, mut scene, ticks)| scripted_line(name, &mut *scene, ticks)));
+    lines.extend(
+        scripted().into_iter().map(|(name, mut scene, ticks)| scripted_line(name, &mut *scene, ticks)),
+    );
     lines.concat()
 }
 

@@ -34,6 +34,7 @@ impl Deref for Space<'_> {
 }
 
 impl Space<'_> {
+    #[inline(always)]
     pub(crate) fn place(self, id: BodyId) -> Option<Place> {
         (self.index.by_id.get(&id).copied().map(Place::Awake))
             .or_else(|| self.sleepers.key(id).map(Place::Asleep))

@@ -169,7 +169,8 @@ impl<'a> BodyRef<'a> {
         body.naming_only(|id| self.space().place(id).is_some())
     }
 
-    #[inline]
+    /// Inlined, only the fields that are used are copied.
+    #[inline(always)]
     fn record(self) -> Record {
         match self.source {
             Source::Stored(record) => *record,

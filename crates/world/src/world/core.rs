@@ -224,6 +224,7 @@ impl World {
         SpaceMut::new(&mut self.state.bodies, &mut self.index)
     }
 
+    #[inline(always)]
     pub(super) fn place(&self, id: BodyId) -> Result<Place, Error> {
         self.space().place(id).ok_or(Error::NoSuchBody(id))
     }

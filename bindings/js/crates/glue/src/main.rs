@@ -4,7 +4,8 @@ use anyhow::{Result, anyhow};
 use wasm_bindgen_cli_support::Bindgen;
 
 /// The standard library's ways into a panic, by a part of their names.
-const PANICS: [&str; 5] = ["core::panicking::", "::unwrap_failed", "::expect_failed", "::assert_failed", "_fail::"];
+const PANICS: [&str; 5] =
+    ["core::panicking::", "::unwrap_failed", "::expect_failed", "::assert_failed", "_fail::"];
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
