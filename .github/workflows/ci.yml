@@ -37,6 +37,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      # Or on Linux the container would make it, as root.
+      - run: mkdir target
       - uses: PyO3/maturin-action@v1
         with:
           working-directory: bindings/python

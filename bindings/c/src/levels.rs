@@ -6,9 +6,10 @@
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::MaybeUninit;
 use std::path::Path;
+use std::sync::Arc;
 use std::{io, ptr};
 
-use ::jostle_level::{Level, Piece, Source, Spawned, Value};
+use ::jostle_level::{Level, Piece, Source, Value};
 use jostle_bindings::{Value as Given, body_id, level};
 
 use crate::errors::{JOSTLE_NOT_FOUND, Refusal, Result, c_string, call, jostle_status};
@@ -17,7 +18,7 @@ use crate::grids::jostle_grid;
 use crate::pointers::{Strings, answer, items, list, required, text};
 use crate::registry::Registry;
 use crate::translate::{COOKIE, Translate, check_definition};
-use crate::worlds::{WORLDS, jostle_world};
+use crate::worlds::{Levels, WORLDS, jostle_world};
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -211,7 +212,7 @@ pub extern "C" fn jostle_spawn_level(world: jostle_world, level: jostle_level) -
             let before = world.checkpoint();
             let spawned = LEVELS
                 .read(level.id, |(it, _)| Ok(it.spawn(world).inspect_err(|_| world.restore(&before))?))?;
-            held.levels.push((level.id, spawned));
+            held.levels.push((level.id, spawned.into()));
             Ok(())
         })
     })
@@ -223,7 +224,7 @@ pub extern "C" fn jostle_remove_level(world: jostle_world, level: jostle_level) 
     call(|| {
         WORLDS.write(world.id, |held| {
             let world = held.slot.world_mut()?;
-            held.levels.remove(position(&held.levels, level)?).1.remove(world);
+            Arc::unwrap_or_clone(held.levels.remove(position(&held.levels, level)?).1).remove(world);
             Ok(())
         })
     })
@@ -290,7 +291,7 @@ unsafe fn read(path: &str, def: &jostle_level_def) -> Result<Level> {
     Ok(import.read_with(path, open)?)
 }
 
-fn position(levels: &[(u64, Spawned)], level: jostle_level) -> Result<usize> {
+fn position(levels: &Levels, level: jostle_level) -> Result<usize> {
     let missing = || -> Refusal { JOSTLE_NOT_FOUND.with("the level is not in this world") };
     levels.iter().rposition(|&(id, _)| id == level.id).ok_or_else(missing)
 }

@@ -11,7 +11,7 @@ use jostle_bindings::Slot;
 use crate::errors::{Result, c_string, call, jostle_status};
 use crate::pointers::{answer, items, list, required};
 use crate::registry::Registry;
-use crate::worlds::{Held, WORLDS, builder, jostle_world, jostle_world_def};
+use crate::worlds::{Held, Levels, WORLDS, builder, jostle_world, jostle_world_def};
 
 /// A world at one moment, to go back to. It copies the bodies that are awake, and shares the rest with the world.
 #[repr(C)]
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn jostle_load_snapshot(
 pub extern "C" fn jostle_create_checkpoint(
     checkpoint: Option<&mut MaybeUninit<jostle_checkpoint>>,
 ) -> jostle_status {
-    call(|| answer(checkpoint, || Ok(jostle_checkpoint { id: CHECKPOINTS.add(Checkpoint::default()) })))
+    call(|| answer(checkpoint, || Ok(jostle_checkpoint { id: CHECKPOINTS.add(Moment::default()) })))
 }
 
 #[unsafe(no_mangle)]
@@ -101,23 +101,23 @@ pub extern "C" fn jostle_save_checkpoint(
     world: jostle_world,
     checkpoint: jostle_checkpoint,
 ) -> jostle_status {
-    world.read(|world| {
-        CHECKPOINTS.write(checkpoint.id, |checkpoint| {
-            world.checkpoint_into(checkpoint);
-            Ok(())
-        })
-    })
+    let save = |held: &Held, moment: &mut Moment| {
+        held.slot.world()?.checkpoint_into(&mut moment.world);
+        moment.levels.clone_from(&held.levels);
+        Ok(())
+    };
+    call(|| WORLDS.read(world.id, |held| CHECKPOINTS.write(checkpoint.id, |moment| save(held, moment))))
 }
 
 /// Becomes the world in a checkpoint, which may be of any world. Ids that were given out since will be given again.
 #[unsafe(no_mangle)]
 pub extern "C" fn jostle_restore(world: jostle_world, checkpoint: jostle_checkpoint) -> jostle_status {
-    world.edit(|world| {
-        CHECKPOINTS.read(checkpoint.id, |checkpoint| {
-            world.restore(checkpoint);
-            Ok(())
-        })
-    })
+    let restore = |held: &mut Held, moment: &Moment| {
+        held.slot.world_mut()?.restore(&moment.world);
+        held.levels.clone_from(&moment.levels);
+        Ok(())
+    };
+    call(|| WORLDS.write(world.id, |held| CHECKPOINTS.read(checkpoint.id, |moment| restore(held, moment))))
 }
 
 /// Starts a recording, in place of any under way: a snapshot, and then every edit and each step's hash.
@@ -145,7 +145,8 @@ pub unsafe extern "C" fn jostle_flush_recording(
     call(|| unsafe { hand_over(world, (bytes, capacity, size), next) })
 }
 
-/// Ends the recording, and hands over all of it that was not flushed. Asking for its size ends it too.
+/// Ends the recording, and hands over all of it that was not flushed. Asking for its size ends it too, as does
+/// JOSTLE_TOO_SMALL; the bytes then wait for the next call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn jostle_take_recording(
     world: jostle_world,
@@ -202,7 +203,13 @@ pub extern "C" fn jostle_get_replay_info(
     call(|| answer(info, || WORLDS.read(world.id, describe)))
 }
 
-static CHECKPOINTS: Registry<Checkpoint> = Registry::new("checkpoint");
+static CHECKPOINTS: Registry<Moment> = Registry::new("checkpoint");
+
+#[derive(Default)]
+struct Moment {
+    world: Checkpoint,
+    levels: Levels,
+}
 
 /// Adds any `more` to what is waiting, and gives all of that up if it fits.
 unsafe fn hand_over(

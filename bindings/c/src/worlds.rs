@@ -2,6 +2,7 @@
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 use jostle::{World, WorldBuilder};
 use jostle_bindings::Slot;
@@ -190,13 +191,15 @@ pub unsafe extern "C" fn jostle_get_suspended_region(
 
 pub(crate) static WORLDS: Registry<Held> = Registry::new("world");
 
+/// Each level that was spawned, with the number of its handle.
+pub(crate) type Levels = Vec<(u64, Arc<jostle_level::Spawned>)>;
+
 /// A world, and what the library keeps beside it.
 pub(crate) struct Held {
     pub(crate) slot: Slot,
     /// The names and the script of a scene.
     pub(crate) director: Director,
-    /// Each level that was spawned, with the number of its handle.
-    pub(crate) levels: Vec<(u64, jostle_level::Spawned)>,
+    pub(crate) levels: Levels,
     pub(crate) strings: Strings,
     /// A part of the recording that is yet to be handed over.
     pub(crate) recorded: Vec<u8>,

@@ -214,6 +214,10 @@ static void a_level_comes_and_goes(jostle_world world) {
     OK(jostle_find_piece(world, 3, &piece));
     EXPECT(piece.place.min.x == state_of(world, 3).min.x && *piece.source.layer && !jostle_get_property(&piece.source, "none"));
     EXPECT(jostle_find_piece(world, HERO, &piece) == JOSTLE_NOT_FOUND);
+    jostle_checkpoint built;
+    EXPECT(!jostle_create_checkpoint(&built) && !jostle_save_checkpoint(world, built));
+    OK(jostle_remove_level(world, level));
+    EXPECT(!jostle_restore(world, built) && !jostle_destroy_checkpoint(built));
     OK(jostle_remove_level(world, level));
     EXPECT(!jostle_get_bodies(world, NULL, 0, &bodies) && bodies == 2);
     OK(jostle_destroy_level(level));

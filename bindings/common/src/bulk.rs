@@ -69,7 +69,15 @@ pub fn remove(world: &mut World, ids: &[u64]) -> Result {
 
 /// One pair of numbers of each body.
 pub fn read(world: &World, reading: Reading, ids: &[u64]) -> Result<Vec<[f64; 2]>> {
-    each(ids, |id| Ok(reading.of(world.body(id)?).into()))
+    let mut pairs = vec![[0.0; 2]; ids.len()];
+    for (index, (&id, pair)) in ids.iter().zip(&mut pairs).enumerate() {
+        // A `Failure` is made only once one is due, as it is large.
+        match BodyId::new(id).and_then(|id| world.body(id).ok()) {
+            Some(body) => *pair = reading.of(body).into(),
+            None => return Err(Cause::NotFound.with(format_args!("there is no body {id}")).at(index)),
+        }
+    }
+    Ok(pairs)
 }
 
 /// Gives each body the velocity at its index.
@@ -104,10 +112,17 @@ fn edit_or_undo(
 ) -> Result {
     check_length(name, pairs.len(), 2 * ids.len())?;
     let ids = each(ids, |id| Ok(world.body(id)?.id()))?;
-    let before = world.checkpoint();
-    for (index, (id, &pair)) in ids.into_iter().zip(pairs.as_chunks().0).enumerate() {
+    let pairs = pairs.as_chunks::<2>().0;
+    // An undo puts a whole snapshot in a recording, so the usual mistake is caught before any edit.
+    if let Some(index) = pairs.iter().position(|pair| !pair.iter().all(|part| part.is_finite())) {
+        return Err(Cause::Invalid
+            .with(format_args!("{name} must be finite, not {:?}", pairs[index]))
+            .at(index));
+    }
+    let before = (ids.len() > 1).then(|| world.checkpoint());
+    for (index, (id, &pair)) in ids.into_iter().zip(pairs).enumerate() {
         if let Err(error) = edit(world, id, pair) {
-            world.restore(&before);
+            before.filter(|_| index > 0).inspect(|before| world.restore(before));
             return Err(Failure::from(error).at(index));
         }
     }

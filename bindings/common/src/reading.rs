@@ -27,7 +27,7 @@ macro_rules! readings {
             }
 
             /// That of `body`.
-            #[inline]
+            #[inline(always)]
             pub fn of(self, body: BodyRef<'_>) -> DVec2 {
                 match self {
                     $(Self::$variant => body.$method(),)*

@@ -6,8 +6,10 @@ use std::path::Path;
 
 use jostle_bindings::Property;
 
+type Spelling = fn(&str) -> String;
+
 /// Where each language declares its API, and how it spells a name.
-const PACKAGES: [(&str, fn(&str) -> String); 3] =
+const PACKAGES: [(&str, Spelling); 3] =
     [("python/python/jostle", str::to_owned), ("js/src", camel_case), ("c/include", str::to_owned)];
 
 /// What Python, JavaScript and C call a method whose name they do not share. With `""`, that one has none.
@@ -31,6 +33,7 @@ const RENAMED: &[(&str, [&str; 3])] = &[
     ("set_cells", ["fill", "fill", "jostle_set_cells"]),
     ("set_threads", ["threads", "", "jostle_set_threads"]),
     ("snapshot_with", ["", "", ""]),
+    ("target", ["target", "target", "point"]),
     ("to_body", ["properties", "properties", "jostle_get_body"]),
     ("remove_grid", ["remove", "remove", "jostle_remove_grid"]),
     ("write_cells", ["write", "write", "jostle_write_cells"]),

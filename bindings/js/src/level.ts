@@ -170,11 +170,13 @@ export class PlacedLevel {
   /** Each grid, by its name. */
   readonly grids: ReadonlyMap<string, Grid>;
   readonly #layers: Map<Grid, LevelGrid>;
+  readonly #blanks: Map<Grid, string>;
 
   private constructor(pieces: Map<Body, Piece>, layers: Map<Grid, LevelGrid>) {
     this.pieces = pieces;
     this.grids = new Map(Array.from(layers, ([grid, { name }]) => [name, grid]));
     this.#layers = layers;
+    this.#blanks = new Map(Array.from(layers, ([grid, { kinds }]) => [grid, blank(grid, kinds.length)]));
   }
 
   /** @internal */
@@ -186,15 +188,26 @@ export class PlacedLevel {
   piece(body: Body): Piece | null {
     const { cell } = body;
     if (cell === null) return this.pieces.get(body) ?? null;
-    return (body.exists && this.#layers.get(cell.grid)?.kinds[cell.grid.get(cell.at) ?? -1]) || null;
+    return (body.exists && this.#owns(cell.grid) && this.#layers.get(cell.grid)?.kinds[cell.grid.get(cell.at) ?? -1]) || null;
   }
 
   /** Takes what is left of the level out of the world again. */
   remove(): void {
     for (const body of this.pieces.keys()) if (body.exists) body.remove();
-    for (const grid of this.#layers.keys()) if (grid.world.grids().includes(grid)) grid.remove();
-    this.#layers.clear();
+    for (const grid of this.#layers.keys()) if (this.#owns(grid)) grid.remove();
   }
+
+  /** The game may have removed one, and another grid taken its id. */
+  #owns(grid: Grid): boolean {
+    const layer = this.#layers.get(grid);
+    return !!layer && grid.world.grids().includes(grid) && blank(grid, layer.kinds.length) === this.#blanks.get(grid);
+  }
+}
+
+/** A grid's layout and its first kinds. */
+function blank(grid: Grid, kinds: number): string {
+  const described = [grid.min, grid.cellSize, grid.kinds().slice(0, kinds)];
+  return JSON.stringify(described, (_, value: unknown) => (typeof value === "bigint" ? `${value}` : value));
 }
 
 /**

@@ -79,6 +79,7 @@ export async function download(url: URL): Promise<Uint8Array> {
       return await ((await fromNode("fs/promises")) as typeof import("node:fs/promises")).readFile(url);
     }
     const response = await fetch(url);
+    if (url.pathname.includes("/.vite/deps/")) throw new Error('before Vite 8, set optimizeDeps: { exclude: ["jostle"] }');
     if (!response.ok) throw new Error(`HTTP status ${response.status}`);
     return new Uint8Array(await response.arrayBuffer());
   } catch (cause) {

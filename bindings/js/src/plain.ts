@@ -15,10 +15,11 @@ export const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (first) 
 /** A key whose value is `undefined` counts as left out. */
 export function plain(options: object | undefined, keyOf?: KeyOf, depth = 0): object | undefined {
   if (options === undefined) return undefined;
-  if (typeof options !== "object" || options === null || Array.isArray(options) || keyOf?.(options) !== undefined) {
+  if (typeof options !== "object" || options === null || Symbol.iterator in options || keyOf?.(options) !== undefined) {
     throw wrongType("the options", "a plain object", options);
   }
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  const given: [string, unknown][] = [];
+  for (const key in options) if (Reflect.get(options, key) !== undefined) given.push([key, Reflect.get(options, key)]);
   return Object.fromEntries(given.map(([key, value]) => [snakeCase(key), plainValue(value, keyOf, depth + 1)]));
 }
 

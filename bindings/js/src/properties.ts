@@ -35,7 +35,7 @@ export interface Properties<Pair = Vec2> {
   gravityScale: number;
   /** After gravity and steering, the velocity is divided by 1 + `damping` / tick rate. */
   damping: number;
-  /** A cap on the speed along each axis. */
+  /** A cap on the speed along each axis. To leave one free, give it 1e18. */
   maxSpeed: Pair | null;
   /** Steers it on every tick. */
   chase: Chase<Pair> | null;

@@ -31,6 +31,8 @@ export class World {
   /** An empty world at tick 0. */
   constructor(options?: WorldOptions) {
     this.#native = options instanceof native.World ? options : new (ready().World)(plain(options));
+    // So that a misspelt property is an error.
+    if (new.target === World) Object.freeze(this);
   }
 
   /** The world in a `snapshot` from any language, which has the same future as the original. */
@@ -383,7 +385,11 @@ export class World {
   }
 
   #ids(bodies: Bodies): Float64Array {
-    const ids = Array.isArray(bodies) ? bodies.map((it) => (it instanceof Body ? this.#own(it).id : it)) : bodies;
+    const idOf = (body: Body): number => {
+      if (this.#own(body).id === 0) throw new RangeError(`${body} is a cell: bulk calls take none, so use its grid`);
+      return body.id;
+    };
+    const ids = Array.isArray(bodies) ? bodies.map((it) => (it instanceof Body ? idOf(it) : it)) : bodies;
     return numbers(ids as Pairs, "bodies");
   }
 

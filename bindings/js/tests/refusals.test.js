@@ -34,6 +34,8 @@ const REFUSALS = [
   [(w) => w.ray([0, 0], [1, 0], { sensor: true }), "TypeError", /sensor/],
   [(w) => w.step(0.016), "TypeError", /tickRate/],
   [(w) => w.spawnMany({ min: [0, 0, 2, 0], size: [1, 1] }), "TypeError", /typed array/],
+  [(w) => (w.sleep = false), "TypeError", /sleep/],
+  [() => new World(new Map()), "TypeError", /plain object/],
   [(w) => w.events("touch"), "RangeError", /touch/],
   [(w) => w.spawnMany({ min: pairs(0, 0, 1), size: [1, 1] }), "RangeError", /min/],
   [(w) => w.spawnMany({ min: pairs(5, 0, NaN, 0), size: [1, 1] }), "RangeError", /index 1/],

@@ -95,6 +95,18 @@ for (const grid of [false, true]) {
   });
 }
 
+test("a level leaves a grid that took its id", async () => {
+  const world = new World();
+  const placed = (await loadLevel(MAP, { auto: true, grid: true })).spawn(world);
+  world.grids()[0].remove();
+  const own = world.addGrid([0, 0], [1, 1]);
+  own.set([0, 0], own.addKind());
+  assert.equal(placed.piece(own.body([0, 0])), null);
+  assert.throws(() => world.readMins([own.body([0, 0])]), /is a cell/);
+  placed.remove();
+  assert.ok(world.grids().length === 1 && own.filled === 1);
+});
+
 test("a replay gives each tick, and cannot be edited", () => {
   const { world } = yard();
   world.startRecording();

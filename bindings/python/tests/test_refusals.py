@@ -71,3 +71,12 @@ def test_a_closed_world_refuses_all(world, hero):
             call()
     world.close()
     assert world.closed and "closed" in repr(world)
+
+
+def test_a_nan_in_a_bulk_edit_leaves_no_trace_in_a_recording(world, hero):
+    world.start_recording()
+    world.flush_recording()
+    nothing = len(world.flush_recording())
+    with pytest.raises(InvalidError):
+        world.teleport_many([hero, hero], [(9, 9), (nan, 0)])
+    assert len(world.flush_recording()) == nothing

@@ -80,6 +80,17 @@ def test_a_level_comes_and_goes(grid):
     assert world.overlap((-1e4, -1e4), (2e4, 2e4)) == []
 
 
+def test_a_level_leaves_a_grid_that_took_its_id():
+    world = jostle.World()
+    placed = jostle.load_level(MAP, auto=True, grid=True).spawn(world)
+    world.grids()[0].remove()
+    own = world.add_grid((0, 0), (1, 1))
+    own[0, 0] = own.add_kind()
+    assert placed.piece(own.body((0, 0))) is None
+    placed.remove()
+    assert world.grids() == [own]
+
+
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
 def test_a_pickle_keeps_bodies_with_their_world(world, hero, duplicate):
     grid, start = world.add_grid((0, 10), (1, 1)), world.checkpoint()

@@ -144,13 +144,15 @@ class PlacedLevel:
         self.pieces = pieces
         self.grids = {layer.name: grid for grid, layer in layers.items()}
         self._layers = layers
+        self._layouts = {grid: (grid.min, grid.cell_size) for grid in layers}
+        self._palettes = {grid: grid.kinds() for grid in layers}
 
     def piece(self, body: Body) -> Piece | None:
         """The piece behind a body, or the kind that fills a cell; `None` if it is not of this level."""
         cell = body.cell
         if cell is None:
             return self.pieces.get(body)
-        kinds = self._layers[cell.grid].kinds if cell.grid in self._layers and body.exists else []
+        kinds = self._layers[cell.grid].kinds if body.exists and self._owns(cell.grid) else []
         kind = cell.grid[cell.at] if kinds else None
         return kinds[kind] if kind is not None and kind < len(kinds) else None
 
@@ -160,9 +162,15 @@ class PlacedLevel:
             if body.exists:
                 body.remove()
         for grid in self._layers:
-            if grid in grid.world.grids():
+            if self._owns(grid):
                 grid.remove()
-        self._layers.clear()
+
+    def _owns(self, grid: Grid) -> bool:
+        """The game may have removed one, and another grid taken its id."""
+        if grid not in self._layers or grid not in grid.world.grids():
+            return False
+        palette = self._palettes[grid]
+        return (grid.min, grid.cell_size) == self._layouts[grid] and grid.kinds()[: len(palette)] == palette
 
 
 def load_level(

@@ -30,7 +30,7 @@ class Replay:
 
     def step(self) -> bool:
         """Plays the next tick's edits and its step; false if none was left. Raises `DivergedError` if it differs."""
-        return self._world._native.step_replay()
+        return self._world._native.step_replay(self._world.threads)
 
     @property
     def has_ended(self) -> bool:

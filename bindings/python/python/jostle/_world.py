@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 from . import _arrays, _native
 from ._arrays import Bodies, Floats, Ids
 from ._body import Body, hit_of, plain
-from ._errors import NotFoundError
+from ._errors import InvalidError, NotFoundError
 from ._geometry import Box, Side, Vec2, Xy, box_of
 from ._grid import Grid
 from ._properties import Filter, Properties
@@ -47,6 +47,8 @@ class World:
             sleep: Whether what rests is left out of the step. Results are the same either way.
             history: How many ticks back a query may look, with `as_of`.
         """
+        if bounds is not None and len(bounds) != 2:
+            raise InvalidError("bounds must be a min and a size, such as ((0, 0), (80, 45))")
         box = None if bounds is None else dict(zip(("min", "size"), bounds, strict=True))
         effort = {"threads": threads, "sleep": sleep, "history": history}
         self._hold(_native.World({"gravity": gravity, "tick_rate": tick_rate, "bounds": box, **effort}), threads, sleep)

@@ -71,8 +71,14 @@ impl World {
         Ok(Slot::replaying(options::loaded_world(&options.0)?, recording.0, lenient)?.into())
     }
 
-    fn step_replay(&self, py: Python<'_>) -> Result<bool> {
-        Ok(self.detached(py, |held| held.slot.step_replay())?)
+    fn step_replay(&self, py: Python<'_>, threads: usize) -> Result<bool> {
+        Ok(self.detached(py, |held| match threads > 1 && held.process != std::process::id() {
+            true => {
+                Err(jostle_bindings::Cause::Invalid
+                    .with("a replay on several threads cannot go on after a fork"))
+            }
+            false => held.slot.step_replay(),
+        })?)
     }
 
     /// Whether it has ended, its first difference, and its version of the step.

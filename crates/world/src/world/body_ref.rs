@@ -61,12 +61,13 @@ impl Contact {
     }
 }
 
+// What is read of thousands of bodies on each tick is inlined: through memory, a `BodyRef` costs more than the lookup.
 impl<'a> BodyRef<'a> {
     pub(super) fn new(state: &'a State, index: &'a MoverIndex, record: &'a Record) -> Self {
         Self { state, index, source: Source::Stored(record) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(state: &'a State, index: &'a MoverIndex, place: Place) -> Self {
         Self { state, index, source: state.bodies.stored(place).map_or_else(Source::Cell, Source::Stored) }
     }
@@ -92,21 +93,25 @@ impl<'a> BodyRef<'a> {
     }
 
     /// The corner with the smallest coordinates.
+    #[inline(always)]
     pub fn min(self) -> DVec2 {
         self.record().aabb.min.to_dvec2()
     }
 
     /// The corner with the largest coordinates.
+    #[inline(always)]
     pub fn max(self) -> DVec2 {
         self.record().aabb.max.to_dvec2()
     }
 
     /// Its middle.
+    #[inline(always)]
     pub fn center(self) -> DVec2 {
         self.record().aabb.center()
     }
 
     /// Width and height.
+    #[inline(always)]
     pub fn size(self) -> DVec2 {
         self.record().aabb.size().to_dvec2()
     }
@@ -117,6 +122,7 @@ impl<'a> BodyRef<'a> {
     }
 
     /// Units a second, relative to its carrier if it has one.
+    #[inline(always)]
     pub fn velocity(self) -> DVec2 {
         self.record().velocity
     }
@@ -133,6 +139,7 @@ impl<'a> BodyRef<'a> {
 
     /// [`min`](Self::min) less its move in the last step and any [`move_by`](crate::World::move_by) just
     /// before that, for drawing between ticks.
+    #[inline(always)]
     pub fn previous_min(self) -> DVec2 {
         let walked = self.state.walks.last.get(&self.record().id).copied().unwrap_or_default();
         (self.record().aabb.min - self.last_move() - walked).to_dvec2()

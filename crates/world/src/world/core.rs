@@ -124,6 +124,7 @@ impl World {
     ///
     /// # Errors
     /// If it does not exist.
+    #[inline(always)]
     pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>, Error> {
         self.place(id).map(|place| BodyRef::at(&self.state, &self.index, place))
     }

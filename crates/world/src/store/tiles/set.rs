@@ -61,8 +61,8 @@ impl Tiles {
         mut visit: impl FnMut(Tile) -> f64,
     ) {
         if IS_COMPACT {
-            let (wanted, mut visit): (&dyn Fn(Tag) -> bool, &mut dyn FnMut(Tile) -> f64) =
-                (&wanted, &mut visit);
+            let wanted: &dyn Fn(Tag) -> bool = &wanted;
+            let mut visit: &mut dyn FnMut(Tile) -> f64 = &mut visit;
             return self.grids().iter().for_each(|grid| grid.search_along(wanted, (from, by), &mut visit));
         }
         self.grids().iter().for_each(|grid| grid.search_along(wanted, (from, by), &mut visit));
