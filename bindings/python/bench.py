@@ -1,7 +1,7 @@
 """Races Rust and pymunk, with every place read on every tick. `docs/performance.md` has the method.
 
 cargo build --release --package jostle-cli --package jostle-bindings --bins --example baseline
-target/python/venv/bin/python bindings/python/bench.py target/release/jostle [SCENE]...
+taskset -c 0 target/python/venv/bin/python bindings/python/bench.py target/release/jostle [SCENE]...
 """
 
 import subprocess
@@ -19,45 +19,33 @@ import pymunk.batch
 BASELINE = Path(__file__).parents[2] / "target/release/examples/baseline"
 BODIES = 10_000
 TICKS = 300
-ROUNDS = 5
-TRIAL = 20
-"""The ticks by which the quicker of pymunk's two broadphases is picked."""
+TURN = 10
+"""The engines take turns of so many ticks, so that a slow spell of the machine falls on all."""
 SCENES = ["gas", "horde", "pile", "level", "mixed", "bullets"]
 
 
-def stress_scene(program: str, name: str) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "scene.snapshot")
-        flags = ["--bodies", str(BODIES), "--ticks", "0", "--save", str(file)]
-        subprocess.run([program, "run", f"stress:{name}", *flags], check=True, capture_output=True)
-        return jostle.World.from_snapshot(file.read_bytes()).snapshot()
+Tick = Callable[[], None]
 
 
-def milliseconds(tick: Callable[[], object], ticks: int = TICKS) -> float:
+def seconds(tick: Tick) -> float:
     start = time.perf_counter()
-    for _ in range(ticks):
+    for _ in range(TURN):
         tick()
-    return (time.perf_counter() - start) * 1e3 / ticks
+    return time.perf_counter() - start
 
 
-def race_python(snapshot: bytes) -> tuple[float, int]:
-    world = jostle.World.from_snapshot(snapshot, sleep=False)
+def in_jostle(world: jostle.World) -> Tick:
     ids = np.array([body.id for body in world if body.kind != "static"], np.uint64)
 
     def tick() -> None:
         world.step()
         world.read_centers(ids)
 
-    return milliseconds(tick), world.hash()
+    return tick
 
 
-def race_rust(snapshot: bytes) -> tuple[float, int]:
-    printed = subprocess.check_output([BASELINE, str(TICKS)], input=snapshot).split()
-    return float(printed[0]), int(printed[1], 16)
-
-
-def race_pymunk(snapshot: bytes, has_spatial_hash: bool, ticks: int) -> float:
-    world, space = jostle.World.from_snapshot(snapshot), pymunk.Space()
+def in_pymunk(world: jostle.World, has_spatial_hash: bool) -> Tick:
+    space = pymunk.Space()
     space.gravity = world.gravity
     if has_spatial_hash:
         space.use_spatial_hash(2, 10 * len(world))
@@ -88,7 +76,23 @@ def race_pymunk(snapshot: bytes, has_spatial_hash: bool, ticks: int) -> float:
             written.set_float_buf(velocities.tobytes())
             pymunk.batch.set_space_bodies(space, pymunk.batch.BodyFields.VELOCITY, written)
 
-    return milliseconds(tick, ticks)
+    return tick
+
+
+def race(file: Path) -> tuple[float, float, float]:
+    """Milliseconds a tick in Rust, in Python, and in pymunk with the quicker of its two broadphases."""
+    world = jostle.World.from_snapshot(file.read_bytes(), sleep=False)
+    has_spatial_hash = seconds(in_pymunk(world, True)) < seconds(in_pymunk(world, False))
+    ours, theirs, turns = in_jostle(world), in_pymunk(world, has_spatial_hash), []
+    with subprocess.Popen([BASELINE, file], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as baseline:
+        assert baseline.stdin and baseline.stdout
+        for _ in range(TICKS // TURN):
+            print(TURN, file=baseline.stdin, flush=True)
+            in_rust, hash_in_rust = baseline.stdout.readline().split()
+            turns.append((float(in_rust), seconds(ours), seconds(theirs)))
+            assert world.hash() == int(hash_in_rust)
+    rust, python, peer = np.sum(turns, axis=0) * 1e3 / TICKS
+    return rust, python, peer
 
 
 def main(program: str, *chosen: str) -> None:
@@ -96,12 +100,11 @@ def main(program: str, *chosen: str) -> None:
     print("| Scene | Rust, ms | Python, ms | Python / Rust | pymunk, ms | Times as fast |")
     print("| --- | ---: | ---: | ---: | ---: | ---: |")
     for name in chosen or SCENES:
-        snapshot = stress_scene(program, name)
-        rounds = [(race_rust(snapshot), race_python(snapshot)) for _ in range(ROUNDS)]
-        (rust, rust_hash), (python, python_hash) = map(min, zip(*rounds, strict=True))
-        assert python_hash == rust_hash
-        has_spatial_hash = race_pymunk(snapshot, True, TRIAL) < race_pymunk(snapshot, False, TRIAL)
-        peer = race_pymunk(snapshot, has_spatial_hash, TICKS)
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "scene.snapshot")
+            flags = ["--bodies", str(BODIES), "--ticks", "0", "--save", str(file)]
+            subprocess.run([program, "run", f"stress:{name}", *flags], check=True, capture_output=True)
+            rust, python, peer = race(file)
         print(f"| `{name}` | {rust:.2f} | {python:.2f} | {python / rust:.2f} | {peer:.1f} | {peer / python:.1f} |")
 
 

@@ -70,14 +70,29 @@ pub fn remove(world: &mut World, ids: &[u64]) -> Result {
 /// One pair of numbers of each body.
 pub fn read(world: &World, reading: Reading, ids: &[u64]) -> Result<Vec<[f64; 2]>> {
     let mut pairs = vec![[0.0; 2]; ids.len()];
-    for (index, (&id, pair)) in ids.iter().zip(&mut pairs).enumerate() {
-        // A `Failure` is made only once one is due, as it is large.
-        match BodyId::new(id).and_then(|id| world.body(id).ok()) {
-            Some(body) => *pair = reading.of(body).into(),
-            None => return Err(Cause::NotFound.with(format_args!("there is no body {id}")).at(index)),
+    read_into(world, reading, ids, &mut pairs).map(|()| pairs)
+}
+
+/// As [`read`], into a pair for each id. It allocates nothing.
+pub fn read_into(world: &World, reading: Reading, ids: &[u64], pairs: &mut [[f64; 2]]) -> Result {
+    const CHUNK: usize = 256;
+    // The world's own loops are twice as quick as one that picks the reading for each body.
+    let read_chunk = |ids: &[u64], pairs: &mut [[f64; 2]]| {
+        let mut valid = [BodyId::new(1)?; CHUNK];
+        for (valid, &id) in valid.iter_mut().zip(ids) {
+            *valid = BodyId::new(id)?;
         }
+        match reading {
+            Reading::Min => world.read_mins(&valid[..ids.len()], pairs).ok(),
+            Reading::Center => world.read_centers(&valid[..ids.len()], pairs).ok(),
+            Reading::Velocity => world.read_velocities(&valid[..ids.len()], pairs).ok(),
+            _ => None,
+        }
+    };
+    if !ids.chunks(CHUNK).zip(pairs.chunks_mut(CHUNK)).all(|(ids, pairs)| read_chunk(ids, pairs).is_some()) {
+        pairs.copy_from_slice(&each(ids, |id| Ok(reading.of(world.body(id)?).into()))?);
     }
-    Ok(pairs)
+    Ok(())
 }
 
 /// Gives each body the velocity at its index.

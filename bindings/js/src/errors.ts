@@ -28,7 +28,7 @@ export const camelCase = (text: string): string => text.replace(/_([a-z])/g, (_,
 /** Makes what the WebAssembly throws. @internal */
 export function failure(cause: ErrorCode | "invalid" | "wrong-type", message: string): Error {
   // The world calls a property by its key in a scene file. Quotes and paths are the user's own text.
-  const reworded = message.replace(/^(at index \d+: )?[a-z_]+(?= )|(?<= has no ")[a-z_]+/, camelCase);
+  const reworded = message.replace(/^(at index \d+: )?[a-z_]+(?= )|(?<= has no ")[a-z_]+/g, camelCase);
   if (cause === "invalid") return new RangeError(reworded);
   return cause === "wrong-type" ? new TypeError(reworded) : new JostleError(cause, message);
 }

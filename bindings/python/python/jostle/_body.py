@@ -66,7 +66,7 @@ class Body:
     friction = _Number("Coulomb's coefficient; a pair uses the geometric mean. The default is 0 if dynamic, else 1.")
     gravity_scale = _Number("Multiplies the world's gravity. The default is 1.")
     damping = _Number("After gravity and steering, the velocity is divided by 1 + `damping` / tick rate.")
-    max_speed = _Property[Vec2 | None, Xy | None]("A cap on the speed along each axis. To leave one free, give it 1e18.")
+    max_speed = _Property[Vec2 | None, Xy | None]("A cap on the speed along each axis; 1e18 leaves one free.")
     chase = _Property[Chase | None, Chase | None]("Steers it on every tick.")
     pushable = _Flag("If false, other dynamic bodies can slow or stop it, but never move it.")
     layer = _Whole("The layers that it is on, as 32 bits. The default is 1.")

@@ -3,6 +3,7 @@
 use jostle_bindings::Reading;
 use jostle_bindings::bulk::{self, Column};
 use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
 
 use super::World;
 use crate::convert::{Array, Keywords, Result};
@@ -30,8 +31,12 @@ impl World {
         self.read(py, |world| Ok(Array(world.moved().map(|body| body.id().get()).collect())))
     }
 
-    fn read_pairs(&self, py: Python<'_>, name: &str, ids: Array<u64>) -> Result<Array<[f64; 2]>> {
-        self.read(py, |world| Ok(Array(bulk::read(world, Reading::named(name)?, &ids.0)?)))
+    fn read_pairs<'py>(&self, py: Python<'py>, name: &str, ids: Array<u64>) -> PyResult<Bound<'py, PyByteArray>> {
+        PyByteArray::new_with(py, size_of::<[f64; 2]>() * ids.0.len(), |bytes| {
+            // Only an empty one may be out of alignment.
+            let pairs = if bytes.is_empty() { &mut [][..] } else { bytemuck::cast_slice_mut(bytes) };
+            Ok(self.read(py, |world| Ok(bulk::read_into(world, Reading::named(name)?, &ids.0, pairs)?))?)
+        })
     }
 
     fn set_velocities(&self, py: Python<'_>, ids: Array<u64>, velocities: Array<f64>) -> Result {

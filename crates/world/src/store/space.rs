@@ -36,9 +36,10 @@ impl Deref for Space<'_> {
 impl Space<'_> {
     #[inline(always)]
     pub(crate) fn place(self, id: BodyId) -> Option<Place> {
-        (self.index.by_id.get(&id).copied().map(Place::Awake))
-            .or_else(|| self.sleepers.key(id).map(Place::Asleep))
-            .or_else(|| self.statics.key(id).map(Place::Static))
+        match self.index.by_id.get(&id) {
+            Some(&mover) => Some(Place::Awake(mover)),
+            None => self.sleepers.key(id).map(Place::Asleep).or_else(|| self.statics.key(id).map(Place::Static)),
+        }
     }
 
     pub(crate) fn get(self, id: BodyId) -> Option<Record> {

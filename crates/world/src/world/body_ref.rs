@@ -74,46 +74,46 @@ impl<'a> BodyRef<'a> {
 
     /// Its id.
     pub fn id(self) -> BodyId {
-        self.record().id
+        self.read(|record| record.id)
     }
 
     /// What moves it.
     pub fn kind(self) -> Kind {
-        self.record().kind
+        self.read(|record| record.kind)
     }
 
     /// Its 64 bits of your own.
     pub fn user(self) -> u64 {
-        self.record().user
+        self.read(|record| record.user)
     }
 
     /// Its box, exactly.
     pub fn aabb(self) -> Aabb {
-        self.record().aabb
+        self.read(|record| record.aabb)
     }
 
     /// The corner with the smallest coordinates.
     #[inline(always)]
     pub fn min(self) -> DVec2 {
-        self.record().aabb.min.to_dvec2()
+        self.read(|record| record.aabb).min.to_dvec2()
     }
 
     /// The corner with the largest coordinates.
     #[inline(always)]
     pub fn max(self) -> DVec2 {
-        self.record().aabb.max.to_dvec2()
+        self.read(|record| record.aabb).max.to_dvec2()
     }
 
     /// Its middle.
     #[inline(always)]
     pub fn center(self) -> DVec2 {
-        self.record().aabb.center()
+        self.read(|record| record.aabb).center()
     }
 
     /// Width and height.
     #[inline(always)]
     pub fn size(self) -> DVec2 {
-        self.record().aabb.size().to_dvec2()
+        self.read(|record| record.aabb).size().to_dvec2()
     }
 
     /// Which half of its box it fills, if it is a slope.
@@ -124,7 +124,7 @@ impl<'a> BodyRef<'a> {
     /// Units a second, relative to its carrier if it has one.
     #[inline(always)]
     pub fn velocity(self) -> DVec2 {
-        self.record().velocity
+        self.read(|record| record.velocity)
     }
 
     /// The velocity that its carrier lent it in the last step. Add it to a jump to keep the momentum.
@@ -141,8 +141,8 @@ impl<'a> BodyRef<'a> {
     /// before that, for drawing between ticks.
     #[inline(always)]
     pub fn previous_min(self) -> DVec2 {
-        let walked = self.state.walks.last.get(&self.record().id).copied().unwrap_or_default();
-        (self.record().aabb.min - self.last_move() - walked).to_dvec2()
+        let walked = self.state.walks.last.get(&self.read(|record| record.id)).copied().unwrap_or_default();
+        (self.read(|record| record.aabb).min - self.last_move() - walked).to_dvec2()
     }
 
     /// Its sides that touch a blocking body.
@@ -176,12 +176,16 @@ impl<'a> BodyRef<'a> {
         body.naming_only(|id| self.space().place(id).is_some())
     }
 
-    /// Inlined, only the fields that are used are copied.
-    #[inline(always)]
     fn record(self) -> Record {
+        self.read(|record| *record)
+    }
+
+    /// Copies only what is wanted of the record.
+    #[inline(always)]
+    fn read<T>(self, read: impl Fn(&Record) -> T) -> T {
         match self.source {
-            Source::Stored(record) => *record,
-            Source::Cell(key) => self.state.bodies.statics.record(key),
+            Source::Stored(record) => read(record),
+            Source::Cell(key) => read(&self.state.bodies.statics.record(key)),
         }
     }
 
@@ -194,7 +198,7 @@ impl<'a> BodyRef<'a> {
     }
 
     fn last_move(self) -> Vector {
-        self.record().moved.get() + self.state.ejections.get(&self.record().id).copied().unwrap_or_default()
+        self.read(|record| record.moved).get() + self.state.ejections.get(&self.read(|record| record.id)).copied().unwrap_or_default()
     }
 
     fn each_contact(self, mut visit: impl FnMut(Contact)) {

@@ -227,7 +227,9 @@ impl World {
 
     #[inline(always)]
     pub(super) fn place(&self, id: BodyId) -> Result<Place, Error> {
-        self.space().place(id).ok_or(Error::NoSuchBody(id))
+        // `ok_or` would make an error and drop it on every call.
+        let Some(place) = self.space().place(id) else { return Err(Error::NoSuchBody(id)) };
+        Ok(place)
     }
 
     pub(super) fn record(&self, id: BodyId) -> Result<Record, Error> {
