@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-const page = ["crates/net/viewer/{viewer,draw,cells,panel}.js", "bindings/js/examples/**/*.js"];
+const page = ["crates/net/viewer/{viewer,draw,cells,panel,controls,pointer}.js", "bindings/js/examples/**/*.js"];
 const client = ["crates/net/viewer/client.js"];
 
 export default [

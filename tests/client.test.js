@@ -131,3 +131,19 @@ test("a client that does not ask for grids has boxes, with ids that it can hold"
   await set([2000, heightAt(2000) - 1], [1, 1], null);
   await until("the box gives way", () => !isSolid());
 });
+
+test("a path prefix is kept, and a connection that fails without a close is tried again", async (t) => {
+  const tried = [];
+  class Failing {
+    constructor(url) {
+      tried.push(url);
+      queueMicrotask(() => this.onerror());
+    }
+
+    close() {}
+  }
+  const client = new RoomClient("https://game.example/eu/one", "main", { type: "watch" }, { WebSocket: Failing });
+  t.after(() => client.leave());
+  await until("it tries again", () => tried.length > 1);
+  assert.equal(tried[0], "wss://game.example/eu/one/v1/rooms/main/play");
+});

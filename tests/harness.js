@@ -2,6 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -10,7 +11,7 @@ import { RoomClient, request } from "../crates/net/viewer/client.js";
 
 export const ADMIN_TOKEN = "an-admin-token-for-the-tests-only";
 
-const JOSTLE = process.env.JOSTLE ?? fileURLToPath(new URL("../target/debug/jostle", import.meta.url));
+export const JOSTLE = process.env.JOSTLE ?? fileURLToPath(new URL("../target/debug/jostle", import.meta.url));
 const PATIENCE_MILLISECONDS = 30_000;
 
 /** Gives the first truthy result of `condition`. */
@@ -39,16 +40,25 @@ export async function start(t, program, args, settings = {}) {
     await closed;
   };
   t.after(stop);
-  for await (const firstLine of createInterface(child.stdout)) return { firstLine, stop };
+  for await (const firstLine of createInterface(child.stdout)) return { firstLine, stop, child };
   await closed;
   throw new Error(`${program} ended without a word: ${errors}`);
 }
 
 /** Starts `jostle serve` on a free port of loopback. `ask` calls its API as the admin. */
-export async function startServer(t) {
-  const { firstLine } = await start(t, JOSTLE, ["serve", "--bind", "127.0.0.1:0", "--admin-token", ADMIN_TOKEN]);
+export async function startServer(t, ...flags) {
+  const { firstLine, child } = await start(t, JOSTLE, ["serve", "--bind", "127.0.0.1:0", "--admin-token", ADMIN_TOKEN, ...flags]);
   const [url] = firstLine.match(/http:\/\/\S+/);
-  return { url, ask: (method, path, body) => request(url, method, path.split("/"), { token: ADMIN_TOKEN, body }) };
+  return { url, child, ask: (method, path, body) => request(url, method, path.split("/"), { token: ADMIN_TOKEN, body }) };
+}
+
+/** A port of loopback that was free just now. */
+export async function freePort() {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address();
+  await once(listener.close(), "close");
+  return port;
 }
 
 /** Gives a `RoomClient` that has its body, and that collects what the rules tell it in `messages`. */

@@ -8,6 +8,7 @@ use jostle::World;
 use jostle_scene::{Scene, stress};
 
 use crate::map::{Dropped, MapOptions};
+use crate::remarks::Remarks;
 
 pub(crate) const DEFAULT_BODIES: u32 = 10_000;
 pub(crate) const DEFAULT_SEED: u64 = 1;
@@ -33,12 +34,16 @@ pub(crate) struct Input {
 
 impl Input {
     /// For a command that has made FILE optional.
-    pub(crate) fn load_if_given(&self) -> Result<Option<Scene>> {
+    pub(crate) fn load_if_given(&self) -> Result<Option<(Scene, Remarks)>> {
         let has_flags = self.bodies.is_some() || self.seed.is_some() || self.has_map_flags();
-        (self.file.is_some() || has_flags).then(|| self.load()).transpose()
+        (self.file.is_some() || has_flags).then(|| self.load_with_remarks()).transpose()
     }
 
     pub(crate) fn load(&self) -> Result<Scene> {
+        self.load_with_remarks().map(|(scene, _)| scene)
+    }
+
+    fn load_with_remarks(&self) -> Result<(Scene, Remarks)> {
         let path = self.file.as_ref().context("--bodies, --seed and the flags of maps need a FILE")?;
         let (file, seed) = (path.display(), self.seed.unwrap_or(DEFAULT_SEED));
         let no_map_flags = || {
@@ -47,7 +52,10 @@ impl Input {
         };
         if let Some(name) = path.to_str().and_then(|file| file.strip_prefix("stress:")) {
             no_map_flags()?;
-            return stress_scene(name, self.bodies.unwrap_or(DEFAULT_BODIES), seed);
+            return Ok((
+                stress_scene(name, self.bodies.unwrap_or(DEFAULT_BODIES), seed)?,
+                Remarks::default(),
+            ));
         }
         ensure!(
             self.bodies.is_none(),
@@ -59,7 +67,7 @@ impl Input {
         }
         let scene = Scene::read(path)?;
         no_map_flags()?;
-        Ok(scene)
+        Ok((scene, Remarks::default()))
     }
 
     fn has_map_flags(&self) -> bool {

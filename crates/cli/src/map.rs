@@ -9,6 +9,7 @@ use jostle::{Body, BodyId, DVec2, World};
 use jostle_level::{Grid, Import, Level, Piece, Selector, SpawnPoint, TileSlope};
 use jostle_scene::Scene;
 
+use crate::remarks::Remarks;
 use crate::terminal::note;
 
 /// In tiles a second squared.
@@ -32,7 +33,7 @@ pub(crate) struct MapOptions {
     /// What blocks nothing, and reports what enters it
     #[arg(long, value_name = "SELECTOR")]
     sensor: Vec<Selector>,
-    /// Spawn points, which become named sensors
+    /// Spawn points, which become named sensors, and where `serve` starts players
     #[arg(long, value_name = "SELECTOR")]
     spawn: Vec<Selector>,
     /// Tiles that each stay a body of their own
@@ -70,7 +71,7 @@ pub(crate) struct Dropped {
 
 impl MapOptions {
     /// Reads the map, and says what was picked and what was left out.
-    pub(crate) fn load(&self, path: &Path, dropped: Option<Dropped>) -> Result<Scene> {
+    pub(crate) fn load(&self, path: &Path, dropped: Option<Dropped>) -> Result<(Scene, Remarks)> {
         let level = self.import()?.read(path)?;
         report(&level);
         scene(&level, dropped).with_context(|| path.display().to_string())
@@ -117,7 +118,7 @@ fn report(level: &Level) {
     }
 }
 
-fn scene(level: &Level, dropped: Option<Dropped>) -> Result<Scene> {
+fn scene(level: &Level, dropped: Option<Dropped>) -> Result<(Scene, Remarks)> {
     let tile = level.tile_size().min_element();
     let boxes = dropped.map_or(Ok(Vec::new()), |it| level.scatter(it.count, it.seed)).context("--drop")?;
     let markers: Vec<_> = level.spawn_points().iter().map(marker).collect();
@@ -142,10 +143,20 @@ fn scene(level: &Level, dropped: Option<Dropped>) -> Result<Scene> {
     for (id, name) in pieces.grids() {
         scene.director.set_grid_name(&scene.world, id, name)?;
     }
-    let mut namer = Namer::default();
+    let (mut namer, mut remarks) = (Namer::default(), Remarks::default());
+    for ((id, _), grid) in pieces.grids().zip(level.grids()) {
+        for (kind, piece) in (0..).zip(&grid.kinds) {
+            remarks.entry(&piece.source).into_iter().for_each(|it| it.cell_kinds.push((id.get(), kind)));
+        }
+    }
+    for (id, piece) in pieces.iter() {
+        remarks.entry(&piece.source).into_iter().for_each(|it| it.bodies.push(id.get()));
+    }
     for (point, marker) in level.spawn_points().iter().zip(markers) {
         let id = scene.world.spawn(marker)?;
         namer.name(&mut scene, id, &point.name)?;
+        remarks.spawns.push((marker.min + marker.size / 2.0).into());
+        remarks.entry(&point.source).into_iter().for_each(|it| it.bodies.push(id.get()));
     }
     for (id, name) in pieces.iter().filter_map(|(id, piece)| Some((id, piece.source.name()?))) {
         namer.name(&mut scene, id, name)?;
@@ -156,7 +167,7 @@ fn scene(level: &Level, dropped: Option<Dropped>) -> Result<Scene> {
         let drift = f64::from(rng.i8(-100..=100)) / 50.0 * tile;
         scene.world.spawn(body.velocity([drift, 0.0]).restitution(0.2).friction(0.5))?;
     }
-    Ok(scene)
+    Ok((scene, remarks))
 }
 
 /// A sensor around a spawn point's turned box, or of the smallest size if it has none.

@@ -1,6 +1,12 @@
-//! Tidying up before Ctrl-C or `kill` ends the process.
+//! The signals that would end the process.
 
 use std::io;
+
+/// Makes a write past `ulimit -f` an error like any other.
+pub(crate) fn survive_file_size_limit() {
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default()).ok();
+}
 
 /// Calls `tidy` on a signal, and holds what it returns until the process is gone.
 #[cfg(unix)]

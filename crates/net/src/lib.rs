@@ -45,6 +45,7 @@ pub use base::error::Error;
 pub use base::limits::Limits;
 pub use base::secret::Secret;
 pub use base::settings::Settings;
+pub use base::source::Source;
 pub use jostle_protocol as protocol;
 pub use jostle_protocol::{Player, PlayerId};
 pub use jostle_scene::Scene;

@@ -8,7 +8,6 @@ use futures_util::future::join_all;
 use jostle_protocol::Close;
 use jostle_scene::Scene;
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use crate::base::config::Config;
@@ -18,6 +17,7 @@ use crate::lobby::Lobby;
 use crate::ops::agones::Sidecar;
 use crate::ops::{autosave, health};
 use crate::room::tick::rules::Rules;
+use crate::transport::connection::permit::Permits;
 use crate::transport::listener::{GRACE, accept, listen};
 
 /// Rooms, and the socket on which they are served. The [crate's page](crate) has an example.
@@ -52,14 +52,14 @@ impl Server {
         self.config.bind
     }
 
-    /// Serves until `stop` completes or an admin asks, and then closes the sockets and saves the rooms.
+    /// Serves until `stop` completes or an admin asks, and then closes the sockets and saves the rooms. That takes
+    /// at most 7 seconds and the time of the disk, whatever the rooms do.
     ///
     /// # Errors
-    /// If a room could not be saved at the end.
+    /// If a room could not be saved at the end, as the disk refused or the room was stalled.
     pub async fn run_until(self, stop: impl Future<Output = ()>) -> Result<(), Error> {
         let Self { config, listener, lobby } = self;
-        let connections = config.limits.connections.min(Semaphore::MAX_PERMITS).min(u32::MAX as usize);
-        let permits = Arc::new(Semaphore::new(connections));
+        let permits = Permits::new(config.limits.connections);
         let sidecar = config.agones_port.map(|port| Sidecar { port });
         let report = async {
             match sidecar {
@@ -84,9 +84,10 @@ impl Server {
         for room in rooms {
             room.close(Disconnect::new(Close::Stopping, "the server is stopping"));
         }
-        timeout(GRACE, permits.acquire_many(connections as u32)).await.ok();
-        let saved = autosave::save_all(&lobby).await;
-        lobby.release().await;
+        timeout(GRACE, permits.all_returned()).await.ok();
+        let saved = autosave::save_for_good(&lobby).await;
+        let has_failures = lobby.rooms().iter().any(|room| room.stats().failure.is_some());
+        lobby.release(saved.is_ok() && !has_failures).await;
         if let Some(sidecar) = sidecar {
             sidecar.shut_down().await;
         }

@@ -25,22 +25,23 @@
 /** @typedef {{id: number, layout: {min: Vector, cell: Vector} | null, kinds: CellKind[], chunks: ChunkChange[]}} GridChange */
 /**
  * @typedef {{tick: number, own: OwnState | null, gone: number[], shown: Body[], moved: Move[],
- *   grids?: {gone: number[], changed: GridChange[]}, moreCells?: true}} Update
+ *   grids?: {gone: number[], changed: GridChange[]}, moreCells?: true, cut?: true}} Update
  */
 /** @typedef {{tick?: number, direction?: Vector, buttons?: number, payload?: Uint8Array}} Input */
 /**
- * @typedef {{type: "join", name?: string, token?: string, resume?: string, status?: boolean, grids?: boolean}
- *   | {type: "watch", token?: string, view?: Box, status?: boolean, grids?: boolean}} Hello
+ * @typedef {{type: "join", name?: string, token?: string, resume?: string, status?: boolean, grids?: boolean,
+ *   names?: boolean} | {type: "watch", token?: string, view?: Box, status?: boolean, grids?: boolean, names?: boolean}} Hello
  */
 /**
  * @typedef {{room: string, tick: number, tick_rate: number, update_rate: number, gravity: Vector, quantum: number,
- *   extent: Box, view: Vector, movement: Record<string, number> | null,
+ *   extent: Box, view: Vector, movement: Record<string, number> | null, epoch?: string,
  *   player: {id: number, body: number, resume: string, resumed: boolean} | null}} Welcome
  */
 /**
  * @typedef {{name: string, open: boolean, paused: boolean, backend: boolean, failure: string | null, tick: number,
  *   tick_rate: number, bodies: number, awake: number, players: number, spectators: number, late_ticks: number,
- *   skipped_ticks: number, cells?: number, tick_ms: number, phases_ms: [string, number][]}} RoomStatus
+ *   skipped_ticks: number, cells?: number, lingering?: number, stalled?: true, tick_ms: number,
+ *   phases_ms: [string, number][]}} RoomStatus
  */
 /**
  * @typedef {object} Listeners
@@ -70,8 +71,10 @@ const UPDATE = 1;
 const HAS_OWN_STATE = 1;
 const HAS_GRIDS = 2;
 const MORE_CELLS = 4;
-// 1006 is what a WebSocket reports when the connection is lost without a word.
-const RETRIED_CODES = new Set([1001, 1006, 1012, 4008, 4013]);
+const CUT = 8;
+// What a WebSocket reports when the connection is lost without a word.
+const DROPPED = 1006;
+const RETRIED_CODES = new Set([1001, DROPPED, 1012, 4008, 4013]);
 
 class Reader {
   #view;
@@ -159,6 +162,7 @@ export function decodeUpdate(buffer) {
     moved: read.list((id) => ({ id, dx: read.zigzag(), dy: read.zigzag() })),
     ...(flags & HAS_GRIDS ? { grids: decodeGrids(read) } : {}),
     ...(flags & MORE_CELLS ? { moreCells: true } : {}),
+    ...(flags & CUT ? { cut: true } : {}),
   };
 }
 
@@ -283,6 +287,8 @@ export class RoomClient {
   bodies = new Map();
   /** @type {Map<number, Grid>} By id, if the hello asked for `grids`. If not, cells are among `bodies`. */
   grids = new Map();
+  /** @type {Map<number, string>} Those of the players in view, by body, if the hello asked for `names`. */
+  names = new Map();
   /** @type {OwnState | null} */
   own = null;
   tick = 0;
@@ -299,13 +305,13 @@ export class RoomClient {
   #retry;
 
   /**
-   * @param {string} server Such as `http://127.0.0.1:7878`.
+   * @param {string} server Such as `http://127.0.0.1:7878` or `https://example.com/game`.
    * @param {string} room
    * @param {Hello} hello
    * @param {Listeners & {WebSocket?: typeof WebSocket}} [options] Before Node 22, pass the `WebSocket` of `ws`.
    */
   constructor(server, room, hello, options = {}) {
-    this.#url = new URL(`v1/rooms/${encodeURIComponent(room)}/play`, server).href.replace(/^http/, "ws");
+    this.#url = routeOf(server, ["rooms", room, "play"]).href.replace(/^http/, "ws");
     this.#hello = { ...hello };
     this.#options = options;
     this.#socket = this.#connect();
@@ -331,10 +337,15 @@ export class RoomClient {
 
   /** Closes for good, and gives up the body. No listener is called afterwards. */
   leave() {
-    clearTimeout(this.#retry);
     if (this.#hello.type === "join" && this.#socket.readyState === this.#socket.OPEN) {
       this.#socket.send(JSON.stringify({ type: "leave" }));
     }
+    this.close();
+  }
+
+  /** As `leave`, but the body lingers, to be resumed. */
+  close() {
+    clearTimeout(this.#retry);
     this.#left = true;
     this.#ready = false;
     this.#socket.close();
@@ -343,10 +354,20 @@ export class RoomClient {
   #connect() {
     const socket = new (this.#options.WebSocket ?? WebSocket)(this.#url);
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => socket.send(JSON.stringify(this.#hello));
-    // A close follows every error and tells more, but `ws` throws an error that has no listener.
-    socket.onerror = () => {};
-    socket.onclose = ({ code, reason }) => this.#closed(code, reason);
+    let [hasOpened, hasClosed] = [false, false];
+    /** @param {{code: number, reason: string}} closed */
+    const close = ({ code, reason }) => {
+      if (hasClosed) return;
+      hasClosed = true;
+      this.#closed(code, reason);
+    };
+    socket.onopen = () => {
+      hasOpened = true;
+      socket.send(JSON.stringify(this.#hello));
+    };
+    // A close tells more than an error, but in Node 22 none follows a connection that fails.
+    socket.onerror = () => hasOpened || close({ code: DROPPED, reason: "" });
+    socket.onclose = close;
     socket.onmessage = ({ data }) => {
       if (this.#left) return;
       if (typeof data === "string") this.#receiveText(JSON.parse(data));
@@ -360,6 +381,7 @@ export class RoomClient {
     if (message.type === "welcome") this.#welcomed(message);
     else if (message.type === "message") this.#options.onMessage?.(message.data);
     else if (message.type === "status") this.#options.onStatus?.(message.room);
+    else if (message.type === "names") for (const [body, name] of message.names) this.names.set(body, name);
   }
 
   /** @param {Welcome} welcome */
@@ -369,9 +391,9 @@ export class RoomClient {
     this.own = null;
     this.bodies.clear();
     this.grids.clear();
+    this.names.clear();
     this.#ready = true;
     this.#sequence = 0;
-    this.#failures = 0;
     if (this.#hello.type === "join") this.#hello.resume = welcome.player?.resume;
     // The view may have changed since the hello went out.
     else if (this.#hello.view) this.setView(this.#hello.view);
@@ -383,6 +405,9 @@ export class RoomClient {
     if (!update) return;
     applyUpdate(this.bodies, update);
     applyGrids(this.grids, update);
+    for (const id of update.gone) this.names.delete(id);
+    // Only now, since a server that is short of memory closes just after its welcome.
+    this.#failures = 0;
     this.tick = update.tick;
     this.own = update.own;
     this.#options.onUpdate?.(update);
@@ -492,6 +517,16 @@ export class Playback {
 }
 
 /**
+ * @param {string} server Its path is a folder, with or without a last slash, unless it ends in the name of a page.
+ * @param {(string | number)[]} path
+ */
+function routeOf(server, path) {
+  const base = new URL(server);
+  if (!/(\/|\.html?)$/.test(base.pathname)) base.pathname += "/";
+  return new URL(`v1/${path.map(encodeURIComponent).join("/")}`, base);
+}
+
+/**
  * Calls the JSON API, and throws the server's sentence if it refuses.
  * @param {string} server
  * @param {string} method
@@ -501,10 +536,10 @@ export class Playback {
  */
 export async function request(server, method, path, { token, body } = {}) {
   const headers = new Headers();
-  if (token) headers.set("authorization", `Bearer ${token}`);
+  // A header holds bytes.
+  if (token) headers.set("authorization", `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`);
   if (body !== undefined) headers.set("content-type", "application/json");
-  const url = new URL(`v1/${path.map(encodeURIComponent).join("/")}`, server);
-  const response = await fetch(url, { method, headers, body: JSON.stringify(body) });
+  const response = await fetch(routeOf(server, path), { method, headers, body: JSON.stringify(body) });
   if (response.ok) return response.json();
   const refusal = await response.json().catch(() => null);
   throw new Error(refusal?.error ?? `the server answered ${response.status}`);

@@ -26,6 +26,8 @@ const SENSOR = "#7ee787";
 const DYNAMIC = ["#4cc9f0", "#4aa3f0", "#5e8bf5", "#45d4c8", "#86dcf7"];
 // Smaller cells are too many to draw one by one, and too small to show a shape.
 const SMALL_CELL_PIXELS = 6;
+const LABEL_WIDTH = 160;
+const LABEL_HEIGHT = 13;
 
 const overview = new Overview((look) => (look & Look.SENSOR ? `${SENSOR}55` : `${staticColour(look)}ff`));
 
@@ -72,10 +74,14 @@ export class Camera {
     return { min: [this.center[0] - width / 2, this.center[1] - height / 2], size: [width, height] };
   }
 
-  /** @param {Box} box */
-  fit({ min, size }) {
+  /**
+   * @param {Box} box
+   * @param {boolean} [fills] Whether the box is to fill the canvas, rather than be seen whole.
+   */
+  fit({ min, size }, fills = false) {
     this.center = [min[0] + size[0] / 2, min[1] + size[1] / 2];
-    this.scale = this.#fittedScale = 0.94 * Math.min(this.width / (size[0] || 1), this.height / (size[1] || 1));
+    const scales = [this.width / (size[0] || 1), this.height / (size[1] || 1)];
+    this.scale = this.#fittedScale = fills ? Math.max(...scales) : 0.94 * Math.min(...scales);
   }
 
   /** @param {Vector} pixels How far the picture is dragged. */
@@ -115,11 +121,14 @@ export function draw(context, camera, { bodies, grids, ownBody, selectedBody, se
   for (const body of onTop) {
     const rectangle = rectangleOf(camera, body);
     const own = body.id === ownBody;
-    if (body.look & Look.PLAYER) {
-      drawPlayer(context, rectangle, own ? OWN_PLAYER : OTHER_PLAYER);
-      drawLabel(context, rectangle, own ? "You" : (labels.get(body.id) ?? ""));
-    }
+    if (body.look & Look.PLAYER) drawPlayer(context, rectangle, own ? OWN_PLAYER : OTHER_PLAYER);
     if (body.id === selectedBody) drawSelection(context, camera, body);
+  }
+  /** @type {Rectangle[]} */
+  const taken = [];
+  for (const body of onTop.sort((a, b) => Number(b.id === ownBody) - Number(a.id === ownBody))) {
+    const text = body.id === ownBody ? "You" : labels.get(body.id);
+    if (text) drawLabel(context, rectangleOf(camera, body), text, taken);
   }
   if (selectedCell) drawSelection(context, camera, selectedCell);
   if (sight) dimOutside(context, camera, sight);
@@ -259,19 +268,27 @@ function drawPlayer(context, [left, top, width, height], colour) {
 }
 
 /**
+ * Above the body, on the lowest line where it covers no other label. In a throng it is left out.
  * @param {CanvasRenderingContext2D} context
  * @param {Rectangle} rectangle
  * @param {string} text
+ * @param {Rectangle[]} taken
  */
-function drawLabel(context, [left, top, width], text) {
+function drawLabel(context, [left, top, width], text, taken) {
   context.font = "600 12px system-ui, sans-serif";
-  context.textAlign = "center";
+  const length = Math.min(context.measureText(text).width, LABEL_WIDTH);
+  const x = left + (width - length) / 2;
+  /** @param {number} line */
+  const isFree = (line) => !taken.some(([x0, y0, w, h]) => x < x0 + w + 4 && x0 < x + length + 4 && Math.abs(line - y0) < h);
+  const y = [0, 1, 2, 3].map((up) => top - 10 - up * (LABEL_HEIGHT + 1)).find(isFree);
+  if (y === undefined) return;
+  taken.push([x, y, length, LABEL_HEIGHT]);
   context.lineJoin = "round";
   context.lineWidth = 4;
   context.strokeStyle = BACKGROUND;
-  context.strokeText(text, left + width / 2, top - 10, 160);
+  context.strokeText(text, x, y, LABEL_WIDTH);
   context.fillStyle = TEXT;
-  context.fillText(text, left + width / 2, top - 10, 160);
+  context.fillText(text, x, y, LABEL_WIDTH);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Everything on the page but the canvas. Text from the server only ever becomes text nodes, never markup.
 
-/** @import { RoomStatus } from "./client.js" */
+/** @import { RoomStatus, Vector } from "./client.js" */
 
 const NOTICES_SHOWN = 4;
 const NOTICE_MILLISECONDS = 6000;
@@ -40,6 +40,7 @@ let listedRooms = "";
  */
 export function showRooms(rooms, current) {
   const rows = rooms.map((room) => ({ name: room.name, summary: summarize(room), current: room.name === current }));
+  rows.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   // Rebuilding the list would take the focus from a link in it.
   if (JSON.stringify(rows) === listedRooms) return;
   listedRooms = JSON.stringify(rows);
@@ -53,8 +54,9 @@ export function showRooms(rooms, current) {
 }
 
 /** @param {RoomStatus} room */
-function summarize({ failure, paused, players }) {
+function summarize({ failure, stalled, paused, players }) {
   if (failure) return "failed";
+  if (stalled) return "stalled";
   return paused ? "paused" : `${grouped(players)} playing`;
 }
 
@@ -68,25 +70,49 @@ export function showSeat(room, playing) {
   element("notices").replaceChildren();
   element("play").textContent = playing ? "Leave" : "Play";
   field("player-name").disabled = playing;
-  element("play-keys").hidden = !playing;
-  element("watch-keys").hidden = playing;
+  document.body.classList.toggle("playing", playing);
+}
+
+/** Names the controls that the built-in rules heed under this gravity. @param {Vector} gravity */
+export function showControls([x, y]) {
+  const pull = x === 0 && y === 0 ? "none" : Math.abs(x) > Math.abs(y) ? "x" : "y";
+  element("move-keys").textContent = { none: "WASD", x: "W S", y: "A D" }[pull];
+  element("jump-keys").hidden = element("jump").hidden = pull === "none";
+  element("drop-keys").hidden = pull !== "y";
+}
+
+export function showTouch() {
+  document.body.classList.add("touch");
+}
+
+/** @param {number} shown How many bodies are shown, if there are more; or else 0. */
+export function showCut(shown) {
+  element("cut").textContent = shown ? `Only the ${grouped(shown)} bodies nearest the middle are shown.` : "";
+}
+
+/** The server's reasons are clauses. @param {string} text */
+function sentence(text) {
+  return text && text[0].toUpperCase() + text.slice(1) + (/[.…!?]$/.test(text) ? "" : ".");
 }
 
 /**
- * @param {"connecting" | "reconnecting" | "watching" | "playing" | "closed"} state
+ * @param {"connecting" | "reconnecting" | "watching" | "playing" | "silent" | "invited" | "closed"} state
  * @param {string} [reason]
  */
 export function showConnection(state, reason = "") {
-  element("connection").textContent = element("connection").dataset.state = state;
-  element("reason").textContent = reason;
+  // Or a screen reader would say it again and again.
+  if (element("connection").dataset.state !== state) element("connection").textContent = state;
+  element("connection").dataset.state = state;
+  element("reason").textContent = sentence(reason);
   if (state === "watching" || state === "playing") return;
-  element("status").hidden = element("paused").hidden = true;
+  element("status").hidden = element("paused").hidden = element("stalled").hidden = true;
 }
 
 /** @param {RoomStatus} room */
 export function showStatus(room) {
   element("status").hidden = false;
   element("paused").hidden = !room.paused;
+  element("stalled").hidden = !room.stalled;
   element("pause").textContent = room.paused ? "Resume" : "Pause";
   for (const key of /** @type {const} */ (["tick", "bodies", "awake", "players", "spectators", "late_ticks"])) {
     element(key).textContent = grouped(room[key]);
@@ -162,7 +188,9 @@ export function showMessage(data) {
 
 /** @param {unknown} error */
 export function showError(error) {
-  notify(error instanceof Error ? error.message : String(error), "notice error");
+  // That is how `fetch` fails, in each browser's own words.
+  const text = error instanceof TypeError ? "the server cannot be reached" : error instanceof Error ? error.message : error;
+  notify(sentence(String(text)), "notice error");
 }
 
 /**

@@ -1,40 +1,30 @@
-// Joins the page to the server: the connection, the keyboard and pointer, and the admin's tools.
+// Joins the page to the server: the connection, the controls, and the admin's tools.
 
 import { cellBody, cellUnder } from "./cells.js";
-import { Button, Look, Playback, RoomClient, contains, request } from "./client.js";
+import { Look, Playback, RoomClient, contains, request } from "./client.js";
+import { Controls, takesText } from "./controls.js";
 import { Camera, draw } from "./draw.js";
 import * as panel from "./panel.js";
+import { listenToPointer } from "./pointer.js";
 
 /** @import { Body, Box, Hello, Vector, Welcome } from "./client.js" */
 /** @import { Cell } from "./cells.js" */
 
 const { element, field } = panel;
 
-/** @type {Record<string, {right?: number, up?: number, buttons?: number}>} By place on the keyboard. */
-const KEYS = {
-  ArrowLeft: { right: -1 },
-  KeyA: { right: -1 },
-  ArrowRight: { right: 1 },
-  KeyD: { right: 1 },
-  ArrowUp: { up: 1, buttons: Button.JUMP },
-  KeyW: { up: 1, buttons: Button.JUMP },
-  ArrowDown: { up: -1, buttons: Button.DROP },
-  KeyS: { up: -1, buttons: Button.DROP },
-  Space: { buttons: Button.JUMP },
-  KeyJ: { buttons: 4 },
-  KeyK: { buttons: 8 },
-  KeyL: { buttons: 16 },
-};
 // A spectator asks for more than the canvas shows, so that panning uncovers no emptiness.
 const VIEW_MARGIN = 1.5;
-const DRAG_PIXELS = 4;
+// The server sends its status twice a second.
+const SILENCE_MILLISECONDS = 3000;
+const UNAUTHORIZED = 4001;
+// How the server refuses a spectator whose token is good for playing.
+const MAY_ONLY_PLAY = /does not allow watching/;
 
 const server = new URL(".", location.href).href;
 const canvas = /** @type {HTMLCanvasElement} */ (element("world"));
 const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 const camera = new Camera();
-/** @type {Set<string>} */
-const heldKeys = new Set();
+const controls = new Controls(sendControls);
 
 let room = "";
 let token = sessionStorage.getItem("token") ?? "";
@@ -49,22 +39,24 @@ let playback;
 let drawnBodies = [];
 /** @type {number | Cell | undefined} */
 let selected;
-/** @type {Map<number, string>} */
-let labels = new Map();
+/** When the server was last heard, while there is a connection. @type {number | undefined} */
+let heardAt;
 
 // The connection
 
 async function followAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
-  if (address.has("token")) {
-    rememberToken(address.get("token") ?? "");
+  const given = address.get("token");
+  if (given !== null) {
+    rememberToken(given);
     // Out of the address bar, from which it would be shared by accident.
     address.delete("token");
     history.replaceState(null, "", `#${address}`);
   }
   await checkAdmin().catch(panel.showError);
-  room = address.get("room") || (await defaultRoom());
-  labels = new Map();
+  const wanted = address.get("room") || (await defaultRoom());
+  if (wanted === room && playback && (playing || given === null)) return;
+  room = wanted;
   select(undefined);
   connect(sessionStorage.getItem(seatKey()) !== null);
   await refreshRooms();
@@ -80,39 +72,81 @@ function seatKey() {
   return `seat:${room}`;
 }
 
-/** @param {boolean} asPlayer */
-function connect(asPlayer) {
-  client?.leave();
-  playback = undefined;
-  playing = asPlayer;
+/**
+ * A seat in the last room is kept for as long as it lingers, in case the visitor comes back.
+ * @param {boolean} asPlayer
+ * @param {string} [shown] The token to show.
+ */
+function connect(asPlayer, shown = token) {
+  client?.close();
+  playback = heardAt = undefined;
   sentView = "";
-  heldKeys.clear();
-  if (!playing) sessionStorage.removeItem(seatKey());
-  panel.showSeat(room, playing);
+  setPlaying(asPlayer);
   panel.showConnection("connecting");
-  client = new RoomClient(server, room, hello(), {
+  panel.showCut(0);
+  client = new RoomClient(server, room, hello(shown), {
     onWelcome: welcomed,
-    onUpdate: (update) => playback?.push(update, performance.now()),
-    onStatus: panel.showStatus,
-    onMessage: panel.showMessage,
-    onClose: ({ reason, retrying }) => {
-      if (!retrying) sessionStorage.removeItem(seatKey());
-      panel.showConnection(retrying ? "reconnecting" : "closed", reason || "The connection was lost.");
+    onUpdate: (update) => {
+      playback?.push(update, performance.now());
+      panel.showCut(update.cut ? (client?.bodies.size ?? 0) : 0);
     },
+    onStatus: (status) => {
+      hear();
+      panel.showStatus(status);
+    },
+    onMessage: panel.showMessage,
+    onClose: (closing) => closed(closing, shown),
   });
 }
 
-/** @returns {Hello} */
-function hello() {
-  if (!playing) return { type: "watch", token: token || undefined, status: true, grids: true };
-  return {
-    type: "join",
-    token: token || undefined,
-    name: field("player-name").value || undefined,
-    resume: sessionStorage.getItem(seatKey()) ?? undefined,
-    status: true,
-    grids: true,
-  };
+/** @param {boolean} asPlayer */
+function setPlaying(asPlayer) {
+  controls.enabled = playing = asPlayer;
+  controls.letGo();
+  if (!playing) sessionStorage.removeItem(seatKey());
+  panel.showSeat(room, playing);
+}
+
+/**
+ * @param {string} shown
+ * @returns {Hello}
+ */
+function hello(shown) {
+  const asked = { token: shown || undefined, status: true, grids: true, names: true };
+  if (!playing) return { type: "watch", ...asked };
+  const [name, resume] = [field("player-name").value || undefined, sessionStorage.getItem(seatKey()) ?? undefined];
+  return { type: "join", name, resume, ...asked };
+}
+
+/**
+ * @param {{code: number, reason: string, retrying: boolean}} closing
+ * @param {string} shown
+ */
+function closed({ code, reason, retrying }, shown) {
+  heardAt = undefined;
+  if (retrying) return panel.showConnection("reconnecting", reason || "the connection was lost");
+  if (code === UNAUTHORIZED && MAY_ONLY_PLAY.test(reason)) {
+    return panel.showConnection("invited", `You are invited to ${room}. Press Play to join.`);
+  }
+  if (code === UNAUTHORIZED && shown) {
+    // The room may well be open to those who show none.
+    if (!/another room/.test(reason)) rememberToken("");
+    connect(playing, "");
+    return panel.showError(reason);
+  }
+  playback = undefined;
+  setPlaying(false);
+  panel.showConnection("closed", reason || "the connection was lost");
+}
+
+function hear() {
+  heardAt = performance.now();
+  panel.showConnection(playing ? "playing" : "watching");
+}
+
+function noticeSilence() {
+  if (heardAt === undefined || performance.now() - heardAt < SILENCE_MILLISECONDS) return;
+  panel.showConnection("silent", "Nothing is coming from the server. Waiting for it…");
 }
 
 /** @param {Welcome} welcome */
@@ -125,8 +159,9 @@ function welcomed(welcome) {
   }
   playback = new Playback(welcome);
   if (welcome.player) sessionStorage.setItem(seatKey(), welcome.player.resume);
-  panel.showConnection(playing ? "playing" : "watching");
-  sendHeldKeys();
+  panel.showControls(welcome.gravity);
+  hear();
+  sendControls();
 }
 
 function sendView() {
@@ -140,7 +175,11 @@ function sendView() {
 
 function fitCamera() {
   const welcome = client?.welcome;
-  if (welcome) camera.fit(playing ? { min: [0, 0], size: playingSize(welcome) } : welcome.extent);
+  if (!welcome) return;
+  resizeCanvas();
+  // A player's picture fills an upright screen too.
+  if (playing) camera.fit({ min: [0, 0], size: playingSize(welcome) }, camera.height > camera.width);
+  else camera.fit(welcome.extent);
 }
 
 /**
@@ -174,6 +213,7 @@ function drawFrame() {
   }
   const selectedBody = typeof selected === "number" ? selected : undefined;
   const selectedCell = typeof selected === "object" ? cellBody(selected) : undefined;
+  const labels = client?.names ?? new Map();
   draw(context, camera, { bodies: drawnBodies, grids: drawnGrids(), ownBody, selectedBody, selectedCell, labels, sight });
 }
 
@@ -181,69 +221,20 @@ function drawnGrids() {
   return [...(playback?.grids.values() ?? [])];
 }
 
-// The keyboard and the pointer
+// The controls
 
-function sendHeldKeys() {
+function sendControls() {
   if (!playing || !playback) return;
-  let [right, up, buttons] = [0, 0, 0];
-  for (const code of heldKeys) {
-    right += KEYS[code].right ?? 0;
-    up += KEYS[code].up ?? 0;
-    buttons |= KEYS[code].buttons ?? 0;
-  }
+  const { right, up, buttons } = controls.held;
   // The tick on show has been taken, so the input applies at once, and the rules learn what the player saw.
   client?.sendInput({ tick: Math.round(playback.tick), direction: [right, camera.yUp ? up : -up], buttons });
 }
 
-function listenToKeyboard() {
-  addEventListener("keydown", (event) => {
-    if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.code === "Escape") select(undefined);
-    if (!playing || !(event.code in KEYS)) return;
-    event.preventDefault();
-    if (heldKeys.has(event.code)) return;
-    heldKeys.add(event.code);
-    sendHeldKeys();
-  });
-  addEventListener("keyup", (event) => {
-    if (heldKeys.delete(event.code)) sendHeldKeys();
-  });
-  // A key that is let go in another window is never reported here.
-  addEventListener("blur", () => {
-    heldKeys.clear();
-    sendHeldKeys();
-  });
-}
-
-function listenToPointer() {
-  /** @type {{last: Vector, dragging: boolean} | null} */
-  let press = null;
-  canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0 || !event.isPrimary) return;
-    canvas.setPointerCapture(event.pointerId);
-    press = { last: [event.offsetX, event.offsetY], dragging: false };
-  });
-  canvas.addEventListener("pointermove", (event) => {
-    if (!press || !event.isPrimary) return;
-    const [dx, dy] = [event.offsetX - press.last[0], event.offsetY - press.last[1]];
-    if (!press.dragging && Math.hypot(dx, dy) < DRAG_PIXELS) return;
-    camera.pan([dx, dy]);
-    press = { last: [event.offsetX, event.offsetY], dragging: true };
-  });
-  canvas.addEventListener("pointerup", () => {
-    if (press && !press.dragging && admin) useTool(camera.toWorld(press.last)).catch(panel.showError);
-    press = null;
-  });
-  canvas.addEventListener("pointercancel", () => (press = null));
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
-      event.preventDefault();
-      const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : 30 * event.deltaY;
-      camera.zoom(Math.exp(-pixels / 500), [event.offsetX, event.offsetY]);
-    },
-    { passive: false },
-  );
+function togglePlaying() {
+  if (playing) client?.leave();
+  sessionStorage.setItem("name", field("player-name").value);
+  connect(!playing);
+  canvas.focus();
 }
 
 // The room list and the admin's tools
@@ -259,14 +250,35 @@ async function checkAdmin() {
   panel.showAdmin(admin);
 }
 
+/** A token that is no good changes nothing. */
 async function signIn() {
-  rememberToken(field("token").value.trim());
+  const given = field("token").value.trim();
   field("token").value = "";
+  canvas.focus();
+  const isAdmin = (await request(server, "GET", ["server"], { token: given })).admin;
+  if (!isAdmin && !(given && (await opensRoom(given)))) throw new Error("that is neither the admin token nor one for this room");
+  rememberToken(given);
   await checkAdmin();
-  // It may still be a join token, and open this room.
   if (!playback) connect(playing);
-  if (!admin) panel.showError("That is not the admin token.");
   await refreshRooms();
+}
+
+/**
+ * @param {string} given
+ * @returns {Promise<boolean>}
+ */
+function opensRoom(given) {
+  return new Promise((resolve) => {
+    /** @param {boolean} isGood */
+    const answer = (isGood) => {
+      trial.close();
+      resolve(isGood);
+    };
+    const trial = new RoomClient(server, room, { type: "watch", token: given, view: { min: [0, 0], size: [0, 0] } }, {
+      onWelcome: () => answer(true),
+      onClose: ({ reason }) => answer(MAY_ONLY_PLAY.test(reason)),
+    });
+  });
 }
 
 /** @returns {Promise<import("./client.js").RoomStatus[]>} */
@@ -286,10 +298,6 @@ function askRoom(method, path, body) {
 async function refreshRooms() {
   try {
     panel.showRooms(await listRooms(), room);
-    if (!admin || !playback) return;
-    /** @type {{players: {body: number, name: string | null}[]}} */
-    const { players } = await askRoom("GET", ["players"]);
-    labels = new Map(players.map(({ body, name }) => [body, name ?? ""]));
   } catch {
     // The connection's badge tells of a server or a room that is gone, and the next refresh tries again.
   }
@@ -352,11 +360,6 @@ async function control(action) {
   panel.showStatus(await askRoom("POST", [action]));
 }
 
-function togglePlaying() {
-  connect(!playing);
-  canvas.focus();
-}
-
 /**
  * @param {string} id
  * @param {"click" | "submit"} type
@@ -396,10 +399,14 @@ on("zoom-out", "click", () => camera.zoom(1 / 1.5, [camera.width / 2, camera.hei
 on("fit", "click", fitCamera);
 on("flip", "click", () => (camera.yUp = !camera.yUp));
 addEventListener("hashchange", followAddress);
-listenToKeyboard();
-listenToPointer();
+addEventListener("keydown", ({ code, target }) => code === "Escape" && !takesText(target) && select(undefined));
+addEventListener("pointerdown", ({ pointerType }) => pointerType === "touch" && panel.showTouch());
+if (matchMedia("(pointer: coarse)").matches) panel.showTouch();
+listenToPointer(canvas, camera, (point) => admin && useTool(point).catch(panel.showError));
+field("player-name").value = sessionStorage.getItem("name") ?? "";
 drawFrame();
 await followAddress();
 every(100, sendView);
+every(500, noticeSilence);
 every(250, refreshInspector);
 every(1500, refreshRooms);

@@ -3,7 +3,7 @@
 use jostle::{BodyId, Tick};
 
 use crate::grids::read_grids;
-use crate::wire::{HAS_GRIDS, HAS_OWN, MORE_CELLS, Reader, UPDATE};
+use crate::wire::{HAS_GRIDS, HAS_OWN, IS_CUT, MORE_CELLS, Reader, UPDATE};
 use crate::{DecodeError, Look, Own, Seen, SeenGrid};
 
 /// What one update said, besides what it did to the [`Replica`].
@@ -24,6 +24,8 @@ pub struct Update {
     pub chunks: u64,
     /// Whether there was no room for all the cells in view. The rest follow, the nearest first.
     pub has_more_cells: bool,
+    /// Whether the view holds more bodies than the server sends, so that only those nearest its middle are known.
+    pub is_cut: bool,
 }
 
 /// A client's copy of the bodies and cells in its view. Each socket needs a new one.
@@ -65,7 +67,8 @@ impl Replica {
         let moved = self.shift_moved(&mut reader)?;
         let body_bytes = length - reader.0.len();
         let chunks = if flags & HAS_GRIDS == 0 { 0 } else { read_grids(&mut reader, &mut self.grids)? };
-        Ok(Update { tick, own, shown, moved, body_bytes, chunks, has_more_cells: flags & MORE_CELLS != 0 })
+        let (has_more_cells, is_cut) = (flags & MORE_CELLS != 0, flags & IS_CUT != 0);
+        Ok(Update { tick, own, shown, moved, body_bytes, chunks, has_more_cells, is_cut })
     }
 
     fn remove_gone(&mut self, reader: &mut Reader<'_>) -> Result<(), DecodeError> {

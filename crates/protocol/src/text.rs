@@ -54,6 +54,9 @@ pub struct Join {
     /// Whether to get tile grids as [such](crate::Replica::grids). If not, their cells come as static bodies.
     #[serde(skip_serializing_if = "Not::not")]
     pub grids: bool,
+    /// Whether to get [`Notice::Names`].
+    #[serde(skip_serializing_if = "Not::not")]
+    pub names: bool,
 }
 
 /// A spectator's first message. The default suits an open room.
@@ -73,6 +76,9 @@ pub struct Watch {
     /// Whether to get tile grids as [such](crate::Replica::grids). If not, their cells come as static bodies.
     #[serde(skip_serializing_if = "Not::not")]
     pub grids: bool,
+    /// Whether to get [`Notice::Names`].
+    #[serde(skip_serializing_if = "Not::not")]
+    pub names: bool,
 }
 
 /// A text message from the server.
@@ -94,6 +100,12 @@ pub enum Notice {
         /// The room, as the admin API lists it.
         room: RoomStatus,
     },
+    /// What the players who have just come into view are called.
+    #[non_exhaustive]
+    Names {
+        /// The id of each one's body, and their name, which is unchecked text.
+        names: Vec<(u64, String)>,
+    },
     /// A message from a newer server, to be ignored.
     #[serde(other)]
     Unknown,
@@ -103,6 +115,11 @@ impl Notice {
     /// A [`Message`](Self::Message).
     pub fn message(data: serde_json::Value) -> Self {
         Self::Message { data }
+    }
+
+    /// A [`Names`](Self::Names).
+    pub fn names(names: Vec<(u64, String)>) -> Self {
+        Self::Names { names }
     }
 
     /// A [`Status`](Self::Status).
@@ -140,6 +157,9 @@ pub struct Welcome {
     pub movement: Option<Movement>,
     /// `None` for a spectator.
     pub player: Option<Seat>,
+    /// Differs each time that the room is opened or loaded. Ticks and ids from another epoch may mean something else.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub epoch: String,
 }
 
 /// How a room is doing.
@@ -156,6 +176,9 @@ pub struct RoomStatus {
     pub backend: bool,
     /// What stopped it, if anything has.
     pub failure: Option<String>,
+    /// Whether a tick or a call is taking over half a second, or the last tick did.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub stalled: bool,
     /// The last step taken.
     #[serde(with = "forms::tick")]
     pub tick: Tick,
@@ -170,6 +193,9 @@ pub struct RoomStatus {
     pub cells: usize,
     /// Players who are connected.
     pub players: usize,
+    /// Players who have dropped, and whose seats are kept.
+    #[serde(default, skip_serializing_if = "forms::is_zero")]
+    pub lingering: usize,
     /// Spectators who are connected.
     pub spectators: usize,
     /// Ticks that ended after the next was due.

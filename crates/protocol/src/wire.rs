@@ -12,6 +12,8 @@ pub(crate) const HAS_OWN: u8 = 1;
 pub(crate) const HAS_GRIDS: u8 = 2;
 /// That of one that had no room for all the cells.
 pub(crate) const MORE_CELLS: u8 = 4;
+/// That of one whose view holds more bodies than the server sends.
+pub(crate) const IS_CUT: u8 = 8;
 
 /// Why bytes are not a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -15,8 +15,9 @@ use crate::tick::runner::Runner;
 
 /// Threads that any number of [`Room`]s share. A clone is another handle to the same host.
 ///
-/// Small rooms run side by side, and a large one spreads its step over the same threads, unless its world
-/// has [its own](jostle::WorldBuilder::threads). They end once the host and all its rooms are dropped.
+/// Small rooms run side by side, and a large one spreads its step over idle cores, unless its world has
+/// [threads of its own](jostle::WorldBuilder::threads). If a room holds a thread up, another is started for the rest.
+/// They end once the host and all its rooms are dropped.
 ///
 /// ```
 /// use jostle::World;
@@ -63,7 +64,7 @@ impl Host {
     ///
     /// On a host that has shut down, the room is stopped from the start.
     pub fn open<R: Rules>(&self, world: World, rules: R, options: RoomOptions) -> Room<R> {
-        let mut runner = Runner::new(world, rules, options);
+        let mut runner = Runner::new(world, rules, options, self.scheduler.helpers());
         let mut registry = lock(&self.registry);
         if registry.closed {
             runner.end(Error::Stopped);
@@ -85,7 +86,14 @@ impl Host {
         registry.closed = true;
         let rooms: Vec<_> = registry.rooms.iter().filter_map(Weak::upgrade).collect();
         drop(registry);
-        rooms.into_iter().try_for_each(|room| room.stop().wait())
+        // All are told before any is waited for, so that one that hangs keeps no other running.
+        let (sender, stops) = crossbeam_channel::unbounded();
+        for room in rooms {
+            let sender = sender.clone();
+            room.stop().then(move |stop| _ = sender.send(stop));
+        }
+        drop(sender);
+        stops.into_iter().collect()
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Peer {
     /// The hash after each frame, the guessed ones included.
     hashes: Vec<u64>,
     rollbacks: u32,
+    /// The frames that it is to sit out, as it is ahead of the other peer.
+    wait: u32,
 }
 
 impl Peer {
@@ -40,7 +42,7 @@ impl Peer {
             // The link never fails, but a debugger or a busy machine may hold the process up.
             .with_disconnect_timeout(Duration::from_secs(3600))
             .start_p2p_session(socket)?;
-        Ok(Self { player, session, game: Game::new()?, hashes: Vec::new(), rollbacks: 0 })
+        Ok(Self { player, session, game: Game::new()?, hashes: Vec::new(), rollbacks: 0, wait: 0 })
     }
 
     /// How often a wrong guess has sent it back.
@@ -55,7 +57,8 @@ impl Peer {
     }
 
     pub(crate) fn update(&mut self) -> Result<(), Error> {
-        if self.session.current_state() == SessionState::Synchronizing {
+        if self.session.current_state() == SessionState::Synchronizing || self.wait > 0 {
+            self.wait = self.wait.saturating_sub(1);
             self.session.poll_remote_clients();
             return Ok(());
         }
@@ -64,8 +67,12 @@ impl Peer {
             self.fulfil(request)?;
         }
         for event in self.session.events() {
-            if let GgrsEvent::DesyncDetected { frame, .. } = event {
-                return Err(format!("the peers parted at frame {frame}").into());
+            match event {
+                GgrsEvent::WaitRecommendation { skip_frames } => self.wait = skip_frames,
+                GgrsEvent::DesyncDetected { frame, .. } => {
+                    return Err(format!("the peers parted at frame {frame}").into());
+                }
+                _ => {}
             }
         }
         Ok(())
@@ -94,5 +101,25 @@ impl Peer {
 impl fmt::Debug for Peer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Peer").field("player", &self.player).field("game", &self.game).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Peer;
+
+    #[test]
+    fn a_peer_that_runs_ahead_sits_frames_out() {
+        let [first, second] = crate::link::pair(1);
+        let (mut quick, mut slow) = (Peer::new(0, first).unwrap(), Peer::new(1, second).unwrap());
+        let has_waited = (0..5000).any(|frame| {
+            let (is_waiting, tick) = (quick.wait > 0, quick.game.world.tick());
+            quick.update().unwrap();
+            if frame % 3 > 0 {
+                slow.update().unwrap();
+            }
+            is_waiting && quick.game.world.tick() == tick
+        });
+        assert!(has_waited);
     }
 }

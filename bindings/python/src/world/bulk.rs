@@ -31,7 +31,12 @@ impl World {
         self.read(py, |world| Ok(Array(world.moved().map(|body| body.id().get()).collect())))
     }
 
-    fn read_pairs<'py>(&self, py: Python<'py>, name: &str, ids: Array<u64>) -> PyResult<Bound<'py, PyByteArray>> {
+    fn read_pairs<'py>(
+        &self,
+        py: Python<'py>,
+        name: &str,
+        ids: Array<u64>,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
         PyByteArray::new_with(py, size_of::<[f64; 2]>() * ids.0.len(), |bytes| {
             // Only an empty one may be out of alignment.
             let pairs = if bytes.is_empty() { &mut [][..] } else { bytemuck::cast_slice_mut(bytes) };

@@ -30,7 +30,7 @@ pub(crate) struct Args {
 pub(crate) fn main(args: &Args) -> Result<()> {
     let mut outputs = Outputs::default();
     let mut out = outputs.create(&args.out)?;
-    args.map.load(&args.file, None)?.write(&mut out)?;
+    args.map.load(&args.file, None)?.0.write(&mut out)?;
     out.flush()?;
     outputs.commit()
 }

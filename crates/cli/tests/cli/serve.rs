@@ -141,7 +141,7 @@ fn kill_9_during_saves_loses_nothing_that_was_acknowledged() {
 fn a_full_disk_is_reported_and_the_last_save_stays() {
     let folder = Folder::new();
     // A limit on the size of files makes a write fail partway, as a full disk does.
-    let cramped = r#"trap '' XFSZ; ulimit -f 16; exec "$0" serve drop.json --data rooms"#;
+    let cramped = r#"ulimit -f 16; exec "$0" serve drop.json --data rooms"#;
     let mut command = Command::new("sh");
     let server = Served::start(
         command.args(["-c", cramped, env!("CARGO_BIN_EXE_jostle")]).current_dir(folder.path("")),
@@ -155,4 +155,33 @@ fn a_full_disk_is_reported_and_the_last_save_stays() {
     assert!(String::from_utf8(output.stderr).unwrap().contains(r#"cannot write room "main""#));
     assert!(fs::read(folder.path("rooms/main.room")).unwrap() == good);
     assert!(!folder.path("rooms/main.draft").exists());
+}
+
+#[test]
+fn a_server_that_is_short_of_files_still_saves() {
+    let folder = Folder::new();
+    let cramped = r#"ulimit -n 64; exec "$0" serve drop.json --data rooms"#;
+    let mut command = Command::new("sh");
+    let server = Served::start(
+        command.args(["-c", cramped, env!("CARGO_BIN_EXE_jostle")]).current_dir(folder.path("")),
+    );
+    let _crowd =
+        Vec::from_iter((0..200).map(|_| TcpStream::connect(&server.url["http://".len()..]).unwrap()));
+    assert_eq!(call(&server.url, "POST", "/save", &json!({})).unwrap().0, 200);
+}
+
+#[test]
+fn a_maps_spawn_points_and_properties_reach_its_rooms() {
+    let folder = Folder::new();
+    let server = Served::new(
+        &folder,
+        "cave.tmx --solid layer:Ground --sensor class:exit --spawn name:hero --data rooms",
+    );
+    let bodies = (1..).map_while(|id| {
+        call(&server.url, "GET", &format!("/bodies/{id}"), &json!({})).filter(|it| it.0 == 200)
+    });
+    let exit = bodies.map(|(_, mut body)| body["source"].take()).find(|source| source["class"] == "exit");
+    assert_eq!(exit.unwrap()["properties"], json!({"leads_to": "forest"}));
+    let saved = fs::read(folder.path("rooms/main.room")).unwrap();
+    assert!(String::from_utf8_lossy(&saved).contains(r#""spawns":[[24.0005,48.0005]]"#));
 }

@@ -12,6 +12,9 @@ use crate::base::error::Error;
 use crate::base::refusal::Refusal;
 use crate::base::secret::Secret;
 
+/// The size of HS256's hash, as RFC 7518 asks.
+const ADVISED_SECRET_BYTES: usize = 32;
+
 /// The server's policy. Its methods take what a caller showed, and touch nothing.
 #[derive(Debug)]
 pub(crate) struct Access {
@@ -36,13 +39,19 @@ impl Access {
         let shortest = if loopback { 1 } else { 16 };
         for (name, secret) in [("admin token", &config.admin_token), ("join secret", &config.join_secret)] {
             if secret.as_ref().is_some_and(|secret| secret.0.len() < shortest) {
-                return Err(Error::new(format_args!("the {name} is too short: give it 16 bytes or more")));
+                return Err(Error::new(format_args!("the {name} is too short: give it 32 random bytes")));
             }
+        }
+        let join_secret = config.join_secret.clone().or_else(|| config.admin_token.clone());
+        if join_secret.as_ref().is_some_and(|secret| secret.0.len() < ADVISED_SECRET_BYTES) {
+            tracing::warn!(
+                "any player can try guesses at the key of join tokens: give it 32 random bytes or more"
+            );
         }
         Ok(Self {
             loopback,
             admin_token: config.admin_token.clone(),
-            join_secret: config.join_secret.clone().or_else(|| config.admin_token.clone()),
+            join_secret,
             open: config.open.unwrap_or(loopback),
         })
     }
@@ -50,7 +59,7 @@ impl Access {
     /// Admits an admin.
     pub(crate) fn admin(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         let forbidden = |error| Err(Refusal::new(StatusCode::FORBIDDEN, error));
-        if is_cross_origin(headers) {
+        if is_cross_origin(headers, self.admin_token.is_some()) {
             return forbidden("a page of another origin cannot use the admin routes");
         }
         match &self.admin_token {
@@ -80,12 +89,12 @@ impl Access {
     }
 }
 
-fn unauthorized(error: &str) -> Refusal {
+fn unauthorized(error: impl std::fmt::Display) -> Refusal {
     Refusal::new(StatusCode::UNAUTHORIZED, error)
 }
 
 fn text(headers: &HeaderMap, name: impl axum::http::header::AsHeaderName) -> Option<&str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+    headers.get(name).map(|value| str::from_utf8(value.as_bytes()).unwrap_or_default())
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {
@@ -93,14 +102,23 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
 }
 
-/// Browsers send `Origin` with sockets and writes, and `Sec-Fetch-Site` with plain reads as well.
-fn is_cross_origin(headers: &HeaderMap) -> bool {
+/// Browsers send `Origin` with sockets and writes, and to secure hosts `Sec-Fetch-Site` with plain reads as well.
+///
+/// A proxy may leave the port out of `Host`. The port is then let go if the browser vouches, or a token is needed too.
+fn is_cross_origin(headers: &HeaderMap, needs_token: bool) -> bool {
+    let site = text(headers, "sec-fetch-site");
     let is_ours = |origin: &str| match (origin.split_once("://"), text(headers, HOST)) {
-        (Some((_, authority)), Some(host)) => authority.eq_ignore_ascii_case(host),
+        (Some((_, authority)), Some(host)) => {
+            let is_host = |authority: Authority| authority.host().eq_ignore_ascii_case(host);
+            authority.eq_ignore_ascii_case(host) || (needs_token && authority.parse().is_ok_and(is_host))
+        }
         _ => false,
     };
-    text(headers, ORIGIN).is_some_and(|origin| !is_ours(origin))
-        || text(headers, "sec-fetch-site").is_some_and(|site| !matches!(site, "same-origin" | "none"))
+    match site {
+        Some("same-origin") => false,
+        Some("none") | None => text(headers, ORIGIN).is_some_and(|origin| !is_ours(origin)),
+        Some(_) => true,
+    }
 }
 
 fn is_local(host: &str) -> bool {

@@ -2,17 +2,17 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
-use hmac::{Hmac, KeyInit, Mac};
-use serde::de::DeserializeOwned;
+use jsonwebtoken::crypto::{CryptoProvider, rust_crypto};
+use jsonwebtoken::errors::ErrorKind;
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
-use sha2::Sha256;
+use serde_json::{Map, Value};
 
-use crate::base::json::to_json;
 use crate::base::secret::Secret;
 
 pub(crate) const MAX_SUB_BYTES: usize = 256;
+/// A token that has an `aud` must have this among them.
+const AUDIENCE: &str = "jostle";
 
 /// What a join token says: who may enter which room, and until when.
 ///
@@ -52,47 +52,64 @@ impl JoinToken {
 
     /// The JWT, for a server with this join secret.
     pub fn sign(&self, secret: &Secret) -> String {
-        let [header, claims] =
-            [r#"{"alg":"HS256","typ":"JWT"}"#, &to_json(self)].map(|part| BASE64.encode(part));
-        let signed = format!("{header}.{claims}");
-        let signature = BASE64.encode(mac(secret, &signed).finalize().into_bytes());
-        format!("{signed}.{signature}")
+        choose_crypto();
+        let sign = |key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), self, &key);
+        EncodingKey::from_secret(key_of(secret)).and_then(sign).expect("HMAC takes a key of any length")
     }
 
     /// What a JWT says, if it is genuine, for this room, and has not expired.
-    pub(crate) fn verify(token: &str, secret: &Secret, room: &str) -> Result<Self, &'static str> {
-        #[derive(Deserialize)]
-        struct Header {
-            alg: String,
-        }
-        #[derive(Deserialize)]
-        struct Start {
-            nbf: f64,
-        }
-        const FORGED: &str = "the token is not signed with this server's secret";
-
-        let (signed, signature) = token.rsplit_once('.').ok_or(FORGED)?;
-        mac(secret, signed).verify_slice(&BASE64.decode(signature).or(Err(FORGED))?).or(Err(FORGED))?;
-        let (header, claims) = signed.split_once('.').ok_or(FORGED)?;
-        part::<Header>(header).filter(|header| header.alg == "HS256").ok_or("the token is not HS256")?;
-        if part::<Start>(claims).is_some_and(|start| start.nbf as u64 > now()) {
-            return Err("the token is not good yet");
-        }
-        match part::<Self>(claims).ok_or("the token needs the claims room, sub and exp")? {
-            token if token.exp <= now() => Err("the token has expired"),
-            token if token.room != room => Err("the token is for another room"),
-            token if token.sub.len() > MAX_SUB_BYTES => Err("the token's sub is too long"),
+    pub(crate) fn verify(token: &str, secret: &Secret, room: &str) -> Result<Self, String> {
+        choose_crypto();
+        let mut rules = Validation::new(Algorithm::HS256);
+        (rules.leeway, rules.validate_nbf) = (0, true);
+        rules.set_audience(&[AUDIENCE]);
+        let decode = |key| jsonwebtoken::decode(token, &key, &rules);
+        let decoded = DecodingKey::from_secret(key_of(secret))
+            .and_then(decode)
+            .map_err(|error| explain(error.kind()))?;
+        match Self::from_claims(decoded.claims)? {
+            token if token.exp <= now() => Err(explain(&ErrorKind::ExpiredSignature)),
+            token if token.room != room => Err("the token is for another room".into()),
+            token if token.sub.len() > MAX_SUB_BYTES => Err("the token's sub is too long".into()),
             token => Ok(token),
         }
     }
+
+    fn from_claims(claims: Map<String, Value>) -> Result<Self, String> {
+        if let Some(name) =
+            ["room", "sub"].iter().find(|&&name| !claims.get(name).is_some_and(Value::is_string))
+        {
+            return Err(format!("the token needs a string as its {name}"));
+        }
+        Self::deserialize(Value::Object(claims)).or(Err("the token's watch must be true or false".into()))
+    }
 }
 
-fn mac(secret: &Secret, signed: &str) -> Hmac<Sha256> {
-    Hmac::new_from_slice(secret.0.as_bytes()).expect("HMAC takes a key of any length").chain_update(signed)
+/// The library takes no empty key. As HMAC pads with zeros, one zero is the same.
+fn key_of(secret: &Secret) -> &[u8] {
+    if secret.0.is_empty() { &[0] } else { secret.0.as_bytes() }
 }
 
-fn part<T: DeserializeOwned>(encoded: &str) -> Option<T> {
-    serde_json::from_slice(&BASE64.decode(encoded).ok()?).ok()
+/// The library picks none if the program that embeds this one has turned on another too.
+fn choose_crypto() {
+    if CryptoProvider::try_get_default().is_none() {
+        rust_crypto::DEFAULT_PROVIDER.install_default().ok();
+    }
+}
+
+fn explain(error: &ErrorKind) -> String {
+    match error {
+        ErrorKind::InvalidSignature => "the token is not signed with this server's secret".into(),
+        ErrorKind::InvalidAlgorithm => "the token is not signed with HS256".into(),
+        ErrorKind::ExpiredSignature => "the token has expired".into(),
+        ErrorKind::ImmatureSignature => "the token is not good yet".into(),
+        ErrorKind::InvalidAudience => {
+            format!("the token is for another audience: its aud lacks {AUDIENCE:?}")
+        }
+        ErrorKind::MissingRequiredClaim(name) => format!("the token needs a number as its {name}"),
+        ErrorKind::InvalidClaimFormat(name) => format!("the token's {name} is of the wrong type"),
+        _ => "the token is not a JWT, is not signed with HS256, or has a crit header".into(),
+    }
 }
 
 /// A JWT's dates may have fractions.

@@ -8,6 +8,7 @@ use super::error::Error;
 use super::limits::Limits;
 use super::secret::Secret;
 use super::settings::Settings;
+use super::source::Source;
 
 /// How a [`Server`](crate::Server) is set up. The default serves one room, `main`, on loopback.
 #[derive(Clone, Debug)]
@@ -19,6 +20,8 @@ pub struct Config {
     pub rooms: Vec<String>,
     /// The settings of the rooms that are made from the server's scene.
     pub settings: Settings,
+    /// What the level's editor says of the bodies of that scene.
+    pub sources: Vec<Source>,
     /// The folder in which rooms are saved.
     pub data: Option<PathBuf>,
     /// The time between saves.
@@ -43,6 +46,7 @@ impl Default for Config {
             bind: (Ipv4Addr::LOCALHOST, 7878).into(),
             rooms: vec!["main".into()],
             settings: Settings::default(),
+            sources: Vec::new(),
             data: None,
             save_interval: Duration::from_secs(30),
             admin_token: None,

@@ -6,11 +6,11 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Sockets of all kinds.
+    /// Sockets of all kinds. A few more are kept for admins, backends and health checks.
     pub connections: usize,
     /// Rooms on the server.
     pub rooms: usize,
-    /// Seats in a room, those of dropped players included.
+    /// Seats in a room. When all are taken, that of a dropped player goes to a new one.
     pub players: usize,
     /// Bodies in a room. What a script or the [`Rules`](crate::Rules) spawn past it is removed at once.
     pub bodies: usize,
@@ -20,6 +20,8 @@ pub struct Limits {
     pub query_cells: usize,
     /// Bodies in one view, and chunks of 32 by 32 cells.
     pub visible: usize,
+    /// The bytes that the views of all players and spectators may take together.
+    pub view_bytes: usize,
     /// The bytes in a message from a player or spectator.
     pub message_bytes: usize,
     /// Their messages in a second. What goes unused is saved up, for as long as `patience`.
@@ -40,6 +42,7 @@ impl Default for Limits {
             cells: 50_000_000,
             query_cells: 1_000_000,
             visible: 20_000,
+            view_bytes: 256_000_000,
             message_bytes: 4 << 10,
             message_rate: 240,
             upload_bytes: 64 << 20,

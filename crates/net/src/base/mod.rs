@@ -1,5 +1,6 @@
 //! Configuration, errors, metrics, and the helpers that the other folders share. It uses none of them.
 
+pub(crate) mod budget;
 pub(crate) mod config;
 pub(crate) mod disconnect;
 pub(crate) mod error;
@@ -9,4 +10,5 @@ pub(crate) mod metrics;
 pub(crate) mod refusal;
 pub(crate) mod secret;
 pub(crate) mod settings;
+pub(crate) mod source;
 pub(crate) mod sync;

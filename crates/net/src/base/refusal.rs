@@ -35,6 +35,10 @@ impl Refusal {
         Self::new(StatusCode::NOT_FOUND, error)
     }
 
+    pub(crate) fn unavailable(error: impl Display) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, error)
+    }
+
     pub(crate) fn internal(error: impl Display) -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, error)
     }

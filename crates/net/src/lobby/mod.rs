@@ -1,9 +1,10 @@
 //! The rooms of a server, and their files. It may use `base`, `auth` and `room`.
 
+mod disk;
 mod save_folder;
 
 use std::collections::BTreeMap;
-use std::io;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
@@ -11,10 +12,12 @@ use jostle::World;
 use jostle_protocol::Close;
 use jostle_scene::{Director, Scene};
 use jostle_server::Host;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 
+use self::disk::{Claim, Disk};
 use self::save_folder::SaveFolder;
 use crate::auth::access::Access;
+use crate::base::budget::Budget;
 use crate::base::config::Config;
 use crate::base::disconnect::Disconnect;
 use crate::base::error::Error;
@@ -22,11 +25,15 @@ use crate::base::limits::Limits;
 use crate::base::metrics::Metrics;
 use crate::base::refusal::Refusal;
 use crate::base::settings::Settings;
-use crate::base::sync::{lock, off_thread};
+use crate::base::source::Source;
+use crate::base::sync::lock;
 use crate::room::handle::{RoomContext, RoomHandle};
-use crate::room::saved::Saved;
+use crate::room::saved::{RoomCopy, Saved};
 use crate::room::tick::cell_budget::count_cells;
 use crate::room::tick::rules::NewRules;
+
+/// A crash loses who joined since the last save, so their ids are passed over: more than could have been given out.
+const IDS_SKIPPED_BY_A_CRASH: u64 = 1_000_000;
 
 /// All that the routes share.
 pub(crate) struct Lobby {
@@ -35,24 +42,32 @@ pub(crate) struct Lobby {
     pub(crate) metrics: Metrics,
     host: Host,
     new_rules: NewRules,
-    /// Why the server is unhealthy, if it is.
-    pub(crate) health_problem: Mutex<Option<&'static str>>,
-    save_folder: Option<Arc<SaveFolder>>,
+    pub(crate) views: Arc<Budget>,
+    /// The threads on which the large updates of players, and of spectators, are made.
+    pub(crate) encoders: [Semaphore; 2],
+    pub(crate) health: Mutex<Health>,
+    disk: Disk,
     /// What a room is made from when no scene is given.
-    template: (World, Director, Settings),
+    template: (World, Director, Settings, Vec<Source>),
     stopping: watch::Sender<bool>,
-    rooms: Mutex<BTreeMap<String, Arc<RoomHandle>>>,
-    /// Held from the decision to change a room's file until that is done, so that an old save never lands on a
-    /// newer one, or brings a deleted room back.
-    disk_lock: tokio::sync::Mutex<()>,
+    /// A name is given to a room, or taken from it, only under its [`Claim`]. `None` is a new one on its way to the disk.
+    rooms: Mutex<BTreeMap<String, Option<Arc<RoomHandle>>>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Health {
+    pub(crate) problem: Option<&'static str>,
+    /// No room works, so that nothing would be lost with the server.
+    pub(crate) is_hopeless: bool,
 }
 
 impl Lobby {
     pub(crate) fn new(config: &Config, scene: Scene, new_rules: NewRules) -> Result<Self, Error> {
         let open_folder = |folder: &std::path::Path| {
             let unusable = |error| format!("cannot keep rooms in {}: {error}", folder.display());
-            SaveFolder::open(folder).map(Arc::new).map_err(|error| Error::new(unusable(error)))
+            SaveFolder::open(folder).map_err(|error| Error::new(unusable(error)))
         };
+        let half_the_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
         Ok(Self {
             access: Access::new(config)?,
             limits: config.limits,
@@ -60,38 +75,38 @@ impl Lobby {
             host: Host::with_threads(config.threads.unwrap_or(0)).map_err(Error::new)?,
             new_rules,
             stopping: watch::Sender::default(),
-            health_problem: Mutex::default(),
-            save_folder: config.data.as_deref().map(open_folder).transpose()?,
-            template: (scene.world, scene.director, config.settings.clone()),
+            views: Budget::new(config.limits.view_bytes),
+            encoders: [half_the_cores; 2].map(Semaphore::new),
+            health: Mutex::default(),
+            disk: Disk::new(config.data.as_deref().map(open_folder).transpose()?),
+            template: (scene.world, scene.director, config.settings.clone(), config.sources.clone()),
             rooms: Mutex::default(),
-            disk_lock: tokio::sync::Mutex::default(),
         })
     }
 
     /// Opens the rooms that were saved or, if there never were any, new ones of these names.
     pub(crate) async fn populate(&self, names: &[String]) -> Result<(), Error> {
-        let files = self
-            .save_folder
-            .as_ref()
-            .map_or(Ok(Vec::new()), |save_folder| save_folder.rooms())
-            .map_err(Error::new)?;
+        let folder = self.disk.folder.as_ref();
+        let files = folder.map_or(Ok(Vec::new()), |folder| folder.rooms()).map_err(Error::new)?;
+        let crashes = folder.map_or(0, |folder| folder.begin_run());
         for (name, path) in &files {
             let reopen = || -> Result<(), Box<dyn std::error::Error>> {
                 check_name(name)?;
-                let (world, saved) = Saved::read(&std::fs::read(path)?)?;
-                let room = RoomHandle::open(self.room_context(), name, world, saved)?;
-                lock(&self.rooms).insert(name.clone(), Arc::new(room));
+                let (world, mut saved) = Saved::read(&std::fs::read(path)?)?;
+                saved.last_player += crashes * IDS_SKIPPED_BY_A_CRASH;
+                let (room, _) = RoomHandle::open(self.room_context(), name, world, saved, false)?;
+                lock(&self.rooms).insert(name.clone(), Some(Arc::new(room)));
                 Ok(())
             };
             reopen().map_err(|error| Error::new(format_args!("cannot load {}: {error}", path.display())))?;
         }
-        let initialised = self.save_folder.as_ref().is_some_and(|save_folder| save_folder.is_initialised());
+        let initialised = folder.is_some_and(|folder| folder.is_initialised());
         for name in names.iter().filter(|_| files.is_empty() && !initialised) {
             let (world, saved) = self.blank_room(Settings::default());
             let created = self.open(name, world, saved, Existing::Refuse).await;
             created.map_err(|error| Error::new(format_args!("cannot make the room {name:?}: {error}")))?;
         }
-        if let Some(save_folder) = self.save_folder.as_ref().filter(|_| !initialised) {
+        if let Some(save_folder) = folder.filter(|_| !initialised) {
             save_folder
                 .mark_initialised()
                 .map_err(|error| Error::new(format_args!("cannot mark the data folder: {error}")))?;
@@ -108,34 +123,37 @@ impl Lobby {
     }
 
     /// Lets go of the rooms and the data folder, even if a socket still holds the lobby.
-    pub(crate) async fn release(&self) {
-        let _disk = self.disk_lock.lock().await;
-        lock(&self.rooms).clear();
-        self.save_folder.iter().for_each(|save_folder| save_folder.release());
+    pub(crate) async fn release(&self, has_saved_all: bool) {
+        std::mem::take(&mut *lock(&self.rooms)).into_values().flatten().for_each(|room| room.discard());
+        if let Ok(folder) = self.disk.folder() {
+            tokio::task::spawn_blocking(move || folder.release(has_saved_all)).await.ok();
+        }
     }
 
     pub(crate) fn saves_rooms(&self) -> bool {
-        self.save_folder.is_some()
+        self.disk.folder.is_some()
     }
 
-    pub(crate) fn health(&self) -> Result<(), &'static str> {
-        lock(&self.health_problem).map_or(Ok(()), Err)
+    pub(crate) fn health(&self) -> Health {
+        *lock(&self.health)
     }
 
     pub(crate) fn room(&self, name: &str) -> Result<Arc<RoomHandle>, Refusal> {
-        let room = lock(&self.rooms).get(name).cloned();
+        let room = lock(&self.rooms).get(name).cloned().flatten();
         room.ok_or_else(|| Refusal::missing(format_args!("there is no room {name:?}")))
     }
 
     /// In order of name.
     pub(crate) fn rooms(&self) -> Vec<Arc<RoomHandle>> {
-        lock(&self.rooms).values().cloned().collect()
+        lock(&self.rooms).values().flatten().cloned().collect()
     }
 
     /// The server's own scene, with `settings` over its own.
     pub(crate) fn blank_room(&self, settings: Settings) -> (World, Saved) {
-        let (world, director, defaults) = &self.template;
-        (world.clone(), Saved::new(director.clone(), settings.or(defaults)))
+        let (world, director, defaults, sources) = &self.template;
+        let mut saved = Saved::new(director.clone(), settings.or(defaults));
+        saved.sources.clone_from(sources);
+        (world.clone(), saved)
     }
 
     /// Nobody can reach the room until it is on disk.
@@ -154,44 +172,61 @@ impl Lobby {
                 )));
             }
         }
-        let _disk = self.disk_lock.lock().await;
+        let claim = self.disk.claim(name).await;
         if *self.stopping.borrow() {
-            return Err(Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is stopping"));
+            return Err(Refusal::unavailable("the server is stopping"));
         }
-        match (self.room(name), existing) {
-            (Ok(_), Existing::Replace) => {}
-            (Ok(_), Existing::Refuse) => {
-                return Err(Refusal::new(StatusCode::CONFLICT, format_args!("the room {name:?} exists")));
-            }
-            (Err(_), _) => self.check_new(name)?,
+        let old = self.room(name).ok();
+        if old.is_some() && matches!(existing, Existing::Refuse) {
+            return Err(Refusal::new(StatusCode::CONFLICT, format_args!("the room {name:?} exists")));
         }
-        let room = Arc::new(RoomHandle::open(self.room_context(), name, world, saved)?);
-        if self.save_folder.is_some() {
-            self.write(&room).await?;
+        let _place = old.is_none().then(|| self.reserve(name)).transpose()?;
+        let (room, copy) = RoomHandle::open(self.room_context(), name, world, saved, self.saves_rooms())?;
+        if let Some(copy) = copy {
+            self.write(&claim, copy).await.inspect_err(|_| room.discard())?;
         }
-        if let Some(old) = lock(&self.rooms).insert(name.to_owned(), room.clone()) {
+        let room = Arc::new(room);
+        lock(&self.rooms).insert(name.to_owned(), Some(room.clone()));
+        if let Some(old) = old {
             old.close(Disconnect::new(Close::Reloaded, "the room was loaded from a snapshot"));
+            old.discard();
         }
         tracing::info!(room = name, "opened");
         Ok(room)
     }
 
     pub(crate) async fn delete(&self, name: &str) -> Result<(), Refusal> {
-        let _disk = self.disk_lock.lock().await;
+        let claim = self.disk.claim(name).await;
         let room = self.room(name)?;
-        if self.save_folder.is_some() {
-            self.on_disk(name, |save_folder, name| save_folder.delete(name)).await?;
+        if self.saves_rooms() {
+            self.disk.change(&claim, &self.metrics, SaveFolder::delete).await?;
         }
         lock(&self.rooms).remove(name);
         room.close(Disconnect::new(Close::NoRoom, "the room was deleted"));
+        room.discard();
         tracing::info!(room = name, "deleted");
         Ok(())
     }
 
-    /// Gives the tick that is now on disk.
-    pub(crate) async fn save(&self, name: &str) -> Result<u64, Refusal> {
-        let _disk = self.disk_lock.lock().await;
-        self.write(&*self.room(name)?).await
+    /// Writes the `copy` of a room when that comes, and gives its tick.
+    pub(crate) async fn save(
+        &self,
+        room: &RoomHandle,
+        copy: impl Future<Output = Result<RoomCopy, Refusal>>,
+    ) -> Result<u64, Refusal> {
+        self.disk.folder()?;
+        let copy = copy.await;
+        let claim = self.disk.claim(&room.shared.name).await;
+        if room.shared.is_discarded() {
+            return Err(Refusal::missing("the room was deleted or replaced"));
+        }
+        let copy = copy?;
+        let (number, tick) = (copy.number, copy.world.tick().0);
+        if number > room.saved_copy.load(Ordering::Relaxed) {
+            self.write(&claim, copy).await?;
+            room.saved_copy.store(number, Ordering::Relaxed);
+        }
+        Ok(tick)
     }
 
     fn room_context(&self) -> RoomContext<'_> {
@@ -204,36 +239,33 @@ impl Lobby {
         }
     }
 
-    fn check_new(&self, name: &str) -> Result<(), Refusal> {
+    /// Counts a new room against the limit while it is being opened.
+    fn reserve<'a>(&'a self, name: &'a str) -> Result<Reservation<'a>, Refusal> {
         check_name(name)?;
-        match self.limits.rooms {
-            most if lock(&self.rooms).len() < most => Ok(()),
-            most => Err(Refusal::impossible(format_args!("the server holds at most {most} rooms"))),
+        let (mut rooms, most) = (lock(&self.rooms), self.limits.rooms);
+        if rooms.len() >= most {
+            return Err(Refusal::impossible(format_args!("the server holds at most {most} rooms")));
         }
+        rooms.insert(name.to_owned(), None);
+        Ok(Reservation(self, name))
     }
 
-    async fn write(&self, room: &RoomHandle) -> Result<u64, Refusal> {
-        let (tick, bytes) = room.snapshot().await?;
-        self.on_disk(&room.shared.name, move |save_folder, name| save_folder.write(name, &bytes)).await?;
+    async fn write(&self, claim: &Claim, copy: RoomCopy) -> Result<(), Refusal> {
+        self.disk.change(claim, &self.metrics, |folder, name| folder.write(name, &copy.into_bytes())).await?;
         self.metrics.saves.inc();
-        Ok(tick)
+        Ok(())
     }
+}
 
-    async fn on_disk(
-        &self,
-        room: &str,
-        change: impl FnOnce(&SaveFolder, &str) -> io::Result<()> + Send + 'static,
-    ) -> Result<(), Refusal> {
-        let no_folder = || Refusal::new(StatusCode::CONFLICT, "the server has no data folder");
-        let (save_folder, name) = (self.save_folder.clone().ok_or_else(no_folder)?, room.to_owned());
-        off_thread(move || Ok(change(&save_folder, &name))).await?.map_err(|error| {
-            self.metrics.failed_saves.inc();
-            tracing::error!(room, %error, "the disk refused a change");
-            Refusal::new(
-                StatusCode::INSUFFICIENT_STORAGE,
-                format_args!("cannot write room {room:?}: {error}"),
-            )
-        })
+/// Frees a name again if no room has come to have it.
+struct Reservation<'a>(&'a Lobby, &'a str);
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        let mut rooms = lock(&self.0.rooms);
+        if rooms.get(self.1).is_some_and(Option::is_none) {
+            rooms.remove(self.1);
+        }
     }
 }
 

@@ -3,16 +3,21 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 const SAVED: &str = "room";
 const DRAFT: &str = "draft";
 const INITIALISED: &str = ".initialised";
+/// Counts the servers that have started since one saved all its rooms and stopped.
+const RUNNING: &str = ".running";
 
 #[derive(Debug)]
 pub(super) struct SaveFolder {
     folder: PathBuf,
     /// Keeps a second server out. The system lets go of it however the process ends.
     lock: File,
+    /// Each change holds it, so that none is under way when the next server starts.
+    is_released: RwLock<bool>,
 }
 
 impl SaveFolder {
@@ -25,12 +30,32 @@ impl SaveFolder {
             TryLockError::WouldBlock => io::Error::other("another server is using it"),
             TryLockError::Error(error) => error,
         })?;
-        Ok(Self { folder, lock })
+        Ok(Self { folder, lock, is_released: RwLock::default() })
+    }
+
+    /// Notes that a server is running, and gives how many before it ended without saving all their rooms.
+    pub(super) fn begin_run(&self) -> u64 {
+        let file = self.folder.join(RUNNING);
+        let crashes = fs::read_to_string(&file).map_or(0, |count| count.parse().unwrap_or(1u32));
+        let count = crashes.saturating_add(1).to_string();
+        if let Err(error) = write_private(&file, count.as_bytes()).and_then(|()| sync_folder(&self.folder)) {
+            tracing::warn!(%error, "cannot mark the data folder as in use");
+        }
+        crashes.into()
     }
 
     /// Lets the next server in.
-    pub(super) fn release(&self) {
+    pub(super) fn release(&self, has_saved_all: bool) {
+        *self.is_released.write().unwrap_or_else(PoisonError::into_inner) = true;
+        if has_saved_all {
+            fs::remove_file(self.folder.join(RUNNING)).ok();
+        }
         self.lock.unlock().ok();
+    }
+
+    fn hold(&self) -> io::Result<RwLockReadGuard<'_, bool>> {
+        let is_released = self.is_released.read().unwrap_or_else(PoisonError::into_inner);
+        if *is_released { Err(io::Error::other("the server has stopped")) } else { Ok(is_released) }
     }
 
     /// Tells a folder whose rooms were all deleted from a new one.
@@ -59,6 +84,7 @@ impl SaveFolder {
 
     /// Replaces a room's file, whole or not at all.
     pub(super) fn write(&self, room: &str, bytes: &[u8]) -> io::Result<()> {
+        let _held = self.hold()?;
         let draft = self.path(room, DRAFT);
         let written = write_private(&draft, bytes).and_then(|()| fs::rename(&draft, self.path(room, SAVED)));
         written.inspect_err(|_| _ = fs::remove_file(&draft))?;
@@ -66,6 +92,7 @@ impl SaveFolder {
     }
 
     pub(super) fn delete(&self, room: &str) -> io::Result<()> {
+        let _held = self.hold()?;
         match fs::remove_file(self.path(room, SAVED)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
             _ => sync_folder(&self.folder),

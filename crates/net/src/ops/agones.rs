@@ -31,8 +31,8 @@ impl Sidecar {
         }
         let (mut reported, mut warned) = (None, false);
         loop {
-            // Agones takes silence to mean unhealthy.
-            if lobby.health().is_ok()
+            // Agones ends a server that is silent, which one bad room must not bring on the rest.
+            if !lobby.health().is_hopeless
                 && let Err(error) = self.call(Method::POST, "/health", "{}".into()).await
             {
                 tracing::warn!(%error, "cannot tell Agones that the server is healthy");

@@ -9,7 +9,7 @@ use tokio::time::sleep;
 
 use crate::base::disconnect::Disconnect;
 use crate::base::sync::lock;
-use crate::lobby::Lobby;
+use crate::lobby::{Health, Lobby};
 use crate::room::handle::RoomHandle;
 
 const CHECK_PERIOD: Duration = Duration::from_millis(250);
@@ -36,11 +36,14 @@ pub(crate) async fn watch(lobby: &Lobby) {
         let metrics = &lobby.metrics;
         metrics.rooms.set(total(|_| 1));
         metrics.failed_rooms.set(total(|room| room.failure.is_some().into()));
+        metrics.stalled_rooms.set(total(|room| room.stalled.into()));
+        metrics.lingering_players.set(total(|room| room.lingering));
+        metrics.view_bytes.set(lobby.views.used() as i64);
         metrics.bodies.set(total(|room| room.bodies));
         metrics.cells.set(total(|room| room.cells));
         metrics.players.set(total(|room| room.players));
         metrics.spectators.set(total(|room| room.spectators));
-        *lock(&lobby.health_problem) = find_problem(&checks, lobby.limits.patience);
+        *lock(&lobby.health) = judge(&checks, lobby.limits.patience);
         sleep(CHECK_PERIOD).await;
     }
 }
@@ -48,12 +51,17 @@ pub(crate) async fn watch(lobby: &Lobby) {
 fn check_room(lobby: &Lobby, room: &Arc<RoomHandle>, old: Option<RoomCheck>) -> RoomCheck {
     let mut status = room.status();
     if let Some(failure) = &status.failure {
-        (status.players, status.spectators) = (0, 0);
+        (status.players, status.lingering, status.spectators) = (0, 0, 0);
         if room.close(Disconnect::new(Close::Failed, "the room has failed")) {
             tracing::error!(room = status.name, failure, "failed");
         }
     }
     let (before, since) = old.map_or((RoomStatus::default(), None), |old| (old.status, Some(old.alive)));
+    match (before.stalled, status.stalled) {
+        (false, true) => tracing::warn!(room = status.name, tick = status.tick.0, "stalled"),
+        (true, false) => tracing::info!(room = status.name, tick = status.tick.0, "no longer stalled"),
+        _ => {}
+    }
     lobby.metrics.late_ticks.inc_by(status.late_ticks - before.late_ticks);
     lobby.metrics.skipped_ticks.inc_by(status.skipped_ticks - before.skipped_ticks);
     let idle = status.tick == before.tick && !status.paused && status.failure.is_none();
@@ -64,14 +72,12 @@ fn check_room(lobby: &Lobby, room: &Arc<RoomHandle>, old: Option<RoomCheck>) -> 
     }
 }
 
-/// A room that hangs holds a thread that the others need. One that has failed harms only itself.
-fn find_problem(checks: &HashMap<String, RoomCheck>, patience: Duration) -> Option<&'static str> {
+fn judge(checks: &HashMap<String, RoomCheck>, patience: Duration) -> Health {
     let hangs = |check: &RoomCheck| {
         check.alive.elapsed().as_secs_f64() > patience.as_secs_f64() / 2.0 + 1.0 / check.status.tick_rate
     };
-    if checks.values().any(hangs) {
-        return Some("a room has stopped ticking");
-    }
-    let all_failed = !checks.is_empty() && checks.values().all(|check| check.status.failure.is_some());
-    all_failed.then_some("every room has failed")
+    let is_lost = |check: &RoomCheck| hangs(check) || check.status.failure.is_some();
+    let is_hopeless = !checks.is_empty() && checks.values().all(is_lost);
+    let hanging = checks.values().any(hangs).then_some("a room has stopped ticking");
+    Health { problem: hanging.or(is_hopeless.then_some("every room has failed")), is_hopeless }
 }

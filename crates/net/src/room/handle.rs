@@ -1,29 +1,31 @@
 //! The handle by which async code opens a room and reaches it.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use axum::http::StatusCode;
 use jostle::World;
 use jostle_protocol::RoomStatus;
 use jostle_server::{Call, Host, RoomOptions, Stats};
 use tokio::sync::{oneshot, watch};
 
-use super::saved::Saved;
+use super::saved::{RoomCopy, Saved};
 use super::settings::ResolvedSettings;
 use super::shared::Shared;
 use super::tick::rules::NewRules;
 use super::tick::state::RoomState;
 use crate::base::disconnect::Disconnect;
-use crate::base::json::to_json;
 use crate::base::limits::Limits;
 use crate::base::metrics::Metrics;
 use crate::base::refusal::Refusal;
-use crate::base::sync::{lock, off_thread};
+use crate::base::secret::random_text;
+use crate::base::source::Sources;
+use crate::base::sync::lock;
 
 /// A room that takes longer to answer is taken to hang.
 const ANSWER_TIME: Duration = Duration::from_secs(20);
+/// A tick or a call that takes longer makes its room stalled.
+const STALL: Duration = Duration::from_millis(500);
 
 /// What a room takes from its server.
 pub(crate) struct RoomContext<'a> {
@@ -41,35 +43,47 @@ pub(crate) struct RoomHandle {
     /// Whether clients need no token.
     pub(crate) open: bool,
     pub(crate) tick_rate: f64,
+    /// The number of the copy that is on disk.
+    pub(crate) saved_copy: AtomicU64,
+    /// Whether a save at the interval is under way.
+    pub(crate) is_saving: AtomicBool,
     hosted: jostle_server::Room<RoomState>,
     disconnect: watch::Sender<Option<Disconnect>>,
 }
 
 impl RoomHandle {
+    /// With `wants_copy`, it also gives the room as it was before its first tick.
     pub(crate) fn open(
         server: RoomContext<'_>,
         name: &str,
         mut world: World,
-        saved: Saved,
-    ) -> Result<Self, Refusal> {
+        mut saved: Saved,
+        wants_copy: bool,
+    ) -> Result<(Self, Option<RoomCopy>), Refusal> {
         let settings = ResolvedSettings::new(&saved.settings, &world).map_err(Refusal::impossible)?;
         world.set_history(settings.history);
         let (open, tick_rate) = (settings.open.unwrap_or(server.open), world.tick_rate());
         let options = RoomOptions::default().paused(saved.paused);
         let shared = Arc::new(Shared {
             name: name.to_owned(),
+            epoch: random_text()?,
             settings,
+            sources: Sources::new(std::mem::take(&mut saved.sources)),
+            is_discarded: false.into(),
             frames: watch::Sender::default(),
             paused: saved.paused.into(),
             tick: world.tick().0.into(),
             live_stats: Mutex::default(),
             tick_seconds: server.metrics.tick_seconds.clone(),
         });
-        let state = RoomState::new(shared.clone(), server.limits, &world, saved, (server.new_rules)(name))?;
+        let mut state =
+            RoomState::new(shared.clone(), server.limits, &world, saved, (server.new_rules)(name))?;
+        let copy = wants_copy.then(|| state.copy(&world));
         // A span's target is part of the API, so it does not follow this file's path.
         let span = tracing::info_span!(target: "jostle_net::room", "room", name);
         let hosted = span.in_scope(|| server.host.open(world, state, options));
-        Ok(Self { shared, open, tick_rate, hosted, disconnect: watch::Sender::default() })
+        let (saved_copy, is_saving, disconnect) = Default::default();
+        Ok((Self { shared, open, tick_rate, saved_copy, is_saving, hosted, disconnect }, copy))
     }
 
     /// Runs `work` between two ticks.
@@ -77,7 +91,9 @@ impl RoomHandle {
         &self,
         work: impl FnOnce(&mut World, &mut RoomState) -> T + Send + 'static,
     ) -> Result<T, Refusal> {
-        answer(self.hosted.run(work)).await
+        let done =
+            answer(self.hosted.run(|world, state| (!state.is_sealed).then(|| work(world, state)))).await?;
+        done.ok_or_else(|| Refusal::unavailable("the server is stopping"))
     }
 
     /// As [`ask`](Self::ask), for work that clients should see even if no tick is coming.
@@ -116,10 +132,23 @@ impl RoomHandle {
         self.refresh().await
     }
 
-    /// The room's tick, and the room as bytes. Only a copy is made between ticks.
-    pub(crate) async fn snapshot(&self) -> Result<(u64, Vec<u8>), Refusal> {
-        let (world, saved) = self.ask(|world, state| state.checkpoint(world)).await?;
-        off_thread(move || Ok((world.tick().0, world.snapshot_with(to_json(&saved).as_bytes())))).await
+    pub(crate) async fn copy(&self) -> Result<RoomCopy, Refusal> {
+        self.ask(|world, state| state.copy(world)).await
+    }
+
+    /// A copy that has every edit that was answered, as the room refuses all that come after it.
+    pub(crate) async fn last_copy(&self) -> Result<RoomCopy, Refusal> {
+        let seal = |world: &mut World, state: &mut RoomState| {
+            state.is_sealed = true;
+            state.copy(world)
+        };
+        self.ask(seal).await
+    }
+
+    /// Stops it for good. A script or a batch is broken off, but rules that are running cannot be.
+    pub(crate) fn discard(&self) {
+        self.shared.is_discarded.store(true, Ordering::Relaxed);
+        self.hosted.stop().then(drop);
     }
 
     pub(crate) fn stats(&self) -> Stats {
@@ -131,10 +160,13 @@ impl RoomHandle {
         let mut status = RoomStatus::default();
         (status.name, status.open) = (self.shared.name.clone(), self.open);
         (status.paused, status.backend) = (self.shared.is_paused(), live.backend);
+        let was_slow = stats.tick_time > STALL && stats.status == jostle_server::Status::Running;
+        status.stalled = was_slow || stats.busy_since.is_some_and(|since| since.elapsed() > STALL);
         status.failure = stats.failure.map(|failure| failure.to_string());
         (status.tick, status.tick_rate) = (stats.tick, self.tick_rate);
         (status.bodies, status.awake, status.cells) = (stats.bodies, stats.awake, stats.cells);
-        (status.players, status.spectators) = (live.players, live.spectators);
+        (status.players, status.lingering, status.spectators) =
+            (live.players, live.lingering, live.spectators);
         (status.late_ticks, status.skipped_ticks) = (stats.late_ticks, stats.skipped_ticks);
         status.tick_ms = live.phases.iter().fold(0.0, |sum, (_, ms)| sum + ms);
         status.phases_ms = live.phases.iter().map(|&(name, ms)| (name.to_owned(), ms)).collect();
@@ -148,9 +180,14 @@ impl RoomHandle {
         status
     }
 
-    /// Closes every socket, now and to come, and tells whether that is news. The room stops with its last handle.
+    /// Closes every socket, now and to come, and tells whether that is news.
     pub(crate) fn close(&self, disconnect: Disconnect) -> bool {
         self.disconnect.send_if_modified(|first| first.is_none() && first.replace(disconnect).is_none())
+    }
+
+    /// Once the room is closed, that is the cause of whatever it refuses.
+    pub(crate) fn blame(&self, refused: Disconnect) -> Disconnect {
+        self.disconnect.borrow().clone().unwrap_or(refused)
     }
 
     pub(crate) async fn closed(&self) -> Disconnect {
@@ -162,13 +199,13 @@ impl RoomHandle {
 }
 
 async fn answer<T: Send + 'static>(call: Call<T>) -> Result<T, Refusal> {
-    let busy = |error: &str| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, error);
     let (sender, receiver) = oneshot::channel();
     call.then(|result| _ = sender.send(result));
     match tokio::time::timeout(ANSWER_TIME, receiver).await {
         Ok(Ok(Ok(value))) => Ok(value),
-        Ok(Ok(Err(jostle_server::Error::Full))) => Err(busy("the room is busy")),
+        Ok(Ok(Err(jostle_server::Error::Full))) => Err(Refusal::unavailable("the room is busy")),
+        Ok(Ok(Err(error @ jostle_server::Error::Stopped))) => Err(Refusal::unavailable(error)),
         Ok(Ok(Err(error))) => Err(Refusal::internal(error)),
-        _ => Err(busy("the room has not answered, and may yet carry this out")),
+        _ => Err(Refusal::unavailable("the room has not answered, and may yet carry this out")),
     }
 }

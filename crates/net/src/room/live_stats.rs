@@ -8,6 +8,7 @@ const WEIGHT: f64 = 0.05;
 #[derive(Debug, Default)]
 pub(crate) struct LiveStats {
     pub(crate) players: usize,
+    pub(crate) lingering: usize,
     pub(crate) spectators: usize,
     pub(crate) backend: bool,
     /// The mean time of each phase, in milliseconds.

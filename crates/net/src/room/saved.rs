@@ -1,14 +1,19 @@
 //! A room as bytes: a snapshot of its world, with the rest attached as JSON under the same checksum.
 
+use std::sync::Arc;
+
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use jostle::World;
+use jostle::{Checkpoint, World};
 use jostle_scene::{Director, Scene};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::clients::seat::Occupant;
+use super::shared::Shared;
+use crate::base::json::to_json;
 use crate::base::settings::Settings;
+use crate::base::source::Source;
 
 /// The version of the attachment.
 const FORMAT: u32 = 1;
@@ -26,6 +31,25 @@ pub(crate) struct Saved {
     pub(crate) state: Value,
     /// That of the [`Rules`](crate::Rules), in base64.
     game: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) sources: Vec<Source>,
+}
+
+/// A room between two ticks, for another thread to turn into bytes.
+#[derive(Debug)]
+pub(crate) struct RoomCopy {
+    /// Counts the room's copies, so that an old one is never saved over a newer.
+    pub(crate) number: u64,
+    pub(crate) world: Checkpoint,
+    pub(super) saved: Saved,
+    pub(super) shared: Arc<Shared>,
+}
+
+impl RoomCopy {
+    pub(crate) fn into_bytes(mut self) -> Vec<u8> {
+        self.saved.sources.clone_from(&self.shared.sources.all);
+        self.world.snapshot_with(to_json(&self.saved).as_bytes())
+    }
 }
 
 impl Saved {

@@ -1,22 +1,25 @@
 //! Accepting connections, and serving HTTP on each.
 
+use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use axum::Router;
+use axum::http::header::CONNECTION;
+use axum::http::{HeaderValue, StatusCode};
 use futures_util::TryFutureExt;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::task::AbortHandle;
 use tokio::time::{sleep, timeout};
 use tokio_io_timeout::TimeoutWriter;
 
-use super::connection::permit::ConnectionPermit;
+use super::connection::permit::{ConnectionPermit, Permits};
 use super::connection::read_budget::ReadBudget;
 use super::http::routes::routes;
 use crate::lobby::Lobby;
@@ -36,23 +39,41 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr
 }
 
 /// It never returns.
-pub(crate) async fn accept(listener: TcpListener, lobby: &Arc<Lobby>, permits: &Arc<Semaphore>) {
+pub(crate) async fn accept(listener: TcpListener, lobby: &Arc<Lobby>, permits: &Permits) {
     let routes = routes(lobby.clone());
+    // Those in the reserve that have yet to send a request, the oldest first.
+    let mut silent = VecDeque::<(Arc<AtomicBool>, AbortHandle)>::new();
     loop {
-        match (listener.accept().await, permits.clone().try_acquire_owned()) {
-            (Ok((stream, _)), Ok(permit)) => {
-                tokio::spawn(serve(stream, routes.clone(), ConnectionPermit::new(permit), lobby.clone()));
-            }
-            (Ok((stream, _)), Err(_)) => {
-                lobby.metrics.refused_connections.inc();
-                tokio::spawn(timeout(GRACE, reject(stream)));
-            }
-            (Err(error), _) => {
-                // Most likely the process is out of files, which only time can mend.
+        let stream = match listener.accept().await {
+            Ok((stream, _)) => stream,
+            Err(error) => {
+                // Most likely the system is out of files, which only time can mend.
                 tracing::warn!(%error, "cannot accept a connection");
                 sleep(Duration::from_millis(100)).await;
+                continue;
             }
+        };
+        let mut permit = permits.try_take();
+        if permit.is_none() {
+            // Those just accepted get to read their requests before one is taken for silent.
+            tokio::task::yield_now().await;
+            permit = permits.try_take();
         }
+        silent.retain(|(has_asked, task)| !has_asked.load(Ordering::Relaxed) && !task.is_finished());
+        if permit.is_none() {
+            if let Some((_, oldest)) = silent.pop_front() {
+                lobby.metrics.refused_connections.inc();
+                oldest.abort();
+            }
+            permit = timeout(GRACE, permits.take_reserved()).await.ok().flatten();
+        }
+        let Some(permit) = permit else {
+            lobby.metrics.refused_connections.inc();
+            continue;
+        };
+        let has_asked = permit.has_asked();
+        let task = tokio::spawn(serve(stream, routes.clone(), permit, lobby.clone()));
+        silent.extend(has_asked.map(|has_asked| (has_asked, task.abort_handle())));
     }
 }
 
@@ -65,11 +86,19 @@ async fn serve(stream: TcpStream, routes: Router, permit: ConnectionPermit, lobb
     let stream = tokio::io::join(budget.limit(reader), Box::pin(writer));
     let routes = TowerToHyperService::new(routes);
     let service = hyper::service::service_fn(|mut request| {
+        permit.note_request();
+        let is_reserved = permit.is_reserved();
         request.extensions_mut().insert(permit.clone());
         request.extensions_mut().insert(budget.clone());
         // As a task, so that a client who hangs up cannot stop a change to the disk halfway.
-        tokio::spawn(hyper::service::Service::call(&routes, request))
-            .map_ok(|Ok::<_, std::convert::Infallible>(response)| response)
+        tokio::spawn(hyper::service::Service::call(&routes, request)).map_ok(
+            move |Ok::<_, std::convert::Infallible>(mut response)| {
+                if is_reserved && response.status() != StatusCode::SWITCHING_PROTOCOLS {
+                    response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+                }
+                response
+            },
+        )
     });
     let connection = http1::Builder::new()
         .timer(TokioTimer::new())
@@ -85,13 +114,4 @@ async fn serve(stream: TcpStream, routes: Router, permit: ConnectionPermit, lobb
             timeout(GRACE, connection).await.ok();
         }
     }
-}
-
-async fn reject(mut stream: TcpStream) -> io::Result<u64> {
-    const FULL: &str = "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\n\
-        connection: close\r\n\r\n{\"error\":\"the server has too many connections\"}";
-    stream.write_all(FULL.as_bytes()).await?;
-    stream.shutdown().await?;
-    // Closing on an unread request would reset the connection, and could lose the answer.
-    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }

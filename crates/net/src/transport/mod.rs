@@ -2,7 +2,7 @@
 //!
 //! Each part uses only those before it: `connection`, `websocket`, `http`, `listener`.
 
-mod connection;
+pub(crate) mod connection;
 mod http;
 pub(crate) mod listener;
 mod websocket;

@@ -1,8 +1,12 @@
 use std::time::Duration;
 
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
+use hmac::{Hmac, KeyInit, Mac};
 use jostle_net::JoinToken;
 use jostle_net::protocol::{Close, Input};
-use serde_json::json;
+use serde_json::{Value, json};
+use sha2::Sha256;
 
 use crate::support::Served;
 
@@ -138,4 +142,68 @@ async fn only_an_admin_gets_a_backends_socket() {
     backend.say(json!({"type": "own"})).await;
     backend.say(json!({"type": "batch", "state": "x".repeat(100_000)})).await;
     backend.text("done").await;
+}
+
+#[tokio::test]
+async fn a_token_is_refused_for_its_true_fault() {
+    let server = locked().await;
+    let sign = |header: Value, changed: Value| {
+        let mut claims = json!({"room": "main", "sub": "ada", "exp": 4e9});
+        claims.as_object_mut().unwrap().extend(changed.as_object().unwrap().clone());
+        let signed = [header, claims].map(|part| BASE64.encode(part.to_string())).join(".");
+        let mac = Hmac::<Sha256>::new_from_slice(b"sesame").unwrap().chain_update(&signed);
+        json!({"type": "join", "token": format!("{signed}.{}", BASE64.encode(mac.finalize().into_bytes()))})
+    };
+    let usual = json!({"alg": "HS256"});
+    for (header, claims, naming) in [
+        (&usual, json!({"aud": "chat"}), "audience"),
+        (&usual, json!({"nbf": "9999999999"}), "nbf"),
+        (&usual, json!({"exp": "9999999999"}), "exp"),
+        (&usual, json!({"sub": 7}), "string as its sub"),
+        (&usual, json!({"watch": "yes"}), "watch"),
+        (&json!({"alg": "HS512"}), json!({}), "not signed with HS256"),
+        (&json!({"alg": "HS256", "crit": ["x"], "x": 1}), json!({}), "crit"),
+    ] {
+        server.refuses("main/play", sign(header.clone(), claims), Close::Unauthorized, naming).await;
+    }
+    server.enter("main/play", sign(usual, json!({"aud": ["chat", "jostle"], "team": 2}))).await;
+}
+
+#[tokio::test]
+async fn answers_have_the_headers_that_browsers_and_scrapers_need() {
+    let server = locked().await;
+    let stranger = ["Origin: https://game.example", ADMIN];
+    for route in ["GET /v1/rooms", "OPTIONS /v1/rooms", "GET /v1/server", "GET /healthz", "GET /client.js"] {
+        assert!(server.whole(route, &stranger).await.contains("access-control-allow-origin: *"), "{route}");
+    }
+    assert!(server.whole("GET /v1/server", &stranger).await.contains(r#""admin":false"#));
+    for route in ["POST /v1/rooms", "GET /v1/rooms/main"] {
+        let refusal = server.whole(route, &[]).await;
+        assert!(
+            refusal.contains("www-authenticate: Bearer") && !refusal.contains("access-control"),
+            "{refusal}"
+        );
+    }
+    let older = server.whole("GET /metrics", &[]).await;
+    assert!(
+        older.contains("0.0.4")
+            && older.contains("# TYPE jostle_saves_total counter")
+            && !older.contains("# EOF")
+    );
+    assert!(
+        server.whole("GET /metrics", &["Accept: application/openmetrics-text"]).await.ends_with("# EOF\n")
+    );
+}
+
+#[tokio::test]
+async fn a_proxy_may_leave_the_port_out_of_the_host() {
+    let server = locked().await;
+    for (origin, status) in
+        [("Origin: http://game.example:8080", 200), ("Origin: http://other.example:8080", 403)]
+    {
+        assert_eq!(
+            server.status("POST /v1/rooms/main/pause", &[ADMIN, "Host: game.example", origin]).await,
+            status
+        );
+    }
 }

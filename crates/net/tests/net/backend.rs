@@ -123,3 +123,36 @@ async fn inputs_outlive_their_sockets() {
     let senders: Vec<_> = tick["inputs"].as_array().unwrap().iter().map(|input| &input["player"]).collect();
     assert_eq!(json!([senders, tick["leaves"]]), json!([[1, 2], [2]]));
 }
+
+#[tokio::test]
+async fn a_backend_hears_of_a_teleport_and_of_a_stop() {
+    let server = Served::new(|_| ()).await;
+    let mut backend = server.enter("main/backend", json!({"type": "own", "stepping": true})).await;
+    let run = |speed| json!([{"do": "set_velocity", "body": "crate", "velocity": [speed, 0]}]);
+    for (commands, moved) in [
+        (json!([{"do": "teleport", "body": "crate", "min": [20, 0]}]), json!([[[20.0, 0.0], [0.0, 0.0]]])),
+        (run(60), json!([[[21.0, 0.0], [60.0, 0.0]]])),
+        (run(0), json!([[[21.0, 0.0], [0.0, 0.0]]])),
+        (json!([]), json!([])),
+    ] {
+        backend.say(json!({"type": "batch", "commands": commands, "step": true})).await;
+        let tick = backend.text("tick").await;
+        let told = tick["moved"].as_array().unwrap().iter().map(|it| [&it["min"], &it["velocity"]]);
+        assert_eq!(json!(Vec::from_iter(told)), moved);
+    }
+}
+
+#[tokio::test]
+async fn a_backend_that_does_not_read_is_closed_and_one_that_does_is_not() {
+    let server = Served::new(|config| config.limits.patience = std::time::Duration::from_secs(600)).await;
+    server.ok("POST /v1/rooms/main/pause", json!({})).await;
+    let mut backend = server.enter("main/backend", json!({"type": "own"})).await;
+    for _ in 0..4 {
+        server.ok("POST /v1/rooms/main/step", json!({"ticks": 200})).await;
+        for _ in 0..200 {
+            backend.text("tick").await;
+        }
+    }
+    server.ok("POST /v1/rooms/main/step", json!({"ticks": 300})).await;
+    eventually(async || server.metric(r#"closes_total{code="4008"}"#).await == 1).await;
+}

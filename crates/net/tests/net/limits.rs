@@ -78,16 +78,6 @@ async fn a_client_that_stops_reading_holds_up_nobody() {
 }
 
 #[tokio::test]
-async fn connections_past_the_limit_are_turned_away() {
-    let server = Served::new(|config| config.limits.connections = 2).await;
-    let (mut ada, bob) = (server.join().await, server.join().await);
-    assert_eq!(server.status("GET /healthz", &[]).await, 503);
-    ada.is_served().await;
-    drop(bob);
-    eventually(async || server.status("GET /healthz", &[]).await == 200).await;
-}
-
-#[tokio::test]
 async fn rooms_players_bodies_views_and_uploads_have_limits() {
     let server = Served::new(|config| {
         let limits = &mut config.limits;

@@ -3,7 +3,9 @@
 mod access;
 mod admin;
 mod agones;
+mod apart;
 mod backend;
+mod crowds;
 mod grids;
 mod limits;
 mod playing;

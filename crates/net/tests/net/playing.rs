@@ -123,3 +123,29 @@ async fn a_dropped_body_lingers_and_a_removed_one_is_replaced() {
         .await;
     ada.until(|update, view| update.own.unwrap().body > his && view.body(his).is_none()).await;
 }
+
+#[tokio::test]
+async fn those_who_ask_hear_the_names_of_the_players_in_view() {
+    let server = Served::new(|_| ()).await;
+    let mut spectator = server.enter("main/play", json!({"type": "watch", "names": true})).await;
+    for name in ["Ada", "Bob"] {
+        let player = server.enter("main/play", json!({"type": "join", "name": name})).await;
+        assert_eq!(spectator.text("names").await["names"], json!([[player.body().get(), name]]));
+    }
+}
+
+#[tokio::test]
+async fn nobody_starts_in_a_sealed_chamber() {
+    let server = Served::new(|_| ()).await;
+    let wall = |min: [i32; 2], size: [i32; 2]| json!({"kind": "static", "min": min, "size": size});
+    let walls = [wall([0, -1], [40, 1]), wall([0, 10], [40, 1]), wall([8, 0], [1, 10])];
+    let scene = json!({"format": 1, "gravity": [0, -30], "bodies": walls});
+    server
+        .ok("POST /v1/rooms", json!({"name": "vault", "scene": scene, "settings": {"movement": null}}))
+        .await;
+    server.ok("POST /v1/rooms/vault/pause", json!({})).await;
+    for _ in 0..30 {
+        let mut player = server.enter("vault/play", json!({"type": "join"})).await;
+        assert!(player.own(|_| true).await.min.x > 8.0);
+    }
+}

@@ -109,3 +109,31 @@ async fn the_last_messages_arrive_before_their_room_closes() {
     }
     ada.expect_close(Close::NoRoom, "deleted").await;
 }
+
+/// Tells each new player the class of the crate.
+struct Guide;
+
+impl Rules for Guide {
+    fn before_step(&mut self, stage: &mut Stage<'_>, news: &News) -> Result<(), RulesError> {
+        let source = stage.names.id("crate").and_then(|body| stage.source(body));
+        news.joins.iter().for_each(|player| stage.send(player.id, json!(source.map(|it| &it.class))));
+        Ok(())
+    }
+}
+
+#[tokio::test]
+async fn a_levels_classes_reach_the_rules_and_are_saved() {
+    let mut source = jostle_net::Source::default();
+    (source.bodies, source.class) = (vec![2], Some("loot".into()));
+    let server = Served::with_rules(|config| config.sources = vec![source], |_| Guide).await;
+    let (_, saved) = server.raw("GET /v1/rooms/main/snapshot", &[], b"").await;
+    server.raw("PUT /v1/rooms/copy/snapshot", &[], &saved).await;
+    assert_eq!(
+        server.enter("copy/play", json!({"type": "join"})).await.text("message").await["data"],
+        "loot"
+    );
+    assert_eq!(
+        server.enter("copy/backend", json!({"type": "own"})).await.welcome["sources"][0]["bodies"],
+        json!([2])
+    );
+}

@@ -75,6 +75,17 @@ impl Served {
 
     /// `line` is a method and a path. A `Host` among the headers replaces the usual one.
     pub(crate) async fn raw(&self, line: &str, headers: &[&str], body: &[u8]) -> (u16, Vec<u8>) {
+        let answer = self.exchange(line, headers, body).await;
+        let body = answer.windows(4).position(|window| window == b"\r\n\r\n").unwrap() + 4;
+        (str::from_utf8(&answer[9..12]).unwrap().parse().unwrap(), answer[body..].to_vec())
+    }
+
+    /// The whole answer, with its headers.
+    pub(crate) async fn whole(&self, line: &str, headers: &[&str]) -> String {
+        String::from_utf8(self.exchange(line, headers, b"").await).unwrap()
+    }
+
+    async fn exchange(&self, line: &str, headers: &[&str], body: &[u8]) -> Vec<u8> {
         let mut head = format!("{line} HTTP/1.1\r\nConnection: close\r\nContent-Length: {}\r\n", body.len());
         if !headers.iter().any(|header| header.starts_with("Host")) {
             head += &format!("Host: {}\r\n", self.address);
@@ -84,8 +95,7 @@ impl Served {
         stream.write_all(&[head.as_bytes(), body].concat()).await.unwrap();
         let mut answer = Vec::new();
         timeout(DEADLINE, stream.read_to_end(&mut answer)).await.unwrap().ok();
-        let body = answer.windows(4).position(|window| window == b"\r\n\r\n").unwrap() + 4;
-        (str::from_utf8(&answer[9..12]).unwrap().parse().unwrap(), answer[body..].to_vec())
+        answer
     }
 
     pub(crate) async fn status(&self, line: &str, headers: &[&str]) -> u16 {
@@ -110,6 +120,12 @@ impl Served {
 
     pub(crate) async fn metrics(&self) -> String {
         String::from_utf8(self.raw("GET /metrics", &[], b"").await.1).unwrap()
+    }
+
+    pub(crate) async fn metric(&self, name: &str) -> u64 {
+        let page = self.metrics().await;
+        let value = page.lines().find_map(|line| line.strip_prefix(&format!("jostle_{name} ")));
+        value.map_or(0, |value| value.parse().unwrap())
     }
 
     /// `route` is a room's name and `/play` or `/backend`.

@@ -67,6 +67,11 @@ impl GridWriter {
         HAS_GRIDS | more
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        let chunks: usize = self.sent.values().map(|sent| sent.chunks.capacity()).sum();
+        chunks * size_of::<([i32; 2], (Arc<Chunk>, u64))>()
+    }
+
     /// Starts afresh unless the client has this grid, or one that only lacks its last kinds.
     fn introduce(&mut self, Chart { grid, kinds, .. }: &Chart) -> Entry {
         let layout = [grid.min(), grid.cell_size()];

@@ -2,6 +2,8 @@
 
 mod grids;
 
+use std::ops::ControlFlow;
+
 use jostle::{BodyId, Tick, World};
 use serde::{Deserialize, Serialize};
 
@@ -69,18 +71,35 @@ impl Director {
     /// # Errors
     /// At the first command that fails. Those before it have been applied.
     pub fn apply_script(&mut self, world: &mut World) -> Result<Vec<Answer>, ScriptError> {
-        self.names.sweep(world);
-        let tick = world.tick().next();
         let mut answers = Vec::new();
-        for command in self.script.advance_to(tick) {
-            let failed =
-                |cause| ScriptError { tick, command: command.verb(), body: command.subject(), cause };
-            let answer = self.carry_out(world, &command).map_err(failed)?;
+        self.play_script(world, |answer| {
             answers.extend(answer.filter(|answer| {
                 !matches!(answer, Answer::Spawned(_) | Answer::Grid { .. } | Answer::CellKind { .. })
             }));
-        }
+            ControlFlow::Continue(())
+        })?;
         Ok(answers)
+    }
+
+    /// As [`apply_script`](Self::apply_script), but it hands over each command's answer, and can be broken off.
+    ///
+    /// # Errors
+    /// At the first command that fails.
+    pub fn play_script(
+        &mut self,
+        world: &mut World,
+        mut take: impl FnMut(Option<Answer>) -> ControlFlow<()>,
+    ) -> Result<(), ScriptError> {
+        self.names.sweep(world);
+        let tick = world.tick().next();
+        for command in self.script.advance_to(tick) {
+            let failed =
+                |cause| ScriptError { tick, command: command.verb(), body: command.subject(), cause };
+            if take(self.carry_out(world, &command).map_err(failed)?).is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Carries out one command now. An edit with nothing to tell gives `None`.

@@ -2,6 +2,7 @@
 
 pub(crate) mod blocking;
 pub(crate) mod error;
+pub(crate) mod helpers;
 pub(crate) mod lock;
 pub(crate) mod options;
 pub(crate) mod stats;

@@ -63,4 +63,6 @@ pub struct Stats {
     pub tick_time: Duration,
     /// Its step's time, by phase.
     pub profile: Profile,
+    /// When it began the calls or the tick that it is in the middle of, if it is.
+    pub busy_since: Option<Instant>,
 }

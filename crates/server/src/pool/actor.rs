@@ -88,11 +88,15 @@ impl<R: Rules> AnyRoom for Actor<R> {
     fn take_turn(self: Arc<Self>) {
         let alarm = self.span.in_scope(|| lock(&self.runner).turn(self.begin_turn()));
         let again = self.end_turn();
-        if let Some(time) = alarm {
-            self.scheduler.wake_at(time, Arc::<Self>::downgrade(&self));
-        }
+        let (scheduler, weak) = (Arc::clone(&self.scheduler), Arc::<Self>::downgrade(&self));
+        // It lets go first, or a room that is behind would be woken for ever, with no handle left.
         if again {
-            self.scheduler.give_turn(self.clone());
+            scheduler.give_turn(self)
+        } else {
+            drop(self)
+        }
+        if let Some(time) = alarm {
+            scheduler.wake_at(time, weak);
         }
     }
 

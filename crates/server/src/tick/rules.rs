@@ -5,8 +5,8 @@ pub type RulesError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A game's own logic, run on each tick. An error or a panic ends the room, and no other.
 ///
-/// A closure serves as [`before_step`](Self::before_step), and `()` as no rules. Rules share their thread
-/// with other rooms, so they should wait for nothing, be it a disk, a socket or a lock that is held for long.
+/// A closure serves as [`before_step`](Self::before_step), and `()` as no rules. The room's ticks and
+/// calls wait for them, so they should wait for nothing, be it a disk, a socket or a lock that is held for long.
 ///
 /// ```
 /// use jostle::{EventKind, World};

@@ -11,6 +11,7 @@ use super::queue::TickQueue;
 use super::rules::{Rules, RulesError};
 use super::subscribers::Subscribers;
 use crate::base::error::Error;
+use crate::base::helpers::Helpers;
 use crate::base::lock::lock;
 use crate::base::options::RoomOptions;
 use crate::base::stats::{Stats, Status};
@@ -35,11 +36,12 @@ pub(crate) struct Runner<R> {
     alarm: Option<Instant>,
     scheduled: TickQueue<Job<R>>,
     options: RoomOptions,
+    helpers: Arc<Helpers>,
     stats: Arc<Mutex<Stats>>,
 }
 
 impl<R: Rules> Runner<R> {
-    pub(crate) fn new(world: World, rules: R, options: RoomOptions) -> Self {
+    pub(crate) fn new(world: World, rules: R, options: RoomOptions, helpers: Arc<Helpers>) -> Self {
         let runner = Self {
             game: Some(Game { world, rules, subscribers: Subscribers::default() }),
             ended: None,
@@ -47,6 +49,7 @@ impl<R: Rules> Runner<R> {
             alarm: None,
             scheduled: TickQueue::new(),
             options,
+            helpers,
             stats: Arc::default(),
         };
         runner.update_stats();
@@ -60,6 +63,7 @@ impl<R: Rules> Runner<R> {
     /// Does the jobs, then at most one tick, so that a room that is behind still lets others have a turn.
     /// Returns when to be woken, if that has changed.
     pub(crate) fn turn(&mut self, jobs: Vec<Job<R>>) -> Option<Instant> {
+        lock(&self.stats).busy_since = Some(Instant::now());
         for job in jobs {
             job(Ok(self));
         }
@@ -67,6 +71,7 @@ impl<R: Rules> Runner<R> {
             // A failure has ended the room, and each later call hears of it.
             _ = self.tick();
         }
+        lock(&self.stats).busy_since = None;
         let due = self.pace.map(|pace| pace.due);
         let is_new = std::mem::replace(&mut self.alarm, due) != due;
         due.filter(|_| is_new)
@@ -95,9 +100,10 @@ impl<R: Rules> Runner<R> {
             // Its tick is past only if the world was replaced by a later one.
             job(if tick == next { Ok(self) } else { Err(Error::TooLate { tick, next }) });
         }
+        let helpers = Arc::clone(&self.helpers);
         let (tick, tick_rate, profile) = self.run_guarded(|Game { world, rules, subscribers }| {
             rules.before_step(world)?;
-            world.step();
+            helpers.step(world);
             rules.after_step(world)?;
             subscribers.publish(world);
             Ok((world.tick(), world.tick_rate(), world.profile().clone()))

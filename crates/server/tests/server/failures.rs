@@ -60,3 +60,25 @@ fn a_room_that_hangs_still_has_stats_and_spares_other_rooms() {
     keeps_ticking(&neighbour);
     assert_eq!(room.stats().last_tick, before);
 }
+
+#[test]
+fn rooms_that_block_every_thread_hold_up_no_other() {
+    let host = host();
+    let stuck = [(); 5].map(|()| host.open(world(), (), by_hand()));
+    let _held = stuck.each_ref().map(hold);
+    keeps_ticking(&host.open(world(), (), jostle_server::RoomOptions::default()));
+    assert!(stuck.iter().all(|room| room.stats().busy_since.is_some()));
+}
+
+#[test]
+fn a_room_that_is_behind_ends_with_its_last_handle() {
+    let slow = |_: &mut jostle::World| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        Ok(())
+    };
+    let room = jostle_server::Room::open(world(), slow).unwrap();
+    let mut events = room.events(1).wait().unwrap();
+    keeps_ticking(&room);
+    drop(room);
+    assert_eq!(events.recv_timeout(PATIENCE).unwrap_err(), Error::Stopped);
+}

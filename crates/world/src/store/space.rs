@@ -38,7 +38,9 @@ impl Space<'_> {
     pub(crate) fn place(self, id: BodyId) -> Option<Place> {
         match self.index.by_id.get(&id) {
             Some(&mover) => Some(Place::Awake(mover)),
-            None => self.sleepers.key(id).map(Place::Asleep).or_else(|| self.statics.key(id).map(Place::Static)),
+            None => {
+                self.sleepers.key(id).map(Place::Asleep).or_else(|| self.statics.key(id).map(Place::Static))
+            }
         }
     }
 

@@ -198,7 +198,8 @@ impl<'a> BodyRef<'a> {
     }
 
     fn last_move(self) -> Vector {
-        self.read(|record| record.moved).get() + self.state.ejections.get(&self.read(|record| record.id)).copied().unwrap_or_default()
+        self.read(|record| record.moved).get()
+            + self.state.ejections.get(&self.read(|record| record.id)).copied().unwrap_or_default()
     }
 
     fn each_contact(self, mut visit: impl FnMut(Contact)) {

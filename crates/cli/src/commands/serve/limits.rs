@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use jostle_net::Limits;
 
+const MEGABYTE: usize = 1_000_000;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct LimitArgs {
-    /// Sockets of all kinds
+    /// Sockets of all kinds; a few more are kept for admins, backends and health checks
     #[arg(long, env = "JOSTLE_MAX_CONNECTIONS", value_name = "N", default_value_t = Limits::default().connections)]
     max_connections: usize,
     /// Rooms on the server
@@ -28,6 +30,9 @@ pub(super) struct LimitArgs {
     /// Bodies in one client's view, and chunks of 32 by 32 cells
     #[arg(long, env = "JOSTLE_MAX_VISIBLE", value_name = "N", default_value_t = Limits::default().visible)]
     max_visible: usize,
+    /// Megabytes that the views of all players and spectators take together
+    #[arg(long, env = "JOSTLE_MAX_VIEW_MB", value_name = "MB", default_value_t = Limits::default().view_bytes / MEGABYTE)]
+    max_view_mb: usize,
     /// Bytes in a player's message
     #[arg(long, env = "JOSTLE_MAX_MESSAGE_BYTES", value_name = "N", default_value_t = Limits::default().message_bytes)]
     max_message_bytes: usize,
@@ -52,6 +57,7 @@ impl LimitArgs {
         limits.cells = self.max_cells;
         limits.query_cells = self.max_query_cells;
         limits.visible = self.max_visible;
+        limits.view_bytes = self.max_view_mb.saturating_mul(MEGABYTE);
         limits.message_bytes = self.max_message_bytes;
         limits.message_rate = self.max_message_rate;
         limits.upload_bytes = self.max_upload_bytes;

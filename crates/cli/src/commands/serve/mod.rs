@@ -75,13 +75,32 @@ pub(crate) fn main(args: &Args) -> Result<()> {
     // The ticks come first: sockets get half the cores.
     let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build()?;
-    runtime.block_on(serve(args))
+    open_more_files();
+    let served = runtime.block_on(serve(args));
+    // Nothing that is still running has anything to save.
+    runtime.shutdown_background();
+    served
+}
+
+/// The usual soft limit is a quarter of the default `--max-connections`.
+fn open_more_files() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let Rlimit { maximum, .. } = getrlimit(Resource::Nofile);
+        setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).ok();
+    }
 }
 
 async fn serve(args: &Args) -> Result<()> {
     let mut config = args.config();
     let server = match args.input.load_if_given()? {
-        Some(scene) => Server::start(config, scene, |_| ()).await?,
+        Some((scene, remarks)) => {
+            config.settings.spawns =
+                config.settings.spawns.or(Some(remarks.spawns).filter(|it| !it.is_empty()));
+            config.sources = remarks.sources;
+            Server::start(config, scene, |_| ()).await?
+        }
         None => {
             config.settings = config.settings.or(&Demo::settings());
             Server::start(config, Demo::scene()?, |_| Demo).await?

@@ -3,13 +3,20 @@
 //! The tick pays for one pass that quantises each body. Finding what a client sees, and encoding it, is left
 //! to that client's task.
 
-use std::sync::OnceLock;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use jostle::{Aabb, BodyId, DVec2, Length, Tick, Vector, World};
 use jostle_broadphase::Grid;
 use jostle_protocol::{Area, Own, PlayerId, Seen};
 
+use super::picture::Picture;
+use super::roster::Roster;
 use super::survey::Survey;
+use crate::base::sync::lock;
+
+/// What decides a spectator's picture: the view, and whether it has cells as boxes.
+pub(crate) type Outlook = (Aabb, bool);
 
 #[derive(Debug, Default)]
 pub(crate) struct Frame {
@@ -24,16 +31,16 @@ pub(crate) struct Frame {
     own_states: Vec<(PlayerId, Own)>,
     /// Of `boxes`, built by the first client that looks.
     grid: OnceLock<Grid>,
+    hull: OnceLock<Option<Aabb>>,
+    names: HashMap<BodyId, String>,
+    /// Those that spectators have.
+    pictures: Mutex<HashMap<Outlook, Weak<Picture>>>,
 }
 
 impl Frame {
-    pub(crate) fn capture(
-        serial: u64,
-        world: &World,
-        quantum: f64,
-        own_states: Vec<(PlayerId, Own)>,
-        survey: Survey,
-    ) -> Self {
+    pub(crate) fn capture(serial: u64, world: &World, quantum: f64, roster: &Roster, survey: Survey) -> Self {
+        let own_states = roster.own_states(world);
+        let names = roster.players().filter_map(|player| Some((player.body, player.name.clone()?))).collect();
         let (mut bodies, boxes): (Vec<_>, _) =
             world.bodies().map(|body| (Seen::new(body, quantum), body.aabb())).unzip();
         for (_, own) in &own_states {
@@ -41,7 +48,40 @@ impl Frame {
                 bodies[index].look = bodies[index].look.of_player();
             }
         }
-        Self { serial, tick: world.tick(), survey, bodies, boxes, own_states, grid: OnceLock::new() }
+        Self { serial, tick: world.tick(), survey, bodies, boxes, own_states, names, ..Self::default() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.bodies.len()
+    }
+
+    pub(crate) fn name(&self, body: BodyId) -> Option<&str> {
+        self.names.get(&body).map(String::as_str)
+    }
+
+    /// A view less the space beyond all bodies, so that any two that take in the whole room are the same.
+    pub(crate) fn trim(&self, view: Area) -> Area {
+        let Some(hull) = self.hull.get_or_init(|| self.boxes.iter().copied().reduce(Aabb::hull)) else {
+            return view;
+        };
+        // With a margin, so that a view that is past them all still meets none.
+        let (least, most) = (hull.min.to_dvec2() - 1.0, hull.max.to_dvec2() + 1.0);
+        let (min, size) = (DVec2::from(view.min), DVec2::from(view.size));
+        let [min, max] = [min, min + size].map(|corner| corner.max(least).min(most));
+        Area { min: min.into(), size: (max - min).into() }
+    }
+
+    pub(crate) fn picture(&self, outlook: Outlook) -> Option<Arc<Picture>> {
+        lock(&self.pictures).get(&outlook)?.upgrade()
+    }
+
+    pub(crate) fn share(&self, outlook: Outlook, picture: &Arc<Picture>) {
+        let mut pictures = lock(&self.pictures);
+        // The frame of a paused room lasts for any number of views.
+        if pictures.len() == pictures.capacity() {
+            pictures.retain(|_, picture| picture.strong_count() > 0);
+        }
+        pictures.insert(outlook, Arc::downgrade(picture));
     }
 
     /// The id of the newest body.
@@ -85,7 +125,7 @@ impl Frame {
     }
 }
 
-fn to_aabb(view: Area) -> Aabb {
+pub(crate) fn to_aabb(view: Area) -> Aabb {
     let min = DVec2::from(view.min);
     Aabb { min: on_lattice(min), max: on_lattice(min + DVec2::from(view.size)) }
 }

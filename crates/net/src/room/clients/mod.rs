@@ -5,6 +5,7 @@
 pub(crate) mod channel;
 pub(crate) mod frame;
 pub(crate) mod news;
+pub(crate) mod picture;
 pub(crate) mod report;
 pub(crate) mod roster;
 pub(crate) mod seat;

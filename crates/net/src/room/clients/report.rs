@@ -22,7 +22,7 @@ pub(crate) struct TickReport {
 }
 
 impl TickReport {
-    pub(crate) fn new(world: &World, names: &Names, news: News, with_moved: bool) -> Self {
+    pub(crate) fn new(world: &World, names: &Names, news: News, tracker: Option<&mut MoveTracker>) -> Self {
         Self {
             tick: world.tick().0,
             joins: news.joins,
@@ -30,7 +30,7 @@ impl TickReport {
             leaves: news.leaves,
             inputs: news.inputs.into_iter().map(PlayerInput::new).collect(),
             events: world.events().map(|event| json::Event::new(&event, names)).collect(),
-            moved: if with_moved { world.moved().map(MovedBody::new).collect() } else { Vec::new() },
+            moved: tracker.map_or(Vec::new(), |tracker| tracker.follow(world)),
         }
     }
 }
@@ -58,7 +58,35 @@ fn base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error>
     serializer.serialize_str(&BASE64.encode(bytes))
 }
 
-#[derive(Debug, Serialize)]
+/// Finds the bodies whose place or velocity is not as after the last step, whatever changed it.
+#[derive(Debug, Default)]
+pub(crate) struct MoveTracker {
+    /// Every body, in order of id.
+    known: Vec<MovedBody>,
+    spare: Vec<MovedBody>,
+}
+
+impl MoveTracker {
+    pub(crate) fn start(&mut self, world: &World) {
+        self.known.clear();
+        self.known.extend(world.bodies().map(MovedBody::new));
+    }
+
+    fn follow(&mut self, world: &World) -> Vec<MovedBody> {
+        std::mem::swap(&mut self.known, &mut self.spare);
+        self.start(world);
+        let mut before = self.spare.iter().peekable();
+        let mut stepped = world.moved().map(|body| body.id().get()).peekable();
+        let has_moved = |now: &&MovedBody| {
+            while before.next_if(|old| old.body < now.body).is_some() {}
+            let has_changed = before.peek().is_some_and(|old| old.body == now.body && old != now);
+            stepped.next_if_eq(&now.body).is_some() || has_changed
+        };
+        self.known.iter().filter(has_moved).copied().collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 struct MovedBody {
     body: u64,
     min: [f64; 2],

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use axum::extract::ws::Utf8Bytes;
 use jostle::World;
 use jostle_protocol::{Close, Movement, Notice, Own, Player, PlayerId};
 use serde_json::Value;
+use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::channel::Channel;
 use super::news::News;
@@ -93,7 +93,15 @@ impl Roster {
             return Ok((&self.seats[index], true));
         }
         let sub = sub?;
-        if self.seats.len() >= limits.players || world.len() >= limits.bodies {
+        let is_full = |seats: usize, bodies: usize| seats >= limits.players || bodies >= limits.bodies;
+        if is_full(self.seats.len(), world.len())
+            && let Some(absent) = self.most_absent()
+            && !is_full(self.seats.len() - 1, world.len().saturating_sub(1))
+        {
+            absent.kick("the seat was needed");
+            self.update_seats(world, settings);
+        }
+        if is_full(self.seats.len(), world.len()) {
             return Err(Disconnect::new(Close::Full, "the room is full"));
         }
         let id = PlayerId(self.last_player + 1);
@@ -102,6 +110,7 @@ impl Roster {
         (player.name, player.sub) = (name, sub);
         let mut seat = Occupant::new(player, secret);
         seat.connect(Some(channel));
+        seat.has_never_played = true;
         self.last_player = id.0;
         self.news.joins.push(seat.player.clone());
         self.seats.push(seat);
@@ -146,6 +155,12 @@ impl Roster {
         }
         // Those of players who have left came first.
         self.news.inputs.sort_by_key(|(player, _)| *player);
+    }
+
+    /// The dropped player who would lose least with their seat.
+    fn most_absent(&self) -> Option<&Occupant> {
+        let dropped = self.seats.iter().filter(|seat| !seat.player.connected);
+        dropped.max_by_key(|seat| (seat.has_never_played, seat.absence))
     }
 
     fn channels(&self) -> impl Iterator<Item = &Arc<Channel>> {

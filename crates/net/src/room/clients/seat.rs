@@ -19,6 +19,8 @@ pub(crate) struct Occupant {
     #[serde(skip)]
     pub(crate) absence: u64,
     #[serde(skip)]
+    pub(crate) has_never_played: bool,
+    #[serde(skip)]
     pub(crate) channel: Option<Arc<Channel>>,
     /// The last input, without its payload, and the step before which it was applied.
     #[serde(skip)]
@@ -36,6 +38,7 @@ impl Occupant {
             player,
             resume,
             absence: 0,
+            has_never_played: false,
             channel: None,
             held: Default::default(),
             orphaned: Vec::new(),
@@ -90,6 +93,7 @@ impl Occupant {
         let mut pressed = 0;
         while let Some(input) = self.channel.as_ref().and_then(|channel| channel.pop_input(tick)) {
             pressed |= input.buttons;
+            self.has_never_played = false;
             self.held = (Input { payload: Vec::new(), ..input }, tick);
             due.push((self.player.id, input));
         }

@@ -1,14 +1,20 @@
 //! Finding a place for a player's body.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
-use jostle::{Aabb, Body, BodyId, DVec2, Error, Filter, Side, TileGrid, World};
+use jostle::{Aabb, Body, BodyId, DVec2, Error, Filter, Kind, Side, TileGrid, World};
 use jostle_protocol::PlayerId;
 
 use crate::room::settings::ResolvedSettings;
 
 const ATTEMPTS: u32 = 64;
+/// How many good places are compared for the room around them.
+const CHOICES: usize = 8;
+/// A space of so many probes is open enough.
+const OPEN_SPACE: usize = 2048;
 
-/// Spawns a body in the first good place that it finds, or else in the first free one. Failing that it goes
+/// Spawns a body in a good place, or else in the first free one. Failing that it goes
 /// on top of the tile grids, or the world has to push it free.
 pub(crate) fn spawn(
     world: &mut World,
@@ -31,8 +37,46 @@ pub(crate) fn spawn(
     let places = std::iter::once(first).chain((1..ATTEMPTS).map(place));
     let mut free = places.filter(|body| is_free(world, body)).peekable();
     let fallback = free.peek().copied().or_else(|| on_top_of_grids(world, first)).unwrap_or(first);
-    let body = free.find(|body| point.is_some() || has_ground(world, settings, body)).unwrap_or(fallback);
+    let grounded = free.filter(|body| has_ground(world, settings, body)).take(CHOICES);
+    let body = point.is_none().then(|| roomiest(world, settings, grounded)).flatten().unwrap_or(fallback);
     world.spawn(body)
+}
+
+/// The first in open space, or else the one with the most room, so that nobody starts in a sealed chamber.
+fn roomiest(world: &World, settings: &ResolvedSettings, places: impl Iterator<Item = Body>) -> Option<Body> {
+    let mut best = (0, None);
+    for body in places {
+        let room = room_around(world, settings, &body);
+        if room >= OPEN_SPACE {
+            return Some(body);
+        }
+        best = if room > best.0 { (room, Some(body)) } else { best };
+    }
+    best.1
+}
+
+/// Floods the space around a body with probes, which are small enough to find a gap that it only just fits.
+fn room_around(world: &World, settings: &ResolvedSettings, body: &Body) -> usize {
+    let (probe, least) = (body.size / 2.0, DVec2::from(settings.extent.min));
+    let most = least + DVec2::from(settings.extent.size);
+    let is_wall = |id: &BodyId| {
+        let wall = world.body(*id).ok().filter(|wall| wall.kind() == Kind::Static);
+        wall.is_some_and(|wall| wall.to_body().one_way.is_none())
+    };
+    let is_open = |at: [i32; 2]| {
+        let min = body.min + probe * DVec2::from(at.map(f64::from));
+        let found = || world.overlap(min, probe, Filter::default().mask(body.mask));
+        min.cmpge(least).all()
+            && min.cmple(most).all()
+            && found().is_ok_and(|found| !found.iter().any(is_wall))
+    };
+    let (mut tried, mut open, mut next) = (HashSet::from([[0, 0]]), vec![[0, 0]], 0);
+    while let Some(&[x, y]) = open.get(next).filter(|_| open.len() < OPEN_SPACE) {
+        let neighbours = [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]];
+        open.extend(neighbours.into_iter().filter(|&at| tried.insert(at) && is_open(at)));
+        next += 1;
+    }
+    open.len()
 }
 
 fn is_free(world: &World, body: &Body) -> bool {

@@ -29,6 +29,10 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
+    pub(crate) fn has_grids(&self) -> bool {
+        !self.grids.is_empty()
+    }
+
     pub(crate) fn terrain(&self) -> &Terrain {
         let catch_up = |latest: &Mutex<Terrain>| {
             let mut latest = lock(latest);

@@ -78,6 +78,7 @@ impl RoomState {
 
         let (most, mut budget) = (self.limits.bodies, CellBudget::new(self.limits));
         let answers = apply_or_roll_back(world, commands, undo_from, |world, command| match command {
+            _ if self.shared.is_discarded() => Err("the room has stopped".into()),
             Command::Spawn { .. } if world.len() >= most => {
                 Err(format!("a room holds at most {most} bodies"))
             }

@@ -6,13 +6,14 @@ use jostle_scene::Names;
 use jostle_server::RulesError;
 use serde_json::Value;
 
+use crate::base::source::{Source, Sources};
 use crate::room::clients::news::News;
 use crate::room::clients::roster::Roster;
 
 /// The rules of one room. They run on its tick, after the scene's script and the built-in
 /// [`Movement`](crate::protocol::Movement). An error or a panic ends that room only.
 ///
-/// They share their thread with other rooms, so they should wait for nothing. `()` is no rules.
+/// The room waits for them, so they should wait for nothing. `()` is no rules.
 #[expect(unused_variables, reason = "the defaults do nothing")]
 pub trait Rules: Send + 'static {
     /// Runs before each step, with what players have done since the last.
@@ -78,6 +79,7 @@ pub struct Stage<'a> {
     /// Their names in the scene.
     pub names: &'a Names,
     pub(crate) roster: &'a Roster,
+    pub(crate) sources: &'a Sources,
 }
 
 impl<'a> Stage<'a> {
@@ -94,6 +96,11 @@ impl<'a> Stage<'a> {
     /// The player who steers this body, such as one that an event names.
     pub fn player_of(&self, body: BodyId) -> Option<&'a Player> {
         self.players().find(|player| player.body == body)
+    }
+
+    /// What the level's editor says of a body or a filled cell, from [`Config::sources`](crate::Config::sources).
+    pub fn source(&self, body: BodyId) -> Option<&'a Source> {
+        self.sources.of(self.world, body)
     }
 
     /// Sends a message to a player, if they are connected.

@@ -1,10 +1,11 @@
 //! The part of a room that runs on its tick.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use jostle::{Checkpoint, World};
+use jostle::World;
 use jostle_protocol::Movement;
 use jostle_scene::Director;
 use jostle_server::RulesError;
@@ -18,11 +19,11 @@ use crate::base::sync::lock;
 use crate::room::clients::channel::{Channel, Outgoing};
 use crate::room::clients::frame::Frame;
 use crate::room::clients::news::News;
-use crate::room::clients::report::TickReport;
+use crate::room::clients::report::{MoveTracker, TickReport};
 use crate::room::clients::roster::Roster;
 use crate::room::clients::seat::Occupant;
 use crate::room::clients::survey::Surveyor;
-use crate::room::saved::Saved;
+use crate::room::saved::{RoomCopy, Saved};
 use crate::room::shared::Shared;
 
 /// The socket that owns a room's rules.
@@ -31,8 +32,8 @@ pub(crate) struct Backend {
     pub(crate) channel: Arc<Channel>,
     /// Whether the built-in rules stay on.
     pub(crate) movement: bool,
-    /// Whether it wants to hear of moved bodies.
-    pub(crate) moved: bool,
+    /// If it wants to hear of moved bodies.
+    pub(crate) moved: Option<MoveTracker>,
     /// Whether it has paused the room, to step it itself.
     pub(crate) stepping: bool,
     /// Whether it has had its welcome, and so is ready for reports.
@@ -50,6 +51,9 @@ pub(crate) struct RoomState {
     pub(crate) backend_state: Value,
     /// The serial of the last frame.
     pub(crate) published: u64,
+    /// Its last save has been taken.
+    pub(crate) is_sealed: bool,
+    copies: u64,
     rules: Box<dyn Rules>,
     max_bodies: MaxBodies,
     surveyor: Surveyor,
@@ -81,6 +85,8 @@ impl RoomState {
             backend: None,
             backend_state: saved.state,
             published: 0,
+            is_sealed: false,
+            copies: 0,
             rules,
             max_bodies: MaxBodies::new(limits.bodies, world),
             surveyor: Surveyor::default(),
@@ -91,15 +97,15 @@ impl RoomState {
         })
     }
 
-    /// A copy of the room, for another thread to turn into bytes.
-    pub(crate) fn checkpoint(&self, world: &World) -> (Checkpoint, Saved) {
+    pub(crate) fn copy(&mut self, world: &World) -> RoomCopy {
         let mut saved = Saved::new(self.director.clone(), self.shared.settings.to_settings());
         saved.paused = self.shared.is_paused() && !self.backend.as_ref().is_some_and(|it| it.stepping);
         saved.seats = self.roster.seats.iter().map(Occupant::vacant).collect();
         saved.last_player = self.roster.last_player;
         saved.state = self.backend_state.clone();
         saved.set_rules_state(&self.rules.save());
-        (world.checkpoint(), saved)
+        self.copies += 1;
+        RoomCopy { number: self.copies, world: world.checkpoint(), saved, shared: self.shared.clone() }
     }
 
     /// The built-in rules, if they are on.
@@ -117,7 +123,7 @@ impl RoomState {
                 self.published,
                 world,
                 self.shared.settings.quantum,
-                self.roster.own_states(world),
+                &self.roster,
                 self.surveyor.survey(world),
             );
             self.shared.frames.send_replace(Arc::new(frame));
@@ -129,13 +135,16 @@ impl RoomState {
         let counts = (self.roster.connected(), self.roster.spectators.len());
         let mut live_stats = lock(&self.shared.live_stats);
         (live_stats.players, live_stats.spectators) = counts;
+        live_stats.lingering = self.roster.seats.len() - counts.0;
         live_stats.backend = self.backend.is_some();
         counts
     }
 
     /// Players can remove what a script counts on, so a cue that fails does not end the room.
     fn play_script(&mut self, world: &mut World) {
-        if let Err(error) = self.director.apply_script(world)
+        let go_on =
+            |_| if self.shared.is_discarded() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        if let Err(error) = self.director.play_script(world, go_on)
             && !std::mem::replace(&mut self.script_failed, true)
         {
             tracing::warn!(room = self.shared.name, %error, "the script failed; later failures are not logged");
@@ -151,7 +160,12 @@ impl jostle_server::Rules for RoomState {
         self.roster.steer(world, self.movement());
 
         self.news = std::mem::take(&mut self.roster.news);
-        let mut stage = Stage { world, names: self.director.names(), roster: &self.roster };
+        let mut stage = Stage {
+            world,
+            names: self.director.names(),
+            roster: &self.roster,
+            sources: &self.shared.sources,
+        };
         self.rules.before_step(&mut stage, &self.news)?;
         self.max_bodies.enforce(&self.shared.name, world, &self.roster);
         self.rules_time = self.began.elapsed();
@@ -160,15 +174,20 @@ impl jostle_server::Rules for RoomState {
 
     fn after_step(&mut self, world: &mut World) -> Result<(), RulesError> {
         let stepped = Instant::now();
-        self.rules.after_step(&mut Stage { world, names: self.director.names(), roster: &self.roster })?;
+        self.rules.after_step(&mut Stage {
+            world,
+            names: self.director.names(),
+            roster: &self.roster,
+            sources: &self.shared.sources,
+        })?;
         self.max_bodies.enforce(&self.shared.name, world, &self.roster);
         self.roster.flush();
         let ruled = Instant::now();
 
         self.shared.tick.store(world.tick().0, Ordering::Relaxed);
-        if let Some(backend) = self.backend.as_ref().filter(|backend| backend.welcomed) {
-            let report =
-                TickReport::new(world, self.director.names(), std::mem::take(&mut self.news), backend.moved);
+        if let Some(backend) = self.backend.as_mut().filter(|backend| backend.welcomed) {
+            let news = std::mem::take(&mut self.news);
+            let report = TickReport::new(world, self.director.names(), news, backend.moved.as_mut());
             backend.channel.post(Outgoing::Report(Box::new(report)));
         }
         // A paused room is shown by whoever stepped it.

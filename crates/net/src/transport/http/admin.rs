@@ -43,6 +43,10 @@ pub(super) async fn body(
             "touching": body.touching().iter().map(Side::as_str).collect::<Vec<_>>(),
             "player": state.roster.players().find(|player| player.body == body.id()).map(|it| it.id),
         });
+        if let Some(source) = state.shared.sources.of(world, body.id()) {
+            answer["source"] =
+                json!({"layer": source.layer, "class": source.class, "properties": source.properties});
+        }
         if let Some(cell) = Cell::of(body.id(), names) {
             // Its number would not fit a JavaScript one.
             (answer["id"], answer["cell"]) = (json!(names.refer(body.id())), json!(cell));

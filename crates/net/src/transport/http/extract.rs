@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
+use axum::http::header::{CONTENT_TYPE, WWW_AUTHENTICATE};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -40,7 +40,9 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<Lobby>> for Json<T> {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, Json(self)).into_response()
+        let challenge = (self.status == StatusCode::UNAUTHORIZED)
+            .then_some([(WWW_AUTHENTICATE, "Bearer realm=\"jostle\"")]);
+        (self.status, challenge, Json(self)).into_response()
     }
 }
 

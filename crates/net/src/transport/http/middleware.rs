@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::HeaderValue;
-use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_ORIGIN, CONTENT_LENGTH, CONTENT_TYPE,
+    X_CONTENT_TYPE_OPTIONS,
+};
+use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 
 use super::extract::JSON;
 use crate::base::json::to_json;
@@ -20,6 +23,17 @@ pub(super) async fn admins_only(
 ) -> Result<Response, Refusal> {
     lobby.access.admin(request.headers())?;
     Ok(next.run(request).await)
+}
+
+/// Such a page is never an admin, whatever token it shows.
+pub(super) async fn for_any_page(mut response: Response) -> Response {
+    response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+    response
+}
+
+/// What a browser asks before it sends a token to another origin.
+pub(super) async fn preflight() -> impl IntoResponse {
+    (StatusCode::NO_CONTENT, [(ACCESS_CONTROL_ALLOW_HEADERS, "authorization")])
 }
 
 /// Axum's own refusals, such as that of a wrong method, are plain text or empty.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
+use axum::http::header::{ACCEPT, CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY};
 use axum::response::IntoResponse;
 use axum::routing::get;
 use serde_json::{Value, json};
@@ -16,13 +16,15 @@ use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const VIEWER: [(&str, &str, &str); 7] = [
+const VIEWER: [(&str, &str, &str); 9] = [
     ("/", "text/html; charset=utf-8", include_str!("../../../viewer/index.html")),
     ("/viewer.css", "text/css; charset=utf-8", include_str!("../../../viewer/viewer.css")),
     ("/viewer.js", SCRIPT, include_str!("../../../viewer/viewer.js")),
     ("/draw.js", SCRIPT, include_str!("../../../viewer/draw.js")),
     ("/cells.js", SCRIPT, include_str!("../../../viewer/cells.js")),
     ("/panel.js", SCRIPT, include_str!("../../../viewer/panel.js")),
+    ("/controls.js", SCRIPT, include_str!("../../../viewer/controls.js")),
+    ("/pointer.js", SCRIPT, include_str!("../../../viewer/pointer.js")),
     ("/client.js", SCRIPT, include_str!("../../../viewer/client.js")),
 ];
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
@@ -41,11 +43,16 @@ pub(super) fn viewer() -> Router<Arc<Lobby>> {
 }
 
 pub(super) async fn health(State(lobby): State<Arc<Lobby>>) -> Result<&'static str, Refusal> {
-    lobby.health().map(|()| "ok\n").map_err(|why| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, why))
+    lobby.health().problem.map_or(Ok("ok\n"), |problem| Err(Refusal::unavailable(problem)))
 }
 
-pub(super) async fn metrics(State(lobby): State<Arc<Lobby>>) -> impl IntoResponse {
-    ([(CONTENT_TYPE, metrics::CONTENT_TYPE)], lobby.metrics.render())
+pub(super) async fn metrics(State(lobby): State<Arc<Lobby>>, headers: HeaderMap) -> impl IntoResponse {
+    match headers.get(ACCEPT).and_then(|kinds| kinds.to_str().ok()) {
+        Some(kinds) if kinds.contains("application/openmetrics-text") => {
+            ([(CONTENT_TYPE, metrics::OPEN_METRICS)], lobby.metrics.open_metrics())
+        }
+        _ => ([(CONTENT_TYPE, metrics::PROMETHEUS)], lobby.metrics.prometheus()),
+    }
 }
 
 pub(super) async fn server(State(lobby): State<Arc<Lobby>>, headers: HeaderMap) -> Json<Value> {

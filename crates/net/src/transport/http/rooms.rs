@@ -56,11 +56,12 @@ pub(super) async fn save(
     State(lobby): State<Arc<Lobby>>,
     NamedRoom(room): NamedRoom,
 ) -> Result<Json<Value>, Refusal> {
-    lobby.save(&room.shared.name).await.map(|tick| Json(json!({"tick": tick})))
+    lobby.save(&room, room.copy()).await.map(|tick| Json(json!({"tick": tick})))
 }
 
 pub(super) async fn snapshot(NamedRoom(room): NamedRoom) -> Result<Vec<u8>, Refusal> {
-    room.snapshot().await.map(|(_, bytes)| bytes)
+    let copy = room.copy().await?;
+    off_thread(|| Ok(copy.into_bytes())).await
 }
 
 pub(super) async fn load(

@@ -7,7 +7,7 @@ use axum::extract::DefaultBodyLimit;
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::routing::{get, post};
 
-use super::middleware::{admins_only, errors_as_json, no_sniffing};
+use super::middleware::{admins_only, errors_as_json, for_any_page, no_sniffing, preflight};
 use super::{admin, public, rooms};
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
@@ -32,8 +32,9 @@ pub(crate) fn routes(lobby: Arc<Lobby>) -> Router {
     public::viewer()
         .route("/healthz", get(public::health))
         .route("/metrics", get(public::metrics))
-        .route("/v1/server", get(public::server))
-        .route("/v1/rooms", get(public::rooms))
+        .route("/v1/server", get(public::server).options(preflight))
+        .route("/v1/rooms", get(public::rooms).options(preflight))
+        .route_layer(map_response(for_any_page))
         .route("/v1/rooms/{room}/play", get(upgrade::play))
         .merge(for_admins)
         .fallback(async || Refusal::missing("there is no such route"))

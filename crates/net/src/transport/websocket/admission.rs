@@ -8,7 +8,7 @@ use jostle_protocol::{Close, Join, Request, Seat, VERSION, Watch, Welcome};
 use super::viewport::{Camera, Cells, Viewport};
 use crate::auth::access::Grant;
 use crate::base::disconnect::Disconnect;
-use crate::base::refusal::Refusal;
+use crate::base::secret::random_text;
 use crate::lobby::Lobby;
 use crate::room::clients::channel::Channel;
 use crate::room::clients::roster::JoinRequest;
@@ -42,7 +42,7 @@ pub(super) async fn admit(
                 Err(refusal) if resume.is_some() => Err(refusal.into()),
                 Err(refusal) => return Err(refusal.into()),
             };
-            let request = JoinRequest { channel, name, resume, sub, secret: new_secret()? };
+            let request = JoinRequest { channel, name, resume, sub, secret: random_text()? };
             room.edit(move |world, state| seat(world, state, request, cells)).await?
         }
         Request::Watch(Watch { token, view, .. }) => {
@@ -82,11 +82,6 @@ fn welcome(
     (welcome.gravity, welcome.quantum) = (world.gravity().into(), settings.quantum);
     (welcome.extent, welcome.view) = (settings.extent, settings.view);
     (welcome.movement, welcome.player) = (state.movement(), seat);
+    welcome.epoch.clone_from(&state.shared.epoch);
     (welcome, Viewport::new(camera, cells, state.published, state.limits.visible))
-}
-
-fn new_secret() -> Result<String, Refusal> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(Refusal::internal)?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

@@ -1,12 +1,14 @@
 //! The socket of a backend, which owns a room's rules.
 
 use std::convert::Infallible;
+use std::time::Duration;
 
 use jostle::World;
 use jostle_protocol::Close;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tokio::sync::mpsc::Receiver;
+use tokio::time::{Instant, sleep_until};
 
 use super::socket::{Incoming, Socket};
 use crate::base::disconnect::Disconnect;
@@ -14,9 +16,16 @@ use crate::base::json::to_json;
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
 use crate::room::clients::channel::{Channel, Outgoing};
+use crate::room::clients::report::MoveTracker;
 use crate::room::handle::RoomHandle;
 use crate::room::tick::batch::{Batch, BatchAnswer};
 use crate::room::tick::state::{Backend, RoomState};
+
+/// The ticks that a backend may leave unread. The system's buffers hold many more, so it is asked how far it has read.
+const MOST_BEHIND: u64 = 256;
+const MARK_EVERY: u64 = 16;
+/// For an answer that is on its way after a burst.
+const LAST_CHANCE: Duration = Duration::from_millis(250);
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -35,11 +44,14 @@ enum Reply {
 pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Result<Infallible, Disconnect> {
     let Hello::Own { stepping, movement, moved } = socket.hello().await?;
     let (room, (channel, mut outbox)) = (lobby.room(room)?, Channel::open());
-    let (stepping, movement, moved) = (stepping == Some(true), movement != Some(false), moved != Some(false));
+    let (stepping, movement) = (stepping == Some(true), movement != Some(false));
+    let moved = (moved != Some(false)).then(MoveTracker::default);
     take_over(&room, Backend { channel: channel.clone(), stepping, movement, moved, welcomed: false })
-        .await?;
+        .await
+        .map_err(|refused| room.blame(refused))?;
 
-    let disconnect = run(socket, &room, &channel, &mut outbox, stepping).await;
+    let disconnect =
+        run(socket, &room, &channel, &mut outbox, stepping).await.map_err(|ended| room.blame(ended));
     if stepping {
         room.set_paused(false).await.ok();
     }
@@ -66,15 +78,20 @@ async fn take_over(room: &RoomHandle, backend: Backend) -> Result<(), Disconnect
 fn welcome(world: &mut World, state: &mut RoomState) {
     let unheard = &state.roster.news.joins;
     let players = state.roster.players().filter(|player| unheard.iter().all(|new| new.id != player.id));
-    let welcome = json!({
+    let mut welcome = json!({
         "type": "welcome",
         "protocol": jostle_protocol::VERSION,
         "tick": world.tick().0,
         "tick_rate": world.tick_rate(),
         "players": players.collect::<Vec<_>>(),
         "state": state.backend_state,
+        "epoch": state.shared.epoch,
     });
+    if !state.shared.sources.all.is_empty() {
+        welcome["sources"] = json!(state.shared.sources.all);
+    }
     if let Some(backend) = &mut state.backend {
+        backend.moved.iter_mut().for_each(|tracker| tracker.start(world));
         backend.channel.post(Outgoing::Texts(vec![to_json(&welcome).into()]));
         backend.welcomed = true;
     }
@@ -87,17 +104,30 @@ async fn run(
     outbox: &mut Receiver<Outgoing>,
     stepping: bool,
 ) -> Result<Infallible, Disconnect> {
+    let (mut sent, mut read, mut last_sent) = (0, 0, Instant::now());
     loop {
+        // One that steps the room cannot fall behind unawares, and its answers may wait behind its own batches.
+        let is_behind = !stepping && sent > MOST_BEHIND + MARK_EVERY + read;
         tokio::select! {
             biased;
             disconnect = room.closed() => return Err(disconnect),
             disconnect = channel.ended() => return Err(disconnect),
-            Some(outgoing) = outbox.recv() => socket.deliver(outgoing).await?,
+            Some(outgoing) = outbox.recv(), if !is_behind => {
+                socket.deliver(outgoing).await?;
+                (sent, last_sent) = (sent + 1, Instant::now());
+                if !stepping && sent % MARK_EVERY == 0 {
+                    socket.mark(sent).await?;
+                }
+            }
             incoming = socket.recv() => match incoming? {
                 Incoming::Text(text) => answer(socket, room, &text, stepping).await?,
                 Incoming::Binary(_) => return Err(Disconnect::malformed("a backend sends only text")),
+                Incoming::Reached(mark) => read = mark.clamp(read, sent),
                 Incoming::PingDue => socket.ping().await?,
             },
+            () = sleep_until(last_sent + LAST_CHANCE), if is_behind => {
+                return Err(Disconnect::new(Close::Stalled, format_args!("{MOST_BEHIND} ticks are unread")));
+            }
         }
     }
 }

@@ -2,19 +2,20 @@
 
 use std::convert::Infallible;
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use axum::extract::ws::Message;
 use jostle::Tick;
 use jostle_protocol::{Close, Input, Join, Notice, Request, Watch, Welcome};
 use tokio::sync::mpsc::Receiver;
-use tokio::time::{MissedTickBehavior, interval};
+use tokio::sync::watch;
+use tokio::time::{Instant, MissedTickBehavior, interval, sleep};
 
 use super::admission::admit;
-use super::socket::{Incoming, Socket};
-use super::viewport::{Camera, Viewport};
+use super::socket::{Incoming, Socket, not_reading};
+use super::viewport::{Camera, Shown, Viewport};
 use crate::base::disconnect::Disconnect;
+use crate::base::sync::{lock, off_thread};
 use crate::lobby::Lobby;
 use crate::room::clients::channel::{Channel, Outgoing};
 use crate::room::clients::frame::Frame;
@@ -22,18 +23,34 @@ use crate::room::handle::RoomHandle;
 
 const MAX_TICKS_AHEAD: u64 = 64;
 const STATUS_PERIOD: Duration = Duration::from_millis(500);
+/// When memory is short, a client whose write has waited for so long gives up its share.
+const SLOW_WRITE: Duration = Duration::from_secs(1);
+const MEMORY_RETRY: Duration = Duration::from_millis(50);
 
 pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Result<Infallible, Disconnect> {
     let hello = socket.hello().await?;
-    let wants_status = matches!(
-        hello,
-        Request::Join(Join { status: true, .. }) | Request::Watch(Watch { status: true, .. })
-    );
+    let (wants_status, wants_names) = match hello {
+        Request::Join(Join { status, names, .. }) | Request::Watch(Watch { status, names, .. }) => {
+            (status, names)
+        }
+        _ => (false, false),
+    };
     let (room, (channel, outbox)) = (lobby.room(room)?, Channel::open());
-    let (welcome, viewport) = admit(lobby, &room, channel.clone(), hello).await?;
+    let (welcome, viewport) =
+        admit(lobby, &room, channel.clone(), hello).await.map_err(|refused| room.blame(refused))?;
 
-    let client =
-        Client { socket, lobby, room: &room, channel: &channel, viewport, wants_status, sequence: 0 };
+    let client = Client {
+        socket,
+        lobby,
+        room: &room,
+        channel: &channel,
+        is_spectator: viewport.is_spectator(),
+        viewport: Arc::new(Mutex::new(viewport)),
+        wants_status,
+        wants_names,
+        sequence: 0,
+        short_since: None,
+    };
     let disconnect = client.run(welcome, outbox).await;
     if room.shared.is_paused() {
         room.refresh().await.ok();
@@ -46,10 +63,15 @@ struct Client<'a> {
     lobby: &'a Lobby,
     room: &'a RoomHandle,
     channel: &'a Channel,
-    viewport: Viewport,
+    is_spectator: bool,
+    /// Another thread makes its large updates.
+    viewport: Arc<Mutex<Viewport>>,
     wants_status: bool,
+    wants_names: bool,
     /// That of the last input.
     sequence: u64,
+    /// Since when there has been no memory for its updates.
+    short_since: Option<Instant>,
 }
 
 impl Client<'_> {
@@ -77,13 +99,14 @@ impl Client<'_> {
                             frames.mark_changed();
                         }
                     }
+                    Incoming::Reached(_) => {}
                     Incoming::PingDue => self.socket.ping().await?,
                 },
                 Some(outgoing) = outbox.recv() => self.socket.deliver(outgoing).await?,
                 Ok(()) = frames.changed() => {
-                    let frame = frames.borrow_and_update().clone();
-                    self.show(frame).await?;
-                    if self.viewport.is_behind() && self.room.shared.is_paused() {
+                    self.show(&mut frames).await?;
+                    let is_behind = self.short_since.is_some() || lock(&self.viewport).is_behind();
+                    if is_behind && self.room.shared.is_paused() {
                         frames.mark_changed();
                     }
                 }
@@ -109,18 +132,61 @@ impl Client<'_> {
         Err(disconnect)
     }
 
-    async fn show(&mut self, frame: Arc<Frame>) -> Result<(), Disconnect> {
-        let Some(update) = self.viewport.update(&frame) else { return Ok(()) };
-        // A write that stalls must not hold on to the whole room.
-        drop(frame);
+    async fn show(&mut self, frames: &mut watch::Receiver<Arc<Frame>>) -> Result<(), Disconnect> {
+        let (parts, names) = match self.encode(frames).await? {
+            Shown::Nothing => return Ok(()),
+            Shown::OutOfMemory { is_first } => return self.wait_for_memory(is_first).await,
+            Shown::Update(parts, names) => (parts, names),
+        };
+        self.short_since = None;
         self.lobby.metrics.updates.inc();
-        self.lobby.metrics.update_bytes.inc_by(update.len() as u64);
-        self.socket.send(Message::binary(update)).await
+        self.lobby.metrics.update_bytes.inc_by(parts.iter().map(|part| part.len() as u64).sum());
+        let views = &self.lobby.views;
+        let is_in_the_way = async {
+            sleep(SLOW_WRITE).await;
+            views.shortage().await;
+        };
+        tokio::select! {
+            biased;
+            sent = self.socket.send_binary(&parts) => sent?,
+            () = is_in_the_way => return Err(not_reading()),
+        }
+        if self.wants_names && !names.is_empty() {
+            self.socket.send_json(&Notice::names(names)).await?;
+        }
+        Ok(())
+    }
+
+    /// Makes the update for the newest frame. It holds none while it waits, as a frame has the whole room.
+    async fn encode(&mut self, frames: &mut watch::Receiver<Arc<Frame>>) -> Result<Shown, Disconnect> {
+        let mut newest = || frames.borrow_and_update().clone();
+        let viewport = &self.viewport;
+        let is_costly = |frame: &Frame| lock(viewport).is_costly(frame);
+        let mut frame = newest();
+        if is_costly(&frame) {
+            drop(frame);
+            let _encoder = self.lobby.encoders[usize::from(self.is_spectator)].acquire().await;
+            frame = newest();
+            if is_costly(&frame) {
+                let (viewport, budget) = (self.viewport.clone(), self.lobby.views.clone());
+                return Ok(off_thread(move || Ok(lock(&viewport).show(&frame, &budget))).await?);
+            }
+        }
+        Ok(lock(&self.viewport).show(&frame, &self.lobby.views))
+    }
+
+    async fn wait_for_memory(&mut self, is_first: bool) -> Result<(), Disconnect> {
+        let since = *self.short_since.get_or_insert_with(Instant::now);
+        if is_first || since.elapsed() > self.lobby.limits.patience / 2 {
+            return Err(Disconnect::new(Close::Full, "the server has no memory left for views"));
+        }
+        sleep(MEMORY_RETRY).await;
+        Ok(())
     }
 
     /// An input names no body: it can only reach the seat that holds this channel.
     fn take_input(&mut self, bytes: &[u8]) -> Result<(), Disconnect> {
-        if let Camera::Spectator(_) = self.viewport.camera {
+        if self.is_spectator {
             return Err(Disconnect::malformed("a spectator sends no inputs"));
         }
         let input = Input::decode(bytes).map_err(Disconnect::malformed)?;
@@ -134,8 +200,8 @@ impl Client<'_> {
     }
 
     fn take_request(&mut self, text: &str) -> Result<(), Disconnect> {
-        match (serde_json::from_str(text).map_err(Disconnect::malformed)?, self.viewport.camera) {
-            (Request::View(view), Camera::Spectator(_)) => self.viewport.camera = Camera::spectator(view)?,
+        match (serde_json::from_str(text).map_err(Disconnect::malformed)?, self.is_spectator) {
+            (Request::View(view), true) => lock(&self.viewport).move_camera(Camera::spectator(view)?),
             (Request::View(_), _) => return Err(Disconnect::malformed("only a spectator moves the view")),
             (Request::Leave, _) => self.channel.end(Disconnect::new(Close::Left, "you have left")),
             _ => return Err(Disconnect::malformed("this socket has already joined")),

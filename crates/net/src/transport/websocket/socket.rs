@@ -1,14 +1,24 @@
 //! A WebSocket that holds its client to the limits.
 
+use std::collections::VecDeque;
 use std::io::ErrorKind;
 use std::time::Duration;
 
 use axum::body::Bytes;
-use axum::extract::ws::{CloseFrame, Message, Utf8Bytes, WebSocket};
+use futures_util::{SinkExt, StreamExt};
+use hyper::upgrade::Upgraded;
+use hyper_util::rt::TokioIo;
 use jostle_protocol::Close;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, sleep, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
+use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
 
 use super::limiter::MessageLimiter;
 use crate::base::disconnect::Disconnect;
@@ -21,10 +31,19 @@ use crate::transport::connection::permit::ConnectionPermit;
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 /// How many pings fit in the server's patience.
 const PINGS: u32 = 4;
+/// The code that stands for a connection that was lost without a close frame.
+const DROPPED: u16 = 1006;
+/// A longer message is written from where it is, as a copy for each client would soon fill the memory.
+const MOST_COPIED: usize = 16 << 10;
+
+pub(super) type Stream = WebSocketStream<TokioIo<Upgraded>>;
 
 #[derive(Debug)]
 pub(super) struct Socket {
-    socket: WebSocket,
+    socket: Stream,
+    /// What is left of a message whose write was given up.
+    unsent: VecDeque<Bytes>,
+    has_dropped: bool,
     patience: Duration,
     limiter: Option<MessageLimiter>,
     pings: Interval,
@@ -38,13 +57,15 @@ pub(super) struct Socket {
 pub(super) enum Incoming {
     Text(Utf8Bytes),
     Binary(Bytes),
+    /// The client has read as far as a [mark](Socket::mark).
+    Reached(u64),
     /// Call [`Socket::ping`].
     PingDue,
 }
 
 impl Socket {
     pub(super) fn new(
-        socket: WebSocket,
+        socket: Stream,
         permit: ConnectionPermit,
         patience: Duration,
         limiter: Option<MessageLimiter>,
@@ -52,7 +73,16 @@ impl Socket {
         let period = (patience / PINGS).max(Duration::from_millis(1));
         let mut pings = interval_at(Instant::now() + period, period);
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Self { socket, patience, limiter, pings, unanswered: 0, _permit: permit }
+        Self {
+            socket,
+            unsent: VecDeque::new(),
+            has_dropped: false,
+            patience,
+            limiter,
+            pings,
+            unanswered: 0,
+            _permit: permit,
+        }
     }
 
     /// The first message.
@@ -67,7 +97,7 @@ impl Socket {
                     Incoming::Binary(_) => {
                         return Err(Disconnect::malformed("the first message must be text"));
                     }
-                    Incoming::PingDue => {}
+                    Incoming::Reached(_) | Incoming::PingDue => {}
                 }
             }
         };
@@ -79,7 +109,9 @@ impl Socket {
         loop {
             let message = tokio::select! {
                 biased;
-                message = self.socket.recv() => message.ok_or_else(hung_up)?.map_err(broken)?,
+                message = self.socket.next() => {
+                    message.unwrap_or(Err(Error::ConnectionClosed)).map_err(|error| self.broken(error))?
+                }
                 _ = self.pings.tick() => return Ok(Incoming::PingDue),
             };
             self.unanswered = 0;
@@ -90,7 +122,12 @@ impl Socket {
                 Message::Text(text) => return Ok(Incoming::Text(text)),
                 Message::Binary(bytes) => return Ok(Incoming::Binary(bytes)),
                 Message::Close(_) => return Err(hung_up()),
-                Message::Ping(_) | Message::Pong(_) => {}
+                Message::Pong(mark) if mark.len() == 8 => {
+                    return Ok(Incoming::Reached(
+                        mark.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)),
+                    ));
+                }
+                _ => {}
             }
         }
     }
@@ -100,23 +137,28 @@ impl Socket {
         if self.unanswered > PINGS {
             return Err(stalled("pings go unanswered"));
         }
-        self.send(Message::Ping(Bytes::new())).await
+        self.control(Message::Ping(Bytes::new())).await
     }
 
-    pub(super) async fn send(&mut self, message: Message) -> Result<(), Disconnect> {
-        let sent = timeout(self.patience, self.socket.send(message)).await;
-        sent.map_err(|_| not_reading())?.map_err(broken)
+    /// Sends a ping, whose answer tells that the client has read all before it.
+    pub(super) async fn mark(&mut self, number: u64) -> Result<(), Disconnect> {
+        self.control(Message::Ping(number.to_be_bytes().to_vec().into())).await
+    }
+
+    /// Sends the parts as one binary message. If this is cancelled, the socket can only be closed.
+    pub(super) async fn send_binary(&mut self, parts: &[Bytes]) -> Result<(), Disconnect> {
+        self.send(Data::Binary, parts).await
     }
 
     pub(super) async fn send_json(&mut self, value: &impl Serialize) -> Result<(), Disconnect> {
-        self.send(Message::text(to_json(value))).await
+        self.send(Data::Text, &[to_json(value).into()]).await
     }
 
     pub(super) async fn deliver(&mut self, outgoing: Outgoing) -> Result<(), Disconnect> {
         match outgoing {
             Outgoing::Texts(texts) => {
                 for text in texts {
-                    self.send(Message::Text(text)).await?;
+                    self.send(Data::Text, &[text.into()]).await?;
                 }
                 Ok(())
             }
@@ -125,20 +167,67 @@ impl Socket {
     }
 
     pub(super) async fn close(mut self, Disconnect { close, reason }: Disconnect, metrics: &Metrics) {
-        metrics.closed(close);
-        tracing::debug!(code = close.code(), reason, "closing a socket");
+        let code = if self.has_dropped { DROPPED } else { close.code() };
+        metrics.closed(code);
+        tracing::debug!(code, reason, "closing a socket");
         self.limiter = None;
         let handshake = async {
-            let frame = CloseFrame { code: close.code(), reason: reason.into() };
+            self.write_unsent().await.ok();
+            let frame = CloseFrame { code: close.code().into(), reason: reason.into() };
             self.socket.send(Message::Close(Some(frame))).await.ok();
             // Closing on unread bytes would reset the connection, and could lose the reason. The rest of a
             // message that is too large cannot be read, only waited out.
-            while let Some(Ok(_)) = self.socket.recv().await {}
+            while let Some(Ok(_)) = self.socket.next().await {}
             if close == Close::TooLarge {
                 sleep(CLOSE_TIMEOUT).await;
             }
         };
         timeout(CLOSE_TIMEOUT, handshake).await.ok();
+    }
+
+    async fn control(&mut self, message: Message) -> Result<(), Disconnect> {
+        let sent = timeout(self.patience, self.socket.send(message)).await;
+        sent.map_err(|_| not_reading())?.map_err(|error| self.broken(error))
+    }
+
+    async fn send(&mut self, kind: Data, parts: &[Bytes]) -> Result<(), Disconnect> {
+        let length: usize = parts.iter().map(Bytes::len).sum();
+        let (copied, shared) = if length <= MOST_COPIED { (parts, &[][..]) } else { (&[][..], parts) };
+        let mut start = Vec::with_capacity(10 + length.min(MOST_COPIED));
+        let header = FrameHeader { opcode: OpCode::Data(kind), ..FrameHeader::default() };
+        header.format(length as u64, &mut start).expect("a vector takes any bytes");
+        copied.iter().for_each(|part| start.extend_from_slice(part));
+        self.unsent.extend([start.into()].into_iter().chain(shared.iter().cloned()));
+        let sent = timeout(self.patience, self.write_unsent()).await;
+        sent.map_err(|_| not_reading())?.map_err(|error| self.broken(error))
+    }
+
+    async fn write_unsent(&mut self) -> Result<(), Error> {
+        // The library may be partway through a pong.
+        self.socket.flush().await?;
+        while let Some(part) = self.unsent.front_mut() {
+            self.socket.get_mut().write_all_buf(part).await?;
+            self.unsent.pop_front();
+        }
+        Ok(())
+    }
+
+    fn broken(&mut self, error: Error) -> Disconnect {
+        match error {
+            Error::Capacity(error) => Disconnect::new(Close::TooLarge, error),
+            Error::Io(error) if error.kind() == ErrorKind::QuotaExceeded => {
+                Disconnect::new(Close::TooLarge, "a message has too many fragments")
+            }
+            Error::Io(error) if error.kind() == ErrorKind::TimedOut => not_reading(),
+            Error::Protocol(ref cause) if *cause != ProtocolError::ResetWithoutClosingHandshake => {
+                Disconnect::malformed(error)
+            }
+            Error::Utf8(_) => Disconnect::malformed(error),
+            _ => {
+                self.has_dropped = true;
+                hung_up()
+            }
+        }
     }
 }
 
@@ -146,24 +235,10 @@ fn stalled(reason: &str) -> Disconnect {
     Disconnect::new(Close::Stalled, reason)
 }
 
-fn not_reading() -> Disconnect {
+pub(super) fn not_reading() -> Disconnect {
     stalled("the client is not reading")
 }
 
 fn hung_up() -> Disconnect {
     Disconnect::new(Close::Left, "the client hung up")
-}
-
-fn broken(error: axum::Error) -> Disconnect {
-    use tungstenite::error::{Error, ProtocolError};
-    match error.into_inner().downcast_ref() {
-        Some(Error::Capacity(error)) => Disconnect::new(Close::TooLarge, error),
-        Some(Error::Io(error)) if error.kind() == ErrorKind::QuotaExceeded => {
-            Disconnect::new(Close::TooLarge, "a message has too many fragments")
-        }
-        Some(Error::Io(error)) if error.kind() == ErrorKind::TimedOut => not_reading(),
-        Some(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => hung_up(),
-        Some(error @ (Error::Protocol(_) | Error::Utf8(_))) => Disconnect::malformed(error),
-        _ => hung_up(),
-    }
 }

@@ -1,10 +1,18 @@
 //! What one client sees of each frame.
 
-use jostle::DVec2;
-use jostle_protocol::{Area, Encoder, PlayerId};
+use std::sync::Arc;
 
+use axum::body::Bytes;
+use jostle::{BodyId, DVec2};
+use jostle_protocol::{Area, Encoder, Own, PlayerId};
+
+use crate::base::budget::{Budget, Charge};
 use crate::base::disconnect::Disconnect;
-use crate::room::clients::frame::Frame;
+use crate::room::clients::frame::{Frame, Outlook, to_aabb};
+use crate::room::clients::picture::Picture;
+
+/// A view of more bodies, or of as much memory in cells, is large.
+const LARGE: usize = 2000;
 
 /// Where a client looks.
 #[derive(Clone, Copy, Debug)]
@@ -31,52 +39,158 @@ pub(super) enum Cells {
 
 #[derive(Debug)]
 pub(super) struct Viewport {
-    pub(super) camera: Camera,
+    camera: Camera,
     cells: Cells,
     /// The serial of the last frame from before the client came.
     stale: u64,
     most: usize,
+    /// What the client has.
+    picture: Option<Arc<Picture>>,
+    /// Whether the camera has been moved since.
+    has_moved: bool,
     encoder: Encoder,
-    found: Vec<u32>,
+    encoder_charge: Option<Charge>,
+}
+
+/// What a frame comes to for one client.
+#[derive(Debug)]
+pub(super) enum Shown {
+    Nothing,
+    /// The parts of an update, and the names of the players who are new in it.
+    Update([Bytes; 3], Vec<(u64, String)>),
+    OutOfMemory {
+        is_first: bool,
+    },
 }
 
 impl Viewport {
     pub(super) fn new(camera: Camera, cells: Cells, stale: u64, most: usize) -> Self {
-        Self { camera, cells, stale, most, encoder: Encoder::default(), found: Vec::new() }
+        let (picture, has_moved, encoder, encoder_charge) = Default::default();
+        Self { camera, cells, stale, most, picture, has_moved, encoder, encoder_charge }
     }
 
-    /// The update that shows this frame, if it is one for this client.
-    pub(super) fn update(&mut self, frame: &Frame) -> Option<Vec<u8>> {
-        if frame.serial <= self.stale {
-            return None;
+    pub(super) fn is_spectator(&self) -> bool {
+        matches!(self.camera, Camera::Spectator(_))
+    }
+
+    pub(super) fn move_camera(&mut self, camera: Camera) {
+        (self.camera, self.has_moved) = (camera, true);
+    }
+
+    /// Whether showing this frame could keep other sockets waiting.
+    pub(super) fn is_costly(&self, frame: &Frame) -> bool {
+        self.is_large(frame) && self.aim(frame).is_some_and(|(_, view)| !self.is_ready(frame, view))
+    }
+
+    pub(super) fn show(&mut self, frame: &Frame, budget: &Arc<Budget>) -> Shown {
+        let Some((own, view)) = self.aim(frame) else { return Shown::Nothing };
+        if !self.is_ready(frame, view) && !budget.is_under(self.share_of_budget(frame)) {
+            return Shown::OutOfMemory { is_first: self.picture.is_none() };
         }
-        let (own, view) = match self.camera {
-            Camera::Spectator(view) => (None, view),
-            Camera::Player(player, size) => {
-                let own = frame.own(player)?;
-                (Some(own), Area { min: (own.min + (own.size - size) / 2.0).into(), size: size.into() })
-            }
+        let before = self.picture.take();
+        let (picture, changes) = if self.is_spectator() {
+            let picture = frame.picture(self.outlook(frame, view)).unwrap_or_else(|| {
+                let picture = self.take_picture(frame, view, budget);
+                frame.share(self.outlook(frame, view), &picture);
+                picture
+            });
+            let changes = picture.shared_changes(before.as_deref(), budget);
+            (picture, changes)
+        } else {
+            let picture = self.take_picture(frame, view, budget);
+            let changes = picture.changes(before.as_deref(), budget);
+            (picture, changes)
         };
-        let (most, found) = (self.most, &mut self.found);
-        frame.find(view, found);
-        let terrain = frame.survey.terrain().view(view, most);
-        Some(match self.cells {
-            Cells::Grids => {
-                self.encoder.encode_with_grids(frame.tick, own, frame.nearest(view, most, found), &terrain)
-            }
-            Cells::Boxes { quantum } => {
-                // Neither a crowd nor the ground may push the other out of view.
-                let mut boxes = terrain.boxes(quantum, most - found.len().min(most.div_ceil(2)));
-                // Only a forged snapshot has bodies with ids so high.
-                boxes.retain(|seen| Some(seen.id) > frame.last_id());
-                let bodies = frame.nearest(view, most - boxes.len(), found);
-                self.encoder.encode(frame.tick, own, bodies.chain(boxes))
-            }
-        })
+        let grids = matches!(self.cells, Cells::Grids).then(|| frame.survey.terrain().view(view, self.most));
+        let [head, tail] = self.encoder.wrapping(frame.tick, own, picture.is_cut, grids.as_ref());
+        self.encoder_charge = frame.survey.has_grids().then(|| budget.charge(self.encoder.memory()));
+
+        let is_new =
+            |id: &&BodyId| before.as_ref().is_none_or(|before| before.players.binary_search(id).is_err());
+        let names =
+            picture.players.iter().filter(is_new).filter_map(|&id| Some((id.get(), frame.name(id)?.into())));
+        let shown = Shown::Update([head.into(), changes, budget.hold(tail)], names.collect());
+        (self.picture, self.has_moved) = (Some(picture), false);
+        shown
     }
 
     /// Whether the last update left cells to be sent.
     pub(super) fn is_behind(&self) -> bool {
         self.encoder.has_more_cells()
+    }
+
+    /// The client's own state and its view, if the frame is one for it.
+    fn aim<'a>(&self, frame: &'a Frame) -> Option<(Option<&'a Own>, Area)> {
+        match self.camera {
+            _ if frame.serial <= self.stale => None,
+            Camera::Spectator(view) => Some((None, view)),
+            Camera::Player(player, size) => {
+                let own = frame.own(player)?;
+                Some((Some(own), Area { min: (own.min + (own.size - size) / 2.0).into(), size: size.into() }))
+            }
+        }
+    }
+
+    fn has_boxes(&self, frame: &Frame) -> bool {
+        frame.survey.has_grids() && matches!(self.cells, Cells::Boxes { .. })
+    }
+
+    /// The view in which bodies are looked for.
+    fn trimmed(&self, frame: &Frame, view: Area) -> Area {
+        if self.is_spectator() && !self.has_boxes(frame) { frame.trim(view) } else { view }
+    }
+
+    fn outlook(&self, frame: &Frame, view: Area) -> Outlook {
+        (to_aabb(self.trimmed(frame, view)), self.has_boxes(frame))
+    }
+
+    /// Whether another spectator has done all the work.
+    fn is_ready(&self, frame: &Frame, view: Area) -> bool {
+        let is_shared = self.is_spectator() && frame.survey.has_grids() == self.has_boxes(frame);
+        let picture = is_shared.then(|| frame.picture(self.outlook(frame, view))).flatten();
+        picture.is_some_and(|picture| picture.known_changes(self.picture.as_deref()).is_some())
+    }
+
+    /// By the last picture, if that is anything to go by.
+    fn is_large(&self, frame: &Frame) -> bool {
+        match self.picture.as_ref().filter(|_| !self.has_moved) {
+            Some(picture) => {
+                picture.memory() + self.encoder.memory() > LARGE * size_of::<jostle_protocol::Seen>()
+            }
+            None => frame.len() > LARGE || frame.survey.has_grids(),
+        }
+    }
+
+    /// The percent of the budget from which it goes without. So newcomers give way to those who are in, and a crowd of
+    /// spectators with large views to everyone else.
+    fn share_of_budget(&self, frame: &Frame) -> usize {
+        match (self.is_spectator() && self.is_large(frame), self.picture.is_some()) {
+            (true, false) => 60,
+            (true, true) => 75,
+            (false, false) => 90,
+            (false, true) => 100,
+        }
+    }
+
+    fn take_picture(&self, frame: &Frame, view: Area, budget: &Arc<Budget>) -> Arc<Picture> {
+        let (view, most, mut found) = (self.trimmed(frame, view), self.most, Vec::new());
+        frame.find(view, &mut found);
+        let mut boxes = match self.cells {
+            Cells::Grids => Vec::new(),
+            // Neither a crowd nor the ground may push the other out of view.
+            Cells::Boxes { quantum } => frame
+                .survey
+                .terrain()
+                .view(view, most)
+                .boxes(quantum, most - found.len().min(most.div_ceil(2))),
+        };
+        // Only a forged snapshot has bodies with ids so high.
+        boxes.retain(|seen| Some(seen.id) > frame.last_id());
+        let is_cut = found.len() + boxes.len() > most;
+        Picture::new(
+            frame.nearest(view, most - boxes.len(), &mut found).chain(boxes).collect(),
+            is_cut,
+            budget,
+        )
     }
 }
