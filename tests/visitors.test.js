@@ -52,7 +52,7 @@ test("on a phone the game fills the screen, and fingers run, jump and pinch", as
   await touch("touchStart", [stick.x + stick.width - 10, stick.y + stick.height / 2], [jump.x + 30, jump.y + 30]);
   await until("she leaps to the right", async () => (await ownBody(server, "plain")).min.every((along) => along > 1));
   await touch("touchEnd");
-  await until("she stands", async () => !(await ownBody(server, "plain")).velocity);
+  await until("she stands", async () => (await ownBody(server, "plain")).velocity.every((speed) => speed === 0));
 });
 
 test("two visitors see each other's names, on lines of their own", async (t) => {
@@ -94,6 +94,8 @@ test("the keys still play after a click on a tool, and a kicked player is offere
   const server = await startYard(t);
   const page = await open(t, server, { room: "yard", token: ADMIN_TOKEN });
   await play(page, "Ada");
+  await page.goto(`${server.url}/#room=yard&token=wrong`);
+  await page.waitForSelector(".error");
   await page.click("#tool-inspect");
   await page.keyboard.down("KeyD");
   await until("she moves", async () => (await ownBody(server, "yard")).min[0] > 5);

@@ -48,13 +48,14 @@ async function followAddress() {
   const address = new URLSearchParams(location.hash.slice(1));
   const given = address.get("token");
   if (given !== null) {
-    rememberToken(given);
+    if (!token) rememberToken(given);
     // Out of the address bar, from which it would be shared by accident.
     address.delete("token");
     history.replaceState(null, "", `#${address}`);
   }
   await checkAdmin().catch(panel.showError);
   const wanted = address.get("room") || (await defaultRoom());
+  if (given !== null && given !== token) await offerToken(given, wanted).catch(panel.showError);
   if (wanted === room && playback && (playing || given === null)) return;
   room = wanted;
   select(undefined);
@@ -250,31 +251,42 @@ async function checkAdmin() {
   panel.showAdmin(admin);
 }
 
-/** A token that is no good changes nothing. */
 async function signIn() {
   const given = field("token").value.trim();
   field("token").value = "";
   canvas.focus();
-  const isAdmin = (await request(server, "GET", ["server"], { token: given })).admin;
-  if (!isAdmin && !(given && (await opensRoom(given)))) throw new Error("that is neither the admin token nor one for this room");
-  rememberToken(given);
-  await checkAdmin();
+  await offerToken(given, room);
   if (!playback) connect(playing);
   await refreshRooms();
 }
 
 /**
+ * A token that is no good changes nothing.
  * @param {string} given
+ * @param {string} name The room that it may be for.
+ */
+async function offerToken(given, name) {
+  const isAdmin = (await request(server, "GET", ["server"], { token: given })).admin;
+  if (!isAdmin && !(given && (await opensRoom(given, name)))) {
+    throw new Error("that is neither the admin token nor one for this room");
+  }
+  rememberToken(given);
+  await checkAdmin();
+}
+
+/**
+ * @param {string} given
+ * @param {string} name
  * @returns {Promise<boolean>}
  */
-function opensRoom(given) {
+function opensRoom(given, name) {
   return new Promise((resolve) => {
     /** @param {boolean} isGood */
     const answer = (isGood) => {
       trial.close();
       resolve(isGood);
     };
-    const trial = new RoomClient(server, room, { type: "watch", token: given, view: { min: [0, 0], size: [0, 0] } }, {
+    const trial = new RoomClient(server, name, { type: "watch", token: given, view: { min: [0, 0], size: [0, 0] } }, {
       onWelcome: () => answer(true),
       onClose: ({ reason }) => answer(MAY_ONLY_PLAY.test(reason)),
     });

@@ -69,6 +69,7 @@ impl JoinToken {
             .map_err(|error| explain(error.kind()))?;
         match Self::from_claims(decoded.claims)? {
             token if token.exp <= now() => Err(explain(&ErrorKind::ExpiredSignature)),
+            // The viewer keeps a token that is refused in these words.
             token if token.room != room => Err("the token is for another room".into()),
             token if token.sub.len() > MAX_SUB_BYTES => Err("the token's sub is too long".into()),
             token => Ok(token),
@@ -106,9 +107,12 @@ fn explain(error: &ErrorKind) -> String {
         ErrorKind::InvalidAudience => {
             format!("the token is for another audience: its aud lacks {AUDIENCE:?}")
         }
-        ErrorKind::MissingRequiredClaim(name) => format!("the token needs a number as its {name}"),
-        ErrorKind::InvalidClaimFormat(name) => format!("the token's {name} is of the wrong type"),
-        _ => "the token is not a JWT, is not signed with HS256, or has a crit header".into(),
+        ErrorKind::MissingRequiredClaim(name) => format!("the token needs seconds since 1970 as its {name}"),
+        ErrorKind::InvalidClaimFormat(name) => {
+            format!("the token's {name} is of the wrong type, or out of range")
+        }
+        _ => "the token is not signed with HS256, or is no JWT, or its header has a crit or a wrong type"
+            .into(),
     }
 }
 

@@ -26,6 +26,8 @@ pub(crate) async fn save_every(lobby: Arc<Lobby>, interval: Duration) {
                 room.is_saving.store(false, Ordering::Relaxed);
                 report(&room, saved).ok();
             });
+            // Or hundreds of rooms would all be copied within one tick.
+            sleep(Duration::from_millis(1)).await;
         }
     }
 }

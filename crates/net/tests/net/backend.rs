@@ -156,3 +156,15 @@ async fn a_backend_that_does_not_read_is_closed_and_one_that_does_is_not() {
     server.ok("POST /v1/rooms/main/step", json!({"ticks": 300})).await;
     eventually(async || server.metric(r#"closes_total{code="4008"}"#).await == 1).await;
 }
+
+#[tokio::test]
+async fn a_backend_whose_batches_are_queued_is_not_taken_for_behind() {
+    let server = Served::new(|_| ()).await;
+    let start = server.ok("POST /v1/rooms/main/pause", json!({})).await["tick"].as_u64().unwrap();
+    let mut backend = server.enter("main/backend", json!({"type": "own"})).await;
+    for _ in 0..1500 {
+        backend.say(json!({"type": "batch"})).await;
+    }
+    let read = async { while backend.text("tick").await["tick"] != start + 600 {} };
+    tokio::join!(server.ok("POST /v1/rooms/main/step", json!({"ticks": 600})), read);
+}

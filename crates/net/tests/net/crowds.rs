@@ -53,12 +53,15 @@ async fn spectators_past_the_budget_are_refused_and_players_are_not() {
     let server = with_field(|config| config.limits.view_bytes = 10 * PICTURE as usize).await;
     server.ok("POST /v1/rooms/field/pause", json!({})).await;
     let mut crowd = Vec::new();
-    // Each takes a picture and the update that holds it, and together they may take six tenths.
-    for index in 0..5 {
-        crowd.push(server.enter("field/play", watch(10 * index)).await);
-        sees_a_frame(&mut crowd[index as usize]).await;
-    }
-    server.refuses("field/play", watch(100), Close::Full, "memory").await;
+    let refusal = loop {
+        let mut client = server.enter("field/play", watch(10 * crowd.len() as i32)).await;
+        match client.update_or_close().await {
+            Ok(_) => crowd.push(client),
+            Err(code) => break code,
+        }
+        assert!(crowd.len() <= 6, "they take over 55% of the budget");
+    };
+    assert!(refusal == Close::Full.code() && crowd.len() >= 3);
     server.join().await.is_served().await;
     sees_a_frame(&mut server.enter("field/play", json!({"type": "join"})).await).await;
     drop(crowd);
@@ -108,4 +111,20 @@ async fn seats_that_linger_are_listed_and_give_way() {
     }
     assert_eq!(server.get("rooms/main").await["lingering"], 3);
     assert_eq!(server.enter("main/play", resume).await.welcome["player"]["resumed"], true);
+}
+
+#[tokio::test]
+async fn spectators_with_small_views_leave_memory_for_players() {
+    let server = with_field(|config| config.limits.view_bytes = 10 * PICTURE as usize).await;
+    server.ok("POST /v1/rooms/field/pause", json!({})).await;
+    let mut crowd = Vec::new();
+    for _ in 0..60 {
+        crowd.push(server.enter("field/play", watch(5990)).await);
+    }
+    for (client, from) in crowd.iter_mut().zip(2000..) {
+        sees_a_frame(client).await;
+        client.say(json!({"type": "view", "min": [2 * from, -1e6], "size": [1e6, 2e6]})).await;
+    }
+    eventually(async || server.metric("view_bytes").await > 6 * PICTURE).await;
+    server.join().await.is_served().await;
 }

@@ -224,6 +224,15 @@ impl Client {
         .await
     }
 
+    pub(crate) async fn update_or_close(&mut self) -> Result<Update, u16> {
+        self.find(|got, _| match got {
+            Got::Update(update) => Some(Ok(update)),
+            Got::Close(code, _) => Some(Err(code)),
+            Got::Text(_) => None,
+        })
+        .await
+    }
+
     pub(crate) async fn own(&mut self, holds: impl Fn(&Own) -> bool) -> Own {
         self.until(|update, _| holds(&update.own.unwrap())).await.own.unwrap()
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jostle::World;
 use jostle_protocol::{Close, Join, Request, Seat, VERSION, Watch, Welcome};
 
-use super::viewport::{Camera, Cells, Viewport};
+use super::viewport::{Camera, Cells, NEW_PLAYERS_SHARE, Viewport, out_of_memory};
 use crate::auth::access::Grant;
 use crate::base::disconnect::Disconnect;
 use crate::base::secret::random_text;
@@ -42,11 +42,15 @@ pub(super) async fn admit(
                 Err(refusal) if resume.is_some() => Err(refusal.into()),
                 Err(refusal) => return Err(refusal.into()),
             };
+            if !lobby.views.is_under(NEW_PLAYERS_SHARE) {
+                return Err(out_of_memory());
+            }
             let request = JoinRequest { channel, name, resume, sub, secret: random_text()? };
             room.edit(move |world, state| seat(world, state, request, cells)).await?
         }
         Request::Watch(Watch { token, view, .. }) => {
             if matches!(authorize(token)?, Grant::JoinToken(token) if !token.watch && !room.open) {
+                // The viewer knows an invitation by these words.
                 return Err(Disconnect::new(Close::Unauthorized, "the token does not allow watching"));
             }
             let camera = Camera::spectator(view.unwrap_or(room.shared.settings.extent))?;

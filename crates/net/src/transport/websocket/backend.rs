@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use jostle::World;
 use jostle_protocol::Close;
 use serde::{Deserialize, Serialize};
@@ -106,28 +107,41 @@ async fn run(
 ) -> Result<Infallible, Disconnect> {
     let (mut sent, mut read, mut last_sent) = (0, 0, Instant::now());
     loop {
-        // One that steps the room cannot fall behind unawares, and its answers may wait behind its own batches.
+        // One that steps the room cannot fall behind unawares.
         let is_behind = !stepping && sent > MOST_BEHIND + MARK_EVERY + read;
-        tokio::select! {
-            biased;
-            disconnect = room.closed() => return Err(disconnect),
-            disconnect = channel.ended() => return Err(disconnect),
-            Some(outgoing) = outbox.recv(), if !is_behind => {
-                socket.deliver(outgoing).await?;
-                (sent, last_sent) = (sent + 1, Instant::now());
-                if !stepping && sent % MARK_EVERY == 0 {
-                    socket.mark(sent).await?;
+        // Its word of how far it has read may be waiting behind its own batches, so ticks go on while any does.
+        let backlog = is_behind.then(|| socket.recv().now_or_never()).flatten();
+        let (due, incoming) = match backlog {
+            Some(incoming) => {
+                (Vec::from_iter(std::iter::from_fn(|| outbox.try_recv().ok())), Some(incoming?))
+            }
+            None => tokio::select! {
+                biased;
+                disconnect = room.closed() => return Err(disconnect),
+                disconnect = channel.ended() => return Err(disconnect),
+                Some(outgoing) = outbox.recv(), if !is_behind => (vec![outgoing], None),
+                incoming = socket.recv() => (Vec::new(), Some(incoming?)),
+                () = sleep_until(last_sent + LAST_CHANCE), if is_behind => {
+                    return Err(Disconnect::new(Close::Stalled, format_args!("{MOST_BEHIND} ticks are unread")));
                 }
-            }
-            incoming = socket.recv() => match incoming? {
-                Incoming::Text(text) => answer(socket, room, &text, stepping).await?,
-                Incoming::Binary(_) => return Err(Disconnect::malformed("a backend sends only text")),
-                Incoming::Reached(mark) => read = mark.clamp(read, sent),
-                Incoming::PingDue => socket.ping().await?,
             },
-            () = sleep_until(last_sent + LAST_CHANCE), if is_behind => {
-                return Err(Disconnect::new(Close::Stalled, format_args!("{MOST_BEHIND} ticks are unread")));
+        };
+        if channel.is_over() {
+            return Err(channel.ended().await);
+        }
+        for outgoing in due {
+            socket.deliver(outgoing).await?;
+            (sent, last_sent) = (sent + 1, Instant::now());
+            if !stepping && sent % MARK_EVERY == 0 {
+                socket.mark(sent).await?;
             }
+        }
+        match incoming {
+            Some(Incoming::Text(text)) => answer(socket, room, &text, stepping).await?,
+            Some(Incoming::Binary(_)) => return Err(Disconnect::malformed("a backend sends only text")),
+            Some(Incoming::Reached(mark)) => read = mark.clamp(read, sent),
+            Some(Incoming::PingDue) => socket.ping().await?,
+            None => {}
         }
     }
 }

@@ -13,7 +13,7 @@ use tokio::time::{Instant, MissedTickBehavior, interval, sleep};
 
 use super::admission::admit;
 use super::socket::{Incoming, Socket, not_reading};
-use super::viewport::{Camera, Shown, Viewport};
+use super::viewport::{Camera, Shown, Viewport, out_of_memory};
 use crate::base::disconnect::Disconnect;
 use crate::base::sync::{lock, off_thread};
 use crate::lobby::Lobby;
@@ -178,7 +178,7 @@ impl Client<'_> {
     async fn wait_for_memory(&mut self, is_first: bool) -> Result<(), Disconnect> {
         let since = *self.short_since.get_or_insert_with(Instant::now);
         if is_first || since.elapsed() > self.lobby.limits.patience / 2 {
-            return Err(Disconnect::new(Close::Full, "the server has no memory left for views"));
+            return Err(out_of_memory());
         }
         sleep(MEMORY_RETRY).await;
         Ok(())

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::body::Bytes;
 use jostle::{BodyId, DVec2};
-use jostle_protocol::{Area, Encoder, Own, PlayerId};
+use jostle_protocol::{Area, Close, Encoder, Own, PlayerId};
 
 use crate::base::budget::{Budget, Charge};
 use crate::base::disconnect::Disconnect;
@@ -13,6 +13,12 @@ use crate::room::clients::picture::Picture;
 
 /// A view of more bodies, or of as much memory in cells, is large.
 const LARGE: usize = 2000;
+/// The percent of the budget for views from which nobody is seated.
+pub(super) const NEW_PLAYERS_SHARE: usize = 90;
+
+pub(super) fn out_of_memory() -> Disconnect {
+    Disconnect::new(Close::Full, "the server has no memory left for views")
+}
 
 /// Where a client looks.
 #[derive(Clone, Copy, Debug)]
@@ -161,15 +167,15 @@ impl Viewport {
         }
     }
 
-    /// The percent of the budget from which it goes without. So newcomers give way to those who are in, and a crowd of
-    /// spectators with large views to everyone else.
+    /// The percent of the budget from which it goes without. So newcomers give way to those who are in, and spectators
+    /// to players.
     fn share_of_budget(&self, frame: &Frame) -> usize {
-        match (self.is_spectator() && self.is_large(frame), self.picture.is_some()) {
-            (true, false) => 60,
-            (true, true) => 75,
-            (false, false) => 90,
-            (false, true) => 100,
-        }
+        let (newcomer, later) = match self.is_spectator() {
+            true if self.is_large(frame) => (55, 70),
+            true => (75, 80),
+            false => (NEW_PLAYERS_SHARE, 100),
+        };
+        if self.picture.is_none() { newcomer } else { later }
     }
 
     fn take_picture(&self, frame: &Frame, view: Area, budget: &Arc<Budget>) -> Arc<Picture> {
