@@ -62,6 +62,14 @@ jobs:
             target/c
             target/js/*.tgz
 
+  # It builds everything once more, for which .ci/run has no time.
+  crates:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/packages
+
   oldest-rust:
     runs-on: ubuntu-latest
     timeout-minutes: 15

@@ -840,7 +840,8 @@ jostle_status jostle_start_recording(jostle_world world);
 // was asked for is kept as it is until it has been handed over.
 jostle_status jostle_flush_recording(jostle_world world, void *bytes, size_t capacity, size_t *size);
 
-// Ends the recording, and hands over all of it that was not flushed. Asking for its size ends it too.
+// Ends the recording, and hands over all of it that was not flushed. Asking for its size ends it too, as does
+// JOSTLE_TOO_SMALL; the bytes then wait for the next call.
 jostle_status jostle_take_recording(jostle_world world, void *bytes, size_t capacity, size_t *size);
 
 // Opens a recording at its start, as a world that can be read and copied, but that only jostle_step_replay changes.
