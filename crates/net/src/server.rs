@@ -59,6 +59,7 @@ impl Server {
     /// If a room could not be saved at the end, as the disk refused or the room was stalled.
     pub async fn run_until(self, stop: impl Future<Output = ()>) -> Result<(), Error> {
         let Self { config, listener, lobby } = self;
+        lobby.mark_running();
         let permits = Permits::new(config.limits.connections);
         let sidecar = config.agones_port.map(|port| Sidecar { port });
         let report = async {

@@ -88,7 +88,7 @@ impl Lobby {
     pub(crate) async fn populate(&self, names: &[String]) -> Result<(), Error> {
         let folder = self.disk.folder.as_ref();
         let files = folder.map_or(Ok(Vec::new()), |folder| folder.rooms()).map_err(Error::new)?;
-        let crashes = folder.map_or(0, |folder| folder.begin_run());
+        let crashes = folder.map_or(0, |folder| folder.crashes());
         for (name, path) in &files {
             let reopen = || -> Result<(), Box<dyn std::error::Error>> {
                 check_name(name)?;
@@ -112,6 +112,11 @@ impl Lobby {
                 .map_err(|error| Error::new(format_args!("cannot mark the data folder: {error}")))?;
         }
         Ok(())
+    }
+
+    /// Call it before the first player can join.
+    pub(crate) fn mark_running(&self) {
+        self.disk.folder.iter().for_each(|folder| folder.mark_running());
     }
 
     pub(crate) fn stop(&self) {

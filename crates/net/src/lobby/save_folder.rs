@@ -33,15 +33,18 @@ impl SaveFolder {
         Ok(Self { folder, lock, is_released: RwLock::default() })
     }
 
-    /// Notes that a server is running, and gives how many before it ended without saving all their rooms.
-    pub(super) fn begin_run(&self) -> u64 {
-        let file = self.folder.join(RUNNING);
-        let crashes = fs::read_to_string(&file).map_or(0, |count| count.parse().unwrap_or(1u32));
-        let count = crashes.saturating_add(1).to_string();
-        if let Err(error) = write_private(&file, count.as_bytes()).and_then(|()| sync_folder(&self.folder)) {
+    /// How many servers have ended without saving all their rooms, since the last that did.
+    pub(super) fn crashes(&self) -> u64 {
+        fs::read_to_string(self.folder.join(RUNNING)).map_or(0, |count| count.parse().unwrap_or(1u32)).into()
+    }
+
+    /// Counts this server among the crashes, until it is released.
+    pub(super) fn mark_running(&self) {
+        let count = (self.crashes() + 1).to_string();
+        let written = write_private(&self.folder.join(RUNNING), count.as_bytes());
+        if let Err(error) = written.and_then(|()| sync_folder(&self.folder)) {
             tracing::warn!(%error, "cannot mark the data folder as in use");
         }
-        crashes.into()
     }
 
     /// Lets the next server in.
