@@ -2,7 +2,7 @@
 //!
 //! A panic on any of its threads ends the process, even one that a room would catch.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::sync::{LazyLock, Mutex, mpsc};
 use std::time::Duration;
@@ -70,9 +70,40 @@ pub fn call(method: &str, path: &str, body: &[u8]) -> Result<Vec<u8>, String> {
     }
 }
 
-pub fn socket(path: &str) -> WebSocket<TcpStream> {
+/// Goes on after the signal of the fuzzer's timer, which the WebSocket library takes for an error.
+#[derive(Debug)]
+pub struct Patient(TcpStream);
+
+fn patiently(mut call: impl FnMut() -> io::Result<usize>) -> io::Result<usize> {
+    loop {
+        match call() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
+}
+
+impl Read for Patient {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        patiently(|| self.0.read(buffer))
+    }
+}
+
+impl Write for Patient {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        patiently(|| self.0.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub fn socket(path: &str) -> WebSocket<Patient> {
     let (url, config) = (format!("ws://{}/v1/{path}", *ADDRESS), WebSocketConfig::default());
-    tungstenite::client::client_with_config(url, connect(), Some(config.read_buffer_size(4096))).unwrap().0
+    tungstenite::client::client_with_config(url, Patient(connect()), Some(config.read_buffer_size(4096)))
+        .unwrap()
+        .0
 }
 
 /// A token with these claims, or none would get past the signature.

@@ -1,15 +1,13 @@
 //! One input's dealings with the server, in a paused room of its own.
 
-use std::io::ErrorKind;
-use std::net::TcpStream;
 use std::sync::LazyLock;
 
 use jostle::World;
 use jostle_protocol::{Close, Notice, Replica};
 use serde_json::{Value, json};
-use tungstenite::{Error, Message, WebSocket};
+use tungstenite::{Message, WebSocket};
 
-use super::server::{self, call};
+use super::server::{self, Patient, call};
 
 /// The server's scene as a paused room.
 static FRESH: LazyLock<Vec<u8>> = LazyLock::new(|| {
@@ -85,7 +83,7 @@ impl Session {
 }
 
 struct Client {
-    socket: WebSocket<TcpStream>,
+    socket: WebSocket<Patient>,
     replica: Replica,
 }
 
@@ -98,12 +96,7 @@ impl Client {
         _ = client.socket.write(message);
         _ = client.socket.send(Message::Ping(Vec::new().into()));
         loop {
-            let read = client.socket.read();
-            // The fuzzer's own timer is a signal.
-            if matches!(&read, Err(Error::Io(error)) if error.kind() == ErrorKind::Interrupted) {
-                continue;
-            }
-            match read.expect("the server says why it closes") {
+            match client.socket.read().expect("the server says why it closes") {
                 Message::Pong(_) => return,
                 Message::Binary(update) => _ = client.replica.apply(&update).expect("an update applies"),
                 Message::Text(text) if path.ends_with("/play") => {
