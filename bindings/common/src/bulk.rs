@@ -73,10 +73,10 @@ pub fn read(world: &World, reading: Reading, ids: &[u64]) -> Result<Vec<[f64; 2]
     read_into(world, reading, ids, &mut pairs).map(|()| pairs)
 }
 
-/// As [`read`], into a pair for each id. It allocates nothing.
+/// As [`read`], into a pair for each id.
 pub fn read_into(world: &World, reading: Reading, ids: &[u64], pairs: &mut [[f64; 2]]) -> Result {
     const CHUNK: usize = 256;
-    // The world's own loops are twice as quick as one that picks the reading for each body.
+    // The world's own loops, where it has one. Other readings and errors take the general way below.
     let read_chunk = |ids: &[u64], pairs: &mut [[f64; 2]]| {
         let mut valid = [BodyId::new(1)?; CHUNK];
         for (valid, &id) in valid.iter_mut().zip(ids) {

@@ -141,11 +141,8 @@ fn kill_9_during_saves_loses_nothing_that_was_acknowledged() {
 fn a_full_disk_is_reported_and_the_last_save_stays() {
     let folder = Folder::new();
     // A limit on the size of files makes a write fail partway, as a full disk does.
-    let cramped = r#"ulimit -f 16; exec "$0" serve drop.json --data rooms"#;
-    let mut command = Command::new("sh");
-    let server = Served::start(
-        command.args(["-c", cramped, env!("CARGO_BIN_EXE_jostle")]).current_dir(folder.path("")),
-    );
+    let server =
+        Served::start(&mut folder.shell(r#"ulimit -f 8; exec "$JOSTLE" serve drop.json --data rooms"#));
     let good = fs::read(folder.path("rooms/main.room")).unwrap();
 
     call(&server.url, "POST", "/commands", &json!({"state": "x".repeat(100_000)})).unwrap();
@@ -160,11 +157,8 @@ fn a_full_disk_is_reported_and_the_last_save_stays() {
 #[test]
 fn a_server_that_is_short_of_files_still_saves() {
     let folder = Folder::new();
-    let cramped = r#"ulimit -n 64; exec "$0" serve drop.json --data rooms"#;
-    let mut command = Command::new("sh");
-    let server = Served::start(
-        command.args(["-c", cramped, env!("CARGO_BIN_EXE_jostle")]).current_dir(folder.path("")),
-    );
+    let server =
+        Served::start(&mut folder.shell(r#"ulimit -n 64; exec "$JOSTLE" serve drop.json --data rooms"#));
     let _crowd =
         Vec::from_iter((0..200).map(|_| TcpStream::connect(&server.url["http://".len()..]).unwrap()));
     assert_eq!(call(&server.url, "POST", "/save", &json!({})).unwrap().0, 200);

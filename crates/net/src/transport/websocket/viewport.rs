@@ -95,9 +95,10 @@ impl Viewport {
         }
         let before = self.picture.take();
         let (picture, changes) = if self.is_spectator() {
-            let picture = frame.picture(self.outlook(frame, view)).unwrap_or_else(|| {
+            let outlook = self.outlook(frame, view);
+            let picture = frame.picture(outlook).unwrap_or_else(|| {
                 let picture = self.take_picture(frame, view, budget);
-                frame.share(self.outlook(frame, view), &picture);
+                frame.share(outlook, &picture);
                 picture
             });
             let changes = picture.shared_changes(before.as_deref(), budget);
