@@ -21,6 +21,7 @@ const RENAMED: &[(&str, [&str; 3])] = &[
     ("builder", ["", "", "jostle_default_world_def"]),
     ("checkpoint", ["checkpoint", "checkpoint", "jostle_save_checkpoint"]),
     ("contains", ["__contains__", "contains", "jostle_contains"]),
+    ("excerpt", ["", "", ""]),
     ("from_snapshot", ["from_snapshot", "fromSnapshot", "jostle_load_snapshot"]),
     ("is_empty", ["__len__", "bodyCount", "body_count"]),
     ("len", ["__len__", "bodyCount", "body_count"]),

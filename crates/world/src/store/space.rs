@@ -103,6 +103,22 @@ impl Space<'_> {
         });
     }
 
+    /// As [`search`](Self::search), among all but the cells of grids.
+    pub(crate) fn search_stored(self, area: Aabb, mut visit: impl FnMut(&Record)) {
+        self.statics.search_stored(area, &mut visit);
+        _ = self.try_search_unfixed::<Infallible>(
+            self.index.grid(self.bodies),
+            |_| true,
+            area,
+            |_, record| {
+                if record.aabb.meets(area) {
+                    visit(record);
+                }
+                ControlFlow::Continue(())
+            },
+        );
+    }
+
     /// As [`search`](Self::search), in a step that has moved the bodies, for all that may have passed through `area`.
     pub(crate) fn search_passing(
         self,

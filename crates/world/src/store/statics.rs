@@ -178,6 +178,16 @@ impl Statics {
         grids.try_for_each(|grid| grid.try_search(wanted, area, |tile| visit(Found::Tile(tile))))
     }
 
+    /// As [`search`](Self::search), among those with records.
+    pub(crate) fn search_stored(&self, area: Aabb, mut visit: impl FnMut(&Record)) {
+        for (shelf, is_added) in self.shelves() {
+            _ = shelf.grid.try_search::<Infallible>(area, |key, _| {
+                self.home(key, is_added).inspect(|_| visit(&shelf.records[key as usize]));
+                ControlFlow::Continue(())
+            });
+        }
+    }
+
     /// As [`Grid::search_along`](jostle_broadphase::Grid::search_along), among those with records.
     pub(crate) fn search_stored_along(
         &self,

@@ -7,6 +7,7 @@ mod bulk;
 mod checkpoint;
 mod core;
 mod edit;
+mod excerpt;
 mod grids;
 mod history;
 mod move_by;

@@ -9,7 +9,8 @@ use crate::error::{Error, FileKind, Flaw};
 use crate::id::Tick;
 use crate::persist::{Entries, Entry};
 
-/// Plays a [recording](World::start_recording), and checks each tick's hash.
+/// Plays a [recording](World::start_recording), and checks each tick's hash. A clone goes on from the same place, so
+/// keep some to seek with.
 ///
 /// ```
 /// use jostle::{Body, Replay, World};
@@ -23,6 +24,7 @@ use crate::persist::{Entries, Entry};
 /// assert_eq!(Replay::new(&recording)?.finish()?.hash(), world.hash());
 /// # Ok::<(), jostle::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Replay<'a> {
     world: World,
     entries: Entries<'a>,
@@ -91,6 +93,13 @@ impl<'a> Replay<'a> {
     /// flushed just runs out.
     pub fn has_ended(&self) -> bool {
         self.has_ended
+    }
+
+    /// How many steps are left, up to any part that cannot be read. It reads the rest, but plays none of it.
+    pub fn steps_left(&self) -> u64 {
+        let mut ahead = self.entries.clone();
+        let entries = std::iter::from_fn(|| ahead.next().ok()?);
+        entries.filter(|entry| matches!(entry, Entry::Step(_))).count() as u64
     }
 
     /// Plays the next tick's edits and its step. Returns false if there was no step left.

@@ -4,6 +4,7 @@ mod checkpoints;
 mod damage;
 mod diffs;
 mod drawing;
+mod excerpts;
 mod formats;
 mod history;
 mod random;

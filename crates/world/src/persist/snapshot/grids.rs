@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use jostle_math::Aabb;
 use rustc_hash::FxHashMap;
 
 use super::layout::Row;
@@ -20,14 +21,16 @@ const SINCE: u32 = 2;
 /// They follow this, which stands where the length of the list of properties would.
 const MARK: u64 = u64::MAX;
 
-pub(super) fn write(state: &State, out: &mut Writer) {
-    let (grids, pieces) = (state.bodies.statics.tiles.grids(), state.suspended.pieces());
+/// With an `area`, only the pieces and the pages that meet it.
+pub(super) fn write(state: &State, area: Option<Aabb>, out: &mut Writer) {
+    let (grids, mut pieces) = (state.bodies.statics.tiles.grids(), state.suspended.pieces().to_vec());
+    pieces.retain(|&piece| area.is_none_or(|area| area.meets(piece)));
     if grids.is_empty() && pieces.is_empty() {
         return;
     }
     out.raise_version(SINCE);
     MARK.put(out);
-    pieces.to_vec().put(out);
+    pieces.put(out);
     (grids.len() as u64).put(out);
     for grid in grids {
         grid.id().put(out);
@@ -38,15 +41,15 @@ pub(super) fn write(state: &State, out: &mut Writer) {
             state.bodies.properties[property_key].to_body().put(out);
             Row { skipped: 0, properties: 0, aabb, mass, user, movement: None }.put(out);
         }
-        write_pages(grid, out);
+        write_pages(grid, area, out);
     }
 }
 
 /// Each page is its place, and then runs of cells. A run is twice its code, which is 0 or a kind plus 1. If it is longer than
 /// one cell that number is odd, and its length follows.
-fn write_pages(grid: &TileGrid, out: &mut Writer) {
-    let mut pages = Vec::with_capacity(grid.cells.pages);
-    grid.cells.each_page(grid.layout.range, |place, page| pages.push((place, page)));
+fn write_pages(grid: &TileGrid, area: Option<Aabb>, out: &mut Writer) {
+    let (mut pages, cells) = (Vec::new(), area.map_or(grid.layout.range, |area| grid.layout.meeting(area)));
+    grid.cells.each_page(cells, |place, page| pages.push((place, page)));
     pages.order_by_key(|&(place, _)| place);
     (pages.len() as u64).put(out);
     for (place, page) in pages {

@@ -6,4 +6,4 @@ mod read;
 mod write;
 
 pub(crate) use self::read::read;
-pub(crate) use self::write::write;
+pub(crate) use self::write::{write, write_excerpt};

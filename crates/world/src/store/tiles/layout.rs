@@ -53,7 +53,7 @@ impl Layout {
 
     /// The cells whose boxes meet `area`.
     #[inline]
-    pub(super) fn meeting(&self, area: Aabb) -> Rect {
+    pub(crate) fn meeting(&self, area: Aabb) -> Rect {
         let min = Axis::BOTH.map(|axis| self.line_at(axis, area.min[axis].steps() - 1));
         Rect { min, max: Axis::BOTH.map(|axis| self.line_at(axis, area.max[axis].steps())) }.and(self.range)
     }
