@@ -17,7 +17,7 @@ pub enum Close {
     Malformed = 4000,
     /// The token is missing, wrong, expired or for another room.
     Unauthorized = 4001,
-    /// The room's rules threw the player out.
+    /// The room's rules threw the player out, or would not let them in.
     Kicked = 4003,
     /// The room does not exist, or no longer does.
     NoRoom = 4004,
@@ -25,7 +25,9 @@ pub enum Close {
     Stalled = 4008,
     /// Another socket has the seat.
     Replaced = 4009,
-    /// The room has no place for another player.
+    /// The room is on another server now, which a [notice](crate::Notice::Moved) has just named.
+    Moved = 4010,
+    /// The room has no place for another player, is locked, or waits for its backend.
     Full = 4013,
     /// The client sent too many messages.
     Flood = 4029,
@@ -38,7 +40,7 @@ impl Close {
     pub fn from_code(code: u16) -> Option<Self> {
         use Close::*;
         let standard = [Left, Stopping, TooLarge, Reloaded];
-        let ours = [Malformed, Unauthorized, Kicked, NoRoom, Stalled, Replaced, Full, Flood, Failed];
+        let ours = [Malformed, Unauthorized, Kicked, NoRoom, Stalled, Replaced, Moved, Full, Flood, Failed];
         standard.into_iter().chain(ours).find(|close| close.code() == code)
     }
 

@@ -3,7 +3,7 @@
 use jostle::{DVec2, Tick};
 
 use crate::DecodeError;
-use crate::wire::{INPUT, Reader, put_varint};
+use crate::wire::{INPUT, Reader, TIMED_INPUT, put_varint};
 
 /// The state of a player's controls. It holds until the next one.
 ///
@@ -41,7 +41,30 @@ impl Input {
 
     /// As a binary message.
     pub fn encode(&self) -> Vec<u8> {
-        let mut out = vec![INPUT];
+        self.write_after(vec![INPUT])
+    }
+
+    /// From a binary message.
+    ///
+    /// # Errors
+    /// If it is not an input.
+    pub fn decode(message: &[u8]) -> Result<Self, DecodeError> {
+        Self::read(Reader::open(message, INPUT)?)
+    }
+
+    /// The controls for a step before which these inputs are `due`, if this one was held. It becomes the last of them,
+    /// without its payload. A button counts even if it was let go within the tick, and the last payload is kept.
+    pub fn hold<'a>(&mut self, due: impl IntoIterator<Item = &'a Self>) -> Self {
+        let (mut pressed, mut payload) = (0, &[][..]);
+        for input in due {
+            pressed |= input.buttons;
+            payload = if input.payload.is_empty() { payload } else { &input.payload };
+            *self = Self { payload: Vec::new(), ..*input };
+        }
+        Self { buttons: self.buttons | pressed, payload: payload.to_vec(), ..*self }
+    }
+
+    fn write_after(&self, mut out: Vec<u8>) -> Vec<u8> {
         put_varint(&mut out, self.sequence);
         put_varint(&mut out, self.tick.0);
         out.extend(self.direction.map(i8::cast_unsigned));
@@ -50,12 +73,7 @@ impl Input {
         out
     }
 
-    /// From a binary message.
-    ///
-    /// # Errors
-    /// If it is not an input.
-    pub fn decode(message: &[u8]) -> Result<Self, DecodeError> {
-        let mut reader = Reader::open(message, INPUT)?;
+    fn read(mut reader: Reader<'_>) -> Result<Self, DecodeError> {
         Ok(Self {
             sequence: reader.varint()?,
             tick: Tick(reader.varint()?),
@@ -63,5 +81,40 @@ impl Input {
             buttons: reader.byte()?,
             payload: reader.0.to_vec(),
         })
+    }
+}
+
+/// An input, and what its player saw. One who predicts is ahead of the server, and sees the others behind it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TimedInput {
+    /// Its `tick` is when it applies.
+    pub input: Input,
+    /// The tick at which the other bodies were on show, for a query [`as_of`](jostle::Filter::as_of) then.
+    pub seen: Tick,
+}
+
+impl TimedInput {
+    /// An input that was made while tick `seen` was on show.
+    pub fn new(input: Input, seen: Tick) -> Self {
+        Self { input, seen }
+    }
+
+    /// As a binary message.
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = vec![TIMED_INPUT];
+        put_varint(&mut out, self.seen.0);
+        self.input.write_after(out)
+    }
+
+    /// From a binary message of either sort. A plain [`Input`] has seen its own `tick`.
+    ///
+    /// # Errors
+    /// If it is not an input.
+    pub fn decode(message: &[u8]) -> Result<Self, DecodeError> {
+        match Reader::open(message, TIMED_INPUT) {
+            Ok(mut reader) => Ok(Self { seen: Tick(reader.varint()?), input: Input::read(reader)? }),
+            Err(_) => Input::decode(message).map(|input| Self { seen: input.tick, input }),
+        }
     }
 }

@@ -21,9 +21,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Tile grids reach the encoder through a [`Terrain`].
+//! Tile grids reach the encoder through a [`Terrain`]. A [`Predictor`] shows a player's keys at once, and [`GameData`]
+//! holds what the rules say of the room, its players and its bodies.
 
 mod close;
+mod data;
 mod encoder;
 mod forms;
 mod grids;
@@ -31,21 +33,24 @@ mod input;
 mod look;
 mod movement;
 mod player;
+mod predict;
 mod replica;
 mod state;
 mod text;
 mod wire;
 
 pub use close::Close;
+pub use data::{DataChange, GameData, Subject};
 pub use encoder::Encoder;
 pub use grids::{SeenGrid, SeenKind, Terrain, TerrainView};
-pub use input::Input;
+pub use input::{Input, TimedInput};
 pub use look::Look;
 pub use movement::Movement;
-pub use player::{Player, PlayerId, Seat};
+pub use player::{Player, PlayerId, Seat, Spectator};
+pub use predict::{Drawn, Excerpt, ExcerptEncoder, Pilot, Ping, Predictor};
 pub use replica::{Replica, Update};
 pub use state::{Own, Seen};
-pub use text::{Area, Join, Notice, Request, RoomStatus, Watch, Welcome};
+pub use text::{Area, Join, Notice, Progress, Request, RoomStatus, Scrub, Watch, Welcome};
 pub use wire::DecodeError;
 
 /// The version of the protocol that this crate speaks.

@@ -12,7 +12,7 @@ use crate::{DecodeError, Look, Own, Seen, SeenGrid};
 pub struct Update {
     /// The last step taken.
     pub tick: Tick,
-    /// The player's own body; `None` for a spectator.
+    /// The player's own body; `None` for a spectator, or a player who has none.
     pub own: Option<Own>,
     /// How many bodies came into view, or changed in more than place.
     pub shown: u64,

@@ -5,7 +5,7 @@ use std::ops::Not;
 use jostle::Tick;
 use serde::{Deserialize, Serialize};
 
-use crate::{Movement, Seat, forms};
+use crate::{DataChange, Movement, Seat, forms};
 
 /// A box in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,43 @@ pub enum Request {
     View(Area),
     /// Gives up the body at once.
     Leave,
+    /// Word from a player to the room's rules.
+    Message {
+        /// The game's own.
+        data: serde_json::Value,
+    },
+    /// Steers a recording that is being watched.
+    Playback(Scrub),
+}
+
+/// What to do with a recording that is being watched. What is `None` stays as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Scrub {
+    /// Whether it stands still.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paused: Option<bool>,
+    /// The tick to go to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seek: Option<u64>,
+}
+
+/// Where a recording that is being watched stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The tick on show.
+    pub tick: u64,
+    /// The tick at which it starts.
+    pub first: u64,
+    /// The last that can be read.
+    pub last: u64,
+    /// Whether it stands still.
+    pub paused: bool,
+    /// The first tick that has differed from the recorded one, as it may if another version made it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub differs_from: Option<u64>,
 }
 
 /// A player's first message. The default suits an open room.
@@ -57,6 +94,12 @@ pub struct Join {
     /// Whether to get [`Notice::Names`].
     #[serde(skip_serializing_if = "Not::not")]
     pub names: bool,
+    /// Whether to get [`Notice::Data`].
+    #[serde(skip_serializing_if = "Not::not")]
+    pub data: bool,
+    /// Whether to get the excerpts that a [`Predictor`](crate::Predictor) needs.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub predict: bool,
 }
 
 /// A spectator's first message. The default suits an open room.
@@ -79,6 +122,9 @@ pub struct Watch {
     /// Whether to get [`Notice::Names`].
     #[serde(skip_serializing_if = "Not::not")]
     pub names: bool,
+    /// Whether to get [`Notice::Data`].
+    #[serde(skip_serializing_if = "Not::not")]
+    pub data: bool,
 }
 
 /// A text message from the server.
@@ -106,6 +152,20 @@ pub enum Notice {
         /// The id of each one's body, and their name, which is unchecked text.
         names: Vec<(u64, String)>,
     },
+    /// What has changed in the game's data, as of the update that follows. [`GameData`](crate::GameData) adds it up.
+    #[non_exhaustive]
+    Data {
+        /// One for each subject.
+        changes: Vec<DataChange>,
+    },
+    /// The room is on another server, where a player can resume their seat. The socket closes next.
+    #[non_exhaustive]
+    Moved {
+        /// The address of its socket there.
+        url: String,
+    },
+    /// Where a recording that is being watched stands.
+    Playback(Progress),
     /// A message from a newer server, to be ignored.
     #[serde(other)]
     Unknown,
@@ -120,6 +180,16 @@ impl Notice {
     /// A [`Names`](Self::Names).
     pub fn names(names: Vec<(u64, String)>) -> Self {
         Self::Names { names }
+    }
+
+    /// A [`Data`](Self::Data).
+    pub fn data(changes: Vec<DataChange>) -> Self {
+        Self::Data { changes }
+    }
+
+    /// A [`Moved`](Self::Moved).
+    pub fn moved(url: String) -> Self {
+        Self::Moved { url }
     }
 
     /// A [`Status`](Self::Status).
@@ -174,6 +244,24 @@ pub struct RoomStatus {
     pub paused: bool,
     /// Whether a backend owns its rules.
     pub backend: bool,
+    /// Whether it needs a backend and has none, so that it is paused and admits nobody.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub awaits_backend: bool,
+    /// The pool that fills it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pool: Option<String>,
+    /// How many seats it has, if that is set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_players: Option<usize>,
+    /// Seats that are kept for players who have yet to come.
+    #[serde(default, skip_serializing_if = "forms::is_zero")]
+    pub reserved: usize,
+    /// Whether it takes no new players.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub locked: bool,
+    /// The game's own, such as a mode or a map.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub metadata: serde_json::Map<String, serde_json::Value>,
     /// What stopped it, if anything has.
     pub failure: Option<String>,
     /// Whether a tick or a call is taking over half a second, or the last tick did.

@@ -6,6 +6,12 @@ use jostle::DVec2;
 pub(crate) const INPUT: u8 = 1;
 /// The first byte of an update.
 pub(crate) const UPDATE: u8 = 1;
+/// That of an input that tells what its player saw.
+pub(crate) const TIMED_INPUT: u8 = 2;
+/// That of an excerpt.
+pub(crate) const EXCERPT: u8 = 2;
+/// That of a ping, and of its answer.
+pub(crate) const PING: u8 = 3;
 /// The flag of an update that carries the player's own state.
 pub(crate) const HAS_OWN: u8 = 1;
 /// That of one that tells of grids, after its bodies.
@@ -34,6 +40,9 @@ pub enum DecodeError {
     /// A grid is unknown, or a chunk of it has a wrong place, length or kind.
     #[error("grid {0} or its cells are out of place")]
     BadGrid(u8),
+    /// An excerpt is damaged, follows one that was missed, or has a snapshot that this build cannot read.
+    #[error("an excerpt cannot be read: it is out of order, or the server is newer")]
+    BadExcerpt,
 }
 
 #[inline]
@@ -85,7 +94,7 @@ impl<'a> Reader<'a> {
         Ok(DVec2::new(self.float()?, self.float()?))
     }
 
-    fn float(&mut self) -> Result<f64, DecodeError> {
+    pub(crate) fn float(&mut self) -> Result<f64, DecodeError> {
         let (bytes, rest) = self.0.split_first_chunk().ok_or(DecodeError::Truncated)?;
         self.0 = rest;
         Ok(f64::from_le_bytes(*bytes))

@@ -2,5 +2,6 @@
 
 mod grids;
 mod movement;
+mod prediction;
 mod updates;
 mod versions;

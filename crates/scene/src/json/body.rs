@@ -141,8 +141,11 @@ impl Body {
         self.over(body, find)
     }
 
-    /// `body` with these keys changed.
-    pub(crate) fn over(
+    /// `body` with these keys changed. `find` is as for [`to_body`](Self::to_body).
+    ///
+    /// # Errors
+    /// If it has both `min` and `center`.
+    pub fn over(
         &self,
         mut body: jostle::Body,
         find: impl Fn(&Reference) -> Option<BodyId>,
