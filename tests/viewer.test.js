@@ -3,6 +3,9 @@
 /* global document */
 
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { test } from "node:test";
 import { ADMIN_TOKEN, join, makeLand, startServer, until } from "./harness.js";
 import { HOSTILE, ONE_WAY, OTHER_PLAYER, STATIC, findColour, open, play, shows, startYard } from "./pages.js";
@@ -185,4 +188,28 @@ test("hostile names and messages stay text", async (t) => {
     return (await page.textContent("#inspected")).includes(HOSTILE);
   });
   assert.equal(await page.locator("img").count(), 0);
+});
+
+test("an admin plays, pauses and seeks a recording", async (t) => {
+  const folder = mkdtempSync(path.join(tmpdir(), "jostle-"));
+  const server = await startServer(t, "--rooms", "0", "--record", folder);
+  t.after(() => rmSync(folder, { recursive: true }));
+  const scene = { format: 1, bounds: { min: [0, 0], size: [100, 20] } };
+  await server.ask("POST", "rooms", { name: "race", scene, settings: { player: { size: [2, 2] }, spawns: [[4, 10]], movement: null } });
+  const ada = await join(t, server, "race", "Ada");
+  await server.ask("POST", "rooms/race/commands", { commands: [{ do: "set_velocity", body: ada.own.body, velocity: [1.5, 0] }] });
+  const { tick: last } = await server.ask("POST", "rooms/race/step", { ticks: 3600 });
+  await server.ask("DELETE", "rooms/race");
+
+  const page = await open(t, server, { token: ADMIN_TOKEN });
+  await page.click("#recordings >> text=race");
+  const start = await until("Ada shows", () => findColour(page, OTHER_PLAYER));
+  await until("it plays", async () => (await findColour(page, OTHER_PLAYER))?.left > start.left);
+  await page.click("#play-pause");
+  await shows(page, "#play-pause", "Play");
+  for (const [tick, clock, isFar] of [[last, "1:00", true], [120, "0:02", false]]) {
+    await page.locator("#position").fill(String(tick));
+    await until(`it is at ${clock}`, async () => (await page.textContent("#clock")).startsWith(clock));
+    await until("Ada is there", async () => (await findColour(page, OTHER_PLAYER))?.left > start.left + 20 * start.width === isFar);
+  }
 });

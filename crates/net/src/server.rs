@@ -15,7 +15,7 @@ use crate::base::disconnect::Disconnect;
 use crate::base::error::Error;
 use crate::lobby::Lobby;
 use crate::ops::agones::Sidecar;
-use crate::ops::{autosave, health};
+use crate::ops::{autosave, health, reaper};
 use crate::room::tick::rules::Rules;
 use crate::transport::connection::permit::Permits;
 use crate::transport::listener::{GRACE, accept, listen};
@@ -73,6 +73,7 @@ impl Server {
             () = lobby.stopping() => {}
             () = accept(listener, &lobby, &permits) => {}
             () = health::watch(&lobby) => {}
+            () = reaper::reap(&lobby) => {}
             () = autosave::save_every(lobby.clone(), config.save_interval) => {}
             () = report => {}
         }

@@ -27,27 +27,37 @@
  * @typedef {{tick: number, own: OwnState | null, gone: number[], shown: Body[], moved: Move[],
  *   grids?: {gone: number[], changed: GridChange[]}, moreCells?: true, cut?: true}} Update
  */
-/** @typedef {{tick?: number, direction?: Vector, buttons?: number, payload?: Uint8Array}} Input */
 /**
- * @typedef {{type: "join", name?: string, token?: string, resume?: string, status?: boolean, grids?: boolean,
- *   names?: boolean} | {type: "watch", token?: string, view?: Box, status?: boolean, grids?: boolean, names?: boolean}} Hello
+ * `tick` is the step before which it applies, and `seen` the one at which the other bodies were on show.
+ * @typedef {{tick?: number, seen?: number, direction?: Vector, buttons?: number, payload?: Uint8Array}} Input
+ */
+/** @typedef {"room" | {player: number} | {body: number}} Subject */
+/** @typedef {{of: Subject, set?: Record<string, any>, player?: number, gone?: true}} DataChange */
+/** @typedef {{tick: number, first: number, last: number, paused: boolean, differs_from?: number}} Progress */
+/**
+ * @typedef {{token?: string, status?: boolean, grids?: boolean, names?: boolean, data?: boolean}
+ *   & ({type: "join", name?: string, resume?: string, predict?: boolean} | {type: "watch", view?: Box})} Hello
  */
 /**
  * @typedef {{room: string, tick: number, tick_rate: number, update_rate: number, gravity: Vector, quantum: number,
  *   extent: Box, view: Vector, movement: Record<string, number> | null, epoch?: string,
- *   player: {id: number, body: number, resume: string, resumed: boolean} | null}} Welcome
+ *   player: {id: number, body: number, resume: string, resumed: boolean, bodiless?: true} | null}} Welcome
  */
 /**
  * @typedef {{name: string, open: boolean, paused: boolean, backend: boolean, failure: string | null, tick: number,
  *   tick_rate: number, bodies: number, awake: number, players: number, spectators: number, late_ticks: number,
  *   skipped_ticks: number, cells?: number, lingering?: number, stalled?: true, tick_ms: number,
- *   phases_ms: [string, number][]}} RoomStatus
+ *   phases_ms: [string, number][], awaits_backend?: true, pool?: string, max_players?: number, reserved?: number,
+ *   locked?: true, metadata?: Record<string, any>}} RoomStatus
  */
 /**
  * @typedef {object} Listeners
  * @property {(welcome: Welcome) => void} [onWelcome] Also after each reconnection.
  * @property {(update: Update) => void} [onUpdate] After `bodies`, `grids`, `own` and `tick` have taken it in.
  * @property {(data: any) => void} [onMessage] From the room's rules.
+ * @property {(changes: DataChange[]) => void} [onData] After `data` has taken them in.
+ * @property {(message: ArrayBuffer) => void} [onBinary] Any binary message but an update, as for a predictor.
+ * @property {(progress: Progress) => void} [onPlayback] Where a recording stands.
  * @property {(room: RoomStatus) => void} [onStatus]
  * @property {(closed: {code: number, reason: string, retrying: boolean}) => void} [onClose]
  */
@@ -67,6 +77,7 @@ export const Button = Object.freeze({ JUMP: 1, DROP: 2 });
 export const CHUNK_SIDE = 32;
 
 const INPUT = 1;
+const TIMED_INPUT = 2;
 const UPDATE = 1;
 const HAS_OWN_STATE = 1;
 const HAS_GRIDS = 2;
@@ -74,7 +85,7 @@ const MORE_CELLS = 4;
 const CUT = 8;
 // What a WebSocket reports when the connection is lost without a word.
 const DROPPED = 1006;
-const RETRIED_CODES = new Set([1001, DROPPED, 1012, 4008, 4013]);
+const RETRIED_CODES = new Set([1001, DROPPED, 1012, 4008, 4010, 4013]);
 
 class Reader {
   #view;
@@ -207,9 +218,10 @@ function decodeOwnState(read) {
  * @param {number} sequence
  * @param {Input} input
  */
-export function encodeInput(sequence, { tick = 0, direction = [0, 0], buttons = 0, payload = new Uint8Array() }) {
+export function encodeInput(sequence, { tick = 0, seen, direction = [0, 0], buttons = 0, payload = new Uint8Array() }) {
   const axes = direction.map((axis) => Math.round(127 * Math.max(-1, Math.min(1, axis))));
-  return Uint8Array.from([INPUT, ...encodeVarint(sequence), ...encodeVarint(tick), ...axes, buttons, ...payload]);
+  const head = seen === undefined ? [INPUT] : [TIMED_INPUT, ...encodeVarint(Math.round(seen))];
+  return Uint8Array.from([...head, ...encodeVarint(sequence), ...encodeVarint(tick), ...axes, buttons, ...payload]);
 }
 
 /** @param {number} value */
@@ -279,7 +291,37 @@ export function contains({ look, x, y, width, height }, point) {
   return (look & Look.FACES_POS_X ? alongX : 1 - alongX) + (look & Look.FACES_POS_Y ? alongY : 1 - alongY) <= 1;
 }
 
-/** A player or a spectator in one room. It reconnects when the protocol advises it, to the same body. */
+/** What the rules say of the room, of its players and of the bodies in view, as far as this client may see it. */
+export class GameData {
+  /** @type {Record<string, any>} */
+  room = {};
+  /** @type {Map<number, Record<string, any>>} By player. */
+  players = new Map();
+  /** @type {Map<number, Record<string, any>>} By body. */
+  bodies = new Map();
+  /** @type {Map<number, number>} The player who steers each body in view. */
+  playerOf = new Map();
+
+  /** @param {DataChange[]} changes */
+  apply(changes) {
+    for (const { of, set, player, gone } of changes) {
+      /** @param {Record<string, any> | undefined} old */
+      const merged = (old) => Object.fromEntries(Object.entries({ ...old, ...set }).filter(([, it]) => it !== null));
+      if (of === "room") this.room = gone ? {} : merged(this.room);
+      if (typeof of !== "object") continue;
+      const [sheets, id] = "body" in of ? [this.bodies, of.body] : [this.players, of.player];
+      if (gone) sheets.delete(id);
+      else sheets.set(id, merged(sheets.get(id)));
+      if (player !== undefined) this.playerOf.set(id, player);
+      else if ("body" in of) this.playerOf.delete(id);
+    }
+  }
+}
+
+/**
+ * A player or a spectator in one room. It reconnects when the protocol advises it, to the same body, and follows a room that
+ * moves to another server.
+ */
 export class RoomClient {
   /** @type {Welcome | null} */
   welcome = null;
@@ -289,6 +331,8 @@ export class RoomClient {
   grids = new Map();
   /** @type {Map<number, string>} Those of the players in view, by body, if the hello asked for `names`. */
   names = new Map();
+  /** If the hello asked for `data`. It is new after each welcome. */
+  data = new GameData();
   /** @type {OwnState | null} */
   own = null;
   tick = 0;
@@ -305,13 +349,15 @@ export class RoomClient {
   #retry;
 
   /**
-   * @param {string} server Such as `http://127.0.0.1:7878` or `https://example.com/game`.
-   * @param {string} room
+   * @param {string} server Such as `http://127.0.0.1:7878` or `https://example.com/game`, or the `url` that a pool gives.
+   * @param {string | {recording: string}} room
    * @param {Hello} hello
    * @param {Listeners & {WebSocket?: typeof WebSocket}} [options] Before Node 22, pass the `WebSocket` of `ws`.
    */
   constructor(server, room, hello, options = {}) {
-    this.#url = routeOf(server, ["rooms", room, "play"]).href.replace(/^http/, "ws");
+    const path = typeof room === "string" ? ["rooms", room] : ["recordings", room.recording];
+    const isWhole = /\/v1\/rooms\/[^/]+\/play$/.test(server);
+    this.#url = (isWhole ? server : routeOf(server, [...path, "play"]).href).replace(/^http/, "ws");
     this.#hello = { ...hello };
     this.#options = options;
     this.#socket = this.#connect();
@@ -326,6 +372,26 @@ export class RoomClient {
     if (!this.#ready) return null;
     this.#socket.send(encodeInput(++this.#sequence, input));
     return this.#sequence;
+  }
+
+  /**
+   * Sends any JSON to the room's rules.
+   * @param {unknown} data
+   * @returns {boolean} False if it was dropped for want of a connection.
+   */
+  send(data) {
+    if (this.#ready) this.#socket.send(JSON.stringify({ type: "message", data: data ?? null }));
+    return this.#ready;
+  }
+
+  /** @param {Uint8Array} message One that a predictor has made. That numbers the inputs, so do not also use `sendInput`. */
+  sendBinary(message) {
+    if (this.#ready) this.#socket.send(message);
+  }
+
+  /** @param {{paused?: boolean, seek?: number}} change What a recording is to do. */
+  scrub(change) {
+    if (this.#ready) this.#socket.send(JSON.stringify({ type: "playback", ...change }));
   }
 
   /** @param {Box} view What a spectator sees from now on. */
@@ -371,7 +437,7 @@ export class RoomClient {
     socket.onmessage = ({ data }) => {
       if (this.#left) return;
       if (typeof data === "string") this.#receiveText(JSON.parse(data));
-      else this.#receiveUpdate(decodeUpdate(data));
+      else this.#receiveBinary(data);
     };
     return socket;
   }
@@ -382,6 +448,12 @@ export class RoomClient {
     else if (message.type === "message") this.#options.onMessage?.(message.data);
     else if (message.type === "status") this.#options.onStatus?.(message.room);
     else if (message.type === "names") for (const [body, name] of message.names) this.names.set(body, name);
+    else if (message.type === "playback") this.#options.onPlayback?.(message);
+    else if (message.type === "moved") this.#url = message.url;
+    else if (message.type === "data") {
+      this.data.apply(message.changes);
+      this.#options.onData?.(message.changes);
+    }
   }
 
   /** @param {Welcome} welcome */
@@ -392,6 +464,7 @@ export class RoomClient {
     this.bodies.clear();
     this.grids.clear();
     this.names.clear();
+    this.data = new GameData();
     this.#ready = true;
     this.#sequence = 0;
     if (this.#hello.type === "join") this.#hello.resume = welcome.player?.resume;
@@ -400,9 +473,10 @@ export class RoomClient {
     this.#options.onWelcome?.(welcome);
   }
 
-  /** @param {Update | null} update */
-  #receiveUpdate(update) {
-    if (!update) return;
+  /** @param {ArrayBuffer} message */
+  #receiveBinary(message) {
+    const update = decodeUpdate(message);
+    if (!update) return this.#options.onBinary?.(message);
     applyUpdate(this.bodies, update);
     applyGrids(this.grids, update);
     for (const id of update.gone) this.names.delete(id);
@@ -432,7 +506,7 @@ export class RoomClient {
 
 /** Plays one socket's updates back a little late, so that there is always a next place for a body to glide to. */
 export class Playback {
-  /** The moment on show, with a fraction. Sent with an input, it tells the rules what the player saw. */
+  /** The moment on show, with a fraction. As an input's `seen`, it tells the rules what the player saw. */
   tick;
   /** @type {Map<number, Grid>} In step with the bodies of the last `sample`. */
   grids = new Map();
@@ -461,13 +535,15 @@ export class Playback {
    * @param {number} now In milliseconds.
    */
   push(update, now) {
-    const wentBack = update.tick < this.#newestTick;
+    const { tick_rate: tickRate, update_rate: updateRate } = this.#welcome;
+    const gap = update.tick - this.#newestTick;
+    const hasJumped = gap < 0 || gap > tickRate * (2 + 1 / updateRate);
     this.#waiting.push(update);
     this.#newestTick = update.tick;
     this.#newestAt = now;
     // A hidden page takes no samples, and must not pile up updates.
-    while (this.#waiting.length > (wentBack ? 0 : 16)) this.#playNext();
-    if (wentBack) this.tick = this.#fromTick = update.tick;
+    while (this.#waiting.length > (hasJumped ? 0 : 16)) this.#playNext();
+    if (hasJumped) this.tick = this.#fromTick = update.tick;
   }
 
   /**
@@ -520,7 +596,7 @@ export class Playback {
  * @param {string} server Its path is a folder, with or without a last slash, unless it ends in the name of a page.
  * @param {(string | number)[]} path
  */
-function routeOf(server, path) {
+export function routeOf(server, path) {
   const base = new URL(server);
   if (!/(\/|\.html?)$/.test(base.pathname)) base.pathname += "/";
   return new URL(`v1/${path.map(encodeURIComponent).join("/")}`, base);

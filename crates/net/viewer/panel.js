@@ -32,32 +32,57 @@ function create(tag, className, ...children) {
 /** @param {number} number */
 const grouped = (number) => number.toLocaleString("en");
 
-let listedRooms = "";
+const RECORDINGS_SHOWN = 50;
 
 /**
  * @param {RoomStatus[]} rooms
  * @param {string} current
  */
 export function showRooms(rooms, current) {
-  const rows = rooms.map((room) => ({ name: room.name, summary: summarize(room), current: room.name === current }));
+  const rows = rooms.map((room) => ({ name: room.name, summary: summarize(room) }));
   rows.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  showLinks(element("rooms"), "room", rows, current);
+}
+
+/**
+ * @param {{name: string, bytes: number}[]} recordings
+ * @param {string} current
+ */
+export function showRecordings(recordings, current) {
+  element("archive").hidden = recordings.length === 0;
+  const rows = recordings.slice(0, RECORDINGS_SHOWN).map(({ name }) => {
+    const [, room, began] = name.match(/^(.+)-(\d{10})-\w{6}$/) ?? [];
+    const when = new Date(1000 * Number(began)).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    return { name, label: room, summary: room ? when : "" };
+  });
+  showLinks(element("recordings"), "recording", rows, current);
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {string} key What the address calls them.
+ * @param {{name: string, label?: string, summary: string}[]} rows
+ * @param {string} current
+ */
+function showLinks(list, key, rows, current) {
   // Rebuilding the list would take the focus from a link in it.
-  if (JSON.stringify(rows) === listedRooms) return;
-  listedRooms = JSON.stringify(rows);
-  const links = rows.map((row) => {
-    const link = create("a", "room", create("span", "name", row.name), create("span", "muted", row.summary));
-    link.setAttribute("href", `#${new URLSearchParams({ room: row.name })}`);
-    link.setAttribute("aria-current", String(row.current));
+  if (JSON.stringify([rows, current]) === list.dataset.shown) return;
+  list.dataset.shown = JSON.stringify([rows, current]);
+  const links = rows.map(({ name, label = name, summary }) => {
+    const link = create("a", "room", create("span", "name", label), create("span", "muted", summary));
+    link.setAttribute("href", `#${new URLSearchParams({ [key]: name })}`);
+    link.setAttribute("aria-current", String(name === current));
     return link;
   });
-  element("rooms").replaceChildren(...(links.length > 0 ? links : [create("p", "muted", "No open rooms.")]));
+  list.replaceChildren(...(links.length > 0 ? links : [create("p", "muted", `No open ${key}s.`)]));
 }
 
 /** @param {RoomStatus} room */
-function summarize({ failure, stalled, paused, players }) {
+function summarize({ failure, stalled, paused, players, locked, awaits_backend: isWaiting, max_players: most }) {
   if (failure) return "failed";
   if (stalled) return "stalled";
-  return paused ? "paused" : `${grouped(players)} playing`;
+  if (paused) return isWaiting ? "no backend" : "paused";
+  return `${grouped(players)}${most ? ` of ${grouped(most)}` : ""} playing${locked ? ", locked" : ""}`;
 }
 
 /**
@@ -154,15 +179,15 @@ export function showAdmin(admin) {
 }
 
 /**
- * @param {{id: number | string, body: Record<string, unknown>, touching: unknown[], player: number | null} | null} inspected
- *   A cell has a name for its `id`.
+ * @param {{id: number | string, body: Record<string, unknown>, touching: unknown[], player: number | null,
+ *   seen_by?: number, data?: unknown} | null} inspected A cell has a name for its `id`.
  */
 export function showInspected(inspected) {
   element("inspector").hidden = !inspected;
   if (!inspected) return;
-  const { id, body, touching, player } = inspected;
+  const { id, body, touching, player, seen_by = null, data = null } = inspected;
   element("inspected-title").textContent = `${typeof id === "string" ? "Cell" : "Body"} ${id}`;
-  const rows = Object.entries({ ...body, touching, player })
+  const rows = Object.entries({ ...body, touching, player, seen_by, data })
     .filter(([, value]) => value !== null)
     .flatMap(([key, value]) => [create("dt", "", key), create("dd", "", describe(value))]);
   element("inspected").replaceChildren(...rows);

@@ -6,6 +6,7 @@ import { Controls, takesText } from "./controls.js";
 import { Camera, draw } from "./draw.js";
 import * as panel from "./panel.js";
 import { listenToPointer } from "./pointer.js";
+import { Transport } from "./transport.js";
 
 /** @import { Body, Box, Hello, Vector, Welcome } from "./client.js" */
 /** @import { Cell } from "./cells.js" */
@@ -25,8 +26,11 @@ const canvas = /** @type {HTMLCanvasElement} */ (element("world"));
 const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
 const camera = new Camera();
 const controls = new Controls(sendControls);
+const transport = new Transport((change) => client?.scrub(change));
 
 let room = "";
+/** The name of the one that is being watched, in place of a room. */
+let recording = "";
 let token = sessionStorage.getItem("token") ?? "";
 let admin = false;
 let playing = false;
@@ -56,10 +60,12 @@ async function followAddress() {
   await checkAdmin().catch(panel.showError);
   const wanted = address.get("room") || (await defaultRoom());
   if (given !== null && given !== token) await offerToken(given, wanted).catch(panel.showError);
-  if (wanted === room && playback && (playing || given === null)) return;
-  room = wanted;
+  const wantedRecording = address.get("recording") ?? "";
+  if (wanted === room && wantedRecording === recording && playback && (playing || given === null)) return;
+  [room, recording] = [wanted, wantedRecording];
+  document.body.classList.toggle("recorded", recording !== "");
   select(undefined);
-  connect(sessionStorage.getItem(seatKey()) !== null);
+  connect(!recording && sessionStorage.getItem(seatKey()) !== null);
   await refreshRooms();
 }
 
@@ -85,7 +91,8 @@ function connect(asPlayer, shown = token) {
   setPlaying(asPlayer);
   panel.showConnection("connecting");
   panel.showCut(0);
-  client = new RoomClient(server, room, hello(shown), {
+  transport.hide();
+  client = new RoomClient(server, recording ? { recording } : room, hello(shown), {
     onWelcome: welcomed,
     onUpdate: (update) => {
       playback?.push(update, performance.now());
@@ -95,6 +102,7 @@ function connect(asPlayer, shown = token) {
       hear();
       panel.showStatus(status);
     },
+    onPlayback: (progress) => transport.show(progress, client?.welcome?.tick_rate ?? 1),
     onMessage: panel.showMessage,
     onClose: (closing) => closed(closing, shown),
   });
@@ -104,8 +112,8 @@ function connect(asPlayer, shown = token) {
 function setPlaying(asPlayer) {
   controls.enabled = playing = asPlayer;
   controls.letGo();
-  if (!playing) sessionStorage.removeItem(seatKey());
-  panel.showSeat(room, playing);
+  if (!playing && !recording) sessionStorage.removeItem(seatKey());
+  panel.showSeat(recording || room, playing);
 }
 
 /**
@@ -141,7 +149,8 @@ function closed({ code, reason, retrying }, shown) {
 }
 
 function hear() {
-  heardAt = performance.now();
+  // A recording that stands still has nothing to say.
+  heardAt = recording ? undefined : performance.now();
   panel.showConnection(playing ? "playing" : "watching");
 }
 
@@ -309,7 +318,8 @@ function askRoom(method, path, body) {
 
 async function refreshRooms() {
   try {
-    panel.showRooms(await listRooms(), room);
+    panel.showRooms(await listRooms(), recording ? "" : room);
+    panel.showRecordings(admin ? (await request(server, "GET", ["recordings"], { token })).recordings : [], recording);
   } catch {
     // The connection's badge tells of a server or a room that is gone, and the next refresh tries again.
   }
@@ -414,7 +424,7 @@ addEventListener("hashchange", followAddress);
 addEventListener("keydown", ({ code, target }) => code === "Escape" && !takesText(target) && select(undefined));
 addEventListener("pointerdown", ({ pointerType }) => pointerType === "touch" && panel.showTouch());
 if (matchMedia("(pointer: coarse)").matches) panel.showTouch();
-listenToPointer(canvas, camera, (point) => admin && useTool(point).catch(panel.showError));
+listenToPointer(canvas, camera, (point) => admin && !recording && useTool(point).catch(panel.showError));
 field("player-name").value = sessionStorage.getItem("name") ?? "";
 drawFrame();
 await followAddress();

@@ -10,7 +10,7 @@ use super::token::JoinToken;
 use crate::base::config::Config;
 use crate::base::error::Error;
 use crate::base::refusal::Refusal;
-use crate::base::secret::Secret;
+use crate::base::secret::{Secret, random_text};
 
 /// The size of HS256's hash, as RFC 7518 asks.
 const ADVISED_SECRET_BYTES: usize = 32;
@@ -21,6 +21,8 @@ pub(crate) struct Access {
     loopback: bool,
     admin_token: Option<Secret>,
     pub(crate) join_secret: Option<Secret>,
+    /// Signs the tokens of pools if there is no join secret, for as long as the server runs.
+    spare_secret: Secret,
     /// Whether rooms are open unless their settings say.
     pub(crate) open: bool,
 }
@@ -52,6 +54,7 @@ impl Access {
             loopback,
             admin_token: config.admin_token.clone(),
             join_secret,
+            spare_secret: random_text().map_err(Error::new)?.into(),
             open: config.open.unwrap_or(loopback),
         })
     }
@@ -83,9 +86,25 @@ impl Access {
             (Some(token), Some(secret)) => {
                 JoinToken::verify(token, secret, room).map(Grant::JoinToken).map_err(unauthorized)
             }
-            _ if open => Ok(Grant::OpenRoom),
-            _ => Err(unauthorized("this room needs a join token")),
+            (token, _) => token
+                .and_then(|token| JoinToken::verify(token, &self.spare_secret, room).ok())
+                .map(Grant::JoinToken)
+                .or(open.then_some(Grant::OpenRoom))
+                .ok_or_else(|| unauthorized("this room needs a join token")),
         }
+    }
+
+    /// Admits an admin to a socket, to whose handshake a page can add no header.
+    pub(crate) fn admin_by_token(&self, headers: &HeaderMap, token: Option<&str>) -> Result<(), Refusal> {
+        match (&self.admin_token, token) {
+            (Some(secret), Some(token)) if secret.is(token) => Ok(()),
+            _ => self.admin(headers),
+        }
+    }
+
+    /// The key of the tokens that pools give out.
+    pub(crate) fn pool_secret(&self) -> &Secret {
+        self.join_secret.as_ref().unwrap_or(&self.spare_secret)
     }
 }
 

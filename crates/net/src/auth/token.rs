@@ -11,6 +11,8 @@ use serde_json::{Map, Value};
 use crate::base::secret::Secret;
 
 pub(crate) const MAX_SUB_BYTES: usize = 256;
+/// Those that are fields.
+pub(crate) const OWN_CLAIMS: [&str; 4] = ["room", "sub", "exp", "watch"];
 /// A token that has an `aud` must have this among them.
 const AUDIENCE: &str = "jostle";
 
@@ -37,6 +39,9 @@ pub struct JoinToken {
     /// Whether the holder may spectate.
     #[serde(default)]
     pub watch: bool,
+    /// Any others, such as a team, which the rules get as [`Player::claims`](crate::Player::claims).
+    #[serde(flatten)]
+    pub claims: Map<String, Value>,
 }
 
 impl JoinToken {
@@ -47,13 +52,16 @@ impl JoinToken {
             sub: sub.into(),
             exp: now().saturating_add(lifetime.as_secs()),
             watch: false,
+            claims: Map::new(),
         }
     }
 
     /// The JWT, for a server with this join secret.
     pub fn sign(&self, secret: &Secret) -> String {
         choose_crypto();
-        let sign = |key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), self, &key);
+        let mut token = self.clone();
+        token.claims.retain(|name, _| !OWN_CLAIMS.contains(&name.as_str()));
+        let sign = |key| jsonwebtoken::encode(&Header::new(Algorithm::HS256), &token, &key);
         EncodingKey::from_secret(key_of(secret)).and_then(sign).expect("HMAC takes a key of any length")
     }
 

@@ -4,6 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::address::socket_address;
 use super::error::Error;
 use super::limits::Limits;
 use super::secret::Secret;
@@ -16,7 +17,7 @@ use super::source::Source;
 pub struct Config {
     /// Where to listen. Port 0 takes any that is free.
     pub bind: SocketAddr,
-    /// The rooms to make from the scene, unless `data` has been used before.
+    /// The rooms to make from the scene, unless `data` has been used before. They are in the pool `main`.
     pub rooms: Vec<String>,
     /// The settings of the rooms that are made from the server's scene.
     pub settings: Settings,
@@ -26,6 +27,11 @@ pub struct Config {
     pub data: Option<PathBuf>,
     /// The time between saves.
     pub save_interval: Duration,
+    /// The folder to which each room is written as a recording.
+    pub record: Option<PathBuf>,
+    /// Where players reach the server, such as `https://example.com/game`, for the addresses that pools give out. By default it
+    /// is where the caller did.
+    pub public_url: Option<String>,
     /// What admins must show. Without it, only a server on loopback has any.
     pub admin_token: Option<Secret>,
     /// The key of join tokens; by default, the admin token.
@@ -49,6 +55,8 @@ impl Default for Config {
             sources: Vec::new(),
             data: None,
             save_interval: Duration::from_secs(30),
+            record: None,
+            public_url: None,
             admin_token: None,
             join_secret: None,
             open: None,
@@ -67,6 +75,7 @@ impl Config {
                 return Err(Error::new(format_args!("`{name}` must be from 1ms to 1000000s, not {time:?}")));
             }
         }
-        Ok(())
+        let address = self.public_url.as_deref().map(socket_address).transpose();
+        address.map(drop).map_err(|cause| Error::new(format_args!("`public_url`: {cause}")))
     }
 }

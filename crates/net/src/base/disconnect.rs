@@ -12,6 +12,8 @@ use super::refusal::Refusal;
 pub(crate) struct Disconnect {
     pub(crate) close: Close,
     pub(crate) reason: String,
+    /// Where the room is now, which is too long for a close frame.
+    pub(crate) moved_to: Option<String>,
 }
 
 impl Disconnect {
@@ -21,7 +23,11 @@ impl Disconnect {
     pub(crate) fn new(close: Close, reason: impl Display) -> Self {
         let mut reason = reason.to_string();
         reason.truncate(reason.floor_char_boundary(Self::MAX_REASON));
-        Self { close, reason }
+        Self { close, reason, moved_to: None }
+    }
+
+    pub(crate) fn moved(url: String) -> Self {
+        Self { moved_to: Some(url), ..Self::new(Close::Moved, "the room has moved to another server") }
     }
 
     pub(crate) fn malformed(reason: impl Display) -> Self {

@@ -22,6 +22,8 @@ pub struct Limits {
     pub visible: usize,
     /// The bytes that the views of all players and spectators may take together.
     pub view_bytes: usize,
+    /// The bytes of a room's game data, as JSON.
+    pub data_bytes: usize,
     /// The bytes in a message from a player or spectator.
     pub message_bytes: usize,
     /// Their messages in a second. What goes unused is saved up, for as long as `patience`.
@@ -43,6 +45,7 @@ impl Default for Limits {
             query_cells: 1_000_000,
             visible: 20_000,
             view_bytes: 256_000_000,
+            data_bytes: 8 << 20,
             message_bytes: 4 << 10,
             message_rate: 240,
             upload_bytes: 64 << 20,

@@ -40,19 +40,23 @@ metrics! {
     rooms: Gauge = Gauge::default(), "Rooms";
     failed_rooms: Gauge = Gauge::default(), "Rooms that an error or a panic has stopped";
     stalled_rooms: Gauge = Gauge::default(), "Rooms whose ticks or calls are taking over half a second";
+    waiting_rooms: Gauge = Gauge::default(), "Rooms that need a backend and have none";
     bodies: Gauge = Gauge::default(), "Bodies in all rooms";
     cells: Gauge = Gauge::default(), "Filled cells in the tile grids of all rooms";
     players: Gauge = Gauge::default(), "Players who are connected";
     lingering_players: Gauge = Gauge::default(), "Players who have dropped, and whose seats are kept";
+    reserved_seats: Gauge = Gauge::default(), "Seats that are kept for players who have yet to come";
     spectators: Gauge = Gauge::default(), "Spectators who are connected";
     view_bytes: Gauge = Gauge::default(), "The memory that all views take";
     refused_connections: Counter = Counter::default(), "Connections past the limit";
     inputs: Counter = Counter::default(), "Inputs received";
     updates: Counter = Counter::default(), "Updates sent";
     update_bytes: Counter = Counter::default(), "The bytes of the updates sent";
+    excerpt_bytes: Counter = Counter::default(), "The bytes sent for prediction";
     closes: Family<[(&'static str, u16); 1], Counter> = Family::default(), "Sockets closed, by close code";
     saves: Counter = Counter::default(), "Rooms written to disk";
     failed_saves: Counter = Counter::default(), "Writes and deletions that the disk refused";
+    failed_recordings: Counter = Counter::default(), "Recordings that the disk has cut short";
 }
 
 impl Metrics {

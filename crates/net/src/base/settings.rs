@@ -2,7 +2,10 @@
 
 use jostle_protocol::{Area, Movement};
 use jostle_scene::json;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::json::present;
 
 /// How a room treats its players. What is `None` is chosen to fit the room's world.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -30,11 +33,18 @@ pub struct Settings {
     pub linger: Option<f64>,
     /// The ticks into the past that queries can reach; by default, none.
     pub history: Option<usize>,
-}
-
-/// Tells a key that is `null` from one that is absent.
-fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<Movement>>, D::Error> {
-    Option::deserialize(deserializer).map(Some)
+    /// The seats, counting those of dropped players and those that are reserved; by default, the server's limit.
+    pub max_players: Option<usize>,
+    /// Whether it takes no new players.
+    pub locked: Option<bool>,
+    /// The game's own, such as a mode or a map. All who may list the room can read it.
+    pub metadata: Option<Map<String, Value>>,
+    /// The seconds after which a room with no seat taken or reserved is deleted; by default, never.
+    pub end_when_empty: Option<f64>,
+    /// Whether it pauses, and admits nobody, while no backend owns it.
+    pub needs_backend: Option<bool>,
+    /// The [sight](crate::Stage::set_sight) of spectators who are not admins; by default, 1.
+    pub spectator_sight: Option<u32>,
 }
 
 impl Settings {
@@ -44,6 +54,9 @@ impl Settings {
         macro_rules! either {
             ($($key:ident)*) => { Self { $($key: self.$key.or(base.$key.to_owned())),* } };
         }
-        either!(open player spawns extent view update_rate quantum movement linger history)
+        either! {
+            open player spawns extent view update_rate quantum movement linger history
+            max_players locked metadata end_when_empty needs_backend spectator_sight
+        }
     }
 }

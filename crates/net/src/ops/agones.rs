@@ -1,7 +1,7 @@
 //! Telling an Agones sidecar how the server is, through its REST API.
 
 use std::net::Ipv4Addr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::http::header::{CONTENT_TYPE, HOST};
 use axum::http::{Method, Request};
@@ -13,6 +13,8 @@ use crate::lobby::Lobby;
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 const TIMEOUT: Duration = Duration::from_secs(2);
+/// An allocation adds to `seats` for a player who may never come, so the counts are set again even if they are the same.
+const RECOUNT: Duration = Duration::from_secs(30);
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -21,15 +23,23 @@ pub(crate) struct Sidecar {
     pub(crate) port: u16,
 }
 
+#[derive(Debug, Default)]
+struct Counter {
+    /// What the sidecar last took, and when.
+    reported: Option<(i64, Instant)>,
+    /// A fleet need not have every counter, so that is said only once.
+    has_warned: bool,
+}
+
 impl Sidecar {
-    /// Says `ready`, and from then on reports health and the player count. It never returns.
+    /// Says `ready`, and from then on reports health and the counters. It never returns.
     pub(crate) async fn report(self, lobby: &Lobby) {
         // The sidecar may start after the server.
         while let Err(error) = self.call(Method::POST, "/ready", "{}".into()).await {
             tracing::info!(%error, "waiting for the Agones sidecar");
             sleep(HEARTBEAT).await;
         }
-        let (mut reported, mut warned) = (None, false);
+        let mut counters = <[Counter; 3]>::default();
         loop {
             // Agones ends a server that is silent, which one bad room must not bring on the rest.
             if !lobby.health().is_hopeless
@@ -37,14 +47,11 @@ impl Sidecar {
             {
                 tracing::warn!(%error, "cannot tell Agones that the server is healthy");
             }
-            let players = lobby.metrics.players.get();
-            if reported != Some(players) {
-                let count = format!(r#"{{"count":"{players}"}}"#);
-                match self.call(Method::PATCH, "/v1beta1/counters/players", count).await {
-                    Ok(()) => (reported, warned) = (Some(players), false),
-                    Err(_) if std::mem::replace(&mut warned, true) => {}
-                    Err(error) => tracing::warn!(%error, "cannot set the Agones counter `players`"),
-                }
+            let (metrics, players) = (&lobby.metrics, lobby.metrics.players.get());
+            let seats = players + metrics.lingering_players.get() + metrics.reserved_seats.get();
+            let counts = [("players", players), ("rooms", metrics.rooms.get()), ("seats", seats)];
+            for ((name, count), counter) in counts.into_iter().zip(&mut counters) {
+                self.set_counter(name, count, counter).await;
             }
             sleep(HEARTBEAT).await;
         }
@@ -53,6 +60,18 @@ impl Sidecar {
     pub(crate) async fn shut_down(self) {
         if let Err(error) = self.call(Method::POST, "/shutdown", "{}".into()).await {
             tracing::warn!(%error, "cannot tell Agones that the server has stopped");
+        }
+    }
+
+    async fn set_counter(self, name: &str, count: i64, counter: &mut Counter) {
+        if counter.reported.is_some_and(|(reported, at)| reported == count && at.elapsed() < RECOUNT) {
+            return;
+        }
+        let path = format!("/v1beta1/counters/{name}");
+        match self.call(Method::PATCH, &path, format!(r#"{{"count":"{count}"}}"#)).await {
+            Ok(()) => *counter = Counter { reported: Some((count, Instant::now())), has_warned: false },
+            Err(_) if std::mem::replace(&mut counter.has_warned, true) => {}
+            Err(error) => tracing::warn!(%error, "cannot set the Agones counter `{name}`"),
         }
     }
 

@@ -20,6 +20,8 @@ struct RoomCheck {
     status: RoomStatus,
     /// When it was last seen to tick, or to have a reason not to.
     alive: Instant,
+    /// Whether it awaited its backend at the check before too. A new room does for a moment.
+    is_abandoned: bool,
 }
 
 /// Keeps the gauges and the health up to date, and closes the sockets of rooms that fail. It never returns.
@@ -37,6 +39,8 @@ pub(crate) async fn watch(lobby: &Lobby) {
         metrics.rooms.set(total(|_| 1));
         metrics.failed_rooms.set(total(|room| room.failure.is_some().into()));
         metrics.stalled_rooms.set(total(|room| room.stalled.into()));
+        metrics.waiting_rooms.set(total(|room| room.awaits_backend.into()));
+        metrics.reserved_seats.set(total(|room| room.reserved));
         metrics.lingering_players.set(total(|room| room.lingering));
         metrics.view_bytes.set(lobby.views.used() as i64);
         metrics.bodies.set(total(|room| room.bodies));
@@ -56,11 +60,16 @@ fn check_room(lobby: &Lobby, room: &Arc<RoomHandle>, old: Option<RoomCheck>) -> 
             tracing::error!(room = status.name, failure, "failed");
         }
     }
+    let was_abandoned = old.as_ref().is_some_and(|old| old.is_abandoned);
     let (before, since) = old.map_or((RoomStatus::default(), None), |old| (old.status, Some(old.alive)));
     match (before.stalled, status.stalled) {
         (false, true) => tracing::warn!(room = status.name, tick = status.tick.0, "stalled"),
         (true, false) => tracing::info!(room = status.name, tick = status.tick.0, "no longer stalled"),
         _ => {}
+    }
+    let is_abandoned = before.awaits_backend && status.awaits_backend;
+    if is_abandoned && !was_abandoned {
+        tracing::warn!(room = status.name, tick = status.tick.0, "paused until it has a backend");
     }
     lobby.metrics.late_ticks.inc_by(status.late_ticks - before.late_ticks);
     lobby.metrics.skipped_ticks.inc_by(status.skipped_ticks - before.skipped_ticks);
@@ -68,6 +77,7 @@ fn check_room(lobby: &Lobby, room: &Arc<RoomHandle>, old: Option<RoomCheck>) -> 
     RoomCheck {
         room: Arc::downgrade(room),
         status,
+        is_abandoned,
         alive: since.filter(|_| idle).unwrap_or_else(Instant::now),
     }
 }
@@ -79,5 +89,7 @@ fn judge(checks: &HashMap<String, RoomCheck>, patience: Duration) -> Health {
     let is_lost = |check: &RoomCheck| hangs(check) || check.status.failure.is_some();
     let is_hopeless = !checks.is_empty() && checks.values().all(is_lost);
     let hanging = checks.values().any(hangs).then_some("a room has stopped ticking");
-    Health { problem: hanging.or(is_hopeless.then_some("every room has failed")), is_hopeless }
+    let waiting =
+        checks.values().any(|check| check.is_abandoned).then_some("a room is waiting for its backend");
+    Health { problem: hanging.or(is_hopeless.then_some("every room has failed")).or(waiting), is_hopeless }
 }

@@ -2,21 +2,24 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jostle::World;
 use jostle_protocol::RoomStatus;
 use jostle_server::{Call, Host, RoomOptions, Stats};
 use tokio::sync::{oneshot, watch};
 
+use super::door::{Door, Terms};
 use super::saved::{RoomCopy, Saved};
 use super::settings::ResolvedSettings;
 use super::shared::Shared;
 use super::tick::rules::NewRules;
 use super::tick::state::RoomState;
+use super::tick::tape::Tape;
 use crate::base::disconnect::Disconnect;
 use crate::base::limits::Limits;
 use crate::base::metrics::Metrics;
+use crate::base::recorder::Recorder;
 use crate::base::refusal::Refusal;
 use crate::base::secret::random_text;
 use crate::base::source::Sources;
@@ -32,6 +35,7 @@ pub(crate) struct RoomContext<'a> {
     pub(crate) host: &'a Host,
     pub(crate) new_rules: &'a NewRules,
     pub(crate) metrics: &'a Metrics,
+    pub(crate) recorder: Option<&'a Recorder>,
     pub(crate) limits: Limits,
     /// Whether clients need no token, unless the room's settings say.
     pub(crate) open: bool,
@@ -47,6 +51,10 @@ pub(crate) struct RoomHandle {
     pub(crate) saved_copy: AtomicU64,
     /// Whether a save at the interval is under way.
     pub(crate) is_saving: AtomicBool,
+    /// The backend holds it, and those who stand by wait for it in turn.
+    pub(crate) ownership: Arc<tokio::sync::Mutex<()>>,
+    /// Held while the room is told whether to run, so that it hears the last word last.
+    pacing: Mutex<()>,
     hosted: jostle_server::Room<RoomState>,
     disconnect: watch::Sender<Option<Disconnect>>,
 }
@@ -63,10 +71,19 @@ impl RoomHandle {
         let settings = ResolvedSettings::new(&saved.settings, &world).map_err(Refusal::impossible)?;
         world.set_history(settings.history);
         let (open, tick_rate) = (settings.open.unwrap_or(server.open), world.tick_rate());
-        let options = RoomOptions::default().paused(saved.paused);
+        let terms = Terms::of(&saved.settings);
+        terms.check().map_err(Refusal::impossible)?;
+        let seated = saved.seats.iter().map(|seat| (seat.player.id, seat.player.sub.clone()));
+        let mut door = Door::new(server.limits.players, seated.collect());
+        door.change(terms);
+        let options = RoomOptions::default().paused(saved.paused || settings.needs_backend);
         let shared = Arc::new(Shared {
             name: name.to_owned(),
             epoch: random_text()?,
+            pool: saved.pool.take(),
+            door: Arc::new(Mutex::new(door)),
+            awaits_backend: watch::Sender::new(settings.needs_backend),
+            turn: Mutex::new((world.tick().0, Instant::now())),
             settings,
             sources: Sources::new(std::mem::take(&mut saved.sources)),
             is_discarded: false.into(),
@@ -78,12 +95,16 @@ impl RoomHandle {
         });
         let mut state =
             RoomState::new(shared.clone(), server.limits, &world, saved, (server.new_rules)(name))?;
+        state.tape = server.recorder.map(|recorder| Tape::new(recorder.reel(name, &shared.epoch)));
         let copy = wants_copy.then(|| state.copy(&world));
         // A span's target is part of the API, so it does not follow this file's path.
         let span = tracing::info_span!(target: "jostle_net::room", "room", name);
         let hosted = span.in_scope(|| server.host.open(world, state, options));
-        let (saved_copy, is_saving, disconnect) = Default::default();
-        Ok((Self { shared, open, tick_rate, saved_copy, is_saving, hosted, disconnect }, copy))
+        let (saved_copy, is_saving, ownership, pacing, disconnect) = Default::default();
+        Ok((
+            Self { shared, open, tick_rate, saved_copy, is_saving, ownership, pacing, hosted, disconnect },
+            copy,
+        ))
     }
 
     /// Runs `work` between two ticks.
@@ -118,9 +139,25 @@ impl RoomHandle {
     }
 
     pub(crate) async fn set_paused(&self, paused: bool) -> Result<(), Refusal> {
-        answer(if paused { self.hosted.pause() } else { self.hosted.resume() }).await?;
-        self.shared.paused.store(paused, Ordering::Relaxed);
-        self.refresh().await
+        self.pace(|shared| shared.paused.store(paused, Ordering::Relaxed)).await
+    }
+
+    /// Holds or lets go a room that needs a backend.
+    pub(crate) async fn set_owned(&self, is_owned: bool) -> Result<(), Refusal> {
+        if !self.shared.settings.needs_backend {
+            return Ok(());
+        }
+        self.pace(|shared| _ = shared.awaits_backend.send_replace(!is_owned)).await
+    }
+
+    async fn pace(&self, change: impl FnOnce(&Shared)) -> Result<(), Refusal> {
+        let told = {
+            let _turn = lock(&self.pacing);
+            change(&self.shared);
+            answer(if self.shared.is_paused() { self.hosted.pause() } else { self.hosted.resume() })
+        };
+        told.await?;
+        self.edit(|world, state| state.flush_tape(world)).await
     }
 
     /// Pauses, and takes this many steps.
@@ -146,9 +183,18 @@ impl RoomHandle {
     }
 
     /// Stops it for good. A script or a batch is broken off, but rules that are running cannot be.
-    pub(crate) fn discard(&self) {
+    ///
+    /// The receiver hears when the end of its recording has been posted.
+    pub(crate) fn discard(&self) -> oneshot::Receiver<()> {
         self.shared.is_discarded.store(true, Ordering::Relaxed);
-        self.hosted.stop().then(drop);
+        let (has_failed, (done, is_done)) = (self.stats().failure.is_some(), oneshot::channel());
+        self.hosted.salvage().then(move |room| {
+            if let Ok((mut world, RoomState { tape: Some(tape), .. })) = room {
+                tape.finish(&mut world, has_failed);
+            }
+            done.send(()).ok();
+        });
+        is_done
     }
 
     pub(crate) fn stats(&self) -> Stats {
@@ -160,6 +206,9 @@ impl RoomHandle {
         let mut status = RoomStatus::default();
         (status.name, status.open) = (self.shared.name.clone(), self.open);
         (status.paused, status.backend) = (self.shared.is_paused(), live.backend);
+        (status.awaits_backend, status.pool) =
+            (*self.shared.awaits_backend.borrow(), self.shared.pool.clone());
+        lock(&self.shared.door).report(&mut status);
         let was_slow = stats.tick_time > STALL && stats.status == jostle_server::Status::Running;
         status.stalled = was_slow || stats.busy_since.is_some_and(|since| since.elapsed() > STALL);
         status.failure = stats.failure.map(|failure| failure.to_string());
@@ -185,6 +234,10 @@ impl RoomHandle {
         self.disconnect.send_if_modified(|first| first.is_none() && first.replace(disconnect).is_none())
     }
 
+    pub(crate) fn is_closed(&self) -> bool {
+        self.disconnect.borrow().is_some()
+    }
+
     /// Once the room is closed, that is the cause of whatever it refuses.
     pub(crate) fn blame(&self, refused: Disconnect) -> Disconnect {
         self.disconnect.borrow().clone().unwrap_or(refused)
@@ -198,14 +251,17 @@ impl RoomHandle {
     }
 }
 
-async fn answer<T: Send + 'static>(call: Call<T>) -> Result<T, Refusal> {
+/// The call is sent at once, whenever the answer is waited for.
+fn answer<T: Send + 'static>(call: Call<T>) -> impl Future<Output = Result<T, Refusal>> + use<T> {
     let (sender, receiver) = oneshot::channel();
     call.then(|result| _ = sender.send(result));
-    match tokio::time::timeout(ANSWER_TIME, receiver).await {
-        Ok(Ok(Ok(value))) => Ok(value),
-        Ok(Ok(Err(jostle_server::Error::Full))) => Err(Refusal::unavailable("the room is busy")),
-        Ok(Ok(Err(error @ jostle_server::Error::Stopped))) => Err(Refusal::unavailable(error)),
-        Ok(Ok(Err(error))) => Err(Refusal::internal(error)),
-        _ => Err(Refusal::unavailable("the room has not answered, and may yet carry this out")),
+    async {
+        match tokio::time::timeout(ANSWER_TIME, receiver).await {
+            Ok(Ok(Ok(value))) => Ok(value),
+            Ok(Ok(Err(jostle_server::Error::Full))) => Err(Refusal::unavailable("the room is busy")),
+            Ok(Ok(Err(error @ jostle_server::Error::Stopped))) => Err(Refusal::unavailable(error)),
+            Ok(Ok(Err(error))) => Err(Refusal::internal(error)),
+            _ => Err(Refusal::unavailable("the room has not answered, and may yet carry this out")),
+        }
     }
 }

@@ -9,14 +9,15 @@ use jostle_scene::{Director, Scene};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::clients::board::Board;
 use super::clients::seat::Occupant;
 use super::shared::Shared;
 use crate::base::json::to_json;
 use crate::base::settings::Settings;
 use crate::base::source::Source;
 
-/// The version of the attachment.
-const FORMAT: u32 = 1;
+/// The version of the attachment. Format 1 lacks what has a default here.
+const FORMAT: u32 = 2;
 
 /// All of a room that is not in its world.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -33,6 +34,10 @@ pub(crate) struct Saved {
     game: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) sources: Vec<Source>,
+    #[serde(default)]
+    pub(crate) board: Board,
+    #[serde(default)]
+    pub(crate) pool: Option<String>,
 }
 
 /// A room between two ticks, for another thread to turn into bytes.
@@ -83,8 +88,10 @@ impl Saved {
         }
         let Version { room_format } =
             serde_json::from_slice(attachment).or(Err("this is a snapshot, but not of a room"))?;
-        if room_format != FORMAT {
-            return Err(format!("the room has format {room_format}, and this build reads {FORMAT}").into());
+        if !(1..=FORMAT).contains(&room_format) {
+            return Err(
+                format!("the room has format {room_format}, and this build reads 1 to {FORMAT}").into()
+            );
         }
         let saved: Self = serde_json::from_slice(attachment)?;
         let ids = saved.seats.iter().map(|seat| seat.player.id.0);

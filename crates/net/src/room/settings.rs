@@ -6,12 +6,14 @@ use jostle_scene::json;
 
 use crate::base::settings::Settings;
 
+/// What a client sees until the rules say otherwise.
+pub(crate) const FIRST_SIGHT: u32 = 1;
 /// The least size of a body.
 const THINNEST: f64 = 0.001;
 /// A piece of an outline is a sliver under this share of the thickest body.
 const SLIVER: f64 = 1.0 / 32.0;
 
-/// A room's [`Settings`], checked and complete.
+/// A room's [`Settings`], checked and complete, less those that can change, which its door has.
 #[derive(Debug)]
 pub(crate) struct ResolvedSettings {
     pub(crate) open: Option<bool>,
@@ -24,6 +26,9 @@ pub(crate) struct ResolvedSettings {
     pub(crate) movement: Option<Movement>,
     pub(crate) linger: f64,
     pub(crate) history: usize,
+    pub(crate) end_when_empty: Option<f64>,
+    pub(crate) needs_backend: bool,
+    pub(crate) spectator_sight: u32,
 }
 
 impl ResolvedSettings {
@@ -42,6 +47,9 @@ impl ResolvedSettings {
             movement: settings.movement.unwrap_or(Some(Movement::fitting(player.size.y, world.gravity()))),
             linger: settings.linger.unwrap_or(30.0),
             history: settings.history.unwrap_or(0),
+            end_when_empty: settings.end_when_empty,
+            needs_backend: settings.needs_backend == Some(true),
+            spectator_sight: settings.spectator_sight.unwrap_or(FIRST_SIGHT),
         };
         resolved.check().map(|()| resolved)
     }
@@ -61,6 +69,10 @@ impl ResolvedSettings {
             movement: Some(self.movement),
             linger: Some(self.linger),
             history: Some(self.history),
+            end_when_empty: self.end_when_empty,
+            needs_backend: Some(self.needs_backend),
+            spectator_sight: Some(self.spectator_sight),
+            ..Settings::default()
         }
     }
 
@@ -69,12 +81,6 @@ impl ResolvedSettings {
     }
 
     fn check(&self) -> Result<(), String> {
-        let within = |name: &str, values: &[f64], least: f64, most: f64| {
-            let stray = values.iter().find(|value| !(least..=most).contains(*value));
-            stray.map_or(Ok(()), |value| {
-                Err(format!("the setting `{name}` must be from {least} to {most}, not {value}"))
-            })
-        };
         within("spawns", self.spawns.as_flattened(), -1e9, 1e9)?;
         within("extent", &self.extent.min, -1e9, 1e9)?;
         within("extent", &self.extent.size, 0.0, 2e9)?;
@@ -83,11 +89,25 @@ impl ResolvedSettings {
         within("quantum", &[self.quantum], 1e-6, 1e9)?;
         within("linger", &[self.linger], 0.0, 86_400.0)?;
         within("history", &[self.history as f64], 0.0, 600.0)?;
-        self.movement.map_or(Ok(()), |rules| {
-            let numbers = [rules.speed, rules.acceleration, rules.air_acceleration, rules.jump_speed];
-            within("movement", &numbers, 0.0, 1e18)
-        })
+        within("end_when_empty", self.end_when_empty.as_slice(), 0.0, 1e9)?;
+        self.movement.map_or(Ok(()), check_movement)
     }
+}
+
+pub(crate) fn check_movement(rules: Movement) -> Result<(), String> {
+    within(
+        "movement",
+        &[rules.speed, rules.acceleration, rules.air_acceleration, rules.jump_speed],
+        0.0,
+        1e18,
+    )
+}
+
+pub(crate) fn within(name: &str, values: &[f64], least: f64, most: f64) -> Result<(), String> {
+    let stray = values.iter().find(|value| !(least..=most).contains(*value));
+    stray.map_or(Ok(()), |value| {
+        Err(format!("the setting `{name}` must be from {least} to {most}, not {value}"))
+    })
 }
 
 /// A player's body at the origin.

@@ -90,7 +90,7 @@ async fn the_viewer_and_the_metrics_are_served() {
 async fn every_error_is_json() {
     let server = Served::new(|_| ()).await;
     for (line, status) in [
-        ("PATCH /v1/rooms/main", 405),
+        ("PUT /v1/rooms/main", 405),
         ("GET /v1/rooms/main/play", 400),
         ("PUT /v1/rooms/%FF/snapshot", 400),
         ("GET /v2", 404),

@@ -15,6 +15,8 @@ struct Sidecar {
     state: &'static str,
     heartbeats: u32,
     players: Option<i64>,
+    rooms: Value,
+    seats: Value,
     count_calls: u32,
     /// Makes it refuse the count, so that the server sends that on every beat.
     counter_is_broken: bool,
@@ -37,6 +39,8 @@ impl Sidecar {
                 }
                 self.players = body["count"].as_str().and_then(|count| count.parse().ok());
             }
+            ("PATCH", "/v1beta1/counters/rooms") => self.rooms = body["count"].clone(),
+            ("PATCH", "/v1beta1/counters/seats") => self.seats = body["count"].clone(),
             _ => return StatusCode::NOT_FOUND,
         }
         StatusCode::OK
@@ -59,6 +63,9 @@ async fn the_sidecar_hears_of_the_servers_whole_life() {
     assert_eq!(sidecar().state, "Ready");
     let mut ada = server.join().await;
     eventually(async || sidecar().players == Some(1)).await;
+    server.ok("POST /v1/pools/main/join", json!({"sub": "bob", "seconds": 3600})).await;
+    eventually(async || sidecar().seats == "2").await;
+    assert_eq!(sidecar().rooms, "1");
 
     // Once the only room has failed, a whole beat passes without a heartbeat.
     sidecar().counter_is_broken = true;

@@ -58,6 +58,27 @@ async fn a_room_of_format_1_still_loads() {
 }
 
 #[tokio::test]
+async fn a_room_of_format_2_loads_with_its_masks_data_and_door() {
+    let data = TempDir::new().unwrap();
+    fs::copy("tests/fixtures/format-2.room", data.path().join("main.room")).unwrap();
+    let server = serve(data.path()).await;
+    let room = server.get("rooms/main").await;
+    let door = ["pool", "max_players", "locked", "metadata"].map(|key| room[key].clone());
+    assert_eq!(json!(door), json!(["main", 4, true, {"mode": "duel"}]));
+    let crate_ = server.get("rooms/main/bodies/crate").await;
+    assert_eq!((&crate_["seen_by"], &crate_["data"]), (&json!(2), &json!({"loot": 5})));
+
+    let seat = server.ok("POST /v1/pools/main/join", json!({"sub": "ada"})).await;
+    let mut ada = server.enter("main/play", json!({"type": "join", "token": seat["token"]})).await;
+    assert_eq!(
+        (&ada.welcome["player"]["bodiless"], &ada.welcome["movement"]["speed"]),
+        (&json!(true), &json!(2.0))
+    );
+    assert!(ada.until(|_, _| true).await.own.is_none() && ada.sees(2));
+    assert_eq!(server.get("rooms/main/players").await["players"][0]["claims"], json!({"team": "red"}));
+}
+
+#[tokio::test]
 async fn rooms_are_saved_at_an_interval() {
     let data = TempDir::new().unwrap();
     let every = Duration::from_millis(50);

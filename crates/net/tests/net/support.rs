@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use jostle::BodyId;
-use jostle_net::protocol::{Close, Input, Own, Replica, Update};
+use jostle_net::protocol::{Close, GameData, Input, Notice, Own, Predictor, Replica, Update};
 use jostle_net::{Config, Rules, Server};
 use jostle_scene::Scene;
 use serde_json::{Value, json};
@@ -128,7 +128,11 @@ impl Served {
         value.map_or(0, |value| value.parse().unwrap())
     }
 
-    /// `route` is a room's name and `/play` or `/backend`.
+    pub(crate) async fn batch(&self, batch: Value) -> Value {
+        self.ok("POST /v1/rooms/main/commands", batch).await
+    }
+
+    /// `route` is a room's name and `/play` or `/backend`, or else a whole path.
     pub(crate) async fn connect(&self, route: &str) -> Client {
         self.connect_with(route, None).await.unwrap()
     }
@@ -139,13 +143,15 @@ impl Served {
         route: &str,
         header: Option<(&'static str, &str)>,
     ) -> Result<Client, u16> {
-        let mut request = format!("ws://{}/v1/rooms/{route}", self.address).into_client_request().unwrap();
+        let folder = if route.starts_with('/') { "" } else { "/v1/rooms/" };
+        let mut request = format!("ws://{}{folder}{route}", self.address).into_client_request().unwrap();
         request.headers_mut().extend(
             header.map(|(name, value)| (name.parse::<HeaderName>().unwrap(), value.parse().unwrap())),
         );
         match connect_async(request).await {
             Ok((socket, _)) => {
-                Ok(Client { socket, replica: Replica::default(), welcome: Value::Null, sequence: 0 })
+                let (replica, data, welcome) = Default::default();
+                Ok(Client { socket, replica, data, predictor: Predictor::new(60.0), welcome, sequence: 0 })
             }
             Err(Error::Http(answer)) => Err(answer.status().as_u16()),
             Err(error) => panic!("{error}"),
@@ -173,6 +179,8 @@ impl Served {
 pub(crate) struct Client {
     pub(crate) socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     pub(crate) replica: Replica,
+    pub(crate) data: GameData,
+    pub(crate) predictor: Predictor,
     pub(crate) welcome: Value,
     sequence: u64,
 }
@@ -224,6 +232,26 @@ impl Client {
         .await
     }
 
+    /// Reads up to the first update from after the `answer` to a batch, and all that came with the one before.
+    pub(crate) async fn catch_up(&mut self, answer: &Value) -> Update {
+        self.until(|update, _| update.tick.0 > answer["tick"].as_u64().unwrap()).await;
+        self.until(|_, _| true).await
+    }
+
+    pub(crate) fn sees(&self, body: u64) -> bool {
+        self.replica.body(BodyId::new(body).unwrap()).is_some()
+    }
+
+    /// The next tick in which this list is not empty gives it.
+    pub(crate) async fn news(&mut self, list: &str) -> Value {
+        loop {
+            let news = self.text("tick").await[list].take();
+            if news != json!([]) {
+                return news;
+            }
+        }
+    }
+
     pub(crate) async fn update_or_close(&mut self) -> Result<Update, u16> {
         self.find(|got, _| match got {
             Got::Update(update) => Some(Ok(update)),
@@ -247,7 +275,13 @@ impl Client {
         let search = async {
             loop {
                 let got = match self.socket.next().await.unwrap().unwrap() {
-                    Message::Text(text) => Got::Text(serde_json::from_str(&text).unwrap()),
+                    Message::Text(text) => {
+                        if let Ok(Notice::Data { changes, .. }) = serde_json::from_str(&text) {
+                            self.data.apply(changes);
+                        }
+                        Got::Text(serde_json::from_str(&text).unwrap())
+                    }
+                    Message::Binary(bytes) if self.predictor.receive(&bytes).unwrap() => continue,
                     Message::Binary(bytes) => Got::Update(self.replica.apply(&bytes).unwrap()),
                     Message::Close(Some(frame)) => Got::Close(frame.code.into(), frame.reason.to_string()),
                     _ => continue,

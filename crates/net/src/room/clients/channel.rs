@@ -1,10 +1,12 @@
 //! What passes between a room and one socket. Neither end ever waits for the other.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use jostle::Tick;
-use jostle_protocol::{Close, Input};
+use jostle_protocol::{Close, TimedInput};
+use serde_json::Value;
 use tokio::sync::{Notify, mpsc};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
@@ -16,6 +18,8 @@ const MAX_UNREAD: usize = 256;
 /// A longer bundle is split, so that the bound on the outbox is also one on messages.
 const MAX_BUNDLE: usize = 256;
 pub(super) const MAX_WAITING_INPUTS: usize = 128;
+/// Of a player's JSON messages. They wait for long only while the room is paused.
+pub(super) const MAX_WAITING_BYTES: usize = 256 << 10;
 
 /// Something for a socket to send.
 #[derive(Debug)]
@@ -29,7 +33,11 @@ pub(crate) enum Outgoing {
 #[derive(Debug)]
 pub(crate) struct Channel {
     /// Each with the step before which it is due.
-    inputs: Mutex<VecDeque<(Tick, Input)>>,
+    inputs: Mutex<VecDeque<(Tick, TimedInput)>>,
+    /// The player's JSON messages, each with its length, and the sum of those.
+    messages: Mutex<(Vec<(Value, usize)>, usize)>,
+    /// How many ticks ahead the player runs, or 0 if they do not predict.
+    lead: AtomicU8,
     /// The messages of the tick or batch in progress.
     bundle: Mutex<Vec<Utf8Bytes>>,
     outbox: mpsc::Sender<Outgoing>,
@@ -42,6 +50,8 @@ impl Channel {
         let (outbox, receiver) = mpsc::channel(MAX_UNREAD);
         let channel = Self {
             inputs: Mutex::default(),
+            messages: Mutex::default(),
+            lead: AtomicU8::new(0),
             bundle: Mutex::default(),
             outbox,
             disconnect: OnceLock::new(),
@@ -72,7 +82,7 @@ impl Channel {
         }
     }
 
-    pub(crate) fn push_input(&self, due: Tick, input: Input) {
+    pub(crate) fn push_input(&self, due: Tick, input: TimedInput) {
         let mut inputs = lock(&self.inputs);
         if inputs.len() == MAX_WAITING_INPUTS {
             inputs.pop_front();
@@ -81,13 +91,37 @@ impl Channel {
     }
 
     /// The oldest input, if it is due before step `tick`.
-    pub(crate) fn pop_input(&self, tick: Tick) -> Option<Input> {
+    pub(crate) fn pop_input(&self, tick: Tick) -> Option<TimedInput> {
         lock(&self.inputs).pop_front_if(|(due, _)| *due <= tick).map(|(_, input)| input)
     }
 
     /// Every input that waits, due or not.
-    pub(crate) fn drain_inputs(&self) -> impl Iterator<Item = Input> + use<> {
+    pub(crate) fn drain_inputs(&self) -> impl Iterator<Item = TimedInput> + use<> {
         std::mem::take(&mut *lock(&self.inputs)).into_iter().map(|(_, input)| input)
+    }
+
+    pub(crate) fn push_message(&self, data: Value, length: usize) -> Result<(), Disconnect> {
+        let (messages, bytes) = &mut *lock(&self.messages);
+        if *bytes > MAX_WAITING_BYTES {
+            return Err(Disconnect::new(Close::Flood, "too many messages wait for the room's next step"));
+        }
+        *bytes += length;
+        messages.push((data, length));
+        Ok(())
+    }
+
+    /// Each with its length.
+    pub(crate) fn take_messages(&self) -> Vec<(Value, usize)> {
+        std::mem::take(&mut *lock(&self.messages)).0
+    }
+
+    pub(crate) fn set_lead(&self, ticks: u8) {
+        self.lead.store(ticks.max(1), Ordering::Relaxed);
+    }
+
+    /// How many ticks ahead the player runs, if they predict.
+    pub(crate) fn lead(&self) -> Option<u8> {
+        Some(self.lead.load(Ordering::Relaxed)).filter(|&ticks| ticks > 0)
     }
 
     /// The first reason stands.

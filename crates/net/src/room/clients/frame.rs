@@ -8,15 +8,16 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use jostle::{Aabb, BodyId, DVec2, Length, Tick, Vector, World};
 use jostle_broadphase::Grid;
-use jostle_protocol::{Area, Own, PlayerId, Seen};
+use jostle_protocol::{Area, Seen};
 
+use super::board::Eyes;
+use super::cast::Cast;
 use super::picture::Picture;
-use super::roster::Roster;
 use super::survey::Survey;
 use crate::base::sync::lock;
 
-/// What decides a spectator's picture: the view, and whether it has cells as boxes.
-pub(crate) type Outlook = (Aabb, bool);
+/// What decides a spectator's picture: the view, whether it has cells as boxes, and their sight.
+pub(crate) type Outlook = (Aabb, bool, u32);
 
 #[derive(Debug, Default)]
 pub(crate) struct Frame {
@@ -24,39 +25,31 @@ pub(crate) struct Frame {
     pub(crate) serial: u64,
     pub(crate) tick: Tick,
     pub(crate) survey: Survey,
+    pub(crate) cast: Cast,
     /// In order of id.
     bodies: Vec<Seen>,
     boxes: Vec<Aabb>,
-    /// In order of player.
-    own_states: Vec<(PlayerId, Own)>,
     /// Of `boxes`, built by the first client that looks.
     grid: OnceLock<Grid>,
     hull: OnceLock<Option<Aabb>>,
-    names: HashMap<BodyId, String>,
     /// Those that spectators have.
     pictures: Mutex<HashMap<Outlook, Weak<Picture>>>,
 }
 
 impl Frame {
-    pub(crate) fn capture(serial: u64, world: &World, quantum: f64, roster: &Roster, survey: Survey) -> Self {
-        let own_states = roster.own_states(world);
-        let names = roster.players().filter_map(|player| Some((player.body, player.name.clone()?))).collect();
+    pub(crate) fn capture(serial: u64, world: &World, quantum: f64, cast: Cast, survey: Survey) -> Self {
         let (mut bodies, boxes): (Vec<_>, _) =
             world.bodies().map(|body| (Seen::new(body, quantum), body.aabb())).unzip();
-        for (_, own) in &own_states {
-            if let Ok(index) = bodies.binary_search_by_key(&own.body, |body| body.id) {
+        for steered in cast.actors.keys() {
+            if let Ok(index) = bodies.binary_search_by_key(steered, |body| body.id) {
                 bodies[index].look = bodies[index].look.of_player();
             }
         }
-        Self { serial, tick: world.tick(), survey, bodies, boxes, own_states, names, ..Self::default() }
+        Self { serial, tick: world.tick(), survey, cast, bodies, boxes, ..Self::default() }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.bodies.len()
-    }
-
-    pub(crate) fn name(&self, body: BodyId) -> Option<&str> {
-        self.names.get(&body).map(String::as_str)
     }
 
     /// A view less the space beyond all bodies, so that any two that take in the whole room are the same.
@@ -89,15 +82,8 @@ impl Frame {
         self.bodies.last().map(|body| body.id)
     }
 
-    pub(crate) fn own(&self, player: PlayerId) -> Option<&Own> {
-        self.own_states
-            .binary_search_by_key(&player, |&(id, _)| id)
-            .ok()
-            .map(|index| &self.own_states[index].1)
-    }
-
-    /// Lists the bodies that meet `view`, for [`nearest`](Self::nearest).
-    pub(crate) fn find(&self, view: Area, found: &mut Vec<u32>) {
+    /// Lists the bodies that meet `view` and are not hidden, for [`nearest`](Self::nearest).
+    pub(crate) fn find(&self, view: Area, eyes: Eyes, found: &mut Vec<u32>) {
         let grid = self.grid.get_or_init(|| {
             let mut grid = Grid::new();
             grid.rebuild(&self.boxes);
@@ -105,6 +91,7 @@ impl Frame {
         });
         found.clear();
         grid.search(to_aabb(view), |index, _| found.push(index));
+        found.retain(|&index| self.cast.board.shows(eyes, self.bodies[index as usize].id));
     }
 
     /// Those that were `found`, in order of id: at `most` so many, the nearest to the middle of `view`.

@@ -40,6 +40,10 @@ impl Picture {
         })
     }
 
+    pub(crate) fn ids(&self) -> impl Iterator<Item = BodyId> {
+        self.bodies.iter().map(|body| body.id)
+    }
+
     pub(crate) fn memory(&self) -> usize {
         size_of_val(&*self.bodies)
     }

@@ -2,10 +2,11 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use jostle::{BodyRef, World};
-use jostle_protocol::{Input, Player, PlayerId};
+use jostle::{BodyRef, Tick, World};
+use jostle_protocol::{Input, Player, PlayerId, Spectator};
 use jostle_scene::{Names, json};
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use super::news::News;
 
@@ -16,7 +17,12 @@ pub(crate) struct TickReport {
     joins: Vec<Player>,
     respawns: Vec<Player>,
     leaves: Vec<PlayerId>,
+    drops: Vec<PlayerId>,
+    resumes: Vec<PlayerId>,
+    spectator_joins: Vec<Spectator>,
+    spectator_leaves: Vec<u64>,
     inputs: Vec<PlayerInput>,
+    messages: Vec<PlayerMessage>,
     events: Vec<json::Event>,
     moved: Vec<MovedBody>,
 }
@@ -28,7 +34,16 @@ impl TickReport {
             joins: news.joins,
             respawns: news.respawns,
             leaves: news.leaves,
-            inputs: news.inputs.into_iter().map(PlayerInput::new).collect(),
+            drops: news.drops,
+            resumes: news.resumes,
+            spectator_joins: news.spectator_joins,
+            spectator_leaves: news.spectator_leaves,
+            inputs: news.inputs.into_iter().zip(news.seen).map(PlayerInput::new).collect(),
+            messages: news
+                .messages
+                .into_iter()
+                .map(|(player, data)| PlayerMessage { player, data })
+                .collect(),
             events: world.events().map(|event| json::Event::new(&event, names)).collect(),
             moved: tracker.map_or(Vec::new(), |tracker| tracker.follow(world)),
         }
@@ -36,10 +51,17 @@ impl TickReport {
 }
 
 #[derive(Debug, Serialize)]
+struct PlayerMessage {
+    player: PlayerId,
+    data: Value,
+}
+
+#[derive(Debug, Serialize)]
 struct PlayerInput {
     player: PlayerId,
     sequence: u64,
     tick: u64,
+    seen: u64,
     direction: [f64; 2],
     buttons: u8,
     #[serde(serialize_with = "base64")]
@@ -47,10 +69,10 @@ struct PlayerInput {
 }
 
 impl PlayerInput {
-    fn new((player, input): (PlayerId, Input)) -> Self {
+    fn new(((player, input), seen): ((PlayerId, Input), Tick)) -> Self {
         let direction = input.heading().into();
         let Input { sequence, tick, buttons, payload, .. } = input;
-        Self { player, sequence, tick: tick.0, direction, buttons, payload }
+        Self { player, sequence, tick: tick.0, seen: seen.0, direction, buttons, payload }
     }
 }
 

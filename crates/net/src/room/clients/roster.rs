@@ -1,45 +1,45 @@
 //! Everyone in a room: who comes, who goes, and what they ask of their bodies.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use jostle::World;
-use jostle_protocol::{Close, Movement, Notice, Own, Player, PlayerId};
+use jostle::{BodyId, World};
+use jostle_protocol::{Close, Movement, Notice, Player, PlayerId, TimedInput};
 use serde_json::Value;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
+use super::board::sees;
 use super::channel::Channel;
 use super::news::News;
+use super::order::{Order, Orders};
 use super::seat::Occupant;
 use super::spawn::spawn;
+use super::spectators::Spectators;
 use crate::base::disconnect::Disconnect;
 use crate::base::json::to_json;
 use crate::base::limits::Limits;
 use crate::base::secret::same;
+use crate::base::sync::lock;
+use crate::room::door::{Door, full};
 use crate::room::settings::ResolvedSettings;
 
-/// Someone who asks for a seat.
 #[derive(Debug)]
-pub(crate) struct JoinRequest {
-    pub(crate) channel: Arc<Channel>,
-    pub(crate) name: Option<String>,
-    pub(crate) resume: Option<String>,
-    /// Who their token says they are, or why they may do no more than resume.
-    pub(crate) sub: Result<Option<String>, Disconnect>,
-    /// The secret for a new seat.
-    pub(crate) secret: String,
-}
-
-#[derive(Debug, Default)]
 pub(crate) struct Roster {
     /// In order of player.
     pub(crate) seats: Vec<Occupant>,
     pub(crate) last_player: u64,
-    pub(crate) spectators: Vec<Arc<Channel>>,
-    /// What the rules have yet to hear.
+    pub(crate) spectators: Spectators,
+    /// What the rules have yet to hear, less the inputs.
     pub(crate) news: News,
+    inputs: Vec<(PlayerId, TimedInput)>,
+    pub(crate) door: Arc<Mutex<Door>>,
 }
 
 impl Roster {
+    pub(crate) fn new(seats: Vec<Occupant>, last_player: u64, door: Arc<Mutex<Door>>) -> Self {
+        let (spectators, news, inputs) = Default::default();
+        Self { seats, last_player, spectators, news, inputs, door }
+    }
+
     pub(crate) fn players(&self) -> impl Iterator<Item = &Player> {
         self.seats.iter().map(|seat| &seat.player)
     }
@@ -48,51 +48,59 @@ impl Roster {
         self.seat(id).map(|seat| &seat.player)
     }
 
+    pub(crate) fn seat(&self, id: PlayerId) -> Option<&Occupant> {
+        self.index_of(id).ok().map(|index| &self.seats[index])
+    }
+
     pub(crate) fn connected(&self) -> usize {
         self.players().filter(|player| player.connected).count()
     }
 
-    pub(crate) fn own_states(&self, world: &World) -> Vec<(PlayerId, Own)> {
-        self.seats.iter().filter_map(|seat| seat.own(world)).collect()
-    }
-
-    /// To one player, or to everyone, at the next [`flush`](Self::flush).
-    pub(crate) fn send(&self, to: Option<PlayerId>, data: Value) {
+    /// At the next [`flush`](Self::flush): to these players, or else to everyone, as far as their sight meets `seen_by`.
+    pub(crate) fn send(&self, to: Option<&[PlayerId]>, seen_by: u32, data: Value) {
         let text = Utf8Bytes::from(to_json(&Notice::message(data)));
-        let write = |channel: &Arc<Channel>| channel.write(text.clone());
+        let write = |(channel, sight): (&Arc<Channel>, u32)| {
+            if sees(sight, seen_by) {
+                channel.write(text.clone());
+            }
+        };
         match to {
-            Some(player) => self.seat(player).iter().flat_map(|seat| &seat.channel).for_each(write),
+            Some(players) => players.iter().filter_map(|&id| channel_of(self.seat(id)?)).for_each(write),
             None => self.channels().for_each(write),
         }
     }
 
     pub(crate) fn flush(&self) {
-        self.channels().for_each(|channel| channel.flush());
+        self.channels().for_each(|(channel, _)| channel.flush());
     }
 
     pub(crate) fn kick(&self, player: PlayerId, reason: &str) {
         self.seat(player).inspect(|seat| seat.kick(reason));
     }
 
-    /// Gives someone their old seat, or else a new one. Also tells whether it is their old one.
-    pub(crate) fn admit(
+    /// Gives someone their old seat, if they have its secret or its `sub`.
+    pub(crate) fn resume(
+        &mut self,
+        secret: Option<&str>,
+        sub: Option<&str>,
+        channel: &Arc<Channel>,
+    ) -> Option<PlayerId> {
+        let seat = self.seats.iter_mut().find(|seat| {
+            secret.is_some_and(|secret| same(&seat.resume, secret))
+                || sub.is_some() && sub == seat.player.sub.as_deref()
+        })?;
+        seat.connect(Some(channel.clone()));
+        seat.has_resumed = true;
+        Some(seat.player.id)
+    }
+
+    /// At the server's limits, the seat of a dropped player gives way.
+    pub(crate) fn make_room(
         &mut self,
         world: &mut World,
         settings: &ResolvedSettings,
         limits: &Limits,
-        JoinRequest { channel, name, resume, sub, secret }: JoinRequest,
-    ) -> Result<(&Occupant, bool), Disconnect> {
-        // Someone who has just left, or been kicked, has no seat to resume.
-        self.update_seats(world, settings);
-        let is_theirs = |seat: &Occupant| {
-            resume.as_ref().is_some_and(|resume| same(&seat.resume, resume))
-                || sub.as_ref().is_ok_and(|sub| sub.is_some() && *sub == seat.player.sub)
-        };
-        if let Some(index) = self.seats.iter().position(is_theirs) {
-            self.seats[index].connect(Some(channel));
-            return Ok((&self.seats[index], true));
-        }
-        let sub = sub?;
+    ) -> Result<(), Disconnect> {
         let is_full = |seats: usize, bodies: usize| seats >= limits.players || bodies >= limits.bodies;
         if is_full(self.seats.len(), world.len())
             && let Some(absent) = self.most_absent()
@@ -101,60 +109,124 @@ impl Roster {
             absent.kick("the seat was needed");
             self.update_seats(world, settings);
         }
-        if is_full(self.seats.len(), world.len()) {
-            return Err(Disconnect::new(Close::Full, "the room is full"));
+        if is_full(self.seats.len(), world.len()) { Err(full()) } else { Ok(()) }
+    }
+
+    /// Seats someone who has passed the door. The `orders` come first, so that nobody sees them before those hold.
+    pub(crate) fn add(
+        &mut self,
+        world: &mut World,
+        settings: &ResolvedSettings,
+        mut seat: Occupant,
+        orders: Orders,
+    ) -> Result<(), Disconnect> {
+        let (id, extent) = (seat.player.id, settings.extent);
+        seat.center = [0, 1].map(|axis| extent.min[axis] + extent.size[axis] / 2.0);
+        (seat.has_never_played, seat.is_thought_connected) = (true, true);
+        let index = self.index_of(id).unwrap_or_else(|index| index);
+        self.seats.insert(index, seat);
+        self.obey(world, settings, orders);
+        self.news.respawns.retain(|player| player.id != id);
+
+        let seat = &mut self.seats[index];
+        if seat.player.bodiless && !seat.role.is_benched {
+            match spawn(world, settings, id, settings.player) {
+                Ok(body) => seat.player.set_body(Some(body)),
+                Err(error) => {
+                    self.seats.remove(index);
+                    lock(&self.door).release(id);
+                    return Err(Disconnect::new(Close::Full, error));
+                }
+            }
         }
-        let id = PlayerId(self.last_player + 1);
-        let body = spawn(world, settings, id).map_err(|error| Disconnect::new(Close::Full, error))?;
-        let mut player = Player::new(id, body);
-        (player.name, player.sub) = (name, sub);
-        let mut seat = Occupant::new(player, secret);
-        seat.connect(Some(channel));
-        seat.has_never_played = true;
-        self.last_player = id.0;
         self.news.joins.push(seat.player.clone());
-        self.seats.push(seat);
-        Ok((&self.seats[self.seats.len() - 1], false))
+        Ok(())
+    }
+
+    /// Orders about a player who has gone come to nothing.
+    pub(crate) fn obey(&mut self, world: &mut World, settings: &ResolvedSettings, orders: Orders) {
+        for (id, order) in orders {
+            let Ok(index) = self.index_of(id) else { continue };
+            let role = &mut self.seats[index].role;
+            match order {
+                Order::Body(body) => self.hand_over(world, index, body),
+                Order::Respawn => {
+                    self.hand_over(world, index, None);
+                    let body = spawn(world, settings, id, settings.player).ok();
+                    self.hand_over(world, index, body);
+                }
+                Order::Steering(steering) => role.steering = steering,
+                Order::Sight(sight) => role.sight = sight,
+                Order::SeenBy(mask) => role.seen_by = Some(mask),
+                Order::Focus(focus) => role.focus = focus,
+            }
+        }
     }
 
     /// Lets go of those who have left or stayed away, and replaces the bodies that were removed.
     pub(crate) fn update_seats(&mut self, world: &mut World, settings: &ResolvedSettings) {
         let linger_ticks = (settings.linger * world.tick_rate()) as u64;
-        self.spectators.retain(|channel| !channel.is_over());
+        self.spectators.let_go(&mut self.news);
         self.seats.retain_mut(|seat| {
+            let id = seat.player.id;
             if seat.has_left() || seat.absence > linger_ticks {
                 world.remove(seat.player.body).ok();
-                let id = seat.player.id;
+                lock(&self.door).release(id);
                 // Someone whom the rules never met is forgotten, or a paused room's news would grow without end.
                 if let Some(index) = self.news.joins.iter().position(|player| player.id == id) {
                     self.news.joins.remove(index);
                     self.news.respawns.retain(|player| player.id != id);
                 } else {
-                    seat.take_orphaned_inputs(&mut self.news.inputs);
+                    seat.take_orphaned(&mut self.inputs, &mut self.news);
                     self.news.leaves.push(id);
                 }
                 return false;
             }
-            if !world.contains(seat.player.body)
-                && let Ok(body) = spawn(world, settings, seat.player.id)
+            if !seat.role.is_benched
+                && !world.contains(seat.player.body)
+                && let Ok(body) = spawn(world, settings, id, settings.player)
             {
-                seat.player.body = body;
+                seat.player.set_body(Some(body));
                 self.news.respawns.push(seat.player.clone());
             }
             true
         });
     }
 
-    /// Takes in the inputs for the next step, and moves the bodies by them.
-    pub(crate) fn steer(&mut self, world: &mut World, movement: Option<Movement>) {
+    /// Takes in the inputs for the next step, moves the bodies by them, and hands over the news.
+    pub(crate) fn steer(&mut self, world: &mut World, movement: Option<Movement>) -> News {
+        let mut news = std::mem::take(&mut self.news);
         for seat in &mut self.seats {
             seat.absence += u64::from(!seat.player.connected);
-            let controls = seat.take_inputs(world.tick().next(), &mut self.news.inputs);
+            seat.take_turn(world.tick().next(), &mut self.inputs, &mut news);
             // The rules may have made the body static, to hold it still.
-            movement.inspect(|movement| _ = movement.steer(world, seat.player.body, &controls));
+            seat.movement(movement).inspect(|rules| _ = rules.steer(world, seat.player.body, &seat.controls));
         }
+        self.spectators.tell_of_new(&mut news);
         // Those of players who have left came first.
-        self.news.inputs.sort_by_key(|(player, _)| *player);
+        self.inputs.sort_by_key(|(player, _)| *player);
+        news.messages.sort_by_key(|(player, _)| *player);
+        (news.inputs, news.seen) =
+            self.inputs.drain(..).map(|(player, it)| ((player, it.input), it.seen)).unzip();
+        news
+    }
+
+    /// Removes a player's body, and gives them another or none.
+    fn hand_over(&mut self, world: &mut World, index: usize, body: Option<BodyId>) {
+        if self.players().any(|player| Some(player.body) == body) {
+            return;
+        }
+        let seat = &mut self.seats[index];
+        seat.look(world);
+        world.remove(seat.player.body).ok();
+        seat.player.set_body(body);
+        seat.role.is_benched = body.is_none();
+        // The rules are never told of a body that is gone by then.
+        self.news.respawns.retain(|player| player.id != seat.player.id);
+        match self.news.joins.iter_mut().find(|player| player.id == seat.player.id) {
+            Some(unheard) => unheard.set_body(body),
+            None => self.news.respawns.extend(body.map(|_| seat.player.clone())),
+        }
     }
 
     /// The dropped player who would lose least with their seat.
@@ -163,11 +235,16 @@ impl Roster {
         dropped.max_by_key(|seat| (seat.has_never_played, seat.absence))
     }
 
-    fn channels(&self) -> impl Iterator<Item = &Arc<Channel>> {
-        self.seats.iter().flat_map(|seat| &seat.channel).chain(&self.spectators)
+    /// Each with its sight.
+    fn channels(&self) -> impl Iterator<Item = (&Arc<Channel>, u32)> {
+        self.seats.iter().filter_map(channel_of).chain(self.spectators.channels())
     }
 
-    fn seat(&self, id: PlayerId) -> Option<&Occupant> {
-        self.seats.binary_search_by_key(&id, |seat| seat.player.id).ok().map(|index| &self.seats[index])
+    fn index_of(&self, id: PlayerId) -> Result<usize, usize> {
+        self.seats.binary_search_by_key(&id, |seat| seat.player.id)
     }
+}
+
+fn channel_of(seat: &Occupant) -> Option<(&Arc<Channel>, u32)> {
+    Some((seat.channel.as_ref()?, seat.role.sight))
 }

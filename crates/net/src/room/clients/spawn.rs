@@ -14,20 +14,21 @@ const CHOICES: usize = 8;
 /// A space of so many probes is open enough.
 const OPEN_SPACE: usize = 2048;
 
-/// Spawns a body in a good place, or else in the first free one. Failing that it goes
+/// Spawns a body of this `sort` in a good place, or else in the first free one. Failing that it goes
 /// on top of the tile grids, or the world has to push it free.
 pub(crate) fn spawn(
     world: &mut World,
     settings: &ResolvedSettings,
     player: PlayerId,
+    sort: Body,
 ) -> Result<BodyId, Error> {
     let mut rng = Rng::with_seed((player.0 << 32) ^ world.tick().0);
     let point = (player.0 as usize).wrapping_sub(1).checked_rem(settings.spawns.len());
     let mut place = |attempt: u32| {
         let random = DVec2::new(rng.f64(), rng.f64());
-        settings.player.center(match point {
+        sort.center(match point {
             Some(index) => {
-                let spread = settings.player.size * f64::from(attempt) / 2.0;
+                let spread = sort.size * f64::from(attempt) / 2.0;
                 DVec2::from(settings.spawns[index]) + (random - 0.5) * spread
             }
             None => DVec2::from(settings.extent.min) + random * DVec2::from(settings.extent.size),

@@ -4,6 +4,11 @@
 
 pub(crate) mod batch;
 pub(crate) mod cell_budget;
+pub(crate) mod describe;
+mod directions;
+pub(crate) mod entry;
 mod max_bodies;
 pub(crate) mod rules;
+pub(crate) mod stage;
 pub(crate) mod state;
+pub(crate) mod tape;

@@ -6,19 +6,26 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use jostle::World;
-use jostle_protocol::Movement;
+use jostle_protocol::{Movement, PlayerId};
 use jostle_scene::Director;
 use jostle_server::RulesError;
 use serde_json::Value;
 
+use super::entry::Knock;
 use super::max_bodies::MaxBodies;
-use super::rules::{Rules, Stage};
+use super::rules::Rules;
+use super::stage::Stage;
+use super::tape::Tape;
 use crate::base::limits::Limits;
 use crate::base::refusal::Refusal;
 use crate::base::sync::lock;
+use crate::room::clients::board::Board;
+use crate::room::clients::cast::Cast;
 use crate::room::clients::channel::{Channel, Outgoing};
+use crate::room::clients::excerpts::Excerpts;
 use crate::room::clients::frame::Frame;
 use crate::room::clients::news::News;
+use crate::room::clients::order::Orders;
 use crate::room::clients::report::{MoveTracker, TickReport};
 use crate::room::clients::roster::Roster;
 use crate::room::clients::seat::Occupant;
@@ -36,6 +43,8 @@ pub(crate) struct Backend {
     pub(crate) moved: Option<MoveTracker>,
     /// Whether it has paused the room, to step it itself.
     pub(crate) stepping: bool,
+    /// Whether it decides who may join.
+    pub(crate) admit: bool,
     /// Whether it has had its welcome, and so is ready for reports.
     pub(crate) welcomed: bool,
 }
@@ -46,7 +55,10 @@ pub(crate) struct RoomState {
     pub(crate) limits: Limits,
     pub(crate) director: Director,
     pub(crate) roster: Roster,
+    pub(crate) board: Board,
     pub(crate) backend: Option<Backend>,
+    pub(super) knocks: Vec<Knock>,
+    pub(crate) tape: Option<Tape>,
     /// What a backend has handed over.
     pub(crate) backend_state: Value,
     /// The serial of the last frame.
@@ -78,11 +90,14 @@ impl RoomState {
             rules.load(&rules_state).map_err(refused)?;
         }
         Ok(Self {
+            roster: Roster::new(saved.seats, saved.last_player, shared.door.clone()),
             shared,
             limits,
             director: saved.director,
-            roster: Roster { seats: saved.seats, last_player: saved.last_player, ..Roster::default() },
+            board: saved.board,
             backend: None,
+            knocks: Vec::new(),
+            tape: None,
             backend_state: saved.state,
             published: 0,
             is_sealed: false,
@@ -99,7 +114,9 @@ impl RoomState {
 
     pub(crate) fn copy(&mut self, world: &World) -> RoomCopy {
         let mut saved = Saved::new(self.director.clone(), self.shared.settings.to_settings());
-        saved.paused = self.shared.is_paused() && !self.backend.as_ref().is_some_and(|it| it.stepping);
+        lock(&self.shared.door).save(&mut saved.settings);
+        saved.paused = self.shared.paused.load(Ordering::Relaxed) && !self.is_stepped();
+        (saved.board, saved.pool) = (self.board.clone(), self.shared.pool.clone());
         saved.seats = self.roster.seats.iter().map(Occupant::vacant).collect();
         saved.last_player = self.roster.last_player;
         saved.state = self.backend_state.clone();
@@ -116,18 +133,51 @@ impl RoomState {
     /// Shows clients the world as it is now.
     pub(crate) fn publish(&mut self, world: &mut World) {
         self.roster.update_seats(world, &self.shared.settings);
-        let (players, spectators) = self.count_clients();
-        if players + spectators > 0 {
+        let mut board = std::mem::take(&mut self.board);
+        board.sweep(world, |player| self.knows(player));
+        for seat in &mut self.roster.seats {
+            seat.look(world);
+            seat.role
+                .seen_by
+                .filter(|_| !seat.player.bodiless)
+                .map(|mask| board.set_seen_by(seat.player.body, mask));
+        }
+        self.board = board;
+        if self.count_clients() != (0, 0) {
+            let (settings, cast) = (&self.shared.settings, self.cast(world));
             self.published += 1;
-            let frame = Frame::capture(
-                self.published,
-                world,
-                self.shared.settings.quantum,
-                &self.roster,
-                self.surveyor.survey(world),
-            );
+            let frame =
+                Frame::capture(self.published, world, settings.quantum, cast, self.surveyor.survey(world));
             self.shared.frames.send_replace(Arc::new(frame));
         }
+    }
+
+    /// Writes what has been recorded, as no tick may be coming to do so.
+    pub(crate) fn flush_tape(&mut self, world: &mut World) {
+        self.tape.iter_mut().for_each(|tape| tape.flush(world));
+    }
+
+    /// Whether they have a seat, or wait for one.
+    pub(super) fn knows(&self, player: PlayerId) -> bool {
+        self.roster.seat(player).is_some() || self.knocks.iter().any(|knock| knock.seat.player.id == player)
+    }
+
+    /// Calls the rules, and gives their orders too.
+    pub(super) fn consult<T>(
+        &mut self,
+        world: &mut World,
+        call: impl FnOnce(&mut dyn Rules, &mut Stage<'_>) -> T,
+    ) -> (T, Orders) {
+        let mut stage = Stage {
+            world,
+            names: self.director.names(),
+            roster: &self.roster,
+            shared: &self.shared,
+            board: &mut self.board,
+            data_bytes: self.limits.data_bytes,
+            orders: Orders::new(),
+        };
+        (call(&mut *self.rules, &mut stage), stage.orders)
     }
 
     /// The players and the spectators who are connected, which it also notes for others to read.
@@ -138,6 +188,35 @@ impl RoomState {
         live_stats.lingering = self.roster.seats.len() - counts.0;
         live_stats.backend = self.backend.is_some();
         counts
+    }
+
+    fn is_stepped(&self) -> bool {
+        self.backend.as_ref().is_some_and(|backend| backend.stepping)
+    }
+
+    fn cast(&self, world: &World) -> Cast {
+        let excerpts = Excerpts {
+            world,
+            board: &self.board,
+            seats: &self.roster.seats,
+            settings: &self.shared.settings,
+            movement: self.movement(),
+            is_paused: self.shared.is_paused() && !self.is_stepped(),
+            places: Default::default(),
+        };
+        Cast::new(world, &self.roster, &self.board, &excerpts)
+    }
+
+    fn run_rules(
+        &mut self,
+        world: &mut World,
+        call: impl FnOnce(&mut dyn Rules, &mut Stage<'_>) -> Result<(), RulesError>,
+    ) -> Result<(), RulesError> {
+        let (result, orders) = self.consult(world, call);
+        result?;
+        self.roster.obey(world, &self.shared.settings, orders);
+        self.max_bodies.enforce(&self.shared.name, world, &self.roster);
+        Ok(())
     }
 
     /// Players can remove what a script counts on, so a cue that fails does not end the room.
@@ -157,30 +236,20 @@ impl jostle_server::Rules for RoomState {
         self.began = Instant::now();
         self.play_script(world);
         self.roster.update_seats(world, &self.shared.settings);
-        self.roster.steer(world, self.movement());
-
-        self.news = std::mem::take(&mut self.roster.news);
-        let mut stage = Stage {
-            world,
-            names: self.director.names(),
-            roster: &self.roster,
-            sources: &self.shared.sources,
-        };
-        self.rules.before_step(&mut stage, &self.news)?;
-        self.max_bodies.enforce(&self.shared.name, world, &self.roster);
+        *lock(&self.shared.turn) = (world.tick().next().0, Instant::now());
+        let news = self.roster.steer(world, self.movement());
+        if let Some(tape) = &mut self.tape {
+            tape.follow(world, &self.shared.settings, &self.roster, &news);
+        }
+        self.run_rules(world, |rules, stage| rules.before_step(stage, &news))?;
+        self.news = news;
         self.rules_time = self.began.elapsed();
         Ok(())
     }
 
     fn after_step(&mut self, world: &mut World) -> Result<(), RulesError> {
         let stepped = Instant::now();
-        self.rules.after_step(&mut Stage {
-            world,
-            names: self.director.names(),
-            roster: &self.roster,
-            sources: &self.shared.sources,
-        })?;
-        self.max_bodies.enforce(&self.shared.name, world, &self.roster);
+        self.run_rules(world, |rules, stage| rules.after_step(stage))?;
         self.roster.flush();
         let ruled = Instant::now();
 

@@ -5,6 +5,9 @@
 mod admin;
 mod extract;
 mod middleware;
+mod pools;
 mod public;
+mod recordings;
 mod rooms;
 pub(crate) mod routes;
+mod tokens;

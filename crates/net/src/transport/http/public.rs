@@ -16,7 +16,7 @@ use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const VIEWER: [(&str, &str, &str); 9] = [
+const VIEWER: [(&str, &str, &str); 10] = [
     ("/", "text/html; charset=utf-8", include_str!("../../../viewer/index.html")),
     ("/viewer.css", "text/css; charset=utf-8", include_str!("../../../viewer/viewer.css")),
     ("/viewer.js", SCRIPT, include_str!("../../../viewer/viewer.js")),
@@ -25,6 +25,7 @@ const VIEWER: [(&str, &str, &str); 9] = [
     ("/panel.js", SCRIPT, include_str!("../../../viewer/panel.js")),
     ("/controls.js", SCRIPT, include_str!("../../../viewer/controls.js")),
     ("/pointer.js", SCRIPT, include_str!("../../../viewer/pointer.js")),
+    ("/transport.js", SCRIPT, include_str!("../../../viewer/transport.js")),
     ("/client.js", SCRIPT, include_str!("../../../viewer/client.js")),
 ];
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \

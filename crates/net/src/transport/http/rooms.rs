@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use jostle_protocol::RoomStatus;
+use jostle_protocol::{Close, RoomStatus};
 use jostle_scene::Scene;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::extract::{Json, NamedRoom, Upload};
+use crate::base::address::socket_address;
+use crate::base::disconnect::Disconnect;
 use crate::base::refusal::Refusal;
 use crate::base::settings::Settings;
-use crate::base::sync::off_thread;
+use crate::base::sync::{lock, off_thread};
 use crate::lobby::{Existing, Lobby};
+use crate::room::door::Terms;
 use crate::room::saved::Saved;
 
 #[derive(Deserialize)]
@@ -30,15 +33,44 @@ pub(super) async fn create(
     State(lobby): State<Arc<Lobby>>,
     Json(NewRoom { name, scene, settings }): Json<NewRoom>,
 ) -> Result<(StatusCode, Json<RoomStatus>), Refusal> {
-    let source = lobby.clone();
-    let build = move || match scene.map(|text| Scene::parse(text.get())) {
-        Some(Ok(scene)) => Ok(Saved::from_scene(scene, settings)),
-        Some(Err(error)) => Err(Refusal::malformed(format_args!("in the scene: {error}"))),
-        None => Ok(source.blank_room(settings)),
+    let template = lobby.template.clone();
+    let build = move || match scene {
+        Some(text) => Ok(Saved::from_scene(parse_scene(&text)?, settings)),
+        None => Ok(template.room(settings)),
     };
     let (world, saved) = off_thread(build).await?;
     let room = lobby.open(&name, world, saved, Existing::Refuse).await?;
     Ok((StatusCode::CREATED, Json(room.status())))
+}
+
+pub(super) fn parse_scene(text: &RawValue) -> Result<Scene, Refusal> {
+    Scene::parse(text.get()).map_err(|error| Refusal::malformed(format_args!("in the scene: {error}")))
+}
+
+pub(super) async fn change(
+    NamedRoom(room): NamedRoom,
+    Json(terms): Json<Terms>,
+) -> Result<Json<RoomStatus>, Refusal> {
+    terms.check().map_err(Refusal::impossible)?;
+    lock(&room.shared.door).change(terms);
+    Ok(Json(room.status()))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Redirect {
+    url: String,
+}
+
+pub(super) async fn redirect(
+    State(lobby): State<Arc<Lobby>>,
+    NamedRoom(room): NamedRoom,
+    Json(Redirect { url }): Json<Redirect>,
+) -> Result<Json<Value>, Refusal> {
+    let url = socket_address(&url).map_err(|cause| Refusal::impossible(format_args!("`url`: {cause}")))?;
+    // The address of a server stands for its room of the same name.
+    let url = if url.ends_with("/play") { url } else { format!("{url}/v1/rooms/{}/play", room.shared.name) };
+    lobby.delete(&room, Disconnect::moved(url.clone())).await.map(|()| Json(json!({"url": url})))
 }
 
 pub(super) async fn show(NamedRoom(room): NamedRoom) -> Json<RoomStatus> {
@@ -49,7 +81,10 @@ pub(super) async fn delete(
     State(lobby): State<Arc<Lobby>>,
     NamedRoom(room): NamedRoom,
 ) -> Result<Json<Value>, Refusal> {
-    lobby.delete(&room.shared.name).await.map(|()| Json(json!({})))
+    lobby
+        .delete(&room, Disconnect::new(Close::NoRoom, "the room was deleted"))
+        .await
+        .map(|()| Json(json!({})))
 }
 
 pub(super) async fn save(

@@ -1,110 +1,88 @@
-//! The socket of a backend, which owns a room's rules.
+//! The socket of a backend that owns one room's rules.
 
 use std::convert::Infallible;
+use std::pin::pin;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use jostle::World;
 use jostle_protocol::Close;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::json;
+use tokio::sync::OwnedMutexGuard;
 use tokio::sync::mpsc::Receiver;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
 
 use super::socket::{Incoming, Socket};
+use super::tenure::{Hello, Letter, Own, Tenure};
 use crate::base::disconnect::Disconnect;
-use crate::base::json::to_json;
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
-use crate::room::clients::channel::{Channel, Outgoing};
-use crate::room::clients::report::MoveTracker;
+use crate::room::clients::channel::Outgoing;
 use crate::room::handle::RoomHandle;
-use crate::room::tick::batch::{Batch, BatchAnswer};
-use crate::room::tick::state::{Backend, RoomState};
 
 /// The ticks that a backend may leave unread. The system's buffers hold many more, so it is asked how far it has read.
 const MOST_BEHIND: u64 = 256;
 const MARK_EVERY: u64 = 16;
 /// For an answer that is on its way after a burst.
 const LAST_CHANCE: Duration = Duration::from_millis(250);
-
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-enum Hello {
-    Own { stepping: Option<bool>, movement: Option<bool>, moved: Option<bool> },
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-#[rustfmt::skip]
-enum Reply {
-    Done { id: Value, #[serde(flatten)] outcome: BatchAnswer },
-    Refused { id: Value, #[serde(flatten)] refusal: Refusal },
-}
+/// For a backend whose socket has just gone to let go of the room.
+const HANDOVER: Duration = Duration::from_millis(250);
 
 pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Result<Infallible, Disconnect> {
-    let Hello::Own { stepping, movement, moved } = socket.hello().await?;
-    let (room, (channel, mut outbox)) = (lobby.room(room)?, Channel::open());
-    let (stepping, movement) = (stepping == Some(true), movement != Some(false));
-    let moved = (moved != Some(false)).then(MoveTracker::default);
-    take_over(&room, Backend { channel: channel.clone(), stepping, movement, moved, welcomed: false })
-        .await
-        .map_err(|refused| room.blame(refused))?;
-
-    let disconnect =
-        run(socket, &room, &channel, &mut outbox, stepping).await.map_err(|ended| room.blame(ended));
-    if stepping {
-        room.set_paused(false).await.ok();
+    let Hello::Own(own) = socket.hello().await?;
+    if own.pool.is_some() {
+        return Err(Disconnect::malformed("a `pool` is owned at /v1/backend"));
     }
-    // The next backend is let in only now, so that this one's resuming cannot undo that one's pausing.
-    drop(outbox);
-    room.edit(|_, state| _ = state.backend.take_if(|backend| backend.channel.is_abandoned())).await.ok();
+    let room = lobby.room_or_forward(room)?;
+    let (tenure, outbox) = Tenure::new(&room, acquire(socket, &room, &own).await?, &own);
+    if room.shared.settings.needs_backend {
+        socket.hurry();
+    }
+    let work = async { tenure.begin(&own).await.map(|()| run(socket, &tenure, outbox))?.await };
+    let disconnect = work.await.map_err(|ended| room.blame(ended));
+    tenure.end().await;
     disconnect
 }
 
-async fn take_over(room: &RoomHandle, backend: Backend) -> Result<(), Disconnect> {
-    let stepping = backend.stepping;
-    let claim = room.edit(|_, state| {
-        let vacant = state.backend.as_ref().is_none_or(|owner| owner.channel.is_abandoned());
-        vacant.then(|| state.backend = Some(backend))
-    });
-    claim.await?.ok_or_else(|| Disconnect::new(Close::Replaced, "the room already has a backend"))?;
-    if stepping {
-        room.set_paused(true).await?;
+async fn acquire(
+    socket: &mut Socket,
+    room: &RoomHandle,
+    own: &Own,
+) -> Result<OwnedMutexGuard<()>, Disconnect> {
+    let mut turn = pin!(room.ownership.clone().lock_owned());
+    if let Ok(ownership) = timeout(HANDOVER, &mut turn).await {
+        return Ok(ownership);
+    } else if !own.is_standby() {
+        return Err(Disconnect::new(Close::Replaced, "the room already has a backend"));
     }
-    Ok(room.ask(welcome).await?)
+    socket.send_json(&json!({"type": "standby"})).await?;
+    loop {
+        tokio::select! {
+            biased;
+            disconnect = room.closed() => return Err(disconnect),
+            ownership = &mut turn => return Ok(ownership),
+            incoming = socket.recv() => match incoming? {
+                Incoming::Text(text) => {
+                    let refusal = Refusal::unavailable("another backend owns the room");
+                    socket.send_json(&Letter::open(&text)?.refuse(refusal)).await?;
+                }
+                Incoming::Binary(_) => return Err(only_text()),
+                Incoming::Reached(_) => {}
+                Incoming::PingDue => socket.ping().await?,
+            },
+        }
+    }
 }
 
-/// Between two ticks, so that the welcome and the reports after it leave nothing out and say nothing twice.
-fn welcome(world: &mut World, state: &mut RoomState) {
-    let unheard = &state.roster.news.joins;
-    let players = state.roster.players().filter(|player| unheard.iter().all(|new| new.id != player.id));
-    let mut welcome = json!({
-        "type": "welcome",
-        "protocol": jostle_protocol::VERSION,
-        "tick": world.tick().0,
-        "tick_rate": world.tick_rate(),
-        "players": players.collect::<Vec<_>>(),
-        "state": state.backend_state,
-        "epoch": state.shared.epoch,
-    });
-    if !state.shared.sources.all.is_empty() {
-        welcome["sources"] = json!(state.shared.sources.all);
-    }
-    if let Some(backend) = &mut state.backend {
-        backend.moved.iter_mut().for_each(|tracker| tracker.start(world));
-        backend.channel.post(Outgoing::Texts(vec![to_json(&welcome).into()]));
-        backend.welcomed = true;
-    }
+pub(super) fn only_text() -> Disconnect {
+    Disconnect::malformed("a backend sends only text")
 }
 
 async fn run(
     socket: &mut Socket,
-    room: &RoomHandle,
-    channel: &Channel,
-    outbox: &mut Receiver<Outgoing>,
-    stepping: bool,
+    tenure: &Tenure<'_>,
+    mut outbox: Receiver<Outgoing>,
 ) -> Result<Infallible, Disconnect> {
+    let Tenure { room, ref channel, stepping, .. } = *tenure;
     let (mut sent, mut read, mut last_sent) = (0, 0, Instant::now());
     loop {
         // One that steps the room cannot fall behind unawares.
@@ -137,51 +115,17 @@ async fn run(
             }
         }
         match incoming {
-            Some(Incoming::Text(text)) => answer(socket, room, &text, stepping).await?,
-            Some(Incoming::Binary(_)) => return Err(Disconnect::malformed("a backend sends only text")),
+            Some(Incoming::Text(text)) => {
+                let (reply, step) = tenure.answer(Letter::open(&text)?).await;
+                socket.send_json(&reply).await?;
+                if step {
+                    room.step(1).await?;
+                }
+            }
+            Some(Incoming::Binary(_)) => return Err(only_text()),
             Some(Incoming::Reached(mark)) => read = mark.clamp(read, sent),
             Some(Incoming::PingDue) => socket.ping().await?,
             None => {}
         }
     }
-}
-
-async fn answer(
-    socket: &mut Socket,
-    room: &RoomHandle,
-    text: &str,
-    stepping: bool,
-) -> Result<(), Disconnect> {
-    let mut keys: Map<_, _> = serde_json::from_str(text).map_err(Disconnect::malformed)?;
-    if keys.remove("type").is_none_or(|kind| kind != "batch") {
-        return Err(Disconnect::malformed("after `own`, the `type` must be `batch`"));
-    }
-    let id = keys.remove("id").unwrap_or_default();
-    match carry_out(room, keys, stepping).await {
-        Ok((outcome, step)) => {
-            socket.send_json(&Reply::Done { id, outcome }).await?;
-            if step {
-                room.step(1).await?;
-            }
-            Ok(())
-        }
-        Err(refusal) => socket.send_json(&Reply::Refused { id, refusal }).await,
-    }
-}
-
-/// Also tells whether a step is to follow.
-async fn carry_out(
-    room: &RoomHandle,
-    mut keys: Map<String, Value>,
-    stepping: bool,
-) -> Result<(BatchAnswer, bool), Refusal> {
-    let step = keys.remove("step").map_or(Ok(false), bool::deserialize).map_err(Refusal::malformed)?;
-    if step && !stepping {
-        return Err(Refusal::impossible("only a backend that is `stepping` can step"));
-    }
-    let batch = Batch::deserialize(Value::Object(keys)).map_err(Refusal::malformed)?;
-    let apply = |world: &mut World, state: &mut RoomState| state.apply(world, batch);
-    // A step will show the edits by itself.
-    let outcome = if step { room.ask(apply).await } else { room.edit(apply).await };
-    Ok((outcome??, step))
 }

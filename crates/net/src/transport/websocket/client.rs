@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jostle::Tick;
-use jostle_protocol::{Close, Input, Join, Notice, Request, Watch, Welcome};
+use jostle_protocol::{Close, DecodeError, Notice, Ping, Request, TimedInput, Welcome};
 use tokio::sync::mpsc::Receiver;
 use tokio::sync::watch;
 use tokio::time::{Instant, MissedTickBehavior, interval, sleep};
 
 use super::admission::admit;
 use super::socket::{Incoming, Socket, not_reading};
-use super::viewport::{Camera, Shown, Viewport, out_of_memory};
+use super::viewport::{Shown, Viewport, Wants, out_of_memory};
 use crate::base::disconnect::Disconnect;
 use crate::base::sync::{lock, off_thread};
 use crate::lobby::Lobby;
@@ -21,7 +21,7 @@ use crate::room::clients::channel::{Channel, Outgoing};
 use crate::room::clients::frame::Frame;
 use crate::room::handle::RoomHandle;
 
-const MAX_TICKS_AHEAD: u64 = 64;
+const MAX_TICKS_AHEAD: u8 = 64;
 const STATUS_PERIOD: Duration = Duration::from_millis(500);
 /// When memory is short, a client whose write has waited for so long gives up its share.
 const SLOW_WRITE: Duration = Duration::from_secs(1);
@@ -29,13 +29,8 @@ const MEMORY_RETRY: Duration = Duration::from_millis(50);
 
 pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Result<Infallible, Disconnect> {
     let hello = socket.hello().await?;
-    let (wants_status, wants_names) = match hello {
-        Request::Join(Join { status, names, .. }) | Request::Watch(Watch { status, names, .. }) => {
-            (status, names)
-        }
-        _ => (false, false),
-    };
-    let (room, (channel, outbox)) = (lobby.room(room)?, Channel::open());
+    let wants_status = Wants::of(&hello).status;
+    let (room, (channel, outbox)) = (lobby.room_or_forward(room)?, Channel::open());
     let (welcome, viewport) =
         admit(lobby, &room, channel.clone(), hello).await.map_err(|refused| room.blame(refused))?;
 
@@ -47,7 +42,6 @@ pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby, room: &str) -> Res
         is_spectator: viewport.is_spectator(),
         viewport: Arc::new(Mutex::new(viewport)),
         wants_status,
-        wants_names,
         sequence: 0,
         short_since: None,
     };
@@ -67,7 +61,6 @@ struct Client<'a> {
     /// Another thread makes its large updates.
     viewport: Arc<Mutex<Viewport>>,
     wants_status: bool,
-    wants_names: bool,
     /// That of the last input.
     sequence: u64,
     /// Since when there has been no memory for its updates.
@@ -91,11 +84,11 @@ impl Client<'_> {
                 disconnect = &mut closed => return self.drain_and_close(disconnect, outbox).await,
                 disconnect = &mut ended => return self.drain_and_close(disconnect, outbox).await,
                 incoming = self.socket.recv() => match incoming? {
-                    Incoming::Binary(bytes) => self.take_input(&bytes)?,
+                    Incoming::Binary(bytes) => self.take_binary(&bytes).await?,
                     Incoming::Text(text) => {
                         self.take_request(&text)?;
                         // No frame is coming to show a new view.
-                        if self.room.shared.is_paused() {
+                        if self.is_spectator && self.room.shared.is_paused() {
                             frames.mark_changed();
                         }
                     }
@@ -133,14 +126,15 @@ impl Client<'_> {
     }
 
     async fn show(&mut self, frames: &mut watch::Receiver<Arc<Frame>>) -> Result<(), Disconnect> {
-        let (parts, names) = match self.encode(frames).await? {
+        let messages = match self.encode(frames).await? {
             Shown::Nothing => return Ok(()),
             Shown::OutOfMemory { is_first } => return self.wait_for_memory(is_first).await,
-            Shown::Update(parts, names) => (parts, names),
+            Shown::Update(messages) => messages,
         };
         self.short_since = None;
         self.lobby.metrics.updates.inc();
-        self.lobby.metrics.update_bytes.inc_by(parts.iter().map(|part| part.len() as u64).sum());
+        self.lobby.metrics.update_bytes.inc_by(messages.update.iter().map(|part| part.len() as u64).sum());
+        messages.excerpt.as_ref().map(|bytes| self.lobby.metrics.excerpt_bytes.inc_by(bytes.len() as u64));
         let views = &self.lobby.views;
         let is_in_the_way = async {
             sleep(SLOW_WRITE).await;
@@ -148,13 +142,9 @@ impl Client<'_> {
         };
         tokio::select! {
             biased;
-            sent = self.socket.send_binary(&parts) => sent?,
-            () = is_in_the_way => return Err(not_reading()),
+            sent = messages.send(self.socket) => sent,
+            () = is_in_the_way => Err(not_reading()),
         }
-        if self.wants_names && !names.is_empty() {
-            self.socket.send_json(&Notice::names(names)).await?;
-        }
-        Ok(())
     }
 
     /// Makes the update for the newest frame. It holds none while it waits, as a frame has the whole room.
@@ -184,28 +174,47 @@ impl Client<'_> {
         Ok(())
     }
 
-    /// An input names no body: it can only reach the seat that holds this channel.
-    fn take_input(&mut self, bytes: &[u8]) -> Result<(), Disconnect> {
+    async fn take_binary(&mut self, bytes: &[u8]) -> Result<(), Disconnect> {
         if self.is_spectator {
             return Err(Disconnect::malformed("a spectator sends no inputs"));
         }
-        let input = Input::decode(bytes).map_err(Disconnect::malformed)?;
-        if input.sequence <= std::mem::replace(&mut self.sequence, input.sequence) {
+        match Ping::decode(bytes) {
+            Ok(ping) => {
+                self.channel.lead().inspect(|_| self.channel.set_lead(ping.lead.min(MAX_TICKS_AHEAD)));
+                let answer = ping.answer(self.room.shared.clock(self.room.tick_rate));
+                self.socket.send_binary(&[answer.into()]).await
+            }
+            Err(DecodeError::UnknownType(_)) => {
+                self.take_input(TimedInput::decode(bytes).map_err(Disconnect::malformed)?)
+            }
+            Err(error) => Err(Disconnect::malformed(error)),
+        }
+    }
+
+    /// An input names no body: it can only reach the seat that holds this channel.
+    fn take_input(&mut self, timed: TimedInput) -> Result<(), Disconnect> {
+        if timed.input.sequence <= std::mem::replace(&mut self.sequence, timed.input.sequence) {
             return Err(Disconnect::malformed("the sequence of inputs must rise, from 1"));
         }
-        let latest = Tick(self.room.shared.tick().saturating_add(MAX_TICKS_AHEAD));
-        self.channel.push_input(input.tick.min(latest), input);
+        let latest = Tick(self.room.shared.tick().saturating_add(MAX_TICKS_AHEAD.into()));
+        self.channel.push_input(timed.input.tick.min(latest), timed);
         self.lobby.metrics.inputs.inc();
         Ok(())
     }
 
     fn take_request(&mut self, text: &str) -> Result<(), Disconnect> {
-        match (serde_json::from_str(text).map_err(Disconnect::malformed)?, self.is_spectator) {
-            (Request::View(view), true) => lock(&self.viewport).move_camera(Camera::spectator(view)?),
-            (Request::View(_), _) => return Err(Disconnect::malformed("only a spectator moves the view")),
-            (Request::Leave, _) => self.channel.end(Disconnect::new(Close::Left, "you have left")),
-            _ => return Err(Disconnect::malformed("this socket has already joined")),
+        match serde_json::from_str(text).map_err(Disconnect::malformed)? {
+            Request::View(view) => lock(&self.viewport).move_camera(view),
+            Request::Leave => {
+                self.channel.end(Disconnect::new(Close::Left, "you have left"));
+                Ok(())
+            }
+            Request::Message { .. } if self.is_spectator => {
+                Err(Disconnect::malformed("a spectator sends no messages"))
+            }
+            Request::Message { data } => self.channel.push_message(data, text.len()),
+            Request::Playback(_) => Err(Disconnect::malformed("this is a room, not a recording")),
+            _ => Err(Disconnect::malformed("this socket has already joined")),
         }
-        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use axum::body::Bytes;
 use futures_util::{SinkExt, StreamExt};
 use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
-use jostle_protocol::Close;
+use jostle_protocol::{Close, Notice};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::io::AsyncWriteExt;
@@ -30,7 +30,7 @@ use crate::transport::connection::permit::ConnectionPermit;
 /// How long a client has to read the close frame.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 /// How many pings fit in the server's patience.
-const PINGS: u32 = 4;
+pub(super) const PINGS: u32 = 4;
 /// The code that stands for a connection that was lost without a close frame.
 const DROPPED: u16 = 1006;
 /// A longer message is written from where it is, as a copy for each client would soon fill the memory.
@@ -70,19 +70,22 @@ impl Socket {
         patience: Duration,
         limiter: Option<MessageLimiter>,
     ) -> Self {
-        let period = (patience / PINGS).max(Duration::from_millis(1));
-        let mut pings = interval_at(Instant::now() + period, period);
-        pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
         Self {
             socket,
             unsent: VecDeque::new(),
             has_dropped: false,
             patience,
             limiter,
-            pings,
+            pings: pings(patience),
             unanswered: 0,
             _permit: permit,
         }
+    }
+
+    /// For a backend that others wait for: it has a quarter of the usual time to answer and to read.
+    pub(super) fn hurry(&mut self) {
+        self.patience /= 4;
+        self.pings = pings(self.patience);
     }
 
     /// The first message.
@@ -150,8 +153,12 @@ impl Socket {
         self.send(Data::Binary, parts).await
     }
 
+    pub(super) async fn send_text(&mut self, text: String) -> Result<(), Disconnect> {
+        self.send(Data::Text, &[text.into()]).await
+    }
+
     pub(super) async fn send_json(&mut self, value: &impl Serialize) -> Result<(), Disconnect> {
-        self.send(Data::Text, &[to_json(value).into()]).await
+        self.send_text(to_json(value)).await
     }
 
     pub(super) async fn deliver(&mut self, outgoing: Outgoing) -> Result<(), Disconnect> {
@@ -166,13 +173,20 @@ impl Socket {
         }
     }
 
-    pub(super) async fn close(mut self, Disconnect { close, reason }: Disconnect, metrics: &Metrics) {
+    pub(super) async fn close(
+        mut self,
+        Disconnect { close, reason, moved_to }: Disconnect,
+        metrics: &Metrics,
+    ) {
         let code = if self.has_dropped { DROPPED } else { close.code() };
         metrics.closed(code);
         tracing::debug!(code, reason, "closing a socket");
         self.limiter = None;
         let handshake = async {
             self.write_unsent().await.ok();
+            if let Some(url) = moved_to {
+                self.send_json(&Notice::moved(url)).await.ok();
+            }
             let frame = CloseFrame { code: close.code().into(), reason: reason.into() };
             self.socket.send(Message::Close(Some(frame))).await.ok();
             // Closing on unread bytes would reset the connection, and could lose the reason. The rest of a
@@ -231,7 +245,14 @@ impl Socket {
     }
 }
 
-fn stalled(reason: &str) -> Disconnect {
+fn pings(patience: Duration) -> Interval {
+    let period = (patience / PINGS).max(Duration::from_millis(1));
+    let mut pings = interval_at(Instant::now() + period, period);
+    pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    pings
+}
+
+pub(super) fn stalled(reason: &str) -> Disconnect {
     Disconnect::new(Close::Stalled, reason)
 }
 

@@ -1,4 +1,4 @@
-//! The two WebSocket routes. Each connection is one task, which ends with a reason.
+//! From a request to a socket, for each WebSocket route.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::limiter::MessageLimiter;
 use super::socket::{Socket, Stream};
-use super::{backend, client};
+use super::{backend, backend_of_many, client, playback};
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
 use crate::transport::connection::permit::ConnectionPermit;
@@ -28,10 +28,7 @@ pub(crate) async fn play(
     Extension(budget): Extension<ReadBudget>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    if permit.is_reserved() {
-        lobby.metrics.refused_connections.inc();
-        return Err(Refusal::unavailable("the server has too many connections"));
-    }
+    refuse_reserved(&lobby, &permit)?;
     upgrade(request, lobby.limits.message_bytes, move |stream| async move {
         let limiter = MessageLimiter::new(&lobby.limits, budget);
         let mut socket = Socket::new(stream, permit, lobby.limits.patience, Some(limiter));
@@ -53,6 +50,45 @@ pub(crate) async fn backend(
         let Err(disconnect) = backend::serve(&mut socket, &lobby, &room).await;
         socket.close(disconnect, &lobby.metrics).await;
     })
+}
+
+pub(crate) async fn backend_of_many(
+    State(lobby): State<Arc<Lobby>>,
+    Extension(permit): Extension<ConnectionPermit>,
+    request: Request,
+) -> Result<Response, Refusal> {
+    upgrade(request, lobby.limits.upload_bytes, move |stream| async move {
+        permit.leave_reserve();
+        let mut socket = Socket::new(stream, permit, lobby.limits.patience, None);
+        let Err(disconnect) = backend_of_many::serve(&mut socket, &lobby).await;
+        socket.close(disconnect, &lobby.metrics).await;
+    })
+}
+
+/// It is held to a spectator's limits, as an admin shows the token only in the first message.
+pub(crate) async fn playback(
+    State(lobby): State<Arc<Lobby>>,
+    Path(name): Path<String>,
+    Extension(permit): Extension<ConnectionPermit>,
+    Extension(budget): Extension<ReadBudget>,
+    request: Request,
+) -> Result<Response, Refusal> {
+    refuse_reserved(&lobby, &permit)?;
+    let headers = request.headers().clone();
+    upgrade(request, lobby.limits.message_bytes, move |stream| async move {
+        let limiter = MessageLimiter::new(&lobby.limits, budget);
+        let mut socket = Socket::new(stream, permit, lobby.limits.patience, Some(limiter));
+        let Err(disconnect) = playback::serve(&mut socket, &lobby, name, &headers).await;
+        socket.close(disconnect, &lobby.metrics).await;
+    })
+}
+
+fn refuse_reserved(lobby: &Lobby, permit: &ConnectionPermit) -> Result<(), Refusal> {
+    if permit.is_reserved() {
+        lobby.metrics.refused_connections.inc();
+        return Err(Refusal::unavailable("the server has too many connections"));
+    }
+    Ok(())
 }
 
 /// Axum's own socket hides its stream, to which [`Socket`] writes bytes that many clients share.

@@ -4,11 +4,16 @@ use std::sync::Arc;
 
 use axum::body::Bytes;
 use jostle::{BodyId, DVec2};
-use jostle_protocol::{Area, Close, Encoder, Own, PlayerId};
+use jostle_protocol::{
+    Area, Close, DataChange, Encoder, Excerpt, ExcerptEncoder, Join, Notice, Own, PlayerId, Request, Watch,
+};
 
+use super::socket::Socket;
 use crate::base::budget::{Budget, Charge};
 use crate::base::disconnect::Disconnect;
+use crate::room::clients::board::Eyes;
 use crate::room::clients::frame::{Frame, Outlook, to_aabb};
+use crate::room::clients::mirror::Mirror;
 use crate::room::clients::picture::Picture;
 
 /// A view of more bodies, or of as much memory in cells, is large.
@@ -23,22 +28,49 @@ pub(super) fn out_of_memory() -> Disconnect {
 /// Where a client looks.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Camera {
-    /// At their own body, with a view of this size.
+    /// At their own body or their focus, with a view of this size.
     Player(PlayerId, DVec2),
-    Spectator(Area),
+    Spectator(u64, Area),
 }
 
 impl Camera {
-    pub(super) fn spectator(view: Area) -> Result<Self, Disconnect> {
+    pub(super) fn check_view(view: Area) -> Result<Area, Disconnect> {
         let sane = view.size.iter().all(|size| *size >= 0.0);
-        sane.then_some(Self::Spectator(view))
-            .ok_or_else(|| Disconnect::malformed("a size cannot be negative"))
+        sane.then_some(view).ok_or_else(|| Disconnect::malformed("a size cannot be negative"))
     }
+}
+
+/// What a client has asked for, besides updates.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wants {
+    pub(super) status: bool,
+    names: bool,
+    grids: bool,
+    data: bool,
+}
+
+impl Wants {
+    pub(super) fn of(hello: &Request) -> Self {
+        match *hello {
+            Request::Join(Join { status, names, grids, data, .. })
+            | Request::Watch(Watch { status, names, grids, data, .. }) => Self { status, names, grids, data },
+            _ => Self::default(),
+        }
+    }
+}
+
+/// Where a client looks in one frame.
+#[derive(Clone, Copy, Debug)]
+struct Aim<'a> {
+    view: Area,
+    eyes: Eyes,
+    own: Option<&'a Own>,
+    excerpt: Option<&'a Excerpt>,
 }
 
 /// The form in which a client gets the cells of tile grids.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Cells {
+enum Cells {
     Grids,
     Boxes { quantum: f64 },
 }
@@ -56,55 +88,97 @@ pub(super) struct Viewport {
     has_moved: bool,
     encoder: Encoder,
     encoder_charge: Option<Charge>,
+    excerpts: ExcerptEncoder,
+    wants_names: bool,
+    /// If it wants data.
+    mirror: Option<Mirror>,
 }
 
 /// What a frame comes to for one client.
 #[derive(Debug)]
 pub(super) enum Shown {
     Nothing,
-    /// The parts of an update, and the names of the players who are new in it.
-    Update([Bytes; 3], Vec<(u64, String)>),
-    OutOfMemory {
-        is_first: bool,
-    },
+    Update(Messages),
+    OutOfMemory { is_first: bool },
+}
+
+/// An update, and what goes with it.
+#[derive(Debug)]
+pub(super) struct Messages {
+    data: Vec<DataChange>,
+    pub(super) update: [Bytes; 3],
+    pub(super) excerpt: Option<Bytes>,
+    /// Of the players who are new in the update.
+    names: Vec<(u64, String)>,
+}
+
+impl Messages {
+    pub(super) async fn send(self, socket: &mut Socket) -> Result<(), Disconnect> {
+        if !self.data.is_empty() {
+            socket.send_json(&Notice::data(self.data)).await?;
+        }
+        socket.send_binary(&self.update).await?;
+        if let Some(excerpt) = self.excerpt {
+            socket.send_binary(&[excerpt]).await?;
+        }
+        if !self.names.is_empty() {
+            socket.send_json(&Notice::names(self.names)).await?;
+        }
+        Ok(())
+    }
 }
 
 impl Viewport {
-    pub(super) fn new(camera: Camera, cells: Cells, stale: u64, most: usize) -> Self {
-        let (picture, has_moved, encoder, encoder_charge) = Default::default();
-        Self { camera, cells, stale, most, picture, has_moved, encoder, encoder_charge }
+    pub(super) fn new(camera: Camera, wants: Wants, quantum: f64, stale: u64, most: usize) -> Self {
+        Self {
+            camera,
+            cells: if wants.grids { Cells::Grids } else { Cells::Boxes { quantum } },
+            stale,
+            most,
+            picture: None,
+            has_moved: false,
+            encoder: Encoder::default(),
+            encoder_charge: None,
+            excerpts: ExcerptEncoder::default(),
+            wants_names: wants.names,
+            mirror: wants.data.then(Mirror::default),
+        }
     }
 
     pub(super) fn is_spectator(&self) -> bool {
-        matches!(self.camera, Camera::Spectator(_))
+        matches!(self.camera, Camera::Spectator(..))
     }
 
-    pub(super) fn move_camera(&mut self, camera: Camera) {
-        (self.camera, self.has_moved) = (camera, true);
+    pub(super) fn move_camera(&mut self, to: Area) -> Result<(), Disconnect> {
+        let Camera::Spectator(_, view) = &mut self.camera else {
+            return Err(Disconnect::malformed("only a spectator moves the view"));
+        };
+        (*view, self.has_moved) = (Camera::check_view(to)?, true);
+        Ok(())
     }
 
     /// Whether showing this frame could keep other sockets waiting.
     pub(super) fn is_costly(&self, frame: &Frame) -> bool {
-        self.is_large(frame) && self.aim(frame).is_some_and(|(_, view)| !self.is_ready(frame, view))
+        self.is_large(frame) && self.aim(frame).is_some_and(|aim| !self.is_ready(frame, aim))
     }
 
     pub(super) fn show(&mut self, frame: &Frame, budget: &Arc<Budget>) -> Shown {
-        let Some((own, view)) = self.aim(frame) else { return Shown::Nothing };
-        if !self.is_ready(frame, view) && !budget.is_under(self.share_of_budget(frame)) {
+        let Some(aim @ Aim { view, eyes, own, excerpt }) = self.aim(frame) else { return Shown::Nothing };
+        if !self.is_ready(frame, aim) && !budget.is_under(self.share_of_budget(frame)) {
             return Shown::OutOfMemory { is_first: self.picture.is_none() };
         }
         let before = self.picture.take();
         let (picture, changes) = if self.is_spectator() {
-            let outlook = self.outlook(frame, view);
+            let outlook = self.outlook(frame, aim);
             let picture = frame.picture(outlook).unwrap_or_else(|| {
-                let picture = self.take_picture(frame, view, budget);
+                let picture = self.take_picture(frame, aim, budget);
                 frame.share(outlook, &picture);
                 picture
             });
             let changes = picture.shared_changes(before.as_deref(), budget);
             (picture, changes)
         } else {
-            let picture = self.take_picture(frame, view, budget);
+            let picture = self.take_picture(frame, aim, budget);
             let changes = picture.changes(before.as_deref(), budget);
             (picture, changes)
         };
@@ -114,9 +188,18 @@ impl Viewport {
 
         let is_new =
             |id: &&BodyId| before.as_ref().is_none_or(|before| before.players.binary_search(id).is_err());
-        let names =
-            picture.players.iter().filter(is_new).filter_map(|&id| Some((id.get(), frame.name(id)?.into())));
-        let shown = Shown::Update([head.into(), changes, budget.hold(tail)], names.collect());
+        let named = picture.players.iter().filter(|_| self.wants_names).filter(is_new);
+        let shown = Shown::Update(Messages {
+            data: self
+                .mirror
+                .as_mut()
+                .map_or(Vec::new(), |mirror| mirror.follow(&frame.cast, eyes, &picture)),
+            update: [head.into(), changes, budget.hold(tail)],
+            excerpt: excerpt
+                .and_then(|excerpt| self.excerpts.encode(excerpt))
+                .map(|bytes| budget.hold(bytes)),
+            names: named.filter_map(|&id| Some((id.get(), frame.cast.name(id)?.into()))).collect(),
+        });
         (self.picture, self.has_moved) = (Some(picture), false);
         shown
     }
@@ -126,14 +209,17 @@ impl Viewport {
         self.encoder.has_more_cells()
     }
 
-    /// The client's own state and its view, if the frame is one for it.
-    fn aim<'a>(&self, frame: &'a Frame) -> Option<(Option<&'a Own>, Area)> {
+    /// `None` unless the frame is one for this client.
+    fn aim<'a>(&self, frame: &'a Frame) -> Option<Aim<'a>> {
         match self.camera {
             _ if frame.serial <= self.stale => None,
-            Camera::Spectator(view) => Some((None, view)),
+            Camera::Spectator(id, view) => {
+                Some(Aim { view, eyes: frame.cast.spectator(id)?, own: None, excerpt: None })
+            }
             Camera::Player(player, size) => {
-                let own = frame.own(player)?;
-                Some((Some(own), Area { min: (own.min + (own.size - size) / 2.0).into(), size: size.into() }))
+                let seat = frame.cast.viewpoint(player)?;
+                let view = Area { min: (seat.center - size / 2.0).into(), size: size.into() };
+                Some(Aim { view, eyes: seat.eyes, own: seat.own.as_ref(), excerpt: seat.excerpt.as_ref() })
             }
         }
     }
@@ -147,14 +233,14 @@ impl Viewport {
         if self.is_spectator() && !self.has_boxes(frame) { frame.trim(view) } else { view }
     }
 
-    fn outlook(&self, frame: &Frame, view: Area) -> Outlook {
-        (to_aabb(self.trimmed(frame, view)), self.has_boxes(frame))
+    fn outlook(&self, frame: &Frame, aim: Aim<'_>) -> Outlook {
+        (to_aabb(self.trimmed(frame, aim.view)), self.has_boxes(frame), aim.eyes.sight)
     }
 
     /// Whether another spectator has done all the work.
-    fn is_ready(&self, frame: &Frame, view: Area) -> bool {
+    fn is_ready(&self, frame: &Frame, aim: Aim<'_>) -> bool {
         let is_shared = self.is_spectator() && frame.survey.has_grids() == self.has_boxes(frame);
-        let picture = is_shared.then(|| frame.picture(self.outlook(frame, view))).flatten();
+        let picture = is_shared.then(|| frame.picture(self.outlook(frame, aim))).flatten();
         picture.is_some_and(|picture| picture.known_changes(self.picture.as_deref()).is_some())
     }
 
@@ -179,9 +265,9 @@ impl Viewport {
         if self.picture.is_none() { newcomer } else { later }
     }
 
-    fn take_picture(&self, frame: &Frame, view: Area, budget: &Arc<Budget>) -> Arc<Picture> {
-        let (view, most, mut found) = (self.trimmed(frame, view), self.most, Vec::new());
-        frame.find(view, &mut found);
+    fn take_picture(&self, frame: &Frame, aim: Aim<'_>, budget: &Arc<Budget>) -> Arc<Picture> {
+        let (view, most, mut found) = (self.trimmed(frame, aim.view), self.most, Vec::new());
+        frame.find(view, aim.eyes, &mut found);
         let mut boxes = match self.cells {
             Cells::Grids => Vec::new(),
             // Neither a crowd nor the ground may push the other out of view.
