@@ -102,12 +102,30 @@ fn bots_play_on_a_grid_and_flags_limit_its_cells() {
 }
 
 #[test]
+fn bots_predict_over_a_slow_link_and_a_killed_server_leaves_a_recording() {
+    let folder = Folder::new();
+    let server = Served::new(&folder, "drop.json --record matches");
+    let flags = "--clients 2 --seconds 2.5 --predict --delay-ms 40.0 --jitter-ms 5 --json";
+    let report = folder.json(&format!("load {} {flags}", server.url));
+    assert!(report["predicted_updates"].as_u64() > Some(0), "{report}");
+    assert!(report["latency_ms"]["max"].as_f64() > Some(70.0), "{report}");
+    drop(server);
+
+    let files = fs::read_dir(folder.path("matches")).unwrap().map(|file| file.unwrap().file_name());
+    let name = files.map(|name| name.into_string().unwrap()).find(|name| name.ends_with(".recording"));
+    let replay = folder.json(&format!("replay matches/{} --json", name.unwrap()));
+    assert!(replay["complete"] == false && replay["ticks"].as_u64() > Some(0), "{replay}");
+}
+
+#[test]
 fn bad_flags_are_named() {
     let folder = Folder::new();
     folder.assert_refused("serve --bodies 5", "FILE");
     folder.assert_refused("serve missing.json", "missing.json");
     folder.assert_refused(r#"serve --bind 127.0.0.1:0 --settings {"history":601}"#, "history");
     folder.assert_refused("serve --bind 127.0.0.1:0 --data drop.json", "drop.json");
+    folder.assert_refused("serve --bind 127.0.0.1:0 --record drop.json", "cannot record to drop.json");
+    folder.assert_refused("serve --bind 127.0.0.1:0 --public-url example.com", "public_url");
     folder.assert_refused("load not-a-url/", "URL");
 }
 

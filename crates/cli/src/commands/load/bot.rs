@@ -5,22 +5,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use fastrand::Rng;
-use futures_util::{SinkExt, StreamExt};
-use jostle::Tick;
-use jostle_net::protocol::{DecodeError, Input, Join, Notice, Replica, Request};
-use tokio::net::TcpStream;
+use jostle::{Tick, World};
+use jostle_net::protocol::{DecodeError, Input, Join, Notice, Predictor, Replica, Request};
 use tokio::sync::watch;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 use tokio_tungstenite::tungstenite::Message;
-use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
+use super::link::{Lag, Link};
 use super::report::Tally;
 
 const JOIN_TIME: Duration = Duration::from_secs(30);
 const LEAVE_TIME: Duration = Duration::from_secs(2);
-
-type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Phase {
@@ -30,9 +25,10 @@ pub(super) enum Phase {
 }
 
 pub(super) struct Bot {
-    socket: Socket,
+    link: Link,
     dice: Rng,
     replica: Replica,
+    prediction: Option<Box<Prediction>>,
     input: Input,
     /// When each input that the server has yet to apply was sent.
     unapplied: VecDeque<(u64, Instant)>,
@@ -41,22 +37,48 @@ pub(super) struct Bot {
     tally: Tally,
 }
 
+struct Prediction {
+    predictor: Predictor,
+    world: World,
+    start: Instant,
+}
+
+impl Prediction {
+    fn now(&self) -> f64 {
+        self.start.elapsed().as_secs_f64()
+    }
+
+    /// Gives how many updates have been predicted so far, and how many corrected.
+    fn advance(&mut self) -> [u64; 2] {
+        let now = self.now();
+        self.predictor.advance(&mut self.world, now);
+        [self.predictor.predicted_updates(), self.predictor.corrected_updates()]
+    }
+}
+
 impl Bot {
-    pub(super) async fn join(url: &str, join: Join, seed: u64) -> Result<Self> {
+    pub(super) async fn join(url: &str, join: Join, lag: Lag, seed: u64) -> Result<Self> {
+        let predicts = join.predict;
         let handshake = async {
-            // Each read first clears the buffer, which is 128 KiB by default.
-            let config = WebSocketConfig::default().read_buffer_size(4 << 10);
-            let (mut socket, _) = connect_async_with_config(url, Some(config), true).await?;
-            say(&mut socket, &Request::Join(join)).await?;
-            match serde_json::from_str(next(&mut socket).await?.to_text()?)? {
-                Notice::Welcome(welcome) => Ok((socket, welcome)),
+            let mut link = Link::connect(url, lag, Rng::with_seed(!seed)).await?;
+            link.say(&Request::Join(join)).await?;
+            match serde_json::from_str(link.next().await?.to_text()?)? {
+                Notice::Welcome(welcome) => Ok((link, welcome)),
                 _ => bail!("the server sent no welcome"),
             }
         };
-        let (socket, welcome) =
-            timeout(JOIN_TIME, handshake).await.context("the server does not answer")??;
+        let (link, welcome) = timeout(JOIN_TIME, handshake).await.context("the server does not answer")??;
+        let prediction = || {
+            let predictor = Predictor::new(welcome.tick_rate);
+            World::builder().threads(1).build().map(|world| Prediction {
+                predictor,
+                world,
+                start: Instant::now(),
+            })
+        };
         Ok(Self {
-            socket,
+            link,
+            prediction: predicts.then(prediction).transpose()?.map(Box::new),
             dice: Rng::with_seed(seed),
             replica: Replica::default(),
             input: Input::default(),
@@ -70,8 +92,8 @@ impl Bot {
     pub(super) async fn play(mut self, phase: watch::Receiver<Phase>, input_period: Duration) -> Tally {
         self.tally.failure = self.wander(phase, input_period).await.err();
         let leave = async {
-            say(&mut self.socket, &Request::Leave).await.ok();
-            while next(&mut self.socket).await.is_ok() {}
+            self.link.say(&Request::Leave).await.ok();
+            while self.link.next().await.is_ok() {}
         };
         timeout(LEAVE_TIME, leave).await.ok();
         self.tally
@@ -82,30 +104,55 @@ impl Bot {
         inputs.set_missed_tick_behavior(MissedTickBehavior::Skip);
         loop {
             tokio::select! {
-                message = next(&mut self.socket) => match message? {
-                    Message::Binary(update) => self.take_update(&update)?,
+                message = self.link.next() => match message? {
+                    Message::Binary(bytes) => self.take_binary(&bytes)?,
                     text => if let Notice::Status { room, .. } = serde_json::from_str(text.to_text()?)? {
                         self.tally.note_status(room);
                     },
                 },
-                _ = inputs.tick() => self.send_input().await?,
+                _ = inputs.tick() => self.press().await?,
                 _ = phase.changed() => match *phase.borrow_and_update() {
                     Phase::Done => return Ok(()),
                     _ => self.tally = Tally::default(),
                 },
             }
+            while let Some(message) =
+                self.prediction.as_mut().and_then(|it| it.predictor.poll_message(it.now()))
+            {
+                self.link.send(message).await?;
+            }
         }
     }
 
-    async fn send_input(&mut self) -> Result<()> {
+    async fn press(&mut self) -> Result<()> {
         if self.dice.u8(..10) == 0 {
             self.input.direction = [(); 2].map(|()| 127 * self.dice.i8(-1..=1));
         }
         self.input.buttons = if self.dice.u8(..20) == 0 { Input::JUMP } else { 0 };
-        self.input.sequence += 1;
-        self.unapplied.push_back((self.input.sequence, Instant::now()));
-        let sent = timeout(JOIN_TIME, self.socket.send(Message::binary(self.input.encode()))).await;
-        Ok(sent.context("the server is not reading")??)
+        let Some(prediction) = &mut self.prediction else {
+            self.input.sequence += 1;
+            self.unapplied.push_back((self.input.sequence, Instant::now()));
+            return self.link.send(self.input.encode()).await;
+        };
+        let (seen, now) = (self.last_tick.unwrap_or_default(), prediction.now());
+        let sent = prediction.predictor.press(self.input.clone(), seen, now);
+        self.unapplied.extend(sent.map(|input| (input.sequence, Instant::now())));
+        Ok(())
+    }
+
+    fn take_binary(&mut self, bytes: &[u8]) -> Result<()> {
+        if let Some(prediction) = &mut self.prediction {
+            // A game would have drawn up to now, and all that it has drawn can turn out wrong.
+            let before = prediction.advance();
+            if prediction.predictor.receive(bytes)? {
+                let after = prediction.advance();
+                self.tally.predicted_updates += after[0] - before[0];
+                self.tally.corrected_updates += after[1] - before[1];
+                self.tally.prediction_bytes += bytes.len() as u64;
+                return Ok(());
+            }
+        }
+        self.take_update(bytes)
     }
 
     fn take_update(&mut self, bytes: &[u8]) -> Result<()> {
@@ -127,21 +174,5 @@ impl Bot {
             tally.latencies_ms.push(sent.elapsed().as_secs_f32() * 1e3);
         }
         Ok(())
-    }
-}
-
-async fn say(socket: &mut Socket, request: &Request) -> Result<()> {
-    Ok(socket.send(Message::text(serde_json::to_string(request)?)).await?)
-}
-
-/// The next message that is text or binary.
-async fn next(socket: &mut Socket) -> Result<Message> {
-    loop {
-        match socket.next().await.transpose()? {
-            Some(message @ (Message::Text(_) | Message::Binary(_))) => return Ok(message),
-            Some(Message::Close(Some(frame))) => bail!("closed with {}: {}", frame.code, frame.reason),
-            Some(Message::Close(None)) | None => bail!("the server hung up"),
-            Some(_) => {}
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! `jostle load`.
 
 mod bot;
+mod link;
 mod report;
 
 use std::io::{self, Write};
@@ -17,6 +18,7 @@ use tokio::time::sleep;
 use tokio_tungstenite::tungstenite::http::Uri;
 
 use self::bot::{Bot, Phase};
+use self::link::Lag;
 use self::report::Report;
 use super::serve::{room_name, seconds};
 use crate::terminal;
@@ -27,7 +29,8 @@ const JOINING_AT_ONCE: usize = 32;
 #[command(after_help = "\
 Examples:
   jostle load http://127.0.0.1:7878 --clients 500 --seconds 60
-  jostle load http://127.0.0.1:7878 --clients 400 --rooms 200 --json")]
+  jostle load http://127.0.0.1:7878 --clients 400 --rooms 200 --json
+  jostle load http://127.0.0.1:7878 --clients 8 --predict --delay-ms 50 --jitter-ms 10")]
 pub(crate) struct Args {
     /// The server, as `jostle serve` prints it
     url: String,
@@ -52,6 +55,15 @@ pub(crate) struct Args {
     /// Ask for tile grids as cells, and not as boxes
     #[arg(long)]
     grids: bool,
+    /// Predict each bot's own body, and count how often that is corrected
+    #[arg(long)]
+    predict: bool,
+    /// Hold each message back for so long, each way
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
+    delay_ms: Duration,
+    /// Make that longer or shorter by up to this, at random
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = milliseconds)]
+    jitter_ms: Duration,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -105,10 +117,15 @@ impl Args {
         let mut join = Join::default();
         (join.token, join.name) = (self.join_secret.as_ref().map(sign), Some(format!("bot {index}")));
         // The first bot in each room keeps count of its ticks.
-        (join.status, join.grids) = (index < rooms, self.grids);
+        (join.status, join.grids, join.predict) = (index < rooms, self.grids, self.predict);
         let url = format!("ws://{server}/v1/rooms/{room}/play");
-        Bot::join(&url, join, index as u64).await
+        Bot::join(&url, join, Lag { delay: self.delay_ms, jitter: self.jitter_ms }, index as u64).await
     }
+}
+
+fn milliseconds(text: &str) -> Result<Duration, &'static str> {
+    let ms = text.parse::<f64>().ok().filter(|ms| (0.0..=5000.0).contains(ms));
+    ms.map(|ms| Duration::from_secs_f64(ms / 1e3)).ok_or("it must be a number of milliseconds from 0 to 5000")
 }
 
 /// The host and port of a URL.

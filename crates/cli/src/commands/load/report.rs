@@ -13,6 +13,9 @@ pub(super) struct Tally {
     pub(super) updates: u64,
     pub(super) missed_updates: u64,
     pub(super) bytes: u64,
+    pub(super) predicted_updates: u64,
+    pub(super) corrected_updates: u64,
+    pub(super) prediction_bytes: u64,
     /// Summed over the updates: the bodies in view, those that were sent, and the bytes that they took.
     pub(super) visible: u64,
     pub(super) moving: u64,
@@ -40,6 +43,10 @@ pub(super) struct Report {
     latency_ms: Latency,
     bytes_per_client: f64,
     bytes_per_client_second: f64,
+    predicted_updates: u64,
+    corrected_updates: u64,
+    /// On top of `bytes_per_client_second`.
+    prediction_bytes_per_client_second: f64,
     bodies_in_view: f64,
     bytes_per_moving_body: f64,
     /// Over all the rooms, by the server's own count.
@@ -79,6 +86,12 @@ impl Report {
             latency_ms: Latency { p50: percentile(50), p99: percentile(99), max: percentile(100) },
             bytes_per_client,
             bytes_per_client_second: bytes_per_client / time.as_secs_f64(),
+            predicted_updates: sum(|tally| tally.predicted_updates),
+            corrected_updates: sum(|tally| tally.corrected_updates),
+            prediction_bytes_per_client_second: per(
+                sum(|tally| tally.prediction_bytes),
+                tallies.len() as u64,
+            ) / time.as_secs_f64(),
             bodies_in_view: per(sum(|tally| tally.visible), sum(|tally| tally.updates)),
             bytes_per_moving_body: per(sum(|tally| tally.body_bytes), sum(|tally| tally.moving)),
             ticks: growth(|room| room.tick.0),
@@ -97,6 +110,14 @@ impl fmt::Display for Report {
         writeln!(f, "updates    {}, and {} missed", self.updates, self.missed_updates)?;
         writeln!(f, "latency    p50 {p50:.1} ms, p99 {p99:.1} ms, max {max:.1} ms, from input to update")?;
         writeln!(f, "traffic    {:.0} bytes a second to each client", self.bytes_per_client_second)?;
+        if self.predicted_updates > 0 {
+            let (all, wrong) = (self.predicted_updates, self.corrected_updates);
+            let (share, bytes) = (100.0 * wrong as f64 / all as f64, self.prediction_bytes_per_client_second);
+            writeln!(
+                f,
+                "predicted  {all} updates, {wrong} corrected ({share:.2}%), for {bytes:.0} more bytes a second"
+            )?;
+        }
         writeln!(
             f,
             "bodies     {:.0} in view, {:.2} bytes a moving one",

@@ -33,6 +33,9 @@ pub(super) struct LimitArgs {
     /// Megabytes that the views of all players and spectators take together
     #[arg(long, env = "JOSTLE_MAX_VIEW_MB", value_name = "MB", default_value_t = Limits::default().view_bytes / MEGABYTE)]
     max_view_mb: usize,
+    /// Bytes of game data in a room
+    #[arg(long, env = "JOSTLE_MAX_DATA_BYTES", value_name = "N", default_value_t = Limits::default().data_bytes)]
+    max_data_bytes: usize,
     /// Bytes in a player's message
     #[arg(long, env = "JOSTLE_MAX_MESSAGE_BYTES", value_name = "N", default_value_t = Limits::default().message_bytes)]
     max_message_bytes: usize,
@@ -58,6 +61,7 @@ impl LimitArgs {
         limits.query_cells = self.max_query_cells;
         limits.visible = self.max_visible;
         limits.view_bytes = self.max_view_mb.saturating_mul(MEGABYTE);
+        limits.data_bytes = self.max_data_bytes;
         limits.message_bytes = self.max_message_bytes;
         limits.message_rate = self.max_message_rate;
         limits.upload_bytes = self.max_upload_bytes;

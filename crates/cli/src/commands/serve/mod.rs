@@ -26,6 +26,7 @@ use crate::input::Input;
 Examples:
   jostle serve                                   A demo: open the URL, and join
   jostle serve level.tmx --data rooms            Rooms that survive a restart
+  jostle serve level.tmx --settings '{\"max_players\": 8}' --record matches
   jostle serve stress:gas --bodies 200 --rooms 200
   JOSTLE_ADMIN_TOKEN=... jostle serve scene.json --bind 0.0.0.0:7878"
 )]
@@ -39,6 +40,12 @@ pub(crate) struct Args {
     /// Seconds between saves
     #[arg(long, env = "JOSTLE_SAVE_INTERVAL", value_name = "S", default_value = "30", value_parser = seconds)]
     save_interval: Duration,
+    /// The folder to which each room is written as a recording
+    #[arg(long, env = "JOSTLE_RECORD", value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Where players reach the server, for the addresses that pools give out [default: where the caller did]
+    #[arg(long, env = "JOSTLE_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
     /// Rooms to start with, unless some were saved: main, room-2, room-3 and so on
     #[arg(long, env = "JOSTLE_ROOMS", value_name = "N", default_value_t = 1)]
     rooms: u16,
@@ -120,6 +127,8 @@ impl Args {
         let mut config = Config::default();
         config.bind = self.bind;
         config.data.clone_from(&self.data);
+        config.record.clone_from(&self.record);
+        config.public_url.clone_from(&self.public_url);
         config.save_interval = self.save_interval;
         config.rooms = (0..self.rooms.into()).map(room_name).collect();
         config.settings = self.settings.clone().unwrap_or_default();
