@@ -1,7 +1,7 @@
 /**
  * - `not-found`: no such body, grid, kind of cell or tick. A body that was removed gives this.
  * - `closed`: the world or the checkpoint was closed.
- * - `bad-file`: a snapshot, a recording or a level is malformed.
+ * - `bad-file`: a snapshot, a recording, a level or a server's excerpt is malformed.
  * - `diverged`: a replay did not go as it was recorded.
  * - `system`: a file could not be read, or `init` has not finished.
  */

@@ -19,10 +19,10 @@ function yard() {
   return { world, floor, hero: world.spawn({ min: { x: 0, y: 1 }, size: [1, 2], events: true }) };
 }
 
-test("the download does not grow past 570 KB", (t) => {
+test("the download does not grow past 585 KB", (t) => {
   const size = ["jostle.js", "jostle.wasm"].reduce((sum, file) => sum + gzipSync(readFileSync(beside(`../dist/${file}`))).length, 0);
   t.diagnostic(`${size} bytes`);
-  assert.ok(size < 570_000);
+  assert.ok(size < 585_000);
 });
 
 test("the README runs", () => {

@@ -4,6 +4,7 @@ mod bodies;
 mod bulk;
 mod grids;
 mod persist;
+mod predictor;
 mod queries;
 
 use jostle::STEP_VERSION;
