@@ -2,11 +2,15 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-const page = ["crates/net/viewer/{viewer,draw,cells,panel,controls,pointer}.js", "bindings/js/examples/**/*.js"];
+const page = [
+  "crates/net/viewer/{viewer,draw,cells,panel,controls,pointer,transport}.js",
+  "bindings/js/examples/**/*.js",
+  "examples/arena/page/*.js",
+];
 const client = ["crates/net/viewer/client.js"];
 
 export default [
-  { ignores: ["**/target/", "**/dist/", "bindings/js/generated/"] },
+  { ignores: ["**/target/", "**/dist/", "bindings/js/generated/", "bindings/js/src/client.js"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),

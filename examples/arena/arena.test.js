@@ -1,88 +1,141 @@
+/* global document, addEventListener, requestAnimationFrame */
+
 import assert from "node:assert/strict";
-import { fileURLToPath } from "node:url";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { test } from "node:test";
-import { ADMIN_TOKEN, join, start, startServer, until } from "../../tests/harness.js";
-import { startBot } from "./bot.js";
-import { FIRE, decodeAim, encodeAim } from "./controls.js";
+import { fileURLToPath } from "node:url";
+import { PredictedClient, init, request } from "jostle";
+import WebSocket from "ws";
+import { launchChromium } from "../../tests/chromium.js";
+import { ADMIN_TOKEN, JOSTLE, start, until } from "../../tests/harness.js";
+import { CLOAK, FIRE, centerOf, decodeAim, encodeAim } from "./common.js";
 
-function startBackend(t, server, ...flags) {
+await init();
+
+async function startArena(t, ...flags) {
+  const started = {};
+  // Before the harness kills it, so that it takes its server along.
+  t.after(() => started.child?.kill() && once(started.child, "exit"));
   const main = fileURLToPath(new URL("main.js", import.meta.url));
-  return start(t, process.execPath, [main, server.url, ...flags], { JOSTLE_ADMIN_TOKEN: ADMIN_TOKEN });
+  const settings = { JOSTLE, JOSTLE_ADMIN_TOKEN: ADMIN_TOKEN };
+  Object.assign(started, await start(t, process.execPath, [main, "--port", "0", ...flags], settings));
+  const [site, server] = started.firstLine.match(/http:\/\/[\d.:]+/g);
+  return { site, ask: (method, path, body) => request(server, method, path.split("/"), { token: ADMIN_TOKEN, body }) };
 }
 
-const heard = (player, kind) => player.messages.filter((message) => message.kind === kind);
-const scores = (message) => Object.fromEntries(message.scores.map(({ name, score }) => [name, score]));
-
-/** Ada and Bob face each other along y = 3, in a room that steps only when told. */
-async function startDuel(t) {
-  const server = await startServer(t);
-  const backend = await startBackend(t, server);
-  const [ada, bob] = [await join(t, server, "arena", "Ada"), await join(t, server, "arena", "Bob")];
-  await until("the rules greet both", () => heard(ada, "help").length && heard(bob, "help").length);
-  const step = async (ticks) => (await server.ask("POST", "rooms/arena/step", { ticks })).tick;
-  const place = async (player, min) => {
-    await server.ask("POST", "rooms/arena/commands", { commands: [{ do: "teleport", body: player.own.body, min }] });
-    return step(2);
-  };
-  const fireAtBob = async (tick) => {
-    const sequence = ada.sendInput({ tick, buttons: FIRE, payload: encodeAim([1, 0]) });
-    await until("the shot is taken", async () => {
-      const now = await step(1);
-      await until("Ada sees the step", () => ada.tick >= now);
-      return ada.own.sequence === sequence;
-    });
-  };
-  await place(ada, [2.5, 2.5]);
-  await place(bob, [20, 2.5]);
-  return { server, backend, ada, bob, step, place, fireAtBob };
-}
-
-test("bots fight until one scores", async (t) => {
-  const server = await startServer(t);
-  await startBackend(t, server, "--bots", "5");
+/** A player as the page is one, who draws sixty frames a second. */
+async function join(t, { site, ask }, name) {
+  const { room, token } = await (await fetch(`${site}/join/${randomBytes(16).toString("hex")}`, { method: "POST" })).json();
   const messages = [];
-  const bot = startBot(server.url, { name: "Ada" }, { onMessage: (message) => messages.push(message) });
-  t.after(() => bot.leave());
+  const game = new PredictedClient(site, room, { token, name, WebSocket, onMessage: (message) => messages.push(message) });
+  const frames = setInterval(() => game.frame(), 16);
+  t.after(() => (clearInterval(frames), game.client.leave()));
+  await until(`${name} predicts`, () => game.predictor?.predictedUpdates > 20);
+  const { id } = game.client.welcome.player;
+  const place = (min) => ask("POST", `rooms/${room}/commands`, { commands: [{ do: "teleport", body: game.client.own.body, min }] });
+  const see = ({ client }) => game.frame().find((body) => body.id === client.own?.body);
+  return Object.assign(game, { id, room, messages, place, see, record: () => game.client.data.players.get(id) });
+}
 
-  const frag = await until("a frag", () => heard({ messages }, "frag")[0]);
-  assert.ok(frag.scores.length >= 2 && frag.scores.some(({ score }) => score > 0));
+for (const lag of [100, 250]) {
+  test(`at ${lag} ms, a running shooter who aims true hits a running target`, async (t) => {
+    const arena = await startArena(t, "--fill", "0", "--lag", String(lag));
+    const [ada, bob] = [await join(t, arena, "Ada"), await join(t, arena, "Bob")];
+    const shots = () => ada.messages.filter(({ shot }) => shot);
+    for (let count = 1; count <= 8; count++) {
+      await until("Bob is alive", () => bob.record().health > 0 && bob.client.own);
+      const way = count % 2 ? 1 : -1;
+      await Promise.all([ada.place([1, 12.5 - 8 * way]), bob.place([4.5, 12.5 + 8 * way])]);
+      await until("Ada sees both in place", () => ada.see(bob)?.y === 12.5 + 8 * way && ada.see(ada).x === 1);
+      ada.press({ direction: [0, way] });
+      bob.press({ direction: [0, -way] });
+      await until("both run, and have all but met", () => way * (ada.see(bob).y - ada.see(ada).y) < 3);
+      ada.press({ direction: [0, way], buttons: FIRE, payload: encodeAim(centerOf(ada.see(bob))) });
+      for (const player of [ada, bob]) player.press({});
+      await until("the shot", () => shots().length === count);
+      await until("both stand", () => [ada, bob].every(({ client }) => !client.own?.velocity[1]));
+      await until("Bob feels it", () => bob.record().health === (9 - count) % 3 || !shots().at(-1).shot.hit);
+    }
+    assert.deepEqual(shots().map(({ shot }) => shot.hit), Array(8).fill(bob.id));
+    assert.deepEqual(bob.client.data.room.score, [2, 0]);
+  });
+
+  test(`at ${lag} ms, a key shows within two frames in Chromium`, async (t) => {
+    const { site } = await startArena(t, "--fill", "0", "--lag", String(lag));
+    const [browser, errors, counts] = [await launchChromium(), [], []];
+    t.after(() => browser.close());
+    const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
+    page.on("pageerror", (error) => errors.push(error.message));
+    await page.goto(site);
+    await page.fill("#name", "<b>Ada</b>");
+    await page.click("button");
+    await until("it predicts", async () => parseInt((await page.textContent("#lead")).slice(11)) >= lag);
+    assert.equal(await page.textContent("#team-0"), "<b>Ada</b> 0/0");
+
+    for (const key of ["s", "w", "s", "w", "s", "w"]) {
+      const watch = await page.evaluateHandle(watchForChange);
+      await page.keyboard.down(key);
+      counts.push(await watch.evaluate(({ frames }) => frames));
+      await page.keyboard.up(key);
+    }
+    t.diagnostic(`frames from a key to its picture: ${counts}`);
+    assert.ok(counts.every((count) => count >= 1 && count <= 2), String(counts));
+    assert.deepEqual(errors, []);
+  });
+}
+
+/** In the page: waits for the picture to stand still. `frames` then counts those from the next key to the first that differs. */
+async function watchForChange() {
+  const canvas = document.querySelector("canvas");
+  const pixels = () => canvas.getContext("2d").getImageData(0, 0, canvas.width / 5, canvas.height).data;
+  let last = pixels();
+  const hasChanged = async () => {
+    await new Promise(requestAnimationFrame);
+    const before = last;
+    return (last = pixels()).some((value, index) => value !== before[index]);
+  };
+  for (let still = 0; still < 25; ) still = (await hasChanged()) ? 0 : still + 1;
+  const count = async () => {
+    let frames = 1;
+    while (!(await hasChanged())) frames++;
+    return frames;
+  };
+  return { frames: new Promise((resolve) => addEventListener("keydown", resolve, { once: true })).then(count) };
+}
+
+test("a cloak hides a player from the other team alone, until they fire", async (t) => {
+  const arena = await startArena(t, "--fill", "0");
+  const [ada, bob, eve] = [await join(t, arena, "Ada"), await join(t, arena, "Bob"), await join(t, arena, "Eve")];
+  assert.deepEqual([ada, bob, eve].map((player) => player.record().team), [0, 1, 0]);
+  await bob.place(ada.client.own.min.map((axis) => axis + 1.5));
+  const body = ada.client.own.body;
+  await until("Bob has a copy of Ada", () => bob.predictor.world.contains(body));
+
+  ada.press({ buttons: CLOAK });
+  await until("Bob loses her", () => !bob.see(ada) && !bob.predictor.world.contains(body));
+  assert.ok(eve.see(ada) && eve.client.data.players.get(ada.id).cloakedUntil > 0);
+  assert.equal(bob.client.data.players.get(ada.id).cloakedUntil, undefined);
+  ada.press({ buttons: FIRE, payload: encodeAim([0, 0]) });
+  await until("Bob sees her again", () => bob.see(ada));
 });
 
-test("a shot hits where the shooter saw its target, but only so far back", async (t) => {
-  const { server, ada, bob, step, place, fireAtBob } = await startDuel(t);
-  const seen = await step(1);
-  await place(bob, [20, 6]);
-  await fireAtBob(seen);
-  await until("the hit", () => heard(bob, "hit").length === 1);
+test("bots fill a match and fight, a ninth player gets a new room, and rooms end when their people have gone", async (t) => {
+  const arena = await startArena(t);
+  const ada = await join(t, arena, "Ada");
+  const teams = () => Array.from(ada.client.data.players.values(), ({ team }) => team).sort().join("");
+  await until("three against three", () => teams() === "000111");
+  await until("a bot hits", () => ada.messages.some(({ shot }) => shot?.hit));
 
-  await step(20);
-  await fireAtBob(seen);
-  // The rules cast the ray before they hear of Carol, so a hit would reach Bob before the news of her.
-  const carol = await join(t, server, "arena", "Carol");
-  await until("the rules greet Carol", async () => (await step(1)) && heard(carol, "help").length);
-  await until("Bob hears of her", () => heard(bob, "join").some(({ text }) => text === "Carol joined"));
-  assert.equal(heard(bob, "hit").length, 1);
-  assert.equal(heard(ada, "hit").length, 0, "only the victim is told");
-});
-
-test("three hits score, the score outlives the backend, and a leaver is struck off", async (t) => {
-  const { server, backend, ada, bob, step, fireAtBob } = await startDuel(t);
-  for (const health of [2, 1, 0]) {
-    await fireAtBob(await step(15));
-    await until(`health ${health}`, () => heard(bob, "hit").at(-1)?.health === health);
-  }
-  assert.deepEqual(scores(await until("the frag", () => heard(ada, "frag")[0])), { Ada: 1, Bob: 0 });
-
-  await backend.stop();
-  await until("the room has no backend", async () => !(await server.ask("GET", "rooms/arena")).backend);
-  await startBackend(t, server);
-  await server.ask("POST", "rooms/arena/resume");
-  bob.leave();
-  assert.deepEqual(scores(await until("the leave", () => heard(ada, "leave")[0])), { Ada: 1 });
-  await until("no tracer is left", () => [...ada.bodies.values()].every(({ look }) => (look & 3) !== 2));
+  const players = [ada];
+  while (players.length < 9) players.push(await join(t, arena, `Player ${players.length}`));
+  assert.deepEqual(players.map(({ room }) => room === ada.room), [...Array(8).fill(true), false]);
+  assert.equal(teams(), "00001111");
+  for (const { client } of players) client.leave();
+  await until("no room is left", async () => (await arena.ask("GET", "rooms")).rooms.length === 0);
 });
 
 test("rubbish is no aim", () => {
-  assert.deepEqual(decodeAim(encodeAim([5, 0]).toString("base64")), [1, 0]);
-  for (const payload of ["", "AA==", encodeAim([NaN, 0]).toString("base64")]) assert.equal(decodeAim(payload), null);
+  assert.deepEqual(decodeAim(encodeAim([5, -1.5])), [5, -1.5]);
+  for (const payload of [new Uint8Array(3), encodeAim([NaN, 0]), encodeAim([0, Infinity])]) assert.equal(decodeAim(payload), null);
 });

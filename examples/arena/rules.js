@@ -1,133 +1,164 @@
-// The rules of the arena. The server steers the players; shots, health and scores are decided here.
+// The rules of one match. The server steers the players; teams, shots, cloaks and scores are decided here.
+//
+// All that lasts is in the room's data, so the page draws from it, and another backend can take over from it.
 
-import { FIRE, decodeAim } from "./controls.js";
-import { room } from "./room.js";
+import { CLOAK, CLOAK_REST_TICKS, CLOAK_TICKS, FIRE, HEALTH, RANGE, RELOAD_TICKS, TICK_RATE, decodeAim, towards } from "./common.js";
+import { SPAWNS } from "./pool.js";
 
-/** @import { Vector } from "../../crates/net/viewer/client.js" */
-/** @import { Input, Player, Send, Tick, Welcome } from "./backend.js" */
+/** @import { Batch, OwnedRoom, Player, PlayerInput, Rules, TickReport, Vector } from "jostle" */
+/** @import { Record } from "./common.js" */
 /**
- * @typedef {{id: number, body: number, name: string, score: number, health: number, center: Vector, facing: Vector,
- *   spawnedAt: number, reloadedAt: number}} Fighter
+ * @typedef {Required<Record> & {id: number, isBot: boolean, body: number | null, center: Vector, reloadedAt: number}} Fighter
  */
 
-const HEALTH = 3;
-const RANGE = 60;
-const RELOAD_TICKS = 12;
-const TRACER_SPEED = 120;
-// Short of the room's history, since the room runs on while the ray is on its way.
-const REWIND_TICKS = room.settings.history / 2;
-const [HALF_WIDTH, HALF_HEIGHT] = room.settings.player.size.map((length) => length / 2);
-const SPAWNS = /** @type {Vector[]} */ (room.settings.spawns);
+const GOAL = 15;
+const RESPAWN_TICKS = 2 * TICK_RATE;
+const INTERVAL_TICKS = 5 * TICK_RATE;
+// Enough for half a second of round trip, and short of the room's history, which runs on while a ray is on its way.
+const REWIND_TICKS = 40;
+// A player's clock is not the room's, so their shots may come a little close.
+const RELOAD_SLACK_TICKS = 3;
+const WALLS = 1;
+const EVERYONE = 2 ** 32 - 1;
 
-export class Arena {
+/** A team's bit, as a layer of bodies and as a sight. @param {number} team */
+const bitOf = (team) => 2 << team;
+
+/** @implements {Rules} */
+export class Match {
   /** @type {Map<number, Fighter>} By player. */
   #fighters = new Map();
-  /** @type {Map<string, number>} The tick at which each goes, by name. */
-  #tracers = new Map();
-  #send;
+  /** @type {Map<number, number>} The team of each who has been let in, and has yet to join. */
+  #expected = new Map();
+  /** @type {{score: number[], goal: number, winner: number | null, restartAt: number}} */
+  #round = { score: [0, 0], goal: GOAL, winner: null, restartAt: 0 };
+  #room;
   #tick;
+  #bots;
+  #summoned = 0;
 
   /**
-   * @param {Welcome} welcome Its `state` is what an earlier backend left.
-   * @param {Send} send
+   * @param {OwnedRoom} room
+   * @param {{fill: number, summon: () => Promise<void>}} bots They fill a room with people in it up to so many players.
    */
-  constructor({ tick, players, state }, send) {
-    this.#send = send;
+  constructor(room, bots) {
+    const { tick, players, data } = room.welcome;
+    this.#room = room;
     this.#tick = tick;
-    for (const player of players) this.#enter(player, state?.scores[player.id] ?? 0);
-    for (const name of state?.tracers ?? []) this.#tracers.set(name, tick);
+    this.#bots = bots;
+    Object.assign(this.#round, data.find(({ of }) => of === "room")?.set);
+    this.#publishRound();
+    for (const player of players) {
+      const kept = data.find(({ of }) => typeof of === "object" && "player" in of && of.player === player.id);
+      this.#spawn(Object.assign(this.#enlist(player, this.#smallerTeam(false)), kept?.set));
+    }
   }
 
-  /** @param {Tick} tick */
-  tick({ tick, joins, respawns, leaves, inputs, moved }) {
+  /** Nobody sees a newcomer until they have a team, and a place in its base. @param {Player} player */
+  knock(player) {
+    const team = this.#smallerTeam(player.claims?.bot === true);
+    this.#expected.set(player.id, team);
+    setTimeout(() => this.#expected.delete(player.id), 5000).unref();
+    this.#send({ admit: [{ player: player.id }], players: [{ player: player.id, body: null, sight: bitOf(team) }] });
+  }
+
+  /** @param {TickReport} report */
+  tick({ tick, joins, respawns, leaves, drops, inputs, moved }) {
     this.#tick = tick;
+    for (const player of joins) this.#spawn(this.#enlist(player, this.#expected.get(player.id) ?? this.#smallerTeam(false)));
+    for (const { id, body } of respawns) this.#with(id, (fighter) => fighter.health > 0 && (fighter.body = body));
+    for (const id of drops) this.#with(id, (fighter) => fighter.isBot && this.#dismiss(fighter));
+    for (const id of leaves) this.#fighters.delete(id);
     for (const { body, min } of moved) {
       const fighter = this.#fighterWith(body);
-      if (fighter) fighter.center = [min[0] + HALF_WIDTH, min[1] + HALF_HEIGHT];
+      if (fighter) fighter.center = [min[0] + 0.5, min[1] + 0.5];
     }
-    for (const player of joins) this.#welcome(player);
-    for (const player of respawns) this.#enter(player, this.#fighters.get(player.id)?.score ?? 0);
-    for (const id of leaves) this.#seeOff(id);
-    for (const input of inputs) this.#obey(input);
-    this.#removeSpentTracers();
+    for (const input of inputs) this.#with(input.player, (fighter) => this.#obey(fighter, input));
+    for (const fighter of this.#fighters.values()) {
+      if (fighter.health === 0 && tick >= fighter.backAt) this.#spawn(fighter);
+      if (fighter.cloakedUntil > 0 && tick >= fighter.cloakedUntil) this.#uncloak(fighter);
+    }
+    if (this.#round.winner !== null && tick >= this.#round.restartAt) this.#restart();
+    if (tick % 15 === 0) this.#fillWithBots();
   }
 
-  /** @param {Player} player */
-  #welcome(player) {
-    const { name } = this.#enter(player, 0);
-    this.#tell(player.id, { kind: "help", text: "J fires the way that you last moved." });
-    this.#announce({ kind: "join", text: `${name} joined` });
-  }
-
-  /** @param {number} id */
-  #seeOff(id) {
-    const fighter = this.#fighters.get(id);
-    this.#fighters.delete(id);
-    if (fighter) this.#announce({ kind: "leave", text: `${fighter.name} left` });
+  /** People are shared out evenly first, and the bots then even out the rest. @param {boolean} isForBot */
+  #smallerTeam(isForBot) {
+    const weights = [0, 0];
+    for (const { team, isBot } of this.#fighters.values()) weights[team] += isBot || isForBot ? 1 : 100;
+    for (const team of this.#expected.values()) weights[team] += 1;
+    return weights[1] < weights[0] ? 1 : 0;
   }
 
   /**
    * @param {Player} player
-   * @param {number} score
+   * @param {number} team
    */
-  #enter({ id, body, name }, score) {
+  #enlist({ id, name, claims }, team) {
     /** @type {Fighter} */
     const fighter = {
-      id,
-      body,
-      name: name || `Player ${id}`,
-      score,
-      health: HEALTH,
-      center: SPAWNS[0],
-      facing: [1, 0],
-      spawnedAt: 0,
-      reloadedAt: 0,
+      ...{ id, team, name: name || `Player ${id}`, isBot: claims?.bot === true, body: null, center: SPAWNS[team][0] },
+      ...{ health: 0, frags: 0, deaths: 0, backAt: 0, reloadedAt: 0, cloakedUntil: 0, cloakReadyAt: 0 },
     };
+    this.#expected.delete(id);
     this.#fighters.set(id, fighter);
-    this.#spawn(fighter);
     return fighter;
   }
 
-  /** @param {Fighter} fighter It starts afresh, as far from its nearest rival as it can. */
+  /** At the point of its base that is furthest from everyone. @param {Fighter} fighter */
   #spawn(fighter) {
-    const rivals = [...this.#fighters.values()].filter((other) => other !== fighter);
-    const clearances = SPAWNS.map(([x, y]) =>
-      Math.min(...rivals.map(({ center }) => Math.hypot(center[0] - x, center[1] - y))),
-    );
-    const [x, y] = (fighter.center = SPAWNS[clearances.indexOf(Math.max(...clearances))]);
-    fighter.health = HEALTH;
-    fighter.spawnedAt = this.#tick;
-    this.#send({ commands: [{ do: "teleport", body: fighter.body, min: [x - HALF_WIDTH, y - HALF_HEIGHT] }] });
-  }
-
-  /** @param {Input} input */
-  #obey({ player, tick, direction: [x, y], buttons, payload }) {
-    const fighter = this.#fighters.get(player);
-    if (!fighter) return;
-    const length = Math.hypot(x, y);
-    if (length > 0) fighter.facing = [x / length, y / length];
-    if (!(buttons & FIRE) || this.#tick < fighter.reloadedAt) return;
-    fighter.reloadedAt = this.#tick + RELOAD_TICKS;
-    this.#fire(fighter, decodeAim(payload) ?? fighter.facing, tick || this.#tick);
+    const others = [...this.#fighters.values()].filter((other) => other !== fighter && other.health > 0);
+    const spawns = SPAWNS[fighter.team];
+    const clearances = spawns.map(([x, y]) => Math.min(...others.map(({ center }) => Math.hypot(center[0] - x, center[1] - y))));
+    const center = spawns[clearances.indexOf(Math.max(...clearances))];
+    Object.assign(fighter, { center, body: null, health: HEALTH, backAt: 0, cloakedUntil: 0, cloakReadyAt: 0 });
+    const layer = bitOf(fighter.team);
+    this.#publish(fighter, { players: [{ player: fighter.id, body: { center, layer }, sight: layer, seen_by: EVERYONE }] });
   }
 
   /**
-   * Casts the ray in the world as the shooter saw it, so that nobody has to lead a target to make up for lag.
+   * @param {Fighter} fighter
+   * @param {PlayerInput} input
+   */
+  #obey(fighter, { buttons, payload, seen }) {
+    if (fighter.body === null || this.#round.winner !== null) return;
+    const aim = decodeAim(Buffer.from(payload, "base64"));
+    if (buttons & FIRE && aim && this.#tick >= fighter.reloadedAt - RELOAD_SLACK_TICKS) {
+      fighter.reloadedAt = Math.max(fighter.reloadedAt, this.#tick) + RELOAD_TICKS;
+      if (fighter.cloakedUntil > 0) this.#uncloak(fighter);
+      this.#fire(fighter, aim, seen);
+    } else if (buttons & CLOAK && this.#tick >= fighter.cloakReadyAt) {
+      fighter.cloakedUntil = this.#tick + CLOAK_TICKS;
+      fighter.cloakReadyAt = fighter.cloakedUntil + CLOAK_REST_TICKS;
+      this.#publish(fighter, { players: [{ player: fighter.id, seen_by: bitOf(fighter.team) }] });
+    }
+  }
+
+  /** @param {Fighter} fighter */
+  #uncloak(fighter) {
+    [fighter.cloakedUntil, fighter.cloakReadyAt] = [0, this.#tick + CLOAK_REST_TICKS];
+    this.#publish(fighter, { players: [{ player: fighter.id, seen_by: EVERYONE }] });
+  }
+
+  /**
+   * The shot starts where the shooter is as the input applies, which is where they predicted. It meets the others where the
+   * shooter saw them, so nobody has to lead a target.
    * @param {Fighter} shooter
    * @param {Vector} aim
-   * @param {number} seenTick The player's claim, which is trusted only so far.
+   * @param {number} seen The player's claim, which is trusted only so far.
    */
-  async #fire(shooter, aim, seenTick) {
-    const asOf = Math.min(Math.max(seenTick, this.#tick - REWIND_TICKS, shooter.spawnedAt), this.#tick);
+  async #fire(shooter, aim, seen) {
     const from = shooter.center;
-    const to = [from[0] + RANGE * aim[0], from[1] + RANGE * aim[1]];
-    const answers = await this.#send({ as_of: asOf, commands: [{ do: "ray", from, to, ignore: shooter.body }] });
-    if (!answers) return;
-    const [hit] = answers;
-    this.#addTracer(`tracer-${shooter.id}-${shooter.reloadedAt}`, from, aim, RANGE * (hit?.fraction ?? 1));
-    const victim = this.#fighterWith(hit?.body);
-    // A hit on an earlier life does not count against this one.
-    if (victim && victim.spawnedAt < asOf) this.#wound(victim, shooter);
+    const ray = { do: "ray", from, to: towards(from, aim, RANGE), mask: WALLS | bitOf(1 - shooter.team) };
+    const asOf = Math.min(Math.max(seen, this.#tick - REWIND_TICKS, 1), this.#tick);
+    const answer = await this.#send({ as_of: asOf, commands: [ray] });
+    if (answer.type !== "done") return;
+    const [hit] = answer.answers;
+    // Each life has a body of its own, so a hit on an earlier one finds nobody.
+    const victim = hit && this.#fighterWith(hit.body);
+    const shot = { by: shooter.id, team: shooter.team, from, to: towards(from, aim, RANGE * (hit?.fraction ?? 1)), hit: victim?.id };
+    this.#send({ messages: [{ data: { shot } }] });
+    if (victim && this.#round.winner === null) this.#wound(victim, shooter);
   }
 
   /**
@@ -135,57 +166,75 @@ export class Arena {
    * @param {Fighter} shooter
    */
   #wound(victim, shooter) {
-    const health = --victim.health;
-    this.#tell(victim.id, { kind: "hit", health, text: `Hit by ${shooter.name}: ${health} left` });
-    if (health > 0) return;
-    shooter.score++;
-    this.#spawn(victim);
-    this.#announce({ kind: "frag", text: `${shooter.name} got ${victim.name}, and has ${shooter.score}` });
+    if (--victim.health > 0) return victim.cloakedUntil > 0 ? this.#uncloak(victim) : this.#publish(victim);
+    Object.assign(victim, { body: null, deaths: victim.deaths + 1, backAt: this.#tick + RESPAWN_TICKS, cloakedUntil: 0 });
+    const frag = { by: shooter.id, of: victim.id, at: victim.center };
+    this.#publish(victim, { players: [{ player: victim.id, body: null }], messages: [{ data: { frag } }] });
+    shooter.frags++;
+    this.#publish(shooter);
+    if (++this.#round.score[shooter.team] >= GOAL) {
+      Object.assign(this.#round, { winner: shooter.team, restartAt: this.#tick + INTERVAL_TICKS });
+    }
+    this.#publishRound();
+  }
+
+  #restart() {
+    Object.assign(this.#round, { score: [0, 0], winner: null });
+    this.#publishRound();
+    for (const fighter of this.#fighters.values()) this.#spawn(Object.assign(fighter, { frags: 0, deaths: 0 }));
+  }
+
+  /** One at a time. With no people left the bots go too, and the room ends. */
+  #fillWithBots() {
+    const all = [...this.#fighters.values()];
+    const bots = all.filter(({ isBot }) => isBot);
+    const wanted = bots.length < all.length ? Math.max(0, this.#bots.fill - (all.length - bots.length)) : 0;
+    if (bots.length > wanted) {
+      const larger = 2 * all.filter(({ team }) => team === 1).length > all.length ? 1 : 0;
+      this.#dismiss(bots.find(({ team }) => team === larger) ?? bots[0]);
+    } else if (bots.length + this.#summoned < wanted) {
+      this.#summoned++;
+      this.#bots.summon().catch(console.error).finally(() => this.#summoned--);
+    }
+  }
+
+  /** @param {Fighter} bot */
+  #dismiss({ id }) {
+    this.#fighters.delete(id);
+    this.#send({ kick: [{ player: id, reason: "no longer needed" }] });
   }
 
   /**
-   * A spark that shows the shot, and meets nothing.
-   * @param {string} name
-   * @param {Vector} center
-   * @param {Vector} aim
-   * @param {number} distance
+   * @param {Fighter} fighter
+   * @param {Batch} [more] What has to change in the same instant.
    */
-  #addTracer(name, center, aim, distance) {
-    const velocity = aim.map((axis) => axis * TRACER_SPEED);
-    const body = { name, kind: "kinematic", center, size: [0.35, 0.35], velocity, layer: 0, mask: 0 };
-    this.#tracers.set(name, this.#tick + (room.scene.tick_rate * distance) / TRACER_SPEED);
-    this.#send({ commands: [{ do: "spawn", body }], state: this.#state() });
+  #publish({ id, name, team, health, frags, deaths, backAt, cloakedUntil, cloakReadyAt }, more) {
+    const of = { player: id };
+    const secret = { of, set: { cloakedUntil, cloakReadyAt }, seen_by: bitOf(team) };
+    this.#send({ ...more, data: [{ of, set: { name, team, health, frags, deaths, backAt } }, secret] });
   }
 
-  #removeSpentTracers() {
-    for (const [name, spentAt] of this.#tracers) {
-      if (this.#tick < spentAt) continue;
-      this.#tracers.delete(name);
-      this.#send({ commands: [{ do: "remove", body: name }], state: this.#state() });
-    }
+  #publishRound() {
+    this.#send({ data: [{ of: "room", set: this.#round }] });
+  }
+
+  /** @param {Batch} batch */
+  async #send(batch) {
+    const answer = await this.#room.send(batch);
+    if (answer.type === "refused") console.error(`${this.#room.name}: ${answer.error}`);
+    return answer;
   }
 
   /**
    * @param {number} player
-   * @param {object} data
+   * @param {(fighter: Fighter) => unknown} action
    */
-  #tell(player, data) {
-    this.#send({ messages: [{ to: player, data }] });
+  #with(player, action) {
+    const fighter = this.#fighters.get(player);
+    if (fighter) action(fighter);
   }
 
-  /** @param {{kind: string, text: string}} news It goes to everyone, with the scores. */
-  #announce(news) {
-    const scores = [...this.#fighters.values()].map(({ id, name, score }) => ({ id, name, score }));
-    this.#send({ messages: [{ data: { ...news, scores } }], state: this.#state() });
-  }
-
-  /** What the next backend needs in order to carry on. */
-  #state() {
-    const scores = Object.fromEntries([...this.#fighters.values()].map(({ id, score }) => [id, score]));
-    return { scores, tracers: [...this.#tracers.keys()] };
-  }
-
-  /** @param {number | undefined} body */
+  /** @param {number} body */
   #fighterWith(body) {
     return [...this.#fighters.values()].find((fighter) => fighter.body === body);
   }
