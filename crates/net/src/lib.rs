@@ -1,5 +1,6 @@
 //! Serves [`jostle`] worlds to players over WebSocket, with a viewer, an admin API, saves and metrics.
-//! `jostle serve` is this library with a command line. `docs/server.md` and `docs/protocol.md` tell the rest.
+//! `jostle serve` is this library with a command line. `docs/server.md`, `docs/multiplayer.md` and
+//! `docs/protocol.md` tell the rest.
 //!
 //! A game passes in a scene, and makes the [`Rules`] for each room:
 //!

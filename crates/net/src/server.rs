@@ -53,7 +53,7 @@ impl Server {
     }
 
     /// Serves until `stop` completes or an admin asks, and then closes the sockets and saves the rooms. That takes
-    /// at most 7 seconds, 2 more with Agones, and the time of the disk, whatever the rooms do.
+    /// at most 7 seconds, 1 more if it records, 2 more with Agones, and the time of the disk, whatever the rooms do.
     ///
     /// # Errors
     /// If a room could not be saved at the end, as the disk refused or the room was stalled.

@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-use jostle_protocol::{Encoder, Input, Replica};
+use jostle::World;
+use jostle_protocol::{Encoder, Input, Predictor, Replica, TimedInput};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -10,6 +11,13 @@ pub fn input(message: &[u8]) {
     if let Ok(input) = Input::decode(message) {
         assert!(input.heading().abs().max_element() <= 1.0);
         assert_eq!(Input::decode(&input.encode()), Ok(input));
+    }
+    if let Ok(timed) = TimedInput::decode(message) {
+        assert_eq!(TimedInput::decode(&timed.encode()), Ok(timed));
+    }
+    let mut predictor = Predictor::new(60.0);
+    if predictor.receive(message) == Ok(true) {
+        predictor.advance(&mut World::default(), 0.0);
     }
 }
 

@@ -30,7 +30,7 @@ pub trait Rules: Send + 'static {
         Ok(())
     }
 
-    /// Runs after each step, while [`World::events`] tells of it.
+    /// Runs after each step, while [`World::events`](jostle::World::events) tells of it.
     ///
     /// # Errors
     /// Any that should end the room.

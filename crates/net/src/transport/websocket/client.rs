@@ -182,7 +182,8 @@ impl Client<'_> {
             Ok(ping) => {
                 self.channel.lead().inspect(|_| self.channel.set_lead(ping.lead.min(MAX_TICKS_AHEAD)));
                 let answer = ping.answer(self.room.shared.clock(self.room.tick_rate));
-                self.socket.send_binary(&[answer.into()]).await
+                self.socket.queue_binary(&[answer.into()]);
+                self.socket.flush().await
             }
             Err(DecodeError::UnknownType(_)) => {
                 self.take_input(TimedInput::decode(bytes).map_err(Disconnect::malformed)?)

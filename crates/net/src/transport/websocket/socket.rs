@@ -41,6 +41,8 @@ pub(super) type Stream = WebSocketStream<TokioIo<Upgraded>>;
 #[derive(Debug)]
 pub(super) struct Socket {
     socket: Stream,
+    /// Short messages that wait to go out in one write.
+    queued: Vec<u8>,
     /// What is left of a message whose write was given up.
     unsent: VecDeque<Bytes>,
     has_dropped: bool,
@@ -72,6 +74,7 @@ impl Socket {
     ) -> Self {
         Self {
             socket,
+            queued: Vec::new(),
             unsent: VecDeque::new(),
             has_dropped: false,
             patience,
@@ -148,13 +151,25 @@ impl Socket {
         self.control(Message::Ping(number.to_be_bytes().to_vec().into())).await
     }
 
-    /// Sends the parts as one binary message. If this is cancelled, the socket can only be closed.
-    pub(super) async fn send_binary(&mut self, parts: &[Bytes]) -> Result<(), Disconnect> {
-        self.send(Data::Binary, parts).await
+    /// Adds the parts, as one binary message, to what the next [`flush`](Self::flush) writes.
+    pub(super) fn queue_binary(&mut self, parts: &[Bytes]) {
+        self.queue(Data::Binary, parts);
     }
 
-    pub(super) async fn send_text(&mut self, text: String) -> Result<(), Disconnect> {
-        self.send(Data::Text, &[text.into()]).await
+    pub(super) fn queue_json(&mut self, value: &impl Serialize) {
+        self.queue(Data::Text, &[to_json(value).into()]);
+    }
+
+    /// If this is cancelled, the socket can only be closed.
+    pub(super) async fn flush(&mut self) -> Result<(), Disconnect> {
+        self.unsent.push_back(std::mem::take(&mut self.queued).into());
+        let sent = timeout(self.patience, self.write_unsent()).await;
+        sent.map_err(|_| not_reading())?.map_err(|error| self.broken(error))
+    }
+
+    pub(super) async fn send_text(&mut self, text: impl Into<Bytes>) -> Result<(), Disconnect> {
+        self.queue(Data::Text, &[text.into()]);
+        self.flush().await
     }
 
     pub(super) async fn send_json(&mut self, value: &impl Serialize) -> Result<(), Disconnect> {
@@ -165,7 +180,7 @@ impl Socket {
         match outgoing {
             Outgoing::Texts(texts) => {
                 for text in texts {
-                    self.send(Data::Text, &[text.into()]).await?;
+                    self.send_text(text).await?;
                 }
                 Ok(())
             }
@@ -204,16 +219,17 @@ impl Socket {
         sent.map_err(|_| not_reading())?.map_err(|error| self.broken(error))
     }
 
-    async fn send(&mut self, kind: Data, parts: &[Bytes]) -> Result<(), Disconnect> {
+    fn queue(&mut self, kind: Data, parts: &[Bytes]) {
         let length: usize = parts.iter().map(Bytes::len).sum();
-        let (copied, shared) = if length <= MOST_COPIED { (parts, &[][..]) } else { (&[][..], parts) };
-        let mut start = Vec::with_capacity(10 + length.min(MOST_COPIED));
+        self.queued.reserve(10 + length.min(MOST_COPIED));
         let header = FrameHeader { opcode: OpCode::Data(kind), ..FrameHeader::default() };
-        header.format(length as u64, &mut start).expect("a vector takes any bytes");
-        copied.iter().for_each(|part| start.extend_from_slice(part));
-        self.unsent.extend([start.into()].into_iter().chain(shared.iter().cloned()));
-        let sent = timeout(self.patience, self.write_unsent()).await;
-        sent.map_err(|_| not_reading())?.map_err(|error| self.broken(error))
+        header.format(length as u64, &mut self.queued).expect("a vector takes any bytes");
+        if length <= MOST_COPIED {
+            parts.iter().for_each(|part| self.queued.extend_from_slice(part));
+        } else {
+            self.unsent.push_back(std::mem::take(&mut self.queued).into());
+            self.unsent.extend(parts.iter().cloned());
+        }
     }
 
     async fn write_unsent(&mut self) -> Result<(), Error> {

@@ -115,16 +115,14 @@ pub(super) struct Messages {
 impl Messages {
     pub(super) async fn send(self, socket: &mut Socket) -> Result<(), Disconnect> {
         if !self.data.is_empty() {
-            socket.send_json(&Notice::data(self.data)).await?;
+            socket.queue_json(&Notice::data(self.data));
         }
-        socket.send_binary(&self.update).await?;
-        if let Some(excerpt) = self.excerpt {
-            socket.send_binary(&[excerpt]).await?;
-        }
+        socket.queue_binary(&self.update);
+        self.excerpt.into_iter().for_each(|excerpt| socket.queue_binary(&[excerpt]));
         if !self.names.is_empty() {
-            socket.send_json(&Notice::names(self.names)).await?;
+            socket.queue_json(&Notice::names(self.names));
         }
-        Ok(())
+        socket.flush().await
     }
 }
 
