@@ -20,16 +20,24 @@ spec:
       counters:
         players:
           count: 0
-          # Agones refuses a count above this, so keep it at the rooms times JOSTLE_MAX_PLAYERS.
           capacity: 500
+        # Agones refuses a count above its capacity, so keep these two at JOSTLE_MAX_ROOMS, and at that times max_players.
+        rooms:
+          count: 0
+          capacity: 60
+        seats:
+          count: 0
+          capacity: 480
       template:
         spec:
           containers:
             - name: jostle
               image: jostle:0.1.0
               env:
-                - name: JOSTLE_MAX_PLAYERS
-                  value: "500"
+                - name: JOSTLE_MAX_ROOMS
+                  value: "60"
+                - name: JOSTLE_SETTINGS
+                  value: '{"max_players": 8}'
                 - name: JOSTLE_ADMIN_TOKEN
                   valueFrom:
                     secretKeyRef:

@@ -1,12 +1,13 @@
 // The client, the predictor and the backend, against a real server.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { PredictedClient, Predictor, init, ownRooms } from "jostle";
 import WebSocket from "ws";
 
-import { ADMIN_TOKEN, startServer, until } from "../../../tests/harness.js";
+import { ADMIN_TOKEN, JOSTLE, start, startServer, until } from "../../../tests/harness.js";
 
 await init();
 
@@ -76,4 +77,13 @@ test("a predictor refuses what it cannot use", () => {
   assert.throws(() => predictor.press({ buttons: 256 }, 0, 0), RangeError);
   assert.throws(() => predictor.advance(NaN), RangeError);
   assert.deepEqual(predictor.drawn(), []);
+});
+
+test("the manual's game seats a player, who is told their secret", async (t) => {
+  const { firstLine: url } = await start(t, JOSTLE, ["serve", "--bind", "127.0.0.1:0"]);
+  const page = readFileSync(new URL("../../../docs/multiplayer.md", import.meta.url), "utf8");
+  const code = Array.from(page.matchAll(/```js\n(.*?)```/gs), ([, block]) => block).join("");
+  const ending = "setInterval(frame, 16, (bodies, data) => bodies.length && console.log(data.players.get(1).ammo));";
+  const program = code.replace("http://127.0.0.1:7878", url) + ending;
+  assert.equal((await start(t, process.execPath, ["--input-type=module", "--eval", program])).firstLine, "6");
 });
