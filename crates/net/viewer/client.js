@@ -40,7 +40,7 @@
  */
 /**
  * @typedef {{room: string, tick: number, tick_rate: number, update_rate: number, gravity: Vector, quantum: number,
- *   extent: Box, view: Vector, movement: Record<string, number> | null, epoch?: string,
+ *   extent: Box, view: Vector, movement: Record<string, number> | null, epoch?: string, step_version?: number,
  *   player: {id: number, body: number, resume: string, resumed: boolean, bodiless?: true} | null}} Welcome
  */
 /**
@@ -352,7 +352,7 @@ export class RoomClient {
    * @param {string} server Such as `http://127.0.0.1:7878` or `https://example.com/game`, or the `url` that a pool gives.
    * @param {string | {recording: string}} room
    * @param {Hello} hello
-   * @param {Listeners & {WebSocket?: typeof WebSocket}} [options] Before Node 22, pass the `WebSocket` of `ws`.
+   * @param {Listeners & {WebSocket?: unknown}} [options] Before Node 22, pass the `WebSocket` of `ws`.
    */
   constructor(server, room, hello, options = {}) {
     const path = typeof room === "string" ? ["rooms", room] : ["recordings", room.recording];
@@ -361,6 +361,11 @@ export class RoomClient {
     this.#hello = { ...hello };
     this.#options = options;
     this.#socket = this.#connect();
+  }
+
+  /** Whether it has been welcomed, on a socket that is still open. */
+  get isConnected() {
+    return this.#ready;
   }
 
   /**
@@ -418,7 +423,7 @@ export class RoomClient {
   }
 
   #connect() {
-    const socket = new (this.#options.WebSocket ?? WebSocket)(this.#url);
+    const socket = new /** @type {typeof WebSocket} */ (this.#options.WebSocket ?? WebSocket)(this.#url);
     socket.binaryType = "arraybuffer";
     let [hasOpened, hasClosed] = [false, false];
     /** @param {{code: number, reason: string}} closed */

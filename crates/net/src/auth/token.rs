@@ -8,6 +8,7 @@ use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::base::json::{MOST_DEPTH, check_depth};
 use crate::base::secret::Secret;
 
 pub(crate) const MAX_SUB_BYTES: usize = 256;
@@ -90,6 +91,7 @@ impl JoinToken {
         {
             return Err(format!("the token needs a string as its {name}"));
         }
+        check_depth("the token's claims", claims.values(), MOST_DEPTH)?;
         Self::deserialize(Value::Object(claims)).or(Err("the token's watch must be true or false".into()))
     }
 }

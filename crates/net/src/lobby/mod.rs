@@ -20,7 +20,7 @@ use jostle_server::Host;
 use tokio::sync::{Semaphore, watch};
 
 use self::disk::{Claim, Disk};
-use self::pools::{MAIN_POOL, Pools};
+use self::pools::{Gatekeepers, MAIN_POOL, Pools};
 use self::save_folder::SaveFolder;
 use self::template::Template;
 use crate::auth::access::Access;
@@ -62,6 +62,7 @@ pub(crate) struct Lobby {
     /// What a room is made from when no scene is given.
     pub(crate) template: Arc<Template>,
     pub(crate) pools: Pools,
+    pub(crate) gatekeepers: Gatekeepers,
     pub(crate) public_url: Option<String>,
     recorder: Option<Recorder>,
     pub(crate) playbacks: Arc<Semaphore>,
@@ -99,6 +100,7 @@ impl Lobby {
             playbacks: Arc::new(Semaphore::new(MOST_PLAYBACKS)),
             public_url: config.public_url.as_deref().map(socket_address).transpose().map_err(Error::new)?,
             pools: Pools::new(template.clone()),
+            gatekeepers: Gatekeepers::default(),
             forwards: Mutex::default(),
             openings: watch::Sender::default(),
             access: Access::new(config)?,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use serde_json::{Map, Value};
@@ -24,6 +24,24 @@ const END_WHEN_EMPTY: f64 = 30.0;
 
 #[derive(Debug)]
 pub(crate) struct Pools(Mutex<BTreeMap<String, Pool>>);
+
+/// The backends that decide who may join any room of a pool, or of the server. Nobody may slip into a new room before them.
+#[derive(Debug, Default)]
+pub(crate) struct Gatekeepers(Mutex<Vec<Weak<Option<String>>>>);
+
+impl Gatekeepers {
+    /// It counts for as long as the answer is kept.
+    pub(crate) fn add(&self, pool: Option<String>) -> Arc<Option<String>> {
+        let (post, mut all) = (Arc::new(pool), lock(&self.0));
+        all.retain(|other| other.strong_count() > 0);
+        all.push(Arc::downgrade(&post));
+        post
+    }
+
+    pub(crate) fn guard(&self, room: &RoomHandle) -> bool {
+        lock(&self.0).iter().filter_map(Weak::upgrade).any(|pool| pool.is_none() || *pool == room.shared.pool)
+    }
+}
 
 #[derive(Clone, Debug)]
 struct Pool {
@@ -60,7 +78,7 @@ impl Pools {
 impl Lobby {
     /// Makes a pool, or changes what its next rooms are made from.
     pub(crate) fn put_pool(&self, name: &str, template: Template) -> Result<(), Refusal> {
-        check_label("pool", name, MOST_NAME_BYTES)?;
+        check_pool_name(name)?;
         self.check_size(&template.world)?;
         let (mut pools, most) = (lock(&self.pools.0), self.limits.rooms);
         let turn = pools.get(name).map(|pool| pool.turn.clone());
@@ -113,6 +131,10 @@ impl Lobby {
         lock(&room.shared.door).reserve(sub, time);
         Ok(room)
     }
+}
+
+pub(crate) fn check_pool_name(name: &str) -> Result<(), Refusal> {
+    check_label("pool", name, MOST_NAME_BYTES)
 }
 
 fn missing(name: &str) -> Refusal {

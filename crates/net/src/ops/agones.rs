@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use axum::http::header::{CONTENT_TYPE, HOST};
 use axum::http::{Method, Request};
 use hyper_util::rt::TokioIo;
+use jostle_protocol::RoomStatus;
 use tokio::net::TcpStream;
 use tokio::time::{sleep, timeout};
 
@@ -47,9 +48,10 @@ impl Sidecar {
             {
                 tracing::warn!(%error, "cannot tell Agones that the server is healthy");
             }
-            let (metrics, players) = (&lobby.metrics, lobby.metrics.players.get());
-            let seats = players + metrics.lingering_players.get() + metrics.reserved_seats.get();
-            let counts = [("players", players), ("rooms", metrics.rooms.get()), ("seats", seats)];
+            let (metrics, seats) =
+                (&lobby.metrics, lobby.rooms().iter().map(|room| seats(&room.status())).sum());
+            let counts =
+                [("players", metrics.players.get()), ("rooms", metrics.rooms.get()), ("seats", seats)];
             for ((name, count), counter) in counts.into_iter().zip(&mut counters) {
                 self.set_counter(name, count, counter).await;
             }
@@ -95,4 +97,10 @@ impl Sidecar {
         };
         timeout(TIMEOUT, exchange).await?
     }
+}
+
+/// Those that no newcomer can have, which in a room that is locked or has failed is all of them.
+fn seats(room: &RoomStatus) -> i64 {
+    let closed = room.max_players.filter(|_| room.locked || room.failure.is_some());
+    (room.players + room.lingering + room.reserved).max(closed.unwrap_or(0)) as i64
 }

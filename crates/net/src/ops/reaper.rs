@@ -20,8 +20,8 @@ pub(crate) async fn reap(lobby: &Lobby) {
         for room in lobby.rooms() {
             let ending = lock(&room.shared.door).ending(room.shared.settings.end_when_empty);
             if let Some(reason) = ending {
-                // The tick that has asked for it may have yet to post its messages.
-                tokio::time::timeout(PERIOD, room.ask(|_, _| ())).await.ok();
+                // The tick that has asked for it may have yet to post its messages, and no update has had its last data.
+                tokio::time::timeout(PERIOD, room.ask(|world, state| state.publish(world))).await.ok();
                 if lobby.delete(&room, Disconnect::new(Close::NoRoom, reason)).await.is_err() {
                     wait = RETRY;
                 }

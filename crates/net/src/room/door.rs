@@ -1,6 +1,6 @@
 //! Who may still come into a room. Pools and the tick both go through its lock, so no seat is given twice.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use jostle_protocol::{Close, PlayerId, RoomStatus};
@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::settings::within;
 use crate::base::disconnect::Disconnect;
-use crate::base::json::{present, to_json};
+use crate::base::json::{MOST_DEPTH, check_depth, present, to_json};
 use crate::base::settings::Settings;
 
 /// It goes to every client that asks for the room's status, twice a second.
@@ -38,6 +38,7 @@ impl Terms {
 
     pub(crate) fn check(&self) -> Result<(), String> {
         within("max_players", self.max_players.flatten().map(|most| most as f64).as_slice(), 1.0, 1e9)?;
+        check_depth("`metadata`", self.metadata.iter().flat_map(Map::values), MOST_DEPTH)?;
         match self.metadata.as_ref().map_or(0, |metadata| to_json(metadata).len()) {
             ..=MOST_METADATA_BYTES => Ok(()),
             bytes => Err(format!("`metadata` has at most {MOST_METADATA_BYTES} bytes, not {bytes}")),
@@ -54,7 +55,10 @@ pub(crate) struct Door {
     pub(crate) metadata: Map<String, Value>,
     /// The seats, and those who wait for the backend's word, each with their `sub`.
     taken: BTreeMap<PlayerId, Option<String>>,
-    /// By `sub`, until when.
+    /// The `sub`s of those.
+    seated: HashSet<String>,
+    /// By `sub`, until when. One counts only while its holder has no seat, and lasts until they have come in, so that it
+    /// outlives a knock that goes unanswered, or the seat of one who has dropped.
     reserved: HashMap<String, Instant>,
     /// When it was opened or last seen in use, and whether it has been.
     last_use: (Instant, bool),
@@ -70,6 +74,7 @@ impl Door {
             max_players,
             locked,
             metadata,
+            seated: taken.values().flatten().cloned().collect(),
             taken,
             reserved,
             last_use: (Instant::now(), false),
@@ -103,7 +108,7 @@ impl Door {
             let now = Instant::now();
             self.reserved.retain(|_, until| *until > now);
         }
-        self.taken.len() + self.reserved.len()
+        self.taken.len() + self.reserved.keys().filter(|&sub| !self.seated.contains(sub)).count()
     }
 
     /// Whether a pool may send a newcomer who wants this metadata.
@@ -116,13 +121,16 @@ impl Door {
     /// Whether they have a seat or a reservation.
     pub(crate) fn expects(&mut self, sub: &str) -> bool {
         self.occupancy();
-        self.ending.is_none() && (self.reserved.contains_key(sub) || self.is_seated(sub))
+        self.ending.is_none() && (self.reserved.contains_key(sub) || self.seated.contains(sub))
     }
 
     pub(crate) fn reserve(&mut self, sub: &str, time: Duration) {
-        if !self.is_seated(sub) {
-            self.reserved.insert(sub.to_owned(), Instant::now() + time);
-        }
+        self.reserved.insert(sub.to_owned(), Instant::now() + time);
+    }
+
+    /// Their reservation has had its answer.
+    pub(crate) fn settle(&mut self, sub: Option<&str>) {
+        sub.map(|sub| self.reserved.remove(sub));
     }
 
     /// Whether a new player may come in. A reservation holds even if the room has since been locked or made smaller.
@@ -139,16 +147,17 @@ impl Door {
 
     pub(crate) fn take(&mut self, player: PlayerId, sub: Option<String>) -> Result<(), Disconnect> {
         self.check(sub.as_deref())?;
-        let was_expected = sub.as_ref().and_then(|sub| self.reserved.remove(sub)).is_some();
+        let was_expected = sub.as_ref().is_some_and(|sub| self.reserved.contains_key(sub));
         if !was_expected && self.occupancy() >= self.most {
             return Err(full());
         }
+        self.seated.extend(sub.clone());
         self.taken.insert(player, sub);
         Ok(())
     }
 
     pub(crate) fn release(&mut self, player: PlayerId) {
-        self.taken.remove(&player);
+        self.taken.remove(&player).flatten().map(|sub| self.seated.remove(&sub));
         self.last_use = (Instant::now(), true);
     }
 
@@ -168,10 +177,6 @@ impl Door {
             }
         }
         self.ending.clone()
-    }
-
-    fn is_seated(&self, sub: &str) -> bool {
-        self.taken.values().flatten().any(|seated| seated == sub)
     }
 }
 

@@ -53,6 +53,8 @@ pub(crate) struct RoomHandle {
     pub(crate) is_saving: AtomicBool,
     /// The backend holds it, and those who stand by wait for it in turn.
     pub(crate) ownership: Arc<tokio::sync::Mutex<()>>,
+    /// Whether a backend has been welcomed.
+    pub(crate) is_owned: watch::Sender<bool>,
     /// Held while the room is told whether to run, so that it hears the last word last.
     pacing: Mutex<()>,
     hosted: jostle_server::Room<RoomState>,
@@ -82,7 +84,7 @@ impl RoomHandle {
             epoch: random_text()?,
             pool: saved.pool.take(),
             door: Arc::new(Mutex::new(door)),
-            awaits_backend: watch::Sender::new(settings.needs_backend),
+            awaits_backend: settings.needs_backend.into(),
             turn: Mutex::new((world.tick().0, Instant::now())),
             settings,
             sources: Sources::new(std::mem::take(&mut saved.sources)),
@@ -100,9 +102,20 @@ impl RoomHandle {
         // A span's target is part of the API, so it does not follow this file's path.
         let span = tracing::info_span!(target: "jostle_net::room", "room", name);
         let hosted = span.in_scope(|| server.host.open(world, state, options));
-        let (saved_copy, is_saving, ownership, pacing, disconnect) = Default::default();
+        let (saved_copy, is_saving, ownership, is_owned, pacing, disconnect) = Default::default();
         Ok((
-            Self { shared, open, tick_rate, saved_copy, is_saving, ownership, pacing, hosted, disconnect },
+            Self {
+                shared,
+                open,
+                tick_rate,
+                saved_copy,
+                is_saving,
+                ownership,
+                is_owned,
+                pacing,
+                hosted,
+                disconnect,
+            },
             copy,
         ))
     }
@@ -142,12 +155,13 @@ impl RoomHandle {
         self.pace(|shared| shared.paused.store(paused, Ordering::Relaxed)).await
     }
 
-    /// Holds or lets go a room that needs a backend.
+    /// It holds or lets go a room that needs a backend.
     pub(crate) async fn set_owned(&self, is_owned: bool) -> Result<(), Refusal> {
+        self.is_owned.send_replace(is_owned);
         if !self.shared.settings.needs_backend {
             return Ok(());
         }
-        self.pace(|shared| _ = shared.awaits_backend.send_replace(!is_owned)).await
+        self.pace(|shared| shared.awaits_backend.store(!is_owned, Ordering::Relaxed)).await
     }
 
     async fn pace(&self, change: impl FnOnce(&Shared)) -> Result<(), Refusal> {
@@ -207,7 +221,7 @@ impl RoomHandle {
         (status.name, status.open) = (self.shared.name.clone(), self.open);
         (status.paused, status.backend) = (self.shared.is_paused(), live.backend);
         (status.awaits_backend, status.pool) =
-            (*self.shared.awaits_backend.borrow(), self.shared.pool.clone());
+            (self.shared.awaits_backend.load(Ordering::Relaxed), self.shared.pool.clone());
         lock(&self.shared.door).report(&mut status);
         let was_slow = stats.tick_time > STALL && stats.status == jostle_server::Status::Running;
         status.stalled = was_slow || stats.busy_since.is_some_and(|since| since.elapsed() > STALL);

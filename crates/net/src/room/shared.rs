@@ -28,7 +28,7 @@ pub(crate) struct Shared {
     /// By an admin, or by a backend that steps it.
     pub(super) paused: AtomicBool,
     /// It needs a backend and has none, which pauses it too.
-    pub(crate) awaits_backend: watch::Sender<bool>,
+    pub(super) awaits_backend: AtomicBool,
     /// The last step that has taken its inputs, and when it did.
     pub(super) turn: Mutex<(u64, Instant)>,
     /// Nothing that it does will be seen again, so long work is broken off.
@@ -49,7 +49,7 @@ impl Shared {
     }
 
     pub(crate) fn is_paused(&self) -> bool {
-        self.paused.load(Ordering::Relaxed) || *self.awaits_backend.borrow()
+        self.paused.load(Ordering::Relaxed) || self.awaits_backend.load(Ordering::Relaxed)
     }
 
     /// The time in ticks. An input that comes before this reaches a tick is in time for it.

@@ -66,6 +66,8 @@ async fn the_sidecar_hears_of_the_servers_whole_life() {
     server.ok("POST /v1/pools/main/join", json!({"sub": "bob", "seconds": 3600})).await;
     eventually(async || sidecar().seats == "2").await;
     assert_eq!(sidecar().rooms, "1");
+    server.ok("PATCH /v1/rooms/main", json!({"max_players": 8, "locked": true})).await;
+    eventually(async || sidecar().seats == "8").await;
 
     // Once the only room has failed, a whole beat passes without a heartbeat.
     sidecar().counter_is_broken = true;

@@ -180,3 +180,55 @@ async fn messages_go_to_a_list_or_a_mask_and_players_answer_in_json() {
     }
     players[0].expect_close(Close::Flood, "wait").await;
 }
+
+#[tokio::test]
+async fn the_last_mask_holds_and_the_next_backend_is_told_of_each() {
+    let server = Served::new(|_| ()).await;
+    let mut backend = server.enter("main/backend", json!({"type": "own"})).await;
+    let (ada, mut bob) = (player(&server).await, player(&server).await);
+    backend.news("joins").await;
+    let role = json!({"player": 1, "sight": 2, "seen_by": u32::MAX, "movement": null, "focus": 2});
+    server
+        .batch(json!({"players": [role], "data": [{"of": "room", "set": {"plan": 1}, "seen_by": 2}]}))
+        .await;
+    let bodies = json!([{"body": ada.body().get(), "seen_by": 2}]);
+    let done = server.batch(json!({"bodies": bodies, "data": [{"of": "room", "set": {"plan": 2}}]})).await;
+    bob.catch_up(&done).await;
+    assert!(!bob.sees(ada.body().get()) && all_data(&bob) == json!([]));
+
+    drop(backend);
+    let welcome = server.enter("main/backend", json!({"type": "own", "standby": true})).await.welcome;
+    assert_eq!((&welcome["roles"][0], &welcome["bodies"]), (&role, &bodies));
+    assert_eq!(welcome["data"], json!([{"of": "room", "set": {"plan": 2}, "seen_by": 2}]));
+    assert_eq!(welcome["settings"], json!({"max_players": null, "locked": false, "metadata": {}}));
+}
+
+#[tokio::test]
+async fn the_data_of_a_last_batch_arrives_before_the_room_ends() {
+    let server = Served::new(|config| config.settings.update_rate = Some(0.1)).await;
+    let mut ada = player(&server).await;
+    server.batch(json!({"data": [{"of": "room", "set": {"winner": 1}}], "end": "over"})).await;
+    ada.expect_close(Close::NoRoom, "over").await;
+    assert_eq!(ada.data.get(Subject::Room, "winner"), Some(&json!(1)));
+}
+
+#[tokio::test]
+async fn nothing_nests_so_deep_that_a_save_would_not_open() {
+    let nested = |depth| (0..depth).fold(json!(1), |inner, _| json!([inner]));
+    let server = Served::new(|_| ()).await;
+    for (depth, status) in [(65, 422), (64, 200)] {
+        let keys = json!({"a": nested(depth)});
+        for (line, body) in [
+            ("POST /v1/rooms/main/commands", json!({"data": [{"of": "room", "set": keys}]})),
+            ("PATCH /v1/rooms/main", json!({"metadata": keys})),
+            ("POST /v1/pools/main/join", json!({"sub": "ada", "claims": keys})),
+        ] {
+            assert_eq!(server.call(line, body).await.0, status, "{line}");
+        }
+    }
+    let (_, snapshot) = server.raw("GET /v1/rooms/main/snapshot", &[], b"").await;
+    assert_eq!(server.raw("PUT /v1/rooms/main/snapshot", &[], &snapshot).await.0, 200);
+    let mut ada = server.join().await;
+    ada.say(json!({"type": "message", "data": nested(33)})).await;
+    ada.expect_close(Close::Malformed, "at most 32 deep").await;
+}

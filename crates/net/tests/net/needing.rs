@@ -51,8 +51,7 @@ async fn a_standby_takes_over_from_a_backend_that_has_stalled() {
     for route in ["main/backend", "/v1/backend"] {
         let server = serve().await;
         let mut stalled = server.enter(route, json!({"type": "own"})).await;
-        let mut batch =
-            json!({"type": "batch", "state": "round 2", "data": [{"of": "room", "set": {"score": 3}}]});
+        let mut batch = json!({"type": "batch", "state": "round 2", "data": [{"of": "room", "set": {"score": 3}, "seen_by": 2}]});
         if route == "/v1/backend" {
             batch["room"] = json!("main");
         }
@@ -61,7 +60,7 @@ async fn a_standby_takes_over_from_a_backend_that_has_stalled() {
 
         let mut standby = server.enter(route, json!({"type": "own", "standby": true})).await;
         assert_eq!(standby.welcome["state"], "round 2");
-        assert_eq!(standby.welcome["data"], json!([{"of": "room", "set": {"score": 3}}]));
+        assert_eq!(standby.welcome["data"], json!([{"of": "room", "set": {"score": 3}, "seen_by": 2}]));
         assert_eq!(standby.text("tick").await["tick"], standby.welcome["tick"].as_u64().unwrap() + 1);
     }
 }
@@ -102,4 +101,20 @@ async fn one_socket_owns_a_pool_and_hears_of_rooms_that_come_and_go() {
 
     backend.say(json!({"type": "batch"})).await;
     backend.expect_close(Close::Malformed, "`room`").await;
+}
+
+#[tokio::test]
+async fn nobody_slips_into_a_new_room_before_a_backend_that_admits() {
+    let server = Served::new(|config| config.rooms.clear()).await;
+    let mut backend = own_all(&server, json!({"type": "own", "admit": true, "standby": true})).await;
+    server.ok("POST /v1/rooms", json!({"name": "main"})).await;
+    let mut eve = server.connect("main/play").await;
+    eve.say(json!({"type": "join"})).await;
+    backend.text("knock").await;
+    let (admit, players) = (json!([{"player": 1, "refuse": "no"}]), json!([{"player": 1, "body": {}}]));
+    backend.say(json!({"type": "batch", "room": "main", "admit": admit, "players": players})).await;
+    eve.expect_close(Close::Kicked, "no").await;
+    server
+        .refuses("/v1/backend", json!({"type": "own", "pool": "No"}), Close::Malformed, "pool's name")
+        .await;
 }

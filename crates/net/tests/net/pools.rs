@@ -123,3 +123,24 @@ async fn a_moved_room_sends_its_players_after_it() {
     old.ok("POST /v1/rooms", json!({"name": "main"})).await;
     old.join().await;
 }
+
+#[tokio::test]
+async fn a_reservation_outlives_an_unanswered_knock_and_a_lapsed_seat() {
+    let server = Served::new(|it| (it.settings.max_players, it.settings.linger) = (Some(1), Some(0.0))).await;
+    let mut backend = server.enter("main/backend", json!({"type": "own", "admit": true})).await;
+    let seat = apply(&server, json!({"sub": "ada", "seconds": 3600})).await;
+    let mut ada = server.connect("main/play").await;
+    ada.say(json!({"type": "join", "token": seat["token"]})).await;
+    backend.text("knock").await;
+    drop(backend);
+    ada.expect_close(Close::Full, "backend").await;
+    server.refuses("main/play", json!({"type": "join"}), Close::Full, "full").await;
+
+    let ada = sit(&server, &seat).await;
+    let seat = apply(&server, json!({"sub": "ada", "seconds": 3600})).await;
+    drop(ada);
+    eventually(async || server.get("rooms/main").await["reserved"] == 1).await;
+    sit(&server, &seat).await.say(json!({"type": "leave"})).await;
+    eventually(async || server.get("rooms/main/players").await["players"] == json!([])).await;
+    server.join().await;
+}

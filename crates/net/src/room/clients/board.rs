@@ -8,7 +8,7 @@ use jostle_protocol::{PlayerId, Subject};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::base::json::to_json;
+use crate::base::json::{MOST_DEPTH, check_depth, to_json};
 
 /// As a mask, what every client sees. As a sight, one that sees everything.
 pub const ALL: u32 = u32::MAX;
@@ -75,6 +75,10 @@ impl Board {
         Ok(())
     }
 
+    pub(crate) fn masks(&self) -> impl Iterator<Item = (BodyId, u32)> {
+        self.masks.iter().map(|(&body, &mask)| (body, mask))
+    }
+
     pub(crate) fn sheet(&self, of: Subject) -> Option<&Arc<Sheet>> {
         self.sheets.get(&of)
     }
@@ -99,6 +103,7 @@ impl Board {
         most_bytes: usize,
     ) -> Result<(), String> {
         refuse_cell(of)?;
+        check_depth("a value", [&entry.value], MOST_DEPTH)?;
         let old = self.sheet(of).and_then(|sheet| sheet.get(key));
         let new = Some(entry).filter(|entry| !entry.value.is_null());
         if old == new.as_ref() {

@@ -7,7 +7,7 @@ use jostle_protocol::{Close, Movement, Notice, Player, PlayerId, TimedInput};
 use serde_json::Value;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use super::board::sees;
+use super::board::{Board, sees};
 use super::channel::Channel;
 use super::news::News;
 use super::order::{Order, Orders};
@@ -91,6 +91,7 @@ impl Roster {
         })?;
         seat.connect(Some(channel.clone()));
         seat.has_resumed = true;
+        lock(&self.door).settle(seat.player.sub.as_deref());
         Some(seat.player.id)
     }
 
@@ -139,6 +140,7 @@ impl Roster {
                 }
             }
         }
+        lock(&self.door).settle(seat.player.sub.as_deref());
         self.news.joins.push(seat.player.clone());
         Ok(())
     }
@@ -157,8 +159,19 @@ impl Roster {
                 }
                 Order::Steering(steering) => role.steering = steering,
                 Order::Sight(sight) => role.sight = sight,
-                Order::SeenBy(mask) => role.seen_by = Some(mask),
+                Order::SeenBy(mask) => (role.seen_by, role.masked) = (Some(mask), 0),
                 Order::Focus(focus) => role.focus = focus,
+            }
+        }
+    }
+
+    /// Gives each body that is new to a player's mask that mask. Call it before masks are read or set.
+    pub(crate) fn mask_bodies(&mut self, board: &mut Board) {
+        for Occupant { player, role, .. } in self.seats.iter_mut().filter(|seat| !seat.player.bodiless) {
+            if let Some(mask) = role.seen_by
+                && std::mem::replace(&mut role.masked, player.body.get()) != player.body.get()
+            {
+                board.set_seen_by(player.body, mask).ok();
             }
         }
     }
@@ -169,8 +182,10 @@ impl Roster {
         self.spectators.let_go(&mut self.news);
         self.seats.retain_mut(|seat| {
             let id = seat.player.id;
-            if seat.has_left() || seat.absence > linger_ticks {
+            let has_left = seat.has_left();
+            if has_left || seat.absence > linger_ticks {
                 world.remove(seat.player.body).ok();
+                lock(&self.door).settle(seat.player.sub.as_deref().filter(|_| has_left));
                 lock(&self.door).release(id);
                 // Someone whom the rules never met is forgotten, or a paused room's news would grow without end.
                 if let Some(index) = self.news.joins.iter().position(|player| player.id == id) {

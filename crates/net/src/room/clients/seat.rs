@@ -23,12 +23,22 @@ pub(crate) struct Role {
     pub(crate) steering: Steering,
     pub(crate) sight: u32,
     pub(crate) seen_by: Option<u32>,
+    /// The body that has been given that mask. It is given once, so that a later word on the body holds.
+    #[serde(default)]
+    pub(crate) masked: u64,
     pub(crate) focus: Option<Focus>,
 }
 
 impl Default for Role {
     fn default() -> Self {
-        Self { is_benched: false, steering: Steering::Room, sight: FIRST_SIGHT, seen_by: None, focus: None }
+        Self {
+            is_benched: false,
+            steering: Steering::Room,
+            sight: FIRST_SIGHT,
+            seen_by: None,
+            masked: 0,
+            focus: None,
+        }
     }
 }
 

@@ -94,11 +94,13 @@ impl RoomState {
             }
         }
         batch.settings.check().map_err(Refusal::impossible)?;
+        self.roster.mask_bodies(&mut self.board);
         let (answers, orders, board) = self.edit(world, std::mem::take(&mut batch.commands), &batch)?;
 
         // Nothing can fail from here on.
         self.board = board;
         self.seat_and_order(world, &batch.admit, orders);
+        self.roster.mask_bodies(&mut self.board);
         lock(&self.shared.door).change(batch.settings);
         let (roster, spectators) = (&self.roster, &self.roster.spectators);
         batch

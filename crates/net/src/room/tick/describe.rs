@@ -22,7 +22,8 @@ impl RoomState {
             "touching": body.touching().iter().map(Side::as_str).collect::<Vec<_>>(),
             "player": seat.map(|seat| seat.player.id),
         });
-        let seen_by = seat.and_then(|seat| seat.role.seen_by).unwrap_or_else(|| self.board.seen_by(id));
+        let unapplied = seat.filter(|seat| seat.role.masked != id.get()).and_then(|seat| seat.role.seen_by);
+        let seen_by = unapplied.unwrap_or_else(|| self.board.seen_by(id));
         if seen_by != ALL {
             answer["seen_by"] = seen_by.into();
         }

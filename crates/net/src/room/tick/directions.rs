@@ -87,7 +87,8 @@ impl RoomState {
             let id = keys.player;
             let is_knocking = self.knocks.iter().any(|knock| knock.seat.player.id == id);
             let verdict = verdicts.iter().find(|verdict| verdict.player == id);
-            let planned = match verdict.filter(|verdict| verdict.refuse.is_none()) {
+            let planned = match verdict {
+                Some(Verdict { refuse: Some(_), .. }) if is_knocking => continue,
                 None if is_knocking => Err(format!("player {id} has yet to be admitted")),
                 // A backend cannot know that they have just left.
                 _ if !is_knocking && self.roster.seat(id).is_none() => continue,
@@ -120,7 +121,9 @@ impl RoomState {
                 Of::Body(body) => Subject::Body(self.find(world, body).map_err(at)?),
             };
             for (key, value) in set {
-                let entry = Entry { value: value.clone(), seen_by: seen_by.unwrap_or(ALL) };
+                // A secret stays one until the rules say otherwise.
+                let kept = board.sheet(of).and_then(|sheet| sheet.get(key)).map_or(ALL, |old| old.seen_by);
+                let entry = Entry { value: value.clone(), seen_by: seen_by.unwrap_or(kept) };
                 board.set(of, key, entry, self.limits.data_bytes).map_err(at)?;
             }
         }

@@ -85,8 +85,9 @@ impl RoomState {
         self.roster.obey(world, &shared.settings, others);
         self.roster.flush();
         if let Err(reason) = verdict {
-            self.forget(world, id, own);
-            return Err(Disconnect::new(Close::Kicked, reason));
+            let why = Disconnect::new(Close::Kicked, reason);
+            self.forget(world, &player, own, &why);
+            return Err(why);
         }
         let mut seat = Occupant::new(player, secret);
         seat.connect(Some(channel));
@@ -103,7 +104,7 @@ impl RoomState {
     }
 
     /// Refuses if the room needs a backend and has none, or has one that is to be asked and cannot be yet.
-    pub(crate) fn check_backend(&self) -> Result<(), Disconnect> {
+    fn check_backend(&self) -> Result<(), Disconnect> {
         let is_needed =
             self.shared.settings.needs_backend || self.backend.as_ref().is_some_and(|it| it.admit);
         let is_ready = self.backend.as_ref().is_some_and(|it| it.welcomed && !it.channel.is_over());
@@ -134,17 +135,18 @@ impl RoomState {
 
     fn turn_away(&mut self, world: &mut World, why: &Disconnect, is_meant: impl Fn(&Knock) -> bool) {
         for Knock { seat, orders, verdict } in Vec::from_iter(self.knocks.extract_if(.., |it| is_meant(it))) {
-            self.forget(world, seat.player.id, orders);
+            self.forget(world, &seat.player, orders, why);
             verdict.send(Err(why.clone())).ok();
         }
     }
 
     /// Frees the seat of someone who never came in, and removes any body that was meant for them.
-    fn forget(&mut self, world: &mut World, id: PlayerId, orders: Orders) {
-        lock(&self.shared.door).release(id);
+    fn forget(&mut self, world: &mut World, player: &Player, orders: Orders, why: &Disconnect) {
+        lock(&self.shared.door).settle(player.sub.as_deref().filter(|_| why.close == Close::Kicked));
+        lock(&self.shared.door).release(player.id);
         for (_, order) in orders {
             if let Order::Body(Some(body)) = order
-                && self.roster.players().all(|player| player.body != body)
+                && self.roster.players().all(|other| other.body != body)
             {
                 world.remove(body).ok();
             }

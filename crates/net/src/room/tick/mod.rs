@@ -3,6 +3,7 @@
 //! It may use `base`, and all of `room` but its `handle`.
 
 pub(crate) mod batch;
+mod briefing;
 pub(crate) mod cell_budget;
 pub(crate) mod describe;
 mod directions;

@@ -175,7 +175,7 @@ impl<'a> Stage<'a> {
         Ok(self.board.set_seen_by(body, mask)?)
     }
 
-    /// Sets who sees a player's body, and each that they get later. It overrides [`set_seen_by`](Self::set_seen_by).
+    /// Sets who sees a player's body, and each that they get later.
     pub fn set_player_seen_by(&mut self, player: PlayerId, mask: u32) {
         self.orders.push((player, Order::SeenBy(mask)));
     }

@@ -135,13 +135,8 @@ impl RoomState {
         self.roster.update_seats(world, &self.shared.settings);
         let mut board = std::mem::take(&mut self.board);
         board.sweep(world, |player| self.knows(player));
-        for seat in &mut self.roster.seats {
-            seat.look(world);
-            seat.role
-                .seen_by
-                .filter(|_| !seat.player.bodiless)
-                .map(|mask| board.set_seen_by(seat.player.body, mask));
-        }
+        self.roster.mask_bodies(&mut board);
+        self.roster.seats.iter_mut().for_each(|seat| seat.look(world));
         self.board = board;
         if self.count_clients() != (0, 0) {
             let (settings, cast) = (&self.shared.settings, self.cast(world));
@@ -168,6 +163,7 @@ impl RoomState {
         world: &mut World,
         call: impl FnOnce(&mut dyn Rules, &mut Stage<'_>) -> T,
     ) -> (T, Orders) {
+        self.roster.mask_bodies(&mut self.board);
         let mut stage = Stage {
             world,
             names: self.director.names(),

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::extract::{Json, NamedRoom};
 use crate::auth::token::{JoinToken, MAX_SUB_BYTES, OWN_CLAIMS};
-use crate::base::json::to_json;
+use crate::base::json::{MOST_DEPTH, check_depth, to_json};
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
 
@@ -48,7 +48,7 @@ pub(super) fn check(lobby: &Lobby, sub: &str, claims: &Map<String, Value>) -> Re
         Some(name) => format!("`claims` cannot have `{name}`"),
         None if sub.len() > MAX_SUB_BYTES => format!("`sub` has at most {MAX_SUB_BYTES} bytes"),
         None if to_json(claims).len() > most => format!("`claims` has at most {most} bytes"),
-        None => return Ok(()),
+        None => return check_depth("`claims`", claims.values(), MOST_DEPTH).map_err(Refusal::impossible),
     };
     Err(Refusal::impossible(fault))
 }

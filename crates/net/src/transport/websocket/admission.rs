@@ -16,7 +16,7 @@ use crate::room::clients::board::ALL;
 use crate::room::clients::channel::Channel;
 use crate::room::handle::RoomHandle;
 use crate::room::settings::ResolvedSettings;
-use crate::room::tick::entry::{Entry, Identity, JoinRequest};
+use crate::room::tick::entry::{Entry, Identity, JoinRequest, no_backend};
 use crate::room::tick::state::RoomState;
 
 const MAX_NAME_BYTES: usize = 64;
@@ -63,7 +63,9 @@ async fn admit_player(
     if predict {
         channel.set_lead(FIRST_LEAD);
     }
-    wait_for_backend(room).await;
+    if room.shared.settings.needs_backend || lobby.gatekeepers.guard(room) {
+        wait_for_backend(room).await?;
+    }
 
     let request = JoinRequest { channel, name, resume, identity, secret: random_text()? };
     let enter = move |world: &mut World, state: &mut RoomState| {
@@ -104,17 +106,14 @@ async fn admit_spectator(
     let (sight, mut spectator) =
         (if is_admin { ALL } else { settings.spectator_sight }, Spectator::default());
     Identity { sub: spectator.sub, claims: spectator.claims } = identify(grant);
-    if !is_admin {
-        wait_for_backend(room).await;
+    if !is_admin && settings.needs_backend {
+        wait_for_backend(room).await?;
     }
     let watch = move |world: &mut World, state: &mut RoomState| {
-        if !is_admin && state.shared.settings.needs_backend {
-            state.check_backend()?;
-        }
         let id = state.roster.spectators.add(spectator, channel, sight);
-        Ok(welcome(world, state, Camera::Spectator(id, view), wants))
+        welcome(world, state, Camera::Spectator(id, view), wants)
     };
-    room.edit(watch).await?
+    Ok(room.edit(watch).await?)
 }
 
 fn identify(grant: Grant) -> Identity {
@@ -124,8 +123,9 @@ fn identify(grant: Grant) -> Identity {
     }
 }
 
-async fn wait_for_backend(room: &RoomHandle) {
-    timeout(BACKEND_WAIT, room.shared.awaits_backend.subscribe().wait_for(|awaits| !awaits)).await.ok();
+async fn wait_for_backend(room: &RoomHandle) -> Result<(), Disconnect> {
+    let mut is_owned = room.is_owned.subscribe();
+    timeout(BACKEND_WAIT, is_owned.wait_for(|&is_owned| is_owned)).await.map(drop).map_err(|_| no_backend())
 }
 
 fn welcome_player(world: &World, state: &RoomState, id: PlayerId, resumed: bool, wants: Wants) -> Admission {
@@ -152,6 +152,7 @@ pub(super) fn describe(name: &str, world: &World, settings: &ResolvedSettings) -
     (welcome.tick, welcome.tick_rate) = (world.tick(), world.tick_rate());
     welcome.update_rate = world.tick_rate() / settings.ticks_between_updates(world) as f64;
     (welcome.gravity, welcome.quantum) = (world.gravity().into(), settings.quantum);
+    welcome.step_version = Some(jostle::STEP_VERSION);
     (welcome.extent, welcome.view) = (settings.extent, settings.view);
     welcome
 }

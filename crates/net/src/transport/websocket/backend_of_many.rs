@@ -19,6 +19,7 @@ use crate::base::disconnect::Disconnect;
 use crate::base::json::to_json;
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
+use crate::lobby::pools::check_pool_name;
 use crate::room::clients::channel::Outgoing;
 use crate::room::handle::RoomHandle;
 
@@ -32,6 +33,8 @@ type Post = Sender<Result<String, Disconnect>>;
 
 pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby) -> Result<Infallible, Disconnect> {
     let Hello::Own(own) = socket.hello().await?;
+    own.pool.as_deref().map_or(Ok(()), check_pool_name).map_err(Disconnect::malformed)?;
+    let _gate = own.admits().then(|| lobby.gatekeepers.add(own.pool.clone()));
     socket.hurry();
     socket.send_json(&json!({"type": "ready", "protocol": jostle_protocol::VERSION})).await?;
 

@@ -15,6 +15,7 @@ use super::admission::admit;
 use super::socket::{Incoming, Socket, not_reading};
 use super::viewport::{Shown, Viewport, Wants, out_of_memory};
 use crate::base::disconnect::Disconnect;
+use crate::base::json::{MOST_DEPTH, check_depth};
 use crate::base::sync::{lock, off_thread};
 use crate::lobby::Lobby;
 use crate::room::clients::channel::{Channel, Outgoing};
@@ -81,8 +82,8 @@ impl Client<'_> {
         let (mut closed, mut ended) = (pin!(self.room.closed()), pin!(self.channel.ended()));
         loop {
             tokio::select! {
-                disconnect = &mut closed => return self.drain_and_close(disconnect, outbox).await,
-                disconnect = &mut ended => return self.drain_and_close(disconnect, outbox).await,
+                disconnect = &mut closed => return self.drain_and_close(disconnect, outbox, frames).await,
+                disconnect = &mut ended => return self.drain_and_close(disconnect, outbox, frames).await,
                 incoming = self.socket.recv() => match incoming? {
                     Incoming::Binary(bytes) => self.take_binary(&bytes).await?,
                     Incoming::Text(text) => {
@@ -112,15 +113,19 @@ impl Client<'_> {
 
     /// The rules may have had a last word, such as why they kick someone, or who has won.
     async fn drain_and_close(
-        self,
+        mut self,
         disconnect: Disconnect,
         mut outbox: Receiver<Outgoing>,
+        mut frames: watch::Receiver<Arc<Frame>>,
     ) -> Result<Infallible, Disconnect> {
         if !matches!(disconnect.close, Close::Left | Close::Stalled | Close::Replaced) {
             outbox.close();
             while let Ok(outgoing) = outbox.try_recv() {
                 self.socket.deliver(outgoing).await?;
             }
+        }
+        if disconnect.close == Close::NoRoom && frames.has_changed().unwrap_or(false) {
+            self.show(&mut frames).await?;
         }
         Err(disconnect)
     }
@@ -213,7 +218,11 @@ impl Client<'_> {
             Request::Message { .. } if self.is_spectator => {
                 Err(Disconnect::malformed("a spectator sends no messages"))
             }
-            Request::Message { data } => self.channel.push_message(data, text.len()),
+            Request::Message { data } => {
+                // So that the rules can keep it as data, inside something of their own.
+                check_depth("a message", [&data], MOST_DEPTH / 2).map_err(Disconnect::malformed)?;
+                self.channel.push_message(data, text.len())
+            }
             Request::Playback(_) => Err(Disconnect::malformed("this is a room, not a recording")),
             _ => Err(Disconnect::malformed("this socket has already joined")),
         }

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use jostle::World;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use tokio::sync::OwnedMutexGuard;
 use tokio::sync::mpsc::Receiver;
 
 use crate::base::disconnect::Disconnect;
 use crate::base::json::to_json;
 use crate::base::refusal::Refusal;
-use crate::base::sync::lock;
 use crate::room::clients::channel::{Channel, Outgoing};
 use crate::room::clients::report::MoveTracker;
 use crate::room::handle::RoomHandle;
@@ -37,6 +36,10 @@ pub(super) struct Own {
 }
 
 impl Own {
+    pub(super) fn admits(&self) -> bool {
+        self.admit == Some(true)
+    }
+
     pub(super) fn is_standby(&self) -> bool {
         self.standby == Some(true)
     }
@@ -97,7 +100,7 @@ impl<'a> Tenure<'a> {
             movement: own.movement != Some(false),
             moved: (own.moved != Some(false)).then(MoveTracker::default),
             stepping: self.stepping,
-            admit: own.admit == Some(true),
+            admit: own.admits(),
             welcomed: false,
         };
         let take_over = |world: &mut World, state: &mut RoomState| {
@@ -143,24 +146,7 @@ impl<'a> Tenure<'a> {
 
 /// Between two ticks, so that the welcome and the reports after it leave nothing out and say nothing twice.
 fn welcome(world: &mut World, state: &mut RoomState) {
-    let (unheard, board) = (&state.roster.news.joins, &state.board);
-    let players = state.roster.players().filter(|player| unheard.iter().all(|new| new.id != player.id));
-    let mut welcome = json!({
-        "type": "welcome",
-        "protocol": jostle_protocol::VERSION,
-        "tick": world.tick().0,
-        "tick_rate": world.tick_rate(),
-        "players": Vec::from_iter(players),
-        "spectators": Vec::from_iter(state.roster.spectators.known()),
-        "state": state.backend_state,
-        "data": Vec::from_iter(board.subjects().map(|of| json!({"of": of, "set": board.values(of)}))),
-        "pool": state.shared.pool,
-        "metadata": lock(&state.shared.door).metadata,
-        "epoch": state.shared.epoch,
-    });
-    if !state.shared.sources.all.is_empty() {
-        welcome["sources"] = json!(state.shared.sources.all);
-    }
+    let welcome = state.brief(world);
     if let Some(backend) = &mut state.backend {
         backend.moved.iter_mut().for_each(|tracker| tracker.start(world));
         backend.channel.post(Outgoing::Texts(vec![to_json(&welcome).into()]));
