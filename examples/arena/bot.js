@@ -47,7 +47,7 @@ export function startBot(server, room, identity) {
   return new Promise((resolve) => {
     /** @type {RoomClient} */
     const client = new RoomClient(server, room, { type: "join", data: true, ...identity }, {
-      WebSocket: /** @type {any} */ (WebSocket),
+      WebSocket,
       onUpdate: () => think(client),
       onData: () => client.data.players.has(client.welcome?.player?.id ?? 0) && resolve(),
       onClose: () => (client.close(), resolve()),

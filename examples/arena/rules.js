@@ -49,8 +49,8 @@ export class Match {
     Object.assign(this.#round, data.find(({ of }) => of === "room")?.set);
     this.#publishRound();
     for (const player of players) {
-      const kept = data.find(({ of }) => typeof of === "object" && "player" in of && of.player === player.id);
-      this.#spawn(Object.assign(this.#enlist(player, this.#smallerTeam(false)), kept?.set));
+      const kept = data.filter(({ of }) => typeof of === "object" && "player" in of && of.player === player.id);
+      this.#spawn(Object.assign(this.#enlist(player, this.#smallerTeam(false)), ...kept.map(({ set }) => set)));
     }
   }
 

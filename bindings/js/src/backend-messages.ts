@@ -33,12 +33,14 @@ export interface RoomWelcome {
   tick_rate: number;
   epoch: string;
   pool: string | null;
-  metadata: Record<string, Json>;
+  settings: { max_players: number | null; locked: boolean; metadata: Record<string, Json> };
   players: Player[];
   spectators: Spectator[];
   /** What an earlier backend left. */
   state: Json;
-  data: { of: Subject; set: Record<string, Json> }[];
+  roles: PlayerOrder[];
+  bodies: { body: number; seen_by: number }[];
+  data: { of: Subject; set: Record<string, Json>; seen_by: number }[];
   sources?: Json[];
 }
 
@@ -109,4 +111,6 @@ export type BatchAnswer =
 export interface Closed {
   code: number;
   reason: string;
+  /** Where a room has moved to. */
+  url?: string | null;
 }

@@ -79,18 +79,22 @@ export function ownRooms(server: string, options: BackendOptions, start: (room: 
     const send = (batch: Batch) =>
       new Promise<BatchAnswer>((resolve) => {
         if (rooms.get(name) !== room) return resolve(gone);
-        room.unanswered.set(++lastId, resolve);
-        socket.send(JSON.stringify({ ...batch, type: "batch", room: name, id: lastId }));
+        try {
+          socket.send(JSON.stringify({ ...batch, type: "batch", room: name, id: ++lastId }));
+          room.unanswered.set(lastId, resolve);
+        } catch (error) {
+          resolve({ type: "refused", error: (error as Error).message });
+        }
       });
     rooms.set(name, room);
     room.rules = start({ name, welcome, send });
   }
 
-  function close(name: string, { code, reason }: Closed): void {
+  function close(name: string, { code, reason, url: movedTo }: Closed): void {
     const room = rooms.get(name);
     rooms.delete(name);
     room?.unanswered.forEach((resolve) => resolve(gone));
-    room?.rules?.close?.({ code, reason });
+    room?.rules?.close?.({ code, reason, url: movedTo });
   }
 
   return new Promise((resolve, reject) => {

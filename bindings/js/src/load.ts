@@ -4,7 +4,10 @@ import { defineProperties } from "./body.js";
 import { JostleError } from "./errors.js";
 
 /** Where a WebAssembly module is, or the module itself. */
-export type WasmSource = string | URL | ArrayBuffer | Uint8Array | WebAssembly.Module;
+export type WasmSource = string | URL | ArrayBuffer | Uint8Array | CompiledModule;
+
+/** A `WebAssembly.Module`, which a project without the types of the DOM cannot name. */
+type CompiledModule = object;
 
 /** The package's two modules, for a host that does not keep them beside its script. */
 export interface Modules {

@@ -1,6 +1,7 @@
+import { blend } from "./blend.js";
 import { Playback, RoomClient, type Body as SeenBody, type Listeners } from "./client.js";
 import { ready } from "./load.js";
-import { Predictor, type Controls, type Steer } from "./predictor.js";
+import { Predictor, checked, type Controls, type Steer } from "./predictor.js";
 
 /** Who joins, and what to call when something comes. */
 export interface PredictedOptions extends Omit<Listeners, "onBinary" | "onPlayback"> {
@@ -39,6 +40,11 @@ export class PredictedClient {
 
   readonly #steer: Steer | undefined;
   #held: Controls = {};
+  /** The bodies that were last drawn wholly as predicted. Their late copies must not show when they are gone. */
+  #present = new Set<number>();
+  /** Time stands still while there is no connection. */
+  #now = 0;
+  #canPredict = true;
 
   /** `server` and `room` are as for a {@link RoomClient}. */
   constructor(server: string, room: string, options: PredictedOptions = {}) {
@@ -52,6 +58,8 @@ export class PredictedClient {
       onWelcome: (welcome) => {
         this.predictor = new Predictor(welcome.tick_rate);
         this.playback = new Playback(welcome);
+        this.#canPredict = true;
+        this.#present.clear();
         this.press(this.#held);
         listeners.onWelcome?.(welcome);
       },
@@ -60,33 +68,45 @@ export class PredictedClient {
         listeners.onUpdate?.(update);
       },
       onBinary: (message) => {
-        this.predictor?.receive(message);
+        try {
+          if (this.#canPredict) this.predictor?.receive(message);
+        } catch (error) {
+          this.#canPredict = false;
+          console.warn(`jostle plays on without prediction: ${(error as Error).message}`);
+        }
         // A hidden page draws no frames, and its clock must stay in step.
         this.#flush();
       },
     });
   }
 
-  /** Sets the controls. Only changes and payloads are sent, so call it as often as you like. */
+  /** Sets the controls. Call it as often as you like: {@link Predictor.press} says what is sent. */
   press(controls: Controls): void {
-    this.predictor?.press(controls, this.playback?.tick ?? 0, performance.now());
-    this.#held = { direction: controls.direction, buttons: controls.buttons };
+    const { payload, ...held } = checked(controls);
+    this.#held = held;
+    if (this.client.isConnected) this.predictor?.press({ ...held, payload }, this.playback?.tick ?? 0, performance.now());
     this.#flush();
   }
 
   /** The bodies to draw now, in the world's units: the player's own and those near it as predicted, and the rest a little late. */
   frame(): SeenBody[] {
     const { predictor, playback, client } = this;
-    if (!predictor || !playback) return [];
-    const now = performance.now();
+    if (!predictor || !playback || !client.welcome) return [];
+    if (client.isConnected) this.#now = performance.now();
     this.#flush();
-    predictor.advance(now, this.#steer);
+    predictor.advance(this.#now, this.#steer);
 
-    const bodies = new Map(playback.sample(now).map((body) => [body.id, body]));
-    for (const { id, weight, ...box } of predictor.drawn()) {
-      const [late, newest] = [bodies.get(id), client.bodies.get(id)];
-      if (weight === 1 && newest) bodies.set(id, { ...newest, ...box });
-      else if (late) Object.assign(late, { x: late.x + weight * (box.x - late.x), y: late.y + weight * (box.y - late.y) });
+    const predicted = new Map(this.#canPredict ? predictor.drawn().map((body) => [body.id, body]) : []);
+    const late = playback.sample(this.#now);
+    const gone = new Set(late.map(({ id }) => id).filter((id) => this.#present.has(id) && !client.bodies.has(id)));
+    const bodies = new Map(blend(late, predicted, client.welcome).map((body) => [body.id, body]));
+    gone.forEach((id) => bodies.delete(id));
+    this.#present = gone;
+    for (const { weight, ...box } of predicted.values()) {
+      const newest = weight === 1 && client.bodies.get(box.id);
+      if (!newest) continue;
+      bodies.set(box.id, { ...newest, ...box });
+      this.#present.add(box.id);
     }
     return [...bodies.values()];
   }

@@ -30,7 +30,8 @@ export interface Pilot {
 
 /**
  * Does to the world what the server's rules do before a step, after the built-in movement if that is on. A tick comes up again
- * after each rollback, so keep any state in the world, as in a body's `user`.
+ * after each rollback, so keep any state in the world, as in a body's `user`. A body that it spawns is in `Predictor.drawn`, but
+ * in `PredictedClient.frame` only once the server has told of it.
  */
 export type Steer = (world: World, pilots: Pilot[]) => void;
 
@@ -67,12 +68,13 @@ export class Predictor {
 
   /**
    * Sets the controls, for the first step that they can reach in time, and gives that tick. `seen` is the tick at which the other
-   * bodies are on show. If they are as before and have no payload, it sends nothing and gives `null`.
+   * bodies are on show. If they are as before and have no payload, it sends nothing and gives `null`. A change of buttons
+   * always goes out. Past 125 a second, other changes wait for a moment, and a newer direction or payload replaces theirs.
    */
-  press({ direction = [0, 0], buttons = 0, payload = new Uint8Array() }: Controls, seen: number, now: number): number | null {
-    const [x, y] = xy(direction, "direction").map((axis) => Math.round(127 * Math.max(-1, Math.min(1, axis))));
-    const [bits, tick] = [whole(buttons, "buttons", 0, 255), Math.round(number(seen, "seen"))];
-    return this.#native.press(x, y, bits, bytes(payload, "payload"), tick, seconds(now)) ?? null;
+  press(controls: Controls, seen: number, now: number): number | null {
+    const { direction, buttons, payload } = checked(controls);
+    const [x, y] = direction.map((axis) => Math.round(127 * Math.max(-1, Math.min(1, axis))));
+    return this.#native.press(x, y, buttons, payload, Math.round(number(seen, "seen")), seconds(now)) ?? null;
   }
 
   /** The next binary message to send, at once. Ask in each frame until there is none. */
@@ -118,6 +120,15 @@ export class Predictor {
       heard: { direction: [heardX, heardY], buttons: heardButtons },
     };
   }
+}
+
+/** @internal */
+export function checked(controls: Controls): { direction: Vector; buttons: number; payload: Uint8Array } {
+  const { direction = [0, 0], buttons = 0, payload = new Uint8Array(), ...rest } = controls;
+  const [[unknown], axes] = [Object.keys(rest), xy(direction, "direction")];
+  if (unknown !== undefined) throw new TypeError(`controls have no "${unknown}"`);
+  if (axes.some(Number.isNaN)) throw new RangeError("direction must not be NaN");
+  return { direction: axes, buttons: whole(buttons, "buttons", 0, 255), payload: bytes(payload, "payload") };
 }
 
 function seconds(now: number): number {

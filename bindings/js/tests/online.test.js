@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { PredictedClient, Predictor, init, ownRooms } from "jostle";
 import WebSocket from "ws";
@@ -82,8 +83,38 @@ test("a predictor refuses what it cannot use", () => {
 test("the manual's game seats a player, who is told their secret", async (t) => {
   const { firstLine: url } = await start(t, JOSTLE, ["serve", "--bind", "127.0.0.1:0"]);
   const page = readFileSync(new URL("../../../docs/multiplayer.md", import.meta.url), "utf8");
-  const code = Array.from(page.matchAll(/```js\n(.*?)```/gs), ([, block]) => block).join("");
-  const ending = "setInterval(frame, 16, (bodies, data) => bodies.length && console.log(data.players.get(1).ammo));";
-  const program = code.replace("http://127.0.0.1:7878", url) + ending;
+  const [rules, player] = Array.from(page.matchAll(/```js\n(.*?)```/gs), ([, block]) => block);
+  const browser = `globalThis.WebSocket = WebSocket;
+    const requestAnimationFrame = (frame) => setTimeout(frame, 16);
+    const draw = (bodies, data) => bodies.length && console.log(data.players.get(1).ammo);`;
+  const program = rules.replace("http://127.0.0.1:7878", url) + browser + player;
   assert.equal((await start(t, process.execPath, ["--input-type=module", "--eval", program])).firstLine, "6");
+});
+
+test("all who ride a lift are drawn on it, a body that is taken away never jumps back, and time stops with the socket", async (t) => {
+  const server = await startServer(t);
+  const lift = { kind: "kinematic", min: [-5, -1], size: [30, 1], velocity: [0, 4] };
+  const crates = [0, 1].map((y) => ({ min: [15, y], size: [1, 1] }));
+  const rising = { format: 1, gravity: [0, -30], bodies: [lift, ...crates] };
+  await server.ask("PUT", "pools/game", { scene: rising, settings: { ...settings, spawns: [[0, 12]] } });
+  const game = await play(t, server);
+  const { body } = game.client.own;
+  await until("the player has landed", () => game.frame() && game.client.own.touching & 4);
+  const since = game.client.tick;
+  await until("that is on show", () => game.frame() && game.playback.tick > since);
+  const drawn = new Map(game.frame().map(({ id, y }) => [id, y]));
+  for (const [id, above] of [[2, 1], [3, 2], [body, 1]]) assert.ok(Math.abs(drawn.get(id) - drawn.get(1) - above) < 0.05, `${id}`);
+
+  await server.ask("POST", `rooms/${game.room}/commands`, { players: [{ player: 1, body: null }] });
+  await until("the body is gone", () => {
+    const own = game.frame().find(({ id }) => id === body);
+    assert.ok(!own || game.client.own);
+    return !game.client.own;
+  });
+  game.client.close();
+  const last = game.frame();
+  await sleep(50);
+  assert.deepEqual(game.frame(), last);
+  assert.throws(() => game.press({ button: 1 }), TypeError);
+  assert.throws(() => game.press({ direction: [NaN, 0] }), RangeError);
 });

@@ -230,6 +230,9 @@ pub struct Welcome {
     /// Differs each time that the room is opened or loaded. Ticks and ids from another epoch may mean something else.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub epoch: String,
+    /// The server's [`STEP_VERSION`](jostle::STEP_VERSION). A predictor is exact only if its own is the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step_version: Option<u32>,
 }
 
 /// How a room is doing.

@@ -17,6 +17,10 @@ use crate::{DecodeError, Input, TimedInput};
 const MOST_LEAD: u8 = 60;
 /// As many as a server keeps.
 const MOST_WAITING: usize = 128;
+/// The seconds between inputs that change no button, and how many may come at once. That is well within a server's
+/// default rate, and more than a step can use.
+const INPUT_PERIOD: f64 = 1.0 / 125.0;
+const INPUT_BURST: f64 = 16.0;
 
 /// Shows a player's keys at once, by running the server's own step ahead of it. It is exact until something
 /// interferes that it could not know of, such as another player's key, and then glides to the truth.
@@ -56,6 +60,10 @@ pub struct Predictor {
     lead: u8,
     outbox: VecDeque<Vec<u8>>,
     last_sent: Input,
+    /// When all that have been sent would have gone out, one in each `INPUT_PERIOD`.
+    busy_until: f64,
+    /// Controls that came too soon after the last.
+    deferred: Option<TimedInput>,
     /// The inputs that the server had not applied by the excerpt.
     waiting: VecDeque<Input>,
 
@@ -90,6 +98,8 @@ impl Predictor {
             lead: 0,
             outbox: VecDeque::new(),
             last_sent: Input::default(),
+            busy_until: f64::NEG_INFINITY,
+            deferred: None,
             waiting: VecDeque::new(),
             unpacked: Vec::new(),
             excerpt: Excerpt { is_paused: true, ..Excerpt::default() },
@@ -126,12 +136,23 @@ impl Predictor {
     }
 
     /// Sets the direction, the buttons and the payload of `controls`, for the first step that they can reach in time.
-    /// `seen` is the tick at which the other bodies are on show. It sends nothing if they are as before and have no
-    /// payload, so call it as often as you like. It gives the input, numbered and stamped, if there is one.
-    pub fn press(&mut self, controls: Input, seen: Tick, now: f64) -> Option<&Input> {
+    /// `seen` is the tick at which the other bodies are on show. It gives the input, numbered and stamped, if one goes out.
+    ///
+    /// Call it as often as you like. Nothing is sent if they are as before and have no payload. A change of buttons always
+    /// is. Past 125 a second, other changes wait for a moment, and a newer direction or payload replaces theirs.
+    pub fn press(&mut self, mut controls: Input, seen: Tick, now: f64) -> Option<&Input> {
+        if let Some(deferred) = self.deferred.take().filter(|_| controls.payload.is_empty()) {
+            controls.payload = deferred.input.payload;
+        }
         let Input { sequence, tick, direction, buttons, .. } = self.last_sent;
-        if (controls.direction, controls.buttons) == (direction, buttons) && controls.payload.is_empty() {
-            return None;
+        if controls.buttons == buttons {
+            if controls.direction == direction && controls.payload.is_empty() {
+                return None;
+            } else if self.busy_until > now + INPUT_BURST * INPUT_PERIOD {
+                self.deferred = Some(TimedInput::new(controls, seen));
+                return None;
+            }
+            self.busy_until = self.busy_until.max(now) + INPUT_PERIOD;
         }
         let due = self.read_clock(now).map_or(tick, |time| tick.max(Tick(time as u64).next()));
         self.last_sent = Input { sequence: sequence + 1, tick: due, ..controls };
@@ -146,6 +167,7 @@ impl Predictor {
 
     /// The next binary message to send, at once: an input or a ping. Ask in each frame until there is none.
     pub fn poll_message(&mut self, now: f64) -> Option<Vec<u8>> {
+        self.deferred.take().map(|TimedInput { input, seen }| self.press(input, seen, now));
         self.outbox.pop_front().or_else(|| {
             let is_due = !self.excerpt.is_paused && self.clock.take_ping_turn(now);
             is_due.then(|| Ping { sent: now, lead: std::mem::take(&mut self.lead) }.encode())

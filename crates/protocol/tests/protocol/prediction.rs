@@ -274,3 +274,22 @@ fn an_input_tells_when_it_applies_and_what_was_seen() {
     assert_eq!(TimedInput::decode(&timed.encode()), Ok(timed));
     assert_eq!(TimedInput::decode(&input.encode()).unwrap().seen, Tick(9));
 }
+
+#[test]
+fn a_fast_screen_s_aim_is_thinned_out_but_no_button_and_not_its_last_word() {
+    let (mut predictor, mut sent) = (Predictor::new(60.0), Vec::new());
+    for frame in 0..2100_u16 {
+        let now = f64::from(frame) / 1000.0;
+        if frame < 2000 {
+            let buttons = u8::from(frame % 200 == 7);
+            predictor.press(Input { payload: frame.to_le_bytes().into(), ..keys(0, buttons) }, Tick(0), now);
+        }
+        sent.extend(
+            std::iter::from_fn(|| predictor.poll_message(now))
+                .map(|it| TimedInput::decode(&it).unwrap().input),
+        );
+    }
+    assert!((250..300).contains(&sent.len()), "{}", sent.len());
+    assert_eq!(sent.iter().filter(|input| input.buttons == 1).count(), 10);
+    assert_eq!(sent.last().unwrap().payload, 1999_u16.to_le_bytes());
+}
