@@ -47,7 +47,7 @@ const INPUT_BURST: f64 = 16.0;
 /// for body in predictor.drawn(&world) {
 ///     println!("{} is at {}", body.id, body.min);
 /// }
-/// # assert_eq!(sent.len(), 2);
+/// # assert_eq!(sent.len(), 1);
 /// # Ok::<(), jostle_protocol::DecodeError>(())
 /// ```
 #[derive(Clone, Debug)]
