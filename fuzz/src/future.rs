@@ -24,6 +24,24 @@ pub fn reloaded(world: &World) -> World {
     copy
 }
 
+/// Takes an excerpt around one body with another hidden. It must load, have the bodies as they are, and step.
+pub fn check_excerpt(world: &World) {
+    let (Some(middle), Some(hidden)) = (world.bodies().next(), world.bodies().last()) else { return };
+    let Ok(excerpt) = world.excerpt(middle.center() - 8.0, [16, 16], 12, |id| id != hidden.id()) else {
+        return;
+    };
+    let mut part = World::from_snapshot(&excerpt).expect("a world's own excerpt loads");
+    assert!(!part.contains(hidden.id()));
+    for copy in part.bodies() {
+        let body = world.body(copy.id()).expect("an excerpt has the world's ids");
+        assert_eq!((copy.aabb(), copy.velocity()), (body.aabb(), body.velocity()));
+    }
+    let before = Survey::of(&part);
+    part.step();
+    before.check(&part);
+    read_all(&part);
+}
+
 /// Asks each body what a game would.
 pub fn read_all(world: &World) {
     for body in world.bodies() {

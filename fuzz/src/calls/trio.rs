@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use jostle::{Answer, Checkpoint, Command, Error, World};
 
-use crate::future::{assert_same, read_all, reloaded, replayed};
+use crate::future::{assert_same, check_excerpt, read_all, reloaded, replayed};
 use crate::solid::Survey;
 
 /// Bodies times steps, which keeps one input to milliseconds.
@@ -78,6 +78,7 @@ impl Trio {
     pub fn fork_by_snapshot(&mut self) {
         show(format_args!("snapshot"));
         self.fork = reloaded(&self.main);
+        check_excerpt(&self.main);
     }
 
     pub fn remember(&mut self) {
@@ -94,6 +95,7 @@ impl Trio {
 
     pub fn finish(mut self) {
         self.step(2);
+        check_excerpt(&self.main);
         let replayed = replayed(&mut self.main);
         assert_same(&reloaded(&self.main), &replayed);
     }

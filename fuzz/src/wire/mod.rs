@@ -18,7 +18,7 @@ pub fn play(bytes: &[u8]) {
             b'I' => codecs::input(message),
             b'N' => codecs::json::<Notice>(message),
             b'R' => codecs::json::<Request>(message),
-            b'a'..=b'j' => session.get_or_insert_with(Session::new).send(*reader, message),
+            b'a'..=b'm' => session.get_or_insert_with(Session::new).send(*reader, message),
             _ => {}
         }
     }
