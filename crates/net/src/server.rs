@@ -5,7 +5,6 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use futures_util::future::join_all;
-use jostle_protocol::Close;
 use jostle_scene::Scene;
 use tokio::net::TcpListener;
 use tokio::time::timeout;
@@ -84,7 +83,7 @@ impl Server {
         // The rules may have asked for the stop from a tick that has yet to post its messages.
         timeout(GRACE, join_all(rooms.iter().map(|room| room.ask(|_, _| ())))).await.ok();
         for room in rooms {
-            room.close(Disconnect::new(Close::Stopping, "the server is stopping"));
+            room.close(Disconnect::stopping());
         }
         timeout(GRACE, permits.all_returned()).await.ok();
         let saved = autosave::save_for_good(&lobby).await;

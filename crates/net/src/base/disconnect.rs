@@ -30,6 +30,10 @@ impl Disconnect {
         Self { moved_to: Some(url), ..Self::new(Close::Moved, "the room has moved to another server") }
     }
 
+    pub(crate) fn stopping() -> Self {
+        Self::new(Close::Stopping, "the server is stopping")
+    }
+
     pub(crate) fn malformed(reason: impl Display) -> Self {
         Self::new(Close::Malformed, reason)
     }

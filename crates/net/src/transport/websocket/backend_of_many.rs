@@ -6,7 +6,6 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jostle_protocol::Close;
 use serde::Serialize;
 use serde_json::json;
 use tokio::sync::OwnedMutexGuard;
@@ -44,7 +43,7 @@ pub(super) async fn serve(socket: &mut Socket, lobby: &Lobby) -> Result<Infallib
     openings.mark_changed();
     loop {
         tokio::select! {
-            () = &mut stopping => return Err(Disconnect::new(Close::Stopping, "the server is stopping")),
+            () = &mut stopping => return Err(Disconnect::stopping()),
             Ok(()) = openings.changed() => desks.open_new(lobby),
             Some(text) = posted.recv() => socket.send_text(text?).await?,
             incoming = socket.recv() => match incoming? {

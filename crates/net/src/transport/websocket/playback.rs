@@ -65,7 +65,7 @@ async fn run(
     let mut stopping = pin!(lobby.stopping());
     loop {
         tokio::select! {
-            () = &mut stopping => return Err(Disconnect::new(Close::Stopping, "the server is stopping")),
+            () = &mut stopping => return Err(Disconnect::stopping()),
             incoming = socket.recv() => match incoming? {
                 Incoming::Text(text) => {
                     match serde_json::from_str(&text).map_err(Disconnect::malformed)? {

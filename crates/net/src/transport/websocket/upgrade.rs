@@ -1,5 +1,6 @@
 //! From a request to a socket, for each WebSocket route.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::Extension;
@@ -9,6 +10,7 @@ use axum::http::header::{
     CONNECTION, SEC_WEBSOCKET_ACCEPT, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE,
 };
 use axum::response::{IntoResponse, Response};
+use futures_util::future::{BoxFuture, FutureExt};
 use hyper_util::rt::TokioIo;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
@@ -16,10 +18,18 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use super::limiter::MessageLimiter;
 use super::socket::{Socket, Stream};
 use super::{backend, backend_of_many, client, playback};
+use crate::base::disconnect::Disconnect;
 use crate::base::refusal::Refusal;
 use crate::lobby::Lobby;
 use crate::transport::connection::permit::ConnectionPermit;
 use crate::transport::connection::read_budget::ReadBudget;
+
+/// Whose limits a socket is held to.
+enum Caller {
+    Client(ReadBudget),
+    /// Only admins may get this far, since a socket reserves all the memory that a frame's header asks for.
+    Backend,
+}
 
 pub(crate) async fn play(
     State(lobby): State<Arc<Lobby>>,
@@ -28,27 +38,19 @@ pub(crate) async fn play(
     Extension(budget): Extension<ReadBudget>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    refuse_reserved(&lobby, &permit)?;
-    upgrade(request, lobby.limits.message_bytes, move |stream| async move {
-        let limiter = MessageLimiter::new(&lobby.limits, budget);
-        let mut socket = Socket::new(stream, permit, lobby.limits.patience, Some(limiter));
-        let Err(disconnect) = client::serve(&mut socket, &lobby, &room).await;
-        socket.close(disconnect, &lobby.metrics).await;
+    upgrade(lobby, permit, Caller::Client(budget), request, |socket, lobby| {
+        async move { client::serve(socket, lobby, &room).await }.boxed()
     })
 }
 
-/// Only admins may get this far, since a socket reserves all the memory that a frame's header asks for.
 pub(crate) async fn backend(
     State(lobby): State<Arc<Lobby>>,
     Path(room): Path<String>,
     Extension(permit): Extension<ConnectionPermit>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    upgrade(request, lobby.limits.upload_bytes, move |stream| async move {
-        permit.leave_reserve();
-        let mut socket = Socket::new(stream, permit, lobby.limits.patience, None);
-        let Err(disconnect) = backend::serve(&mut socket, &lobby, &room).await;
-        socket.close(disconnect, &lobby.metrics).await;
+    upgrade(lobby, permit, Caller::Backend, request, |socket, lobby| {
+        async move { backend::serve(socket, lobby, &room).await }.boxed()
     })
 }
 
@@ -57,11 +59,8 @@ pub(crate) async fn backend_of_many(
     Extension(permit): Extension<ConnectionPermit>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    upgrade(request, lobby.limits.upload_bytes, move |stream| async move {
-        permit.leave_reserve();
-        let mut socket = Socket::new(stream, permit, lobby.limits.patience, None);
-        let Err(disconnect) = backend_of_many::serve(&mut socket, &lobby).await;
-        socket.close(disconnect, &lobby.metrics).await;
+    upgrade(lobby, permit, Caller::Backend, request, |socket, lobby| {
+        backend_of_many::serve(socket, lobby).boxed()
     })
 }
 
@@ -73,30 +72,34 @@ pub(crate) async fn playback(
     Extension(budget): Extension<ReadBudget>,
     request: Request,
 ) -> Result<Response, Refusal> {
-    refuse_reserved(&lobby, &permit)?;
     let headers = request.headers().clone();
-    upgrade(request, lobby.limits.message_bytes, move |stream| async move {
-        let limiter = MessageLimiter::new(&lobby.limits, budget);
-        let mut socket = Socket::new(stream, permit, lobby.limits.patience, Some(limiter));
-        let Err(disconnect) = playback::serve(&mut socket, &lobby, name, &headers).await;
-        socket.close(disconnect, &lobby.metrics).await;
+    upgrade(lobby, permit, Caller::Client(budget), request, |socket, lobby| {
+        async move { playback::serve(socket, lobby, name, &headers).await }.boxed()
     })
 }
 
-fn refuse_reserved(lobby: &Lobby, permit: &ConnectionPermit) -> Result<(), Refusal> {
-    if permit.is_reserved() {
-        lobby.metrics.refused_connections.inc();
-        return Err(Refusal::unavailable("the server has too many connections"));
-    }
-    Ok(())
-}
-
+/// Answers the handshake, serves the socket, and closes it with the reason that `serve` ends with.
+///
 /// Axum's own socket hides its stream, to which [`Socket`] writes bytes that many clients share.
-fn upgrade<Served: Future<Output = ()> + Send>(
+fn upgrade<Serve>(
+    lobby: Arc<Lobby>,
+    permit: ConnectionPermit,
+    caller: Caller,
     mut request: Request,
-    most_bytes: usize,
-    serve: impl FnOnce(Stream) -> Served + Send + 'static,
-) -> Result<Response, Refusal> {
+    serve: Serve,
+) -> Result<Response, Refusal>
+where
+    Serve: for<'a> FnOnce(&'a mut Socket, &'a Lobby) -> BoxFuture<'a, Result<Infallible, Disconnect>>,
+    Serve: Send + 'static,
+{
+    let most_bytes = match caller {
+        Caller::Client(_) if permit.is_reserved() => {
+            lobby.metrics.refused_connections.inc();
+            return Err(Refusal::unavailable("the server has too many connections"));
+        }
+        Caller::Client(_) => lobby.limits.message_bytes,
+        Caller::Backend => lobby.limits.upload_bytes,
+    };
     let headers = request.headers();
     let has = |name, value: &str| {
         headers.get(name).is_some_and(|it| it.as_bytes().eq_ignore_ascii_case(value.as_bytes()))
@@ -113,9 +116,18 @@ fn upgrade<Served: Future<Output = ()> + Send>(
     let config = config.max_message_size(Some(most_bytes)).max_frame_size(Some(most_bytes));
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
-        if let Ok(connection) = upgraded.await {
-            serve(Stream::from_raw_socket(TokioIo::new(connection), Role::Server, Some(config)).await).await;
-        }
+        let Ok(connection) = upgraded.await else { return };
+        let stream = Stream::from_raw_socket(TokioIo::new(connection), Role::Server, Some(config)).await;
+        let limiter = match caller {
+            Caller::Client(budget) => Some(MessageLimiter::new(&lobby.limits, budget)),
+            Caller::Backend => {
+                permit.leave_reserve();
+                None
+            }
+        };
+        let mut socket = Socket::new(stream, permit, lobby.limits.patience, limiter);
+        let Err(disconnect) = serve(&mut socket, &lobby).await;
+        socket.close(disconnect, &lobby.metrics).await;
     });
     Ok((StatusCode::SWITCHING_PROTOCOLS, [(CONNECTION, "upgrade"), (UPGRADE, "websocket")], accepted)
         .into_response())
