@@ -33,7 +33,6 @@ use crate::base::limits::Limits;
 use crate::base::metrics::Metrics;
 use crate::base::recorder::Recorder;
 use crate::base::refusal::Refusal;
-use crate::base::settings::Settings;
 use crate::base::sync::lock;
 use crate::room::handle::{RoomContext, RoomHandle};
 use crate::room::saved::{RoomCopy, Saved};
@@ -136,7 +135,7 @@ impl Lobby {
         }
         let initialised = folder.is_some_and(|folder| folder.is_initialised());
         for name in names.iter().filter(|_| files.is_empty() && !initialised) {
-            let (world, mut saved) = self.template.room(Settings::default());
+            let (world, mut saved) = Template::clone(&self.template).into_room();
             saved.pool = Some(MAIN_POOL.into());
             let created = self.open(name, world, saved, Existing::Refuse).await;
             created.map_err(|error| Error::new(format_args!("cannot make the room {name:?}: {error}")))?;

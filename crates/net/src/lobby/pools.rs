@@ -124,7 +124,7 @@ impl Lobby {
             end_when_empty: own.end_when_empty.or(Some(END_WHEN_EMPTY)),
             ..Settings::default()
         };
-        let (world, mut saved) = off_thread(move || Ok(template.room(settings))).await?;
+        let (world, mut saved) = off_thread(move || Ok(template.with(settings).into_room())).await?;
         saved.pool = Some(name.to_owned());
         let room =
             self.open(&format!("{name}-{:.10}", random_text()?), world, saved, Existing::Refuse).await?;

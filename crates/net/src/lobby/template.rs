@@ -28,9 +28,8 @@ impl Template {
         Self { settings: settings.or(&self.settings), ..self.clone() }
     }
 
-    /// A room, with `settings` over its own.
-    pub(crate) fn room(&self, settings: Settings) -> (World, Saved) {
-        let Self { world, director, settings, sources } = self.with(settings);
+    pub(crate) fn into_room(self) -> (World, Saved) {
+        let Self { world, director, settings, sources } = self;
         let mut saved = Saved::new(director, settings);
         saved.sources = sources;
         (world, saved)

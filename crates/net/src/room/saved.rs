@@ -63,10 +63,6 @@ impl Saved {
         Self { room_format: FORMAT, director, settings, ..Self::default() }
     }
 
-    pub(crate) fn from_scene(scene: Scene, settings: Settings) -> (World, Self) {
-        (scene.world, Self::new(scene.director, settings))
-    }
-
     pub(crate) fn set_rules_state(&mut self, state: &[u8]) {
         self.game = BASE64.encode(state);
     }
@@ -84,7 +80,8 @@ impl Saved {
 
         let (world, attachment) = World::builder().load_with(bytes)?;
         if attachment.is_empty() {
-            return Ok(Self::from_scene(world.into(), Settings::default()));
+            let Scene { world, director, .. } = world.into();
+            return Ok((world, Self::new(director, Settings::default())));
         }
         let Version { room_format } =
             serde_json::from_slice(attachment).or(Err("this is a snapshot, but not of a room"))?;

@@ -19,7 +19,6 @@ use crate::base::settings::Settings;
 use crate::base::sync::off_thread;
 use crate::lobby::Lobby;
 use crate::lobby::pools::Applicant;
-use crate::lobby::template::Template;
 
 const MOST_SECONDS: f64 = 3600.0;
 
@@ -38,10 +37,7 @@ pub(super) async fn put(
 ) -> Result<Json<Value>, Refusal> {
     let own = lobby.template.clone();
     let build = move || {
-        let template = match scene {
-            Some(text) => Template::new(rooms::parse_scene(&text)?, settings, Vec::new()),
-            None => own.with(settings),
-        };
+        let template = rooms::template(&own, scene.as_deref(), settings)?;
         template.check().map(|()| template)
     };
     lobby.put_pool(&name, off_thread(build).await?)?;

@@ -16,6 +16,7 @@ use crate::base::disconnect::Disconnect;
 use crate::base::refusal::Refusal;
 use crate::base::settings::Settings;
 use crate::base::sync::{lock, off_thread};
+use crate::lobby::template::Template;
 use crate::lobby::{Existing, Lobby};
 use crate::room::door::Terms;
 use crate::room::saved::Saved;
@@ -33,18 +34,24 @@ pub(super) async fn create(
     State(lobby): State<Arc<Lobby>>,
     Json(NewRoom { name, scene, settings }): Json<NewRoom>,
 ) -> Result<(StatusCode, Json<RoomStatus>), Refusal> {
-    let template = lobby.template.clone();
-    let build = move || match scene {
-        Some(text) => Ok(Saved::from_scene(parse_scene(&text)?, settings)),
-        None => Ok(template.room(settings)),
-    };
-    let (world, saved) = off_thread(build).await?;
+    let own = lobby.template.clone();
+    let (world, saved) =
+        off_thread(move || Ok(template(&own, scene.as_deref(), settings)?.into_room())).await?;
     let room = lobby.open(&name, world, saved, Existing::Refuse).await?;
     Ok((StatusCode::CREATED, Json(room.status())))
 }
 
-pub(super) fn parse_scene(text: &RawValue) -> Result<Scene, Refusal> {
-    Scene::parse(text.get()).map_err(|error| Refusal::malformed(format_args!("in the scene: {error}")))
+/// A request's scene and settings, or without a scene, its settings over the server's `own`.
+pub(super) fn template(
+    own: &Template,
+    scene: Option<&RawValue>,
+    settings: Settings,
+) -> Result<Template, Refusal> {
+    match scene.map(|text| Scene::parse(text.get())) {
+        Some(Ok(scene)) => Ok(Template::new(scene, settings, Vec::new())),
+        Some(Err(error)) => Err(Refusal::malformed(format_args!("in the scene: {error}"))),
+        None => Ok(own.with(settings)),
+    }
 }
 
 pub(super) async fn change(
