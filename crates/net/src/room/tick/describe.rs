@@ -10,20 +10,20 @@ use crate::room::clients::board::ALL;
 
 impl RoomState {
     /// `None` if there is no such body.
-    pub(crate) fn describe(&self, world: &World, wanted: &Reference) -> Option<Value> {
+    pub(crate) fn describe(&mut self, world: &World, wanted: &Reference) -> Option<Value> {
+        self.roster.mask_bodies(&mut self.board);
         let names = self.director.names();
         let body = world.body(names.find(world, wanted)?).ok()?;
         let (id, mut keys) = (body.id(), Body::describing(&body.to_body(), |id| names.refer(id)));
         keys.name = names.name(id).map(|name| Some(name.to_owned()));
-        let seat = self.roster.seats.iter().find(|seat| seat.player.body == id);
+        let player = self.roster.players().find(|player| player.body == id);
         let mut answer = json!({
             "id": id.get(),
             "body": keys,
             "touching": body.touching().iter().map(Side::as_str).collect::<Vec<_>>(),
-            "player": seat.map(|seat| seat.player.id),
+            "player": player.map(|player| player.id),
         });
-        let unapplied = seat.filter(|seat| seat.role.masked != id.get()).and_then(|seat| seat.role.seen_by);
-        let seen_by = unapplied.unwrap_or_else(|| self.board.seen_by(id));
+        let seen_by = self.board.seen_by(id);
         if seen_by != ALL {
             answer["seen_by"] = seen_by.into();
         }
