@@ -54,7 +54,7 @@ export class PredictedClient {
     this.#steer = steer;
     this.client = new RoomClient(server, room, { type: "join", token, name, resume, ...wants }, {
       ...listeners,
-      WebSocket: WebSocket as typeof globalThis.WebSocket | undefined,
+      WebSocket,
       onWelcome: (welcome) => {
         this.predictor = new Predictor(welcome.tick_rate);
         this.playback = new Playback(welcome);

@@ -104,10 +104,7 @@ impl Door {
 
     /// The seats that are taken or reserved.
     pub(crate) fn occupancy(&mut self) -> usize {
-        if !self.reserved.is_empty() {
-            let now = Instant::now();
-            self.reserved.retain(|_, until| *until > now);
-        }
+        self.drop_lapsed();
         self.taken.len() + self.reserved.keys().filter(|&sub| !self.seated.contains(sub)).count()
     }
 
@@ -120,7 +117,7 @@ impl Door {
 
     /// Whether they have a seat or a reservation.
     pub(crate) fn expects(&mut self, sub: &str) -> bool {
-        self.occupancy();
+        self.drop_lapsed();
         self.ending.is_none() && (self.reserved.contains_key(sub) || self.seated.contains(sub))
     }
 
@@ -177,6 +174,13 @@ impl Door {
             }
         }
         self.ending.clone()
+    }
+
+    fn drop_lapsed(&mut self) {
+        if !self.reserved.is_empty() {
+            let now = Instant::now();
+            self.reserved.retain(|_, until| *until > now);
+        }
     }
 }
 

@@ -103,19 +103,17 @@ impl RoomState {
         self.roster.mask_bodies(&mut self.board);
         lock(&self.shared.door).change(batch.settings);
         let (roster, spectators) = (&self.roster, &self.roster.spectators);
-        batch
-            .spectators
-            .iter()
-            .for_each(|it| _ = it.sight.map(|sight| spectators.set_sight(it.spectator, sight)));
+        for ForSpectator { spectator, sight, .. } in &batch.spectators {
+            sight.inspect(|&sight| spectators.set_sight(*spectator, sight));
+        }
         for Message { to, seen_by, data } in batch.messages {
             roster.send(to.as_ref().map(Addressees::as_slice), seen_by.unwrap_or(ALL), data);
         }
         roster.flush();
         batch.kick.iter().for_each(|kick| roster.kick(kick.player, &kick.reason));
-        batch
-            .spectators
-            .iter()
-            .for_each(|it| _ = it.kick.as_ref().map(|why| spectators.kick(it.spectator, why)));
+        for ForSpectator { spectator, kick, .. } in &batch.spectators {
+            kick.as_ref().inspect(|reason| spectators.kick(*spectator, reason));
+        }
         batch.end.inspect(|reason| lock(&self.shared.door).end(reason));
         if let Some(state) = batch.state {
             self.backend_state = state;
